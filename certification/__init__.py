@@ -1,0 +1,1 @@
+"""What an auditor does with the games: maths, logs, checks and the report."""

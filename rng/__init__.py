@@ -1,0 +1,1 @@
+"""Where cards come from: a seed, its tree of keys, and unbiased shuffles. See docs/rng.md."""

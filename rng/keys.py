@@ -1,0 +1,58 @@
+"""The tree of keys: one for a seed, one under it for each round, one under that for each use.
+
+A key either has children or shuffles, never both, so no keystream byte is used twice.
+Changing anything here changes the cards that every stored seed deals.
+"""
+
+import secrets
+from typing import NewType
+
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+from rng.stream import BLOCK_BYTES, KEY_BYTES, keystream
+
+Use = NewType("Use", int)
+"""Which shuffle of a round a key is for."""
+
+DEAL = Use(0)
+_DOUBLES_FROM = 1000
+_CHILDREN_PER_NONCE = 2**32
+
+
+def draw_use(hand_number: int) -> Use:
+    """The replacements of one video poker hand, counted from 1."""
+    if not 1 <= hand_number <= _DOUBLES_FROM:
+        raise ValueError(f"hand {hand_number} has no key of its own")
+    return Use(hand_number)
+
+
+def double_use(double_number: int) -> Use:
+    """One double of a round, counted from 1."""
+    return Use(_DOUBLES_FROM + double_number)
+
+
+def fresh_seed() -> str:
+    """256 bits from the operating system, as text that `--seed` accepts."""
+    return secrets.token_hex(KEY_BYTES)
+
+
+def seed_key(seed: str) -> bytes:
+    return HKDF(SHA256(), KEY_BYTES, salt=None, info=b"cardcert seed 1").derive(seed.encode())
+
+
+def child_key(parent: bytes, index: int) -> bytes:
+    """A round's key from a seed's, or a use's key from a round's."""
+    return child_keys(parent, index, 1)
+
+
+def child_keys(parent: bytes, first: int, count: int) -> bytes:
+    """Consecutive child keys, joined: each is the next 32 bytes of the parent's stream."""
+    nonce, position = divmod(first, _CHILDREN_PER_NONCE)
+    under_this_nonce = min(count, _CHILDREN_PER_NONCE - position)
+    counter, skip = divmod(position * KEY_BYTES, BLOCK_BYTES)
+    length = skip + under_this_nonce * KEY_BYTES
+    keys = keystream(parent, length, nonce=nonce, counter=counter)[skip:]
+    if under_this_nonce < count:
+        keys += child_keys(parent, first + under_this_nonce, count - under_this_nonce)
+    return keys
