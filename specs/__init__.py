@@ -1,0 +1,1 @@
+"""What the rules are: game specs, their schemas and their typed loader. See docs/specs.md."""

@@ -1,0 +1,41 @@
+"""Mistakes in what a user gave us. Each ends a command with one message and no traceback."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+_PROBLEMS_SHOWN = 10
+
+
+class InputError(Exception):
+    """A file or an argument cannot be used. The message names the cause and the place."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One fault in a spec."""
+
+    kind: str
+    path: str
+    message: str
+    mend: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message} {self.mend}"
+
+
+class InvalidSpecError(InputError):
+    def __init__(self, source: str, problems: Sequence[Problem]) -> None:
+        self.problems = tuple(problems)
+        listed = [f"  {problem}" for problem in problems[:_PROBLEMS_SHOWN]]
+        if len(problems) > _PROBLEMS_SHOWN:
+            listed.append(f"  and {len(problems) - _PROBLEMS_SHOWN} more: see `spec check`.")
+        super().__init__("\n".join([f"{source} is not a valid spec:", *listed]))
+
+
+def choose_from(given: str, choices: Iterable[str]) -> str:
+    """Advice for a name that is not one of `choices`."""
+    known = list(choices)
+    if close := get_close_matches(given, known, n=1, cutoff=0.8):
+        return f"Did you mean {close[0]}?"
+    return f"Use one of: {', '.join(known)}."

@@ -1,0 +1,39 @@
+"""Read a user's text file, however it was saved."""
+
+import codecs
+from pathlib import Path
+
+from specs.errors import InputError
+
+MAX_FILE_BYTES = 2_000_000
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
+    return content
+
+
+def decode(content: bytes, source: str) -> str:
+    """UTF-8, UTF-16 or Windows-1252 as text with plain line ends."""
+    for encoding in _likely_encodings(content):
+        try:
+            text = content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{source} is not a text file. Save it as UTF-8 text.")
+
+
+def _likely_encodings(content: bytes) -> tuple[str, ...]:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ("utf-16",)
+    if content[:2].count(0) == 1:
+        return ("utf-16-be",) if content[0] == 0 else ("utf-16-le",)
+    return ("utf-8-sig", "cp1252")

@@ -1,0 +1,166 @@
+"""A spec as typed, frozen values. The schemas say what is valid; this says what it is."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import msgspec
+
+from specs.json_text import canonical
+
+FORMAT_VERSION = 1
+MINOR_PER_UNIT = 100
+
+Basis = Literal["stated", "interpreted", "assumed"]
+Family = Literal["video_poker", "wild_five"]
+Value = int | str | tuple[int, ...]
+Step = dict[str, Any]
+"""One move of a scenario, with its `given`, `stack` and `expect`."""
+
+
+class _Part(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    pass
+
+
+class Currency(_Part, frozen=True):
+    code: str
+    symbol: str
+
+    def format(self, amount_minor: int) -> str:
+        units, minor = divmod(abs(amount_minor), MINOR_PER_UNIT)
+        return f"{'-' if amount_minor < 0 else ''}{self.symbol}{units:,}.{minor:02}"
+
+
+class Sheet(_Part, frozen=True):
+    title: str
+    sha256: str
+
+
+class Replaced(_Part, frozen=True):
+    """What stood in the spec before `--pay` or `--set`."""
+
+    value: Value
+    basis: Basis
+
+
+class Condition(_Part, frozen=True):
+    """What a hand must be to hit a pay line. A part left out allows anything."""
+
+    category: str | None = None
+    ranks: tuple[str, ...] = ()
+    kickers: tuple[str, ...] = ()
+    wilds: tuple[int, ...] = ()
+
+
+class PayLine(_Part, frozen=True, kw_only=True):
+    id: str
+    text: str
+    when: Condition
+    pay: int | Literal["jackpot"]
+    basis: Basis
+    why: str = ""
+    section: str = ""
+    sheet_lines: tuple[int, ...] = ()
+    replaces: Replaced | None = None
+
+
+class Limit(_Part, frozen=True):
+    value: int | tuple[int, ...]
+    basis: Basis
+    rule: str
+    replaces: Replaced | None = None
+
+
+class Reading(_Part, frozen=True):
+    value: str
+    options: dict[str, str]
+    basis: Basis
+    rule: str
+    why: str = ""
+    replaces: Replaced | None = None
+
+
+class Rule(_Part, frozen=True):
+    id: str
+    text: str
+    basis: Basis
+    why: str = ""
+    section: str = ""
+    sheet_lines: tuple[int, ...] = ()
+    tested_by: Literal["scenario", "replay", "screen", "fault_injection"] = "scenario"
+
+
+class DeclaredReturn(_Part, frozen=True):
+    wager: str
+    percent: str
+    hands: int = 1
+    conditions: str = ""
+    sheet_lines: tuple[int, ...] = ()
+
+
+class Defect(_Part, frozen=True):
+    id: str
+    severity: Literal["finding", "observation"]
+    text: str
+    remedy: str
+    sheet_lines: tuple[int, ...] = ()
+    computed_by: str = ""
+
+
+class Deck(_Part, frozen=True):
+    jokers: int
+    wild_rank: str | None = None
+
+
+class DealerStep(_Part, frozen=True):
+    rule: str
+    action: Literal["stand", "discard_singleton", "keep_flush_draw", "keep_straight_draw"]
+    categories: tuple[str, ...] = ()
+    below: str | None = None
+
+
+class Dealer(_Part, frozen=True):
+    qualifies_with: str
+    way: tuple[DealerStep, ...]
+
+
+class Scenario(_Part, frozen=True, kw_only=True):
+    id: str
+    text: str
+    rules: tuple[str, ...]
+    depends_on: dict[str, Value] = {}
+    under: dict[str, Value] = {}
+    steps: tuple[Step, ...]
+
+
+class Spec(_Part, frozen=True, kw_only=True):
+    format_version: int
+    id: str
+    title: str
+    family: Family
+    currency: Currency
+    sheet: Sheet | None = None
+    deck: Deck
+    pay_tables: dict[str, tuple[PayLine, ...]]
+    limits: dict[str, Limit]
+    readings: dict[str, Reading]
+    dealer: Dealer | None = None
+    declared_rtp: tuple[DeclaredReturn, ...]
+    rules: tuple[Rule, ...]
+    defects: tuple[Defect, ...]
+    scenario_limits: dict[str, Value] = {}
+    scenarios: tuple[Scenario, ...]
+
+    def pay_lines(self) -> Iterator[tuple[str, PayLine]]:
+        """Every pay line, under its full name of WAGER.LINE."""
+        for wager, table in self.pay_tables.items():
+            for line in table:
+                yield f"{wager}.{line.id}", line
+
+    def document(self) -> dict[str, Any]:
+        """The spec as plain JSON values."""
+        return msgspec.json.decode(msgspec.json.encode(self), type=dict[str, Any])
+
+    def sha256(self) -> str:
+        """The same for every way of laying out or saving one spec."""
+        return hashlib.sha256(canonical(self)).hexdigest()

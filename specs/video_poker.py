@@ -1,0 +1,94 @@
+"""The rules of a video poker spec, as the engine and the maths read them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, Self
+
+from specs.model import Currency, Deck, PayLine, Spec
+from specs.settings import values_of
+
+
+class RuleId(StrEnum):
+    """The rules that the engine cites, so that a spec must hold them."""
+
+    DECK = "deck.cards"
+    ORDER = "round.order"
+    REAL_MONEY = "stakes.real_money"
+    PRICE = "stakes.price"
+    HANDS = "stakes.hands"
+    LOCKED = "stakes.locked"
+    HOLD = "hold.cards"
+    HOLD_MINIMUM = "hold.minimum"
+    OWN_DECK = "draw.own_deck"
+    DOUBLE_OFFER = "double.offer"
+    DOUBLE_PICK = "double.pick"
+    DOUBLE_COMMITTED = "double.committed"
+    DOUBLE_COUNT = "double.limit_count"
+    DOUBLE_WIN = "double.limit_win"
+
+
+@dataclass(frozen=True)
+class JackpotRules:
+    line: str
+    floor_minor: int
+    contribution_basis_points: int
+    share: Literal["price", "total_stake"]
+    reset: Literal["keep_remainder", "to_floor"]
+
+
+@dataclass(frozen=True)
+class DoubleRules:
+    multiplier: int
+    tie: Literal["win", "push", "lose"]
+    count_max: int
+    win_max_minor: int
+
+
+@dataclass(frozen=True)
+class VideoPokerRules:
+    currency: Currency
+    deck: Deck
+    pay_table: tuple[PayLine, ...]
+    prices_minor: tuple[int, ...]
+    hands_min: int
+    hands_max: int
+    min_hold: int
+    jackpot: JackpotRules | None
+    double: DoubleRules | None
+
+    @classmethod
+    def of(cls, spec: Spec) -> Self:
+        values = values_of(spec)
+        pay_table = spec.pay_tables["base"]
+        jackpot = double = None
+        if line := next((line.id for line in pay_table if line.pay == "jackpot"), None):
+            jackpot = JackpotRules(
+                line=line,
+                floor_minor=values["jackpot_floor_minor"],
+                contribution_basis_points=values["jackpot_contribution_basis_points"],
+                share=values["jackpot_share"],
+                reset=values["jackpot_reset"],
+            )
+        if "double_tie" in values:
+            double = DoubleRules(
+                multiplier=values["double_multiplier"],
+                tie=values["double_tie"],
+                count_max=values["double_count_max"],
+                win_max_minor=values["double_win_max_minor"],
+            )
+        ends = (values["price_min_minor"], values["price_max_minor"])
+        return cls(
+            currency=spec.currency,
+            deck=spec.deck,
+            pay_table=pay_table,
+            prices_minor=tuple(sorted({*ends, *values["price_steps_minor"]})),
+            hands_min=values["hands_min"],
+            hands_max=values["hands_max"],
+            min_hold=int(values["min_hold"]),
+            jackpot=jackpot,
+            double=double,
+        )
+
+    @property
+    def top_price_minor(self) -> int:
+        return self.prices_minor[-1]

@@ -1,0 +1,68 @@
+"""The rules of a Wild Five spec, as the engine and the maths read them."""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Literal, Self
+
+from specs.model import Currency, Dealer, Deck, PayLine, Spec
+from specs.settings import values_of
+
+
+class RuleId(StrEnum):
+    """The rules that the engine cites, so that a spec must hold them."""
+
+    DECK = "deck.cards"
+    ORDER = "round.order"
+    ANTE = "stakes.ante"
+    BONUS_EQUALS_ANTE = "stakes.bonus_equals_ante"
+    WILD_5_STAKE = "stakes.wild_5"
+    WILD_7_STAKE = "stakes.wild_7"
+    STEP = "stakes.step"
+    FUNDS = "stakes.funds"
+    QUICK_REPLAY = "stakes.quick_replay"
+    PLAY_SIZE = "play.size"
+    DISCARD = "play.discard"
+    FOLD = "play.fold"
+    QUALIFY = "result.qualify"
+    WIN = "result.win"
+    TIE = "result.tie"
+    LOSS = "result.loss"
+    BONUS = "bonus.pays"
+    WILD_5 = "wild_5.pays"
+    WILD_7 = "wild_7.pays"
+    MAX_PAYOUT = "payout.maximum"
+
+
+@dataclass(frozen=True)
+class WildFiveRules:
+    currency: Currency
+    deck: Deck
+    dealer: Dealer
+    pay_tables: dict[str, tuple[PayLine, ...]]
+
+    # The rest are the spec's limits and readings, under their own names.
+    stake_step_minor: int
+    ante_min_minor: int
+    ante_max_minor: int
+    wild_5_min_minor: int
+    wild_5_max_minor: int
+    wild_7_price_minor: int
+    play_multiple_min: int
+    play_multiple_max: int
+    max_payout_minor: int
+    ties: Literal["kickers", "category"]
+    unqualified_dealer: Literal["ante_pushes", "all_push"]
+    wild_7_stake: Literal["kept", "returned"]
+    max_payout: Literal["per_round", "per_wager", "none"]
+    high_singleton: Literal["stand", "discard"]
+    outside_straight: Literal["open_ended", "any_four"]
+
+    @classmethod
+    def of(cls, spec: Spec) -> Self:
+        values = values_of(spec)
+        names = (field.name for field in fields(cls))
+        return cls(*(values[name] if name in values else getattr(spec, name) for name in names))
+
+    @property
+    def play_multiples(self) -> range:
+        return range(self.play_multiple_min, self.play_multiple_max + 1)
