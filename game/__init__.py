@@ -1,0 +1,1 @@
+"""How a round plays: pure engines that follow a spec. See docs/architecture.md."""

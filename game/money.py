@@ -1,0 +1,74 @@
+"""The events that move money, and the books that they move it in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+MICRO_PER_MINOR = 10_000
+"""The meter counts millionths of a pound, so any rate in basis points adds to it exactly."""
+
+Wallet = Literal["real", "bonus"]
+
+
+@dataclass(frozen=True, slots=True)
+class Staked:
+    wager: str
+    amount_minor: int
+
+
+@dataclass(frozen=True, slots=True)
+class Paid:
+    """All that goes back to the player. A round has exactly one, even of nothing."""
+
+    wallet: Wallet
+    amount_minor: int
+
+
+@dataclass(frozen=True, slots=True)
+class Contributed:
+    amount_micro: int
+
+
+@dataclass(frozen=True, slots=True)
+class JackpotAwarded:
+    award_minor: int
+    meter_before_micro: int
+    meter_after_micro: int
+
+
+@dataclass(frozen=True, slots=True)
+class Books:
+    """One player's wallets, the jackpot meter, and the house, which balances them."""
+
+    real_minor: int = 0
+    bonus_minor: int = 0
+    meter_micro: int = 0
+    house_micro: int = 0
+
+
+def post(books: Books, event: object) -> Books:
+    """The books after an event. Every movement is to or from the house."""
+    match event:
+        case Staked():
+            return _from_house(books, real_minor=-event.amount_minor)
+        case Paid(wallet="real"):
+            return _from_house(books, real_minor=event.amount_minor)
+        case Paid():
+            return _from_house(books, bonus_minor=event.amount_minor)
+        case Contributed():
+            return _from_house(books, meter_micro=event.amount_micro)
+        case JackpotAwarded():
+            # The house holds the award until it is paid, and tops the meter up to its floor.
+            change = event.meter_after_micro - event.meter_before_micro
+            return _from_house(books, meter_micro=change)
+    return books
+
+
+def _from_house(
+    books: Books, real_minor: int = 0, bonus_minor: int = 0, meter_micro: int = 0
+) -> Books:
+    return Books(
+        books.real_minor + real_minor,
+        books.bonus_minor + bonus_minor,
+        books.meter_micro + meter_micro,
+        books.house_micro - (real_minor + bonus_minor) * MICRO_PER_MINOR - meter_micro,
+    )

@@ -1,0 +1,42 @@
+"""Which line of a pay table a hand hits: the first, in the spec's order, that it meets."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from game.cards import RANK_NAMES
+from game.ranking import HandValue, Shape, possible_values
+from specs.model import Condition, PayLine
+
+NOTHING = "nothing"
+
+
+def line_id(line: PayLine | None) -> str:
+    return line.id if line else NOTHING
+
+
+def line_of_value(table: Iterable[PayLine], value: HandValue) -> PayLine | None:
+    """Wild Five: the joker has already made the hand its best."""
+    return next((line for line in table if value_meets(value, line.when)), None)
+
+
+def line_of_shape(table: Iterable[PayLine], shape: Shape) -> PayLine | None:
+    """Video poker: the wild cards become whatever hits the highest line."""
+    return next((line for line in table if shape_meets(shape, line.when)), None)
+
+
+@lru_cache(maxsize=2**18)
+def shape_meets(shape: Shape, condition: Condition) -> bool:
+    if condition.wilds and shape.wilds not in condition.wilds:
+        return False
+    return any(value_meets(value, condition) for value in possible_values(shape))
+
+
+def value_meets(value: HandValue, condition: Condition) -> bool:
+    if condition.category is None:
+        return True
+    if condition.category != value.category.id:
+        return False
+    rank, *kickers = (RANK_NAMES[rank - 2] for rank in value.ranks)
+    if condition.ranks and rank not in condition.ranks:
+        return False
+    return not condition.kickers or (bool(kickers) and kickers[0] in condition.kickers)

@@ -1,0 +1,99 @@
+"""What five cards are worth. A wild card is simply tried as every card that it could be."""
+
+from collections import Counter
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import cache
+from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
+
+from game.cards import ACE, HAND_SIZE, JOKER, RANK_OF_NAME, Card, Cards
+from specs.model import Deck
+
+
+class Category(IntEnum):
+    HIGH_CARD = 0
+    PAIR = 1
+    TWO_PAIR = 2
+    THREE_OF_A_KIND = 3
+    STRAIGHT = 4
+    FLUSH = 5
+    FULL_HOUSE = 6
+    FOUR_OF_A_KIND = 7
+    STRAIGHT_FLUSH = 8
+    ROYAL_FLUSH = 9
+    FIVE_OF_A_KIND = 10
+
+    @property
+    def id(self) -> str:
+        return self.name.lower()
+
+
+CATEGORY_OF_ID = {category.id: category for category in Category}
+
+_CATEGORY_OF_GROUPS: dict[tuple[int, ...], Category] = {
+    (5,): Category.FIVE_OF_A_KIND,
+    (4, 1): Category.FOUR_OF_A_KIND,
+    (3, 2): Category.FULL_HOUSE,
+    (3, 1, 1): Category.THREE_OF_A_KIND,
+    (2, 2, 1): Category.TWO_PAIR,
+    (2, 1, 1, 1): Category.PAIR,
+}
+_WHEEL = (ACE, 5, 4, 3, 2)
+
+
+class HandValue(NamedTuple):
+    """Values compare as hands do. Suits never rank."""
+
+    category: Category
+    ranks: tuple[int, ...]
+    """The largest group's rank first, then kickers from high to low. A straight has its top."""
+
+
+class Shape(NamedTuple):
+    """All that ranking needs to know of five cards: the rest of them are wild."""
+
+    natural_ranks: tuple[int, ...]
+    suited: bool
+
+    @property
+    def wilds(self) -> int:
+        return HAND_SIZE - len(self.natural_ranks)
+
+
+def shape_of(cards: Iterable[Card], deck: Deck) -> Shape:
+    wild_rank = RANK_OF_NAME.get(deck.wild_rank or "")
+    naturals = [card for card in cards if card != JOKER and card.rank != wild_rank]
+    ranks = tuple(sorted([card.rank for card in naturals]))
+    return Shape(ranks, len({card.suit for card in naturals}) <= 1)
+
+
+@cache
+def possible_values(shape: Shape) -> tuple[HandValue, ...]:
+    """Every hand that the wild cards can make, best first."""
+    values = set()
+    for stand_ins in combinations_with_replacement(RANK_OF_NAME.values(), shape.wilds):
+        ranks = tuple(sorted(shape.natural_ranks + stand_ins))
+        values.add(_value(ranks, shape.suited))
+        if stand_ins:
+            values.add(_value(ranks, False))
+    return tuple(sorted(values, reverse=True))
+
+
+def best_value(cards: Cards, deck: Deck) -> HandValue:
+    """The best five of five or more cards."""
+    return max(possible_values(shape_of(five, deck))[0] for five in combinations(cards, HAND_SIZE))
+
+
+@cache
+def _value(five_ranks: tuple[int, ...], suited: bool) -> HandValue:
+    groups = sorted(((size, rank) for rank, size in Counter(five_ranks).items()), reverse=True)
+    sizes, ranks = zip(*groups, strict=True)
+    if sizes in _CATEGORY_OF_GROUPS:
+        return HandValue(_CATEGORY_OF_GROUPS[sizes], ranks)
+    if ranks != _WHEEL and ranks[0] - ranks[-1] != HAND_SIZE - 1:
+        return HandValue(Category.FLUSH if suited else Category.HIGH_CARD, ranks)
+    top = 5 if ranks == _WHEEL else ranks[0]
+    if not suited:
+        return HandValue(Category.STRAIGHT, (top,))
+    return HandValue(Category.ROYAL_FLUSH if top == ACE else Category.STRAIGHT_FLUSH, (top,))

@@ -1,0 +1,58 @@
+"""One player at one game: an engine joined to the books, whichever the family."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any, Self
+
+from game.card_source import CardSource
+from game.command import Command
+from game.money import MICRO_PER_MINOR, Books, post
+from game.video_poker import engine as video_poker
+from game.video_poker import model as video_poker_model
+from game.wild_five import engine as wild_five
+from game.wild_five import model as wild_five_model
+from specs.model import Spec
+from specs.video_poker import VideoPokerRules
+from specs.wild_five import WildFiveRules
+
+
+@dataclass(frozen=True)
+class Engine:
+    rules: Any
+    moves: Any
+    """The union of the family's move classes."""
+    decide: Callable[[Any, Any, Command[Any], CardSource], Sequence[object]]
+    evolve: Callable[[Any, Any], Any]
+
+
+@dataclass(frozen=True)
+class Seat:
+    engine: Engine
+    state: video_poker_model.State | wild_five_model.State
+    books: Books
+    purchasing: bool = True
+
+    @classmethod
+    def at(cls, spec: Spec, balance_minor: int) -> Self:
+        """Before any round, with the jackpot at its floor."""
+        if spec.family == "wild_five":
+            engine = Engine(
+                WildFiveRules.of(spec), wild_five_model.Move, wild_five.decide, wild_five.evolve
+            )
+            return cls(engine, wild_five_model.State(), Books(balance_minor))
+        rules = VideoPokerRules.of(spec)
+        engine = Engine(rules, video_poker_model.Move, video_poker.decide, video_poker.evolve)
+        meter_micro = rules.jackpot.floor_minor * MICRO_PER_MINOR if rules.jackpot else 0
+        return cls(engine, video_poker_model.State(), Books(balance_minor, meter_micro=meter_micro))
+
+    @property
+    def in_round(self) -> bool:
+        return self.state.phase != "idle"
+
+    def play(self, move: object, cards: CardSource) -> tuple[Self, Sequence[object]]:
+        """The seat after a move, and what happened. This seat stays as it is."""
+        command = Command(move, self.books.real_minor, self.books.meter_micro, self.purchasing)
+        events = self.engine.decide(self.engine.rules, self.state, command, cards)
+        state = reduce(self.engine.evolve, events, self.state)
+        return replace(self, state=state, books=reduce(post, events, self.books)), events

@@ -1,0 +1,1 @@
+"""Video poker of any pay table, with many hands, a jackpot and a double."""

@@ -1,0 +1,34 @@
+"""The progressive jackpot: what a stake adds to the meter, and what a win takes from it."""
+
+from game.money import MICRO_PER_MINOR, Contributed, JackpotAwarded
+from specs.video_poker import JackpotRules, VideoPokerRules
+
+_BASIS_POINTS = 10_000
+
+
+def contribution(jackpot: JackpotRules, stake_minor: int) -> Contributed:
+    # jackpot.contribution
+    stake_micro = stake_minor * MICRO_PER_MINOR
+    return Contributed(stake_micro * jackpot.contribution_basis_points // _BASIS_POINTS)
+
+
+def award(
+    rules: VideoPokerRules, jackpot: JackpotRules, meter_micro: int, price_minor: int, hands: int
+) -> JackpotAwarded:
+    # jackpot.share
+    bet, full_bet = price_minor, rules.top_price_minor
+    if jackpot.share == "total_stake":
+        bet, full_bet = bet * hands, full_bet * rules.hands_max
+    award_minor = meter_micro // MICRO_PER_MINOR * bet // full_bet
+
+    # jackpot.reset
+    floor_micro = jackpot.floor_minor * MICRO_PER_MINOR
+    left_micro = meter_micro - award_minor * MICRO_PER_MINOR
+    after_micro = floor_micro if jackpot.reset == "to_floor" else max(floor_micro, left_micro)
+    return JackpotAwarded(award_minor, meter_micro, after_micro)
+
+
+def split(award_minor: int, winners: int) -> list[int]:
+    # jackpot.split: odd pence go to the earliest hands.
+    each, odd = divmod(award_minor, winners)
+    return [each + 1] * odd + [each] * (winners - odd)

@@ -1,0 +1,71 @@
+"""The dealer's way: the first of the spec's steps that fits his five cards decides."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from game.cards import ACE, HAND_SIZE, JOKER, RANK_OF_NAME, Card, Cards
+from game.ranking import best_value
+from specs.wild_five import WildFiveRules
+
+_OPEN_ENDED = [set(range(low, low + 4)) for low in range(2, 11)]  # 2-3-4-5 to T-J-Q-K
+_ANY_FOUR = [*_OPEN_ENDED, {ACE, 2, 3, 4}, {11, 12, 13, ACE}]
+
+
+class DealerChoice(NamedTuple):
+    discard: Card | None
+    rule: str | None
+    """None if no step fits, and then he stands."""
+
+
+def dealer_choice(rules: WildFiveRules, cards: Cards) -> DealerChoice:
+    category = best_value(cards, rules.deck).category.id
+    naturals = sorted(card for card in cards if card != JOKER)  # dealer.joker: it always stays
+    runs = _ANY_FOUR if rules.outside_straight == "any_four" else _OPEN_ENDED
+    for step in rules.dealer.way:
+        if step.categories and category not in step.categories:
+            continue
+        match step.action:
+            case "stand":
+                return DealerChoice(None, step.rule)
+            case "discard_singleton":
+                below = step.below if rules.high_singleton == "stand" else None
+                return DealerChoice(_lowest_singleton(naturals, below), step.rule)
+            case "keep_flush_draw":
+                discard = _fifth_card(naturals, lambda kept: _longest_suit(kept) == len(kept))
+            case "keep_straight_draw":
+                discard = _fifth_card(naturals, lambda kept: _lies_in_a_run(kept, runs))
+        if discard:
+            return DealerChoice(discard, step.rule)
+    return DealerChoice(None, None)
+
+
+def _lowest_singleton(naturals: list[Card], below: str | None) -> Card | None:
+    held = Counter(card.rank for card in naturals)
+    lowest = next((card for card in naturals if held[card.rank] == 1), None)
+    if lowest and below and lowest.rank >= RANK_OF_NAME[below]:
+        return None
+    return lowest
+
+
+def _fifth_card(naturals: list[Card], is_draw: Callable[[list[Card]], bool]) -> Card | None:
+    """The discard that leaves a draw. The joker fills any place, so only naturals must fit."""
+    kept_after = {card: [other for other in naturals if other != card] for card in naturals}
+
+    def preference(card: Card) -> tuple[int, int, int]:
+        # dealer.draw_choice: the lowest rank, then whichever leaves three of a suit, then c d h s.
+        suited = _longest_suit(kept_after[card]) + HAND_SIZE - len(naturals)
+        return card.rank, -suited if suited >= 3 else 0, card.suit
+
+    draws = (card for card, kept in kept_after.items() if is_draw(kept))
+    return min(draws, key=preference, default=None)
+
+
+def _longest_suit(cards: list[Card]) -> int:
+    suits = [card.suit for card in cards]
+    return max(map(suits.count, suits))
+
+
+def _lies_in_a_run(cards: list[Card], runs: list[set[int]]) -> bool:
+    ranks = {card.rank for card in cards}
+    return len(ranks) == len(cards) and any(ranks <= run for run in runs)
