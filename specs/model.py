@@ -10,6 +10,8 @@ from specs.json_text import canonical
 
 FORMAT_VERSION = 1
 MINOR_PER_UNIT = 100
+SCENARIO_BALANCE_MINOR = 10_000_000
+"""The real money that a scenario starts with, unless it gives another sum."""
 
 Basis = Literal["stated", "interpreted", "assumed"]
 Family = Literal["video_poker", "wild_five"]

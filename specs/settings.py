@@ -65,4 +65,4 @@ def overrides_of(spec: Spec) -> dict[str, Value]:
 
 
 def show_value(value: Value) -> str:
-    return ", ".join(map(str, value)) or "none" if isinstance(value, tuple) else str(value)
+    return ", ".join(map(str, value)) or "none" if isinstance(value, tuple | list) else str(value)

@@ -7,6 +7,9 @@ from typing import Literal, Self
 from specs.model import Currency, Dealer, Deck, PayLine, Spec
 from specs.settings import values_of
 
+SEVEN_CARD_STRAIGHT_FLUSH = "seven_card_straight_flush"
+"""A category that only Wild 7 has."""
+
 
 class RuleId(StrEnum):
     """The rules that the engine cites, so that a spec must hold them."""

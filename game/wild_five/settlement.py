@@ -8,9 +8,7 @@ from game.pay_lines import line_of_value, value_meets
 from game.ranking import HandValue, best_value
 from game.wild_five.model import Result, WagerResult
 from specs.model import MINOR_PER_UNIT, PayLine
-from specs.wild_five import RuleId, WildFiveRules
-
-SEVEN_CARD_STRAIGHT_FLUSH = "seven_card_straight_flush"
+from specs.wild_five import SEVEN_CARD_STRAIGHT_FLUSH, RuleId, WildFiveRules
 
 _RUNS_OF_SEVEN = [{ACE, *range(2, 8)}, *(set(range(low, low + 7)) for low in range(2, 9))]
 _CUT_ORDER = ("wild_7", "wild_5", "bonus", "play", "ante")

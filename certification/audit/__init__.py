@@ -1,0 +1,1 @@
+"""The checks. Each returns findings, and none prints or writes."""

@@ -1,0 +1,59 @@
+"""What the sheet claims that the game returns."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from certification.audit.claims import resting_on
+from certification.audit.returns import LEFT_OUT
+from certification.findings import Finding
+from certification.maths.analysis import Analysis
+from certification.maths.assumptions import assumed_inputs
+from certification.maths.declared import compare
+from certification.wording import listed, percent, wager_name
+from specs.model import DeclaredReturn, Spec
+
+_MEND = "Declare one return for each wager, with the strategy, bet and jackpot level behind it."
+
+
+def check_declared_returns(analysis: Analysis) -> Iterator[Finding]:
+    if analysis.spec.sheet:
+        yield _basis(analysis.spec)
+    for declared in analysis.spec.declared_rtp:
+        yield _figure(analysis, declared)
+
+
+def _basis(spec: Spec) -> Finding:
+    rule = "A return must be declared once, and state its basis."
+    if not spec.declared_rtp:
+        return Finding(
+            "rtp.declared", "fail", "The sheet declares no return to player.", _MEND, rule
+        )
+    faults = []
+    figures: dict[tuple[str, int], dict[str, None]] = defaultdict(dict)
+    for declared in spec.declared_rtp:
+        figures[declared.wager, declared.hands][f"{declared.percent}%"] = None
+    for rivals in figures.values():
+        if len(rivals) > 1:
+            faults.append(f"The sheet declares {listed(rivals)} for the same bet.")
+    if bare := [f"{x.percent}%" for x in spec.declared_rtp if not x.conditions]:
+        faults.append(f"No strategy, bet or jackpot level is given for {listed(bare)}.")
+    if faults:
+        return Finding("rtp.declared", "fail", " ".join(faults), _MEND, rule)
+    return Finding("rtp.declared", "pass", "Each declared return states its basis.", "", rule)
+
+
+def _figure(analysis: Analysis, declared: DeclaredReturn) -> Finding:
+    check, name = f"rtp.declared.{declared.wager}.{declared.percent}", wager_name(declared.wager)
+    if (comparison := compare(analysis, declared)) is None:
+        message = f"--quick left out the maths behind the declared {declared.percent}%."
+        return Finding(check, "inconclusive", message, LEFT_OUT)
+    finding = Finding(
+        check,
+        "pass" if comparison.agrees else "fail",
+        f"{name} is declared to return {declared.percent}%. It returns"
+        f" {percent(comparison.rtp, 4)}, which rounds to {comparison.computed_percent}%.",
+        "" if comparison.agrees else "Correct the declared figure or the pays.",
+        "The exact return, rounded to the declared number of decimals, must equal the figure.",
+        {"rtp": float(comparison.rtp)},
+    )
+    return resting_on(finding, assumed_inputs(analysis.spec, declared.wager))

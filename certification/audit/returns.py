@@ -1,0 +1,143 @@
+"""The exact returns against the standard's thresholds."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from math import ceil
+
+from certification.audit.claims import resting_on
+from certification.findings import Finding, Verdict
+from certification.maths.analysis import Analysis, VideoPokerAnalysis, WildFiveAnalysis
+from certification.maths.assumptions import assumed_inputs
+from certification.maths.video_poker.double import double_odds
+from certification.maths.wager import NOTHING
+from certification.maths.wild_five.cap import can_bind
+from certification.wording import counted, percent, wager_name
+from specs.standard import Standard
+
+LEFT_OUT = "Run again without --quick."
+
+
+def check_returns(analysis: Analysis, standard: Standard) -> list[Finding]:
+    if isinstance(analysis, VideoPokerAnalysis):
+        judged = [*_video_poker(analysis, standard)]
+    else:
+        judged = [(wager, _wild_five(analysis, wager, standard)) for wager in analysis.wagers]
+    judged += [
+        (wager, _top_award(analysis, wager, standard))
+        for wager in analysis.wagers
+        if wager != "double"
+    ]
+    return [resting_on(finding, assumed_inputs(analysis.spec, wager)) for wager, finding in judged]
+
+
+def _minimum(
+    wager: str, rtp: Fraction, lowest: tuple[Fraction, Fraction], detail: str, standard: Standard
+) -> Finding:
+    """`lowest` bounds the return of the worst bet."""
+    required = Fraction(standard.minimum_rtp_percent, 100)
+    verdict: Verdict = "inconclusive"
+    comparison, remedy = "It may or may not reach", "Raise the pays or the maximum payout."
+    if lowest[0] >= required:
+        verdict, comparison, remedy = "pass", "That meets", ""
+    elif lowest[1] < required:
+        verdict, comparison = "fail", "That is below"
+        remedy = "Raise the maximum payout, or lower the top stakes."
+        if rtp < required:
+            remedy = "Raise its pays, or withdraw the wager."
+            if rtp and wager == "wild_7":
+                rise = ceil((required / rtp - 1) * 100)
+                remedy = f"Raise its prizes by about {rise}%, or withdraw the wager."
+    return Finding(
+        f"rtp.minimum.{wager}",
+        verdict,
+        f"{wager_name(wager)} returns {percent(rtp)}{detail}. {comparison} the minimum of"
+        f" {standard.minimum_rtp_percent}%.",
+        remedy,
+        f"Every bet must return {standard.minimum_rtp_percent}% or more at optimal play and the"
+        " lowest jackpot. Judging a side bet alone is this report's rule, not the clause's words.",
+        {"rtp": float(rtp), "lowest_rtp": [float(bound) for bound in lowest]},
+    )
+
+
+def _video_poker(analysis: VideoPokerAnalysis, standard: Standard) -> Iterator[tuple[str, Finding]]:
+    rtp, (lowest, hands, price_minor) = analysis.rtp("base"), analysis.worst_bet()
+    detail = ""
+    if lowest != rtp:
+        bet = f"{counted(hands, 'hand')} at {analysis.rules.currency.format(price_minor)}"
+        detail = f", and {percent(lowest)} on its worst bet, {bet}"
+    yield "base", _minimum("base", rtp, (lowest, lowest), detail, standard)
+
+    if double := analysis.rules.double:
+        rtp, required = analysis.rtp("double"), Fraction(standard.double_rtp_percent, 100)
+        fair = double_odds(replace(double, tie="push")).rtp == required
+        mend = "Make a tie a push." if fair else "Make a win pay even money, and a tie a push."
+        tie = {"win": "wins", "push": "pushes", "lose": "loses"}[double.tie]
+        yield (
+            "double",
+            Finding(
+                "rtp.double",
+                "pass" if rtp == required else "fail",
+                f"The double returns {percent(rtp)}, as a tie {tie}."
+                f" It must return {standard.double_rtp_percent}%.",
+                "" if rtp == required else mend,
+                f"Fails unless the return is exactly {standard.double_rtp_percent}%.",
+                {"rtp": float(rtp)},
+            ),
+        )
+
+
+def _wild_five(analysis: WildFiveAnalysis, wager: str, standard: Standard) -> Finding:
+    rules, rtp = analysis.rules, analysis.rtp(wager)
+    if rtp is None:
+        return _left_out(f"rtp.minimum.{wager}")
+    if not can_bind(rules):
+        lowest, detail = (rtp, rtp), ""
+    elif analysis.cap_costs:
+        cost = analysis.cap_costs[wager]
+        lowest = rtp - cost.most_cut / cost.staked, rtp - cost.least_cut / cost.staked
+        bound = "" if lowest[0] == lowest[1] else "at least "
+        detail = f", and {bound}{percent(lowest[0])} under the cap at top stakes"
+    elif rtp * 100 >= standard.minimum_rtp_percent:
+        message = (
+            f"{wager_name(wager)} returns {percent(rtp)} where no cap binds. Its return at top"
+            " stakes needs the main game, which --quick left out."
+        )
+        return Finding(f"rtp.minimum.{wager}", "inconclusive", message, LEFT_OUT)
+    else:
+        lowest, detail = (Fraction(), rtp), ""
+    if wager != "main" and analysis.main:
+        side_minor = rules.wild_5_min_minor if wager == "wild_5" else rules.wild_7_price_minor
+        main_minor = analysis.main.wagered * rules.ante_min_minor
+        blended = (rtp * side_minor + analysis.main.rtp * main_minor) / (side_minor + main_minor)
+        detail = f" alone ({percent(blended)} blended with the smallest main bet){detail}"
+    return _minimum(wager, rtp, lowest, detail, standard)
+
+
+def _top_award(analysis: Analysis, wager: str, standard: Standard) -> Finding:
+    check = f"rtp.top_award.{wager}"
+    if isinstance(analysis, WildFiveAnalysis) and wager == "main":
+        if (main := analysis.main) is None:
+            return _left_out(check)
+        bonus = analysis.rules.pay_tables["bonus"]
+        place = max(range(len(bonus)), key=lambda place: int(bonus[place].pay))
+        hits = sum(x.combinations for x in main.cases if x.ending and x.ending.line == place)
+        line, chance = bonus[place].id, Fraction(hits, main.combinations)
+    else:
+        odds = analysis.odds(wager)
+        top = max((x for x in odds.outcomes if x.line != NOTHING), key=lambda x: x.returned)
+        line, chance = top.line, odds.probability(top)
+    often_enough = chance * standard.top_award_once_in >= 1
+    how_often = f"comes once in {round(1 / chance):,} hands" if chance else "never comes"
+    return Finding(
+        check,
+        "pass" if often_enough else "fail",
+        f"{wager_name(wager)}'s top award, {line}, {how_often}.",
+        "" if often_enough else "Make it likelier, or show its odds to the player.",
+        f"The top award must come at least once in {standard.top_award_once_in:,} games.",
+        {"probability": float(chance)},
+    )
+
+
+def _left_out(check: str) -> Finding:
+    return Finding(check, "inconclusive", "--quick left out the main game's maths.", LEFT_OUT)

@@ -1,0 +1,117 @@
+"""Judge one scenario.
+
+It is always played with the values that it was written for, against its written results. Where
+the spec has other values it is played with those too, against the maths' own reckoning.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from certification.audit.scenario_play import Facts, play_steps
+from certification.findings import Verdict
+from certification.maths.video_poker.reckoner import VideoPokerReckoner
+from certification.maths.wild_five.reckoner import WildFiveReckoner
+from certification.wording import listed
+from specs.model import Scenario, Spec, Step, Value
+from specs.settings import show_value, values_of, with_values
+
+_STOPS = ("refused", "malfunction")
+_ABSENT = object()
+
+
+@dataclass(frozen=True)
+class ScenarioResult:
+    scenario: Scenario
+    verdict: Verdict
+    faults: tuple[str, ...] = ()
+    edited: dict[str, Value] = field(default_factory=dict)
+    """The spec's values that it was checked against in place of the written ones."""
+    rules: frozenset[str] = frozenset()
+    """The rules, and below the pay lines, that it really exercised."""
+    lines: frozenset[str] = frozenset()
+
+    @property
+    def label(self) -> str:
+        if not self.edited:
+            return "as written"
+        values = (f"{name}={show_value(value)}" for name, value in self.edited.items())
+        return f"checked against edited {listed(values)}"
+
+
+def run_scenario(spec: Spec, scenario: Scenario) -> ScenarioResult:
+    values, named = values_of(spec), scenario.depends_on | scenario.under
+    if unusable := [name for name in named if values.get(name, "jackpot") == "jackpot"]:
+        fault = f"it names {listed(unusable)}, for which this spec has no value"
+        return ScenarioResult(scenario, "inconclusive", (fault,))
+
+    written_for = spec.scenario_limits | named
+    as_written = play_steps(with_values(spec, written_for), scenario.steps)
+    faults = list(broken_expectations(scenario.steps, as_written))
+
+    actual = values | scenario.under
+    edited = {
+        name: actual[name] for name in actual if written_for.get(name, actual[name]) != actual[name]
+    }
+    observed = as_written
+    if edited:
+        edited_spec = with_values(spec, scenario.under)
+        observed = play_steps(edited_spec, scenario.steps)
+        faults += _differences(scenario.steps, reckon(edited_spec, scenario.steps), observed)
+        if observed == as_written:  # the limits that all scenarios share did not matter here
+            edited = {name: value for name, value in edited.items() if name in named}
+
+    # An edit that leaves the stakes illegal leaves nothing shown but the refusal.
+    cited = {facts[stop] for facts in observed for stop in _STOPS if stop in facts}
+    played = _any_accepted(observed) or not _any_accepted(as_written)
+    rules = frozenset(rule for rule in scenario.rules if played or rule in cited)
+    verdict: Verdict = "fail" if faults else "pass"
+    return ScenarioResult(
+        scenario, verdict, tuple(faults), edited, rules, _lines_paid(scenario, observed)
+    )
+
+
+def broken_expectations(steps: Iterable[Step], observed: list[Facts]) -> Iterator[str]:
+    """A step must be accepted unless it expects otherwise, and show all that it expects."""
+    steps = list(steps)
+    expected = [step.get("expect", {}) for step in steps]
+    shown = [
+        {name: value for name, value in facts.items() if name in expect or name in _STOPS}
+        for expect, facts in zip(expected, observed, strict=True)
+    ]
+    return _differences(steps, expected, shown)
+
+
+def reckon(spec: Spec, steps: Iterable[Step]) -> list[Facts]:
+    reckoner = VideoPokerReckoner(spec) if spec.family == "video_poker" else WildFiveReckoner(spec)
+    return [reckoner.step(step) for step in steps]
+
+
+def _differences(steps: Iterable[Step], expected: list[Facts], found: list[Facts]) -> Iterator[str]:
+    def show(facts: Facts, name: str) -> str:
+        return json.dumps(facts[name]) if name in facts else "none"
+
+    for number, (step, wanted, got) in enumerate(zip(steps, expected, found, strict=True), start=1):
+        for name in wanted | got:
+            if wanted.get(name, _ABSENT) != got.get(name, _ABSENT):
+                yield (
+                    f"step {number} ({step['move']}), {name}:"
+                    f" expected {show(wanted, name)}, found {show(got, name)}"
+                )
+
+
+def _any_accepted(observed: list[Facts]) -> bool:
+    return any(facts.keys().isdisjoint(_STOPS) for facts in observed)
+
+
+def _lines_paid(scenario: Scenario, observed: list[Facts]) -> frozenset[str]:
+    """A line counts only where the step also says what money it expects."""
+    paid: set[str] = set()
+    for step, facts in zip(scenario.steps, observed, strict=True):
+        if {"win_minor", "wins_minor", "returns_minor", "paid_minor"} & step.get(
+            "expect", {}
+        ).keys():
+            lines = facts.get("lines", ())
+            pairs = lines.items() if isinstance(lines, dict) else (("base", x) for x in lines)
+            paid |= {f"{wager}.{line}" for wager, line in pairs}
+    return frozenset(paid)

@@ -1,0 +1,63 @@
+"""The `cardcert` command."""
+
+import gc
+import sys
+import traceback
+from typing import Annotated
+
+import typer
+
+from certification.cli import certify, hand, math, spec
+from certification.cli.terminal import complain, prepare_streams
+from specs.errors import InputError
+
+_BAD_INPUT = 2
+_OUR_FAULT = 70  # not 1, which would read as a verdict
+
+app = typer.Typer(
+    help="Certify casino card games: rules, exact maths, shuffles, logs and a PDF report.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(certify.certify)
+app.command()(math.math)
+app.command()(hand.hand)
+app.add_typer(spec.app, name="spec")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"cardcert {version('cardcert')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # Importing numba makes so many objects that the usual collections cost a quarter of a second.
+    gc.set_threshold(200_000)
+    prepare_streams()
+    try:
+        app(prog_name="cardcert")
+    except InputError as error:
+        complain(str(error))
+        sys.exit(_BAD_INPUT)
+    except Exception:
+        traceback.print_exc()
+        complain("this is a fault in cardcert, not a verdict.")
+        sys.exit(_OUR_FAULT)
+    finally:
+        gc.freeze()  # and one more collection, on the way out, would cost as much again

@@ -1,0 +1,55 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from specs.errors import InputError
+from specs.loader import load_spec
+from specs.model import Spec
+from specs.overrides import with_overrides
+from specs.settings import values_of
+
+EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
+
+SpecName = Annotated[
+    str, typer.Argument(metavar="SPEC", help="A bundled name (see `spec list`) or a spec file.")
+]
+Readings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="READING=VALUE", help="Read the sheet another way. Repeatable."),
+]
+Pays = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--pay", metavar="LINE=N", help="Change the pay of LINE or WAGER.LINE. Repeatable."
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Hands = Annotated[
+    int | None, typer.Option(metavar="N", help="Video poker: the number of hands played.")
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Solve again, whatever is cached.")]
+AllReadings = Annotated[
+    bool,
+    typer.Option(
+        "--all-readings", help="Wild Five: also value the readings that need a new solve."
+    ),
+]
+
+
+def specs_from(
+    names: Sequence[str], readings: list[str] | None, pays: list[str] | None
+) -> list[Spec]:
+    return with_overrides([load_spec(name) for name in names], readings or (), pays or ())
+
+
+def checked_hands(spec: Spec, hands: int | None) -> int | None:
+    if hands is not None:
+        if spec.family != "video_poker":
+            raise InputError(f"--hands is for video poker, and {spec.id} plays one hand.")
+        low, high = (values_of(spec)[name] for name in ("hands_min", "hands_max"))
+        if not low <= hands <= high:
+            raise InputError(f"--hands {hands}: {spec.id} plays {low} to {high} hands.")
+    return hands

@@ -1,0 +1,119 @@
+"""`cardcert spec list`, `show` and `check`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from certification.cli.options import EXIT_CODES, AsJson, Pays, Readings, SpecName, specs_from
+from certification.cli.terminal import print_identity, print_json, print_table, print_verdict, say
+from certification.findings import Finding, judgement
+from certification.identity import identity
+from certification.report.spec_tables import (
+    basis,
+    defects_table,
+    limits_table,
+    readings_table,
+    sheet_lines,
+)
+from certification.report.table import Badge, Cell, Number, Table
+from certification.wording import counted, listed, wager_name
+from specs.errors import InvalidSpecError
+from specs.files import read_bytes
+from specs.loader import bundled_specs
+
+app = typer.Typer(
+    help="List, show and check game specs.", no_args_is_help=True, rich_markup_mode=None
+)
+
+
+@app.command("list")
+def list_specs(as_json: AsJson = False) -> None:
+    """List the bundled specs."""
+    specs = [identity(spec) for spec in bundled_specs()]
+    if as_json:
+        print_json({"specs": specs})
+    else:
+        rows = [[each["id"], each["title"], each["family"]] for each in specs]
+        print_table(Table("", ("Name", "Title", "Family"), rows))
+
+
+@app.command()
+def show(
+    name: SpecName, readings: Readings = None, pays: Pays = None, as_json: AsJson = False
+) -> None:
+    """Show a spec. With --json, print it whole, ready to copy and edit."""
+    (spec,) = specs_from([name], readings, pays)
+    if as_json:
+        print_json(spec.document())
+        return
+    print_identity(identity(spec))
+    say(f"SHA-256 {spec.sha256()}")
+    declared = (f"{x.percent}% ({wager_name(x.wager).lower()})" for x in spec.declared_rtp)
+    say(f"Declared return: {listed(declared) or 'none'}")
+    say(f"{counted(len(spec.rules), 'rule')}, {counted(len(spec.scenarios), 'scenario')}")
+    for table in _tables(spec.document()):
+        print_table(table)
+
+
+@app.command()
+def check(
+    name: SpecName,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The rule sheet: list its lines that no rule cites."),
+    ] = None,
+    readings: Readings = None,
+    pays: Pays = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a spec against its schema, and that it makes sense. Exits by the verdict."""
+    from certification.audit.pay_tables import VALID, check_pay_tables, equal_pays
+    from certification.audit.sheet import check_sheet
+
+    about: dict[str, Any] = {"spec": None, "observations": []}
+    try:
+        (spec,) = specs_from([name], readings, pays)
+    except InvalidSpecError as error:
+        findings = [
+            Finding(f"spec.{each.kind}", "fail", each.message, each.mend, path=each.path)
+            for each in error.problems
+        ]
+    else:
+        about = {"spec": identity(spec), "observations": equal_pays(spec)}
+        findings = [VALID, *check_pay_tables(spec)]
+        if sheet:
+            findings += check_sheet(spec, read_bytes(sheet), str(sheet))
+
+    result = judgement(findings) | about
+    if as_json:
+        print_json(result)
+    else:
+        if about["spec"]:
+            print_identity(about["spec"])
+        print_table(Table("", ("Verdict", "Where", "Finding"), list(map(_row, findings))))
+        say()
+        for observation in about["observations"]:
+            say(f"Observation: {observation}")
+        print_verdict(result)
+    raise typer.Exit(EXIT_CODES[result["verdict"]])
+
+
+def _row(finding: Finding) -> list[Cell]:
+    where = f"line {finding.line}" if finding.line else finding.path
+    return [Badge(finding.verdict), where, f"{finding.message} {finding.remedy}".strip()]
+
+
+def _tables(spec: dict[str, Any]) -> Iterator[Table]:
+    for wager, lines in spec["pay_tables"].items():
+        pays: list[list[Cell]] = [
+            [x["id"], x["text"], x["pay"] if x["pay"] == "jackpot" else Number(x["pay"]), basis(x)]
+            for x in lines
+        ]
+        yield Table(f"{wager_name(wager)}: pays", ("Line", "Hand", "Pay", "Basis"), pays)
+    yield limits_table(spec["limits"])
+    yield readings_table(spec["readings"])
+    rules = [[x["id"], x["text"], x["basis"], sheet_lines(x)] for x in spec["rules"]]
+    yield Table("Rules", ("Rule", "Wording", "Basis", "Lines"), rules)
+    yield defects_table(spec["defects"])

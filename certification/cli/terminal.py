@@ -1,0 +1,114 @@
+"""Everything that reaches the terminal. Outside text is shown as text, never obeyed."""
+
+import io
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from certification.report.table import Badge, Cell, Table
+from certification.wording import scope_sentence, verdict_label
+from specs.json_text import pretty
+
+_VERDICT_STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow"}
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WIDTH_OF_A_FILE = 120
+
+
+def prepare_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # an old console may have no £
+
+
+def harmless(text: str) -> str:
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def say(text: str = "") -> None:
+    sys.stdout.write(harmless(text) + "\n")
+
+
+def complain(text: str) -> None:
+    sys.stderr.write(f"cardcert: {harmless(text)}\n")
+
+
+def print_json(value: object) -> None:
+    """Always UTF-8, whatever the console's code page. What `harmless` writes is valid JSON."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(f"{harmless(pretty(value))}\n".encode())
+    sys.stdout.buffer.flush()
+
+
+def print_identity(spec: Mapping[str, Any]) -> None:
+    say(f"{spec['title']} ({spec['id']})")
+    if spec["overrides"]:
+        say(f"Assumed: {', '.join(f'{name}={x}' for name, x in spec['overrides'].items())}")
+
+
+def print_verdict(result: Mapping[str, Any], subject: str = "Verdict") -> None:
+    say(f"{subject}: {verdict_label(result['verdict'])} ({scope_sentence(result['scope'])})")
+
+
+def print_table(table: Table) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as RichTable
+    from rich.text import Text
+
+    def shown(cell: Cell) -> Text:
+        style = _VERDICT_STYLES.get(cell.verdict, "dim") if isinstance(cell, Badge) else ""
+        return Text(harmless(str(cell)), style)
+
+    if not table.rows:
+        return
+    console = Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE)
+    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column, header in enumerate(table.headers):
+        numeric = table.is_numeric(column)
+        # Prose gives way first, so that a figure or a name is not broken while there is room.
+        longest = max(len(x) for row in table.rows for x in [*str(row[column]).split(), ""])
+        drawn.add_column(
+            shown(header),
+            justify="right" if numeric else "left",
+            overflow="fold",
+            min_width=min(longest, console.width // 3),
+        )
+    for row in table.rows:
+        drawn.add_row(*map(shown, row))
+    say()
+    if table.title:
+        console.print(Text(harmless(table.title), "bold"))
+    console.print(drawn, crop=False)
+    if table.note:
+        console.print(Text(harmless(table.note), "dim"))
+
+
+@contextmanager
+def progress_display() -> Iterator[Callable[[str, int, int], None]]:
+    """On standard error: a live bar in a terminal, and elsewhere one line for each stage."""
+    if not sys.stderr.isatty():
+        latest = ""
+
+        def announce(stage: str, done: int, total: int) -> None:
+            nonlocal latest
+            if stage != latest:
+                sys.stderr.write(f"{harmless(stage)}...\n")
+            latest = stage
+
+        yield announce
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    with Progress(SpinnerColumn(), *columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Working", total=None)
+
+        def advance(stage: str, done: int, total: int) -> None:
+            # A finished task would stop its clock, and more stages may follow.
+            bar.update(task, description=harmless(stage), completed=done, total=total + 1)
+
+        yield advance

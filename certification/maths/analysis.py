@@ -1,0 +1,166 @@
+"""All the exact figures of one spec, each worked out when it is first asked for."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from certification.maths.video_poker import base_game
+from certification.maths.video_poker.base_game import BaseGame, award_in_prices
+from certification.maths.video_poker.double import double_odds
+from certification.maths.wager import Odds
+from certification.maths.wild_five import main_game
+from certification.maths.wild_five.cap import Cost, cap_costs
+from certification.maths.wild_five.main_game import MainGame, Showdowns, sweep_inputs
+from certification.maths.wild_five.side_bets import wild_5_odds, wild_7_odds
+from certification.maths.wild_five.sweep import Progress
+from specs.model import Spec
+from specs.settings import with_values
+from specs.video_poker import VideoPokerRules
+from specs.wild_five import WildFiveRules
+
+TOP_STAKES = "top_stakes"
+"""Not a wager: the main game and Wild 5 together, at their largest stakes and under the cap."""
+
+_MEASURE_OF_READING = {
+    "min_hold": "base",
+    "jackpot_share": "base",
+    "jackpot_reset": "base",
+    "double_tie": "double",
+    "ties": "main",
+    "unqualified_dealer": "main",
+    "high_singleton": "main",
+    "outside_straight": "main",
+    "wild_7_stake": "wild_7",
+    "max_payout": TOP_STAKES,
+}
+
+
+@dataclass(frozen=True)
+class Alternative:
+    reading: str
+    value: str
+    measure: str
+    rtp: Fraction | None
+    """None if it needs a solve that was not asked for."""
+
+
+class VideoPokerAnalysis:
+    cached = False  # a solve is quicker than a cache
+
+    def __init__(self, spec: Spec, hands: int | None = None) -> None:
+        self.spec, self.rules = spec, VideoPokerRules.of(spec)
+        self.hands = hands or self.rules.hands_min
+        self.wagers = ("base", "double") if self.rules.double else ("base",)
+        self._solved: dict[tuple[int, Fraction], BaseGame] = {}
+
+    def base(self, hands: int, price_minor: int | None = None) -> BaseGame:
+        key = hands, award_in_prices(self.rules, hands, price_minor)
+        if key not in self._solved:
+            self._solved[key] = base_game.solve(self.rules, hands, price_minor)
+        return self._solved[key]
+
+    def odds(self, wager: str) -> Odds:
+        if wager == "double" and self.rules.double:
+            return double_odds(self.rules.double)
+        return self.base(self.hands).odds
+
+    def rtp(self, wager: str) -> Fraction:
+        return self.odds(wager).rtp
+
+    @property
+    def hand_counts(self) -> range:
+        return range(self.rules.hands_min, self.rules.hands_max + 1)
+
+    def worst_bet(self) -> tuple[Fraction, int, int]:
+        """The lowest return of any bet, with its hands and price."""
+        bets = []
+        for hands in self.hand_counts:
+            price_minor = min(
+                reversed(self.rules.prices_minor),
+                key=lambda price: award_in_prices(self.rules, hands, price),
+            )
+            bets.append((self.base(hands, price_minor).odds.rtp, hands, price_minor))
+        return min(bets)
+
+    def rtp_under(self, reading: str, value: str, measure: str) -> Fraction | None:
+        changed = with_values(self.spec, {reading: value})
+        return VideoPokerAnalysis(changed, self.hands).rtp(measure)
+
+
+class WildFiveAnalysis:
+    def __init__(self, spec: Spec, showdowns: Showdowns | None, all_readings: bool) -> None:
+        """Without `showdowns` the main game is left out."""
+        self.spec, self.rules = spec, WildFiveRules.of(spec)
+        self.wagers = ("main", "wild_5", "wild_7")
+        self.showdowns, self._all_readings = showdowns, all_readings
+
+    @property
+    def cached(self) -> bool:
+        return self.showdowns is not None and self.showdowns.any_cached
+
+    @cached_property
+    def main(self) -> MainGame | None:
+        return main_game.solve(self.rules, self.showdowns) if self.showdowns else None
+
+    @cached_property
+    def cap_costs(self) -> dict[str, Cost] | None:
+        return cap_costs(self.rules, self.main, self.odds("wild_7")) if self.main else None
+
+    def odds(self, wager: str) -> Odds:
+        return wild_5_odds(self.rules) if wager == "wild_5" else wild_7_odds(self.rules)
+
+    def rtp(self, measure: str) -> Fraction | None:
+        if measure == "main":
+            return self.main.rtp if self.main else None
+        if measure != TOP_STAKES:
+            return self.odds(measure).rtp
+        if self.main is None or self.cap_costs is None:
+            return None
+        main, wild_5 = self.cap_costs["main"], self.cap_costs["wild_5"]
+        uncapped = self.main.rtp * main.staked + self.odds("wild_5").rtp * wild_5.staked
+        return (uncapped - main.most_cut - wild_5.most_cut) / (main.staked + wild_5.staked)
+
+    def rtp_under(self, reading: str, value: str, measure: str) -> Fraction | None:
+        changed = WildFiveAnalysis(with_values(self.spec, {reading: value}), self.showdowns, False)
+        if self._needs_a_sweep(changed) and not self._all_readings:
+            return None
+        if reading == "max_payout":
+            changed.main = self.main  # which knows nothing of the cap
+        return changed.rtp(measure)
+
+    def _needs_a_sweep(self, other: "WildFiveAnalysis") -> bool:
+        return sweep_inputs(other.rules) != sweep_inputs(self.rules)
+
+
+Analysis = VideoPokerAnalysis | WildFiveAnalysis
+
+
+def analyse(
+    spec: Spec,
+    *,
+    hands: int | None = None,
+    main_game: bool = True,
+    all_readings: bool = False,
+    use_cache: bool = True,
+    progress: Progress = lambda done, total: None,
+) -> Analysis:
+    if spec.family == "video_poker":
+        return VideoPokerAnalysis(spec, hands)
+    return WildFiveAnalysis(
+        spec, Showdowns(progress, use_cache) if main_game else None, all_readings
+    )
+
+
+def alternatives(analysis: Analysis, wagers: tuple[str, ...]) -> list[Alternative]:
+    """The return under each value of each reading that bears on these wagers."""
+    found = []
+    for name, reading in analysis.spec.readings.items():
+        measure = _MEASURE_OF_READING[name]
+        if ("main" if measure == TOP_STAKES else measure) in wagers:
+            for value in reading.options:
+                in_force = value == reading.value
+                rtp = (
+                    analysis.rtp(measure) if in_force else analysis.rtp_under(name, value, measure)
+                )
+                found.append(Alternative(name, value, measure, rtp))
+    return found

@@ -1,0 +1,43 @@
+"""Slow results, kept in the user's cache folder. Whatever goes wrong there costs only time."""
+
+import hashlib
+import os
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from rng.compiled import cache_folder, source_digest
+
+_ENTRIES_KEPT = 12
+_DIGEST_BYTES = 32
+
+
+def load(inputs: bytes) -> bytes | None:
+    """What was stored for these inputs by this very source, unless it is damaged."""
+    if path := _path(inputs):
+        with suppress(OSError, zlib.error):
+            stored = path.read_bytes()
+            if stored[:_DIGEST_BYTES] == _digest(path, stored[_DIGEST_BYTES:]):
+                return zlib.decompress(stored[_DIGEST_BYTES:])
+    return None
+
+
+def store(inputs: bytes, result: bytes) -> None:
+    if path := _path(inputs):
+        packed = zlib.compress(result, level=1)
+        with suppress(OSError):
+            partial = path.with_suffix(f".{os.getpid()}")
+            partial.write_bytes(_digest(path, packed) + packed)
+            partial.replace(path)
+            for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_ENTRIES_KEPT]:
+                old.unlink()
+
+
+def _path(inputs: bytes) -> Path | None:
+    key = hashlib.sha256(source_digest("certification.maths").encode() + inputs).hexdigest()
+    folder = cache_folder("results")
+    return folder / key if folder else None
+
+
+def _digest(path: Path, packed: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + packed).digest()

@@ -1,0 +1,1 @@
+"""Video poker at optimal play."""

@@ -1,0 +1,1 @@
+"""Wild Five at optimal play, and its side bets."""

@@ -1,0 +1,1 @@
+"""Results as tables, spreadsheets and a PDF. Nothing here decides anything."""

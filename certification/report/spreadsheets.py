@@ -1,0 +1,52 @@
+"""Tables as CSV and XLSX. Numbers keep every digit, and text never becomes a formula."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+from certification.report.table import Cell, Number, Table
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_EXACT_IN_A_SPREADSHEET = 10**15
+
+
+def as_csv(tables: Iterable[Table]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([_csv_cell(cell) for cell in row] for row, _ in _rows(tables))
+    return text.getvalue().encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+
+
+def as_xlsx(tables: Iterable[Table]) -> bytes:
+    from xlsxwriter import Workbook
+
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True}) as book:
+        sheet, bold = book.add_worksheet("PAR sheet"), book.add_format({"bold": True})
+        sheet.set_column(0, 0, 42)
+        sheet.set_column(1, 9, 24)
+        for row, (cells, is_heading) in enumerate(_rows(tables)):
+            for column, cell in enumerate(cells):
+                if isinstance(cell, Number) and cell.value < _EXACT_IN_A_SPREADSHEET:
+                    digits = f"#,##0.{'0' * cell.decimals}".rstrip(".")
+                    style = {"num_format": digits + "%" * (cell.style == "percent")}
+                    sheet.write_number(row, column, cell.value, book.add_format(style))
+                else:
+                    sheet.write_string(row, column, str(cell), bold if is_heading else None)
+    return content.getvalue()
+
+
+def _rows(tables: Iterable[Table]) -> Iterator[tuple[Sequence[Cell], bool]]:
+    """Each row, and whether it is a heading."""
+    for table in tables:
+        yield [table.title], True
+        yield table.headers, True
+        yield from ((row, False) for row in table.rows)
+        if table.note:
+            yield [table.note], False
+        yield [], False
+
+
+def _csv_cell(cell: Cell) -> float | str:
+    if isinstance(cell, Number):
+        return cell.value
+    return f"'{cell}" if str(cell).lstrip().startswith(_FORMULA_STARTS) else str(cell)

@@ -1,0 +1,43 @@
+"""A table that the terminal, a spreadsheet and the PDF each draw in their own way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from certification.wording import verdict_label
+
+
+@dataclass(frozen=True)
+class Number:
+    """Shown rounded, and exported whole."""
+
+    value: float
+    decimals: int = 0
+    style: Literal["plain", "percent"] = "plain"
+
+    def __str__(self) -> str:
+        if self.style == "percent":
+            return f"{self.value * 100:,.{self.decimals}f}%"
+        return f"{self.value:,.{self.decimals}f}"
+
+
+@dataclass(frozen=True)
+class Badge:
+    verdict: str
+
+    def __str__(self) -> str:
+        return verdict_label(self.verdict)
+
+
+Cell = str | Number | Badge
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+
+    def is_numeric(self, column: int) -> bool:
+        return any(isinstance(row[column], Number) for row in self.rows)

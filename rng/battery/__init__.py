@@ -1,0 +1,1 @@
+"""Statistical tests that take any source of shuffles."""
