@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from specs import video_poker, wild_five
 from specs.errors import Problem, choose_from
-from specs.model import Defect, PayLine, Rule, Scenario, Spec
+from specs.model import MAX_PAY, Defect, PayLine, Rule, Scenario, Spec
 from specs.settings import values_of
 
 _JACKPOT_SETTINGS = (
@@ -111,6 +111,9 @@ def _video_poker(spec: Spec) -> Iterator[Problem]:
     for index in jackpots[1:]:
         path = f"$.pay_tables.base[{index}].pay"
         yield Problem("jackpot", path, "Only one line can pay the jackpot.", "Give it a number.")
+    if values.get("jackpot_floor_minor", 0) > MAX_PAY * high:
+        message = f"The floor is more than {MAX_PAY:,} times the top price."
+        yield Problem("jackpot", "$.limits.jackpot_floor_minor.value", message, "Lower it.")
     for feature, paths, offered in (
         ("jackpot", _JACKPOT_SETTINGS, bool(jackpots)),
         ("double", _DOUBLE_SETTINGS, "double_tie" in values),
@@ -131,3 +134,7 @@ def _wild_five(spec: Spec) -> Iterator[Problem]:
             message = f"{values[name]} cannot be staked in steps of {step}."
             mend = "Change it or stake_step_minor."
             yield Problem("stake_step", f"$.limits.{name}.value", message, mend)
+    for index, line in enumerate(spec.pay_tables["bonus"]):
+        if line.id in wild_five.OTHER_MAIN_LINES:
+            message = f"{line.id} is already the name of an outcome of the main game."
+            yield Problem("duplicate_id", f"$.pay_tables.bonus[{index}].id", message, "Rename it.")

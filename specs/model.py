@@ -10,6 +10,8 @@ from specs.json_text import canonical
 
 FORMAT_VERSION = 1
 MINOR_PER_UNIT = 100
+MAX_PAY = 1_000_000
+"""The schemas' bound on a pay. The maths relies on it to stay within 64 bits."""
 SCENARIO_BALANCE_MINOR = 10_000_000
 """The real money that a scenario starts with, unless it gives another sum."""
 

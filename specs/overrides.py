@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from specs.errors import InputError, choose_from
-from specs.model import Spec, Value
+from specs.model import MAX_PAY, Spec, Value
 from specs.settings import values_of, with_values
-
-MAX_PAY = 1_000_000
 
 
 def with_overrides(

@@ -9,6 +9,8 @@ from specs.settings import values_of
 
 SEVEN_CARD_STRAIGHT_FLUSH = "seven_card_straight_flush"
 """A category that only Wild 7 has."""
+OTHER_MAIN_LINES = ("other_win", "tie", "loss", "fold")
+"""What a PAR sheet lists beside the Bonus lines."""
 
 
 class RuleId(StrEnum):

@@ -7,15 +7,19 @@ from msgspec.structs import replace
 from certification.findings import Finding
 from certification.wording import listed
 
+_MOST_NAMED = 2
+
 
 def resting_on(finding: Finding, assumed: Sequence[str]) -> Finding:
     if not assumed or finding.verdict not in ("pass", "fail"):
         return finding
+    values = f"the assumed {listed(assumed)}"
+    if len(assumed) > _MOST_NAMED:
+        values = f"{len(assumed)} assumed values"
     return replace(
         finding,
         verdict="inconclusive",
-        message=f"{finding.message} That would {finding.verdict}, but it rests on assumed values"
-        f" ({listed(assumed, most=3)}), so it settles nothing about the published game.",
-        remedy=f"Have the supplier state those values, and certify again. {finding.remedy}".strip(),
+        message=f"{finding.message} That would {finding.verdict}, but it rests on {values}.",
+        remedy=f"Have the supplier state what was assumed. {finding.remedy}".strip(),
         evidence=finding.evidence | {"assumed": list(assumed), "as_assumed": finding.verdict},
     )

@@ -96,8 +96,8 @@ def _wild_five(analysis: WildFiveAnalysis, wager: str, standard: Standard) -> Fi
     elif analysis.cap_costs:
         cost = analysis.cap_costs[wager]
         lowest = rtp - cost.most_cut / cost.staked, rtp - cost.least_cut / cost.staked
-        bound = "" if lowest[0] == lowest[1] else "at least "
-        detail = f", and {bound}{percent(lowest[0])} under the cap at top stakes"
+        bounds = " to ".join(dict.fromkeys(map(percent, lowest)))
+        detail = f", and {bounds} under the cap at top stakes"
     elif rtp * 100 >= standard.minimum_rtp_percent:
         message = (
             f"{wager_name(wager)} returns {percent(rtp)} where no cap binds. Its return at top"

@@ -18,12 +18,12 @@ from certification.cli.options import (
     specs_from,
 )
 from certification.cli.terminal import (
-    complain,
     print_identity,
     print_json,
     print_table,
     progress_display,
     say,
+    tell,
 )
 from certification.identity import identity
 from certification.report.par_tables import par_tables
@@ -85,7 +85,7 @@ def math(
             path.write_bytes(_EXPORTS[path.suffix.lower()](sheet))
         except OSError as error:
             raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-        complain(f"wrote {path}")
+        tell(f"Wrote {path}")
     if as_json:
         print_json(sheet)
         return

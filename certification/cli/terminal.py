@@ -30,8 +30,13 @@ def say(text: str = "") -> None:
     sys.stdout.write(harmless(text) + "\n")
 
 
+def tell(text: str) -> None:
+    """Progress and warnings, which are no part of the result."""
+    sys.stderr.write(harmless(text) + "\n")
+
+
 def complain(text: str) -> None:
-    sys.stderr.write(f"cardcert: {harmless(text)}\n")
+    tell(f"cardcert: {text}")
 
 
 def print_json(value: object) -> None:
@@ -77,12 +82,13 @@ def print_table(table: Table) -> None:
         )
     for row in table.rows:
         drawn.add_row(*map(shown, row))
-    say()
-    if table.title:
-        console.print(Text(harmless(table.title), "bold"))
-    console.print(drawn, crop=False)
-    if table.note:
-        console.print(Text(harmless(table.note), "dim"))
+    with console.capture() as capture:
+        if table.title:
+            console.print(Text(harmless(table.title), "bold"))
+        console.print(drawn, crop=False)
+        if table.note:
+            console.print(Text(harmless(table.note), "dim"))
+    sys.stdout.write("\n" + re.sub(" +$", "", capture.get(), flags=re.MULTILINE))
 
 
 @contextmanager
@@ -94,7 +100,7 @@ def progress_display() -> Iterator[Callable[[str, int, int], None]]:
         def announce(stage: str, done: int, total: int) -> None:
             nonlocal latest
             if stage != latest:
-                sys.stderr.write(f"{harmless(stage)}...\n")
+                tell(f"{stage}...")
             latest = stage
 
         yield announce

@@ -16,7 +16,7 @@ from certification.maths.video_poker.base_game import break_even_meter_minor
 from certification.maths.wager import Odds, exact
 from certification.maths.wild_five.main_game import OPENING_ANTES, Case, MainGame
 from specs.model import PayLine, Spec
-from specs.wild_five import WildFiveRules
+from specs.wild_five import OTHER_MAIN_LINES, WildFiveRules
 
 Json = dict[str, Any]
 
@@ -132,7 +132,7 @@ def _wild_five(analysis: WildFiveAnalysis, wagers: tuple[str, ...]) -> Json:
 def _main(rules: WildFiveRules, game: MainGame) -> Json:
     bonus, total = rules.pay_tables["bonus"], game.combinations
     pays: Json = {line.id: line.pay for line in bonus}
-    pays |= dict.fromkeys(("other_win", "tie", "loss", "fold"))
+    pays |= dict.fromkeys(OTHER_MAIN_LINES)
     counts: Counter[str] = Counter()
     returns: Counter[str] = Counter()
     outcomes: Counter[tuple[int, int, bool | None, int]] = Counter()

@@ -1,0 +1,41 @@
+import pytest
+
+from certification.audit.disclosure import check_disclosure
+from specs.loader import spec_from_document
+from tests.support import by_id, sound_document, spec
+
+DEFECT = {"id": "vague", "severity": "finding", "text": "It is vague.", "remedy": "Say more."}
+
+
+def not_passed(document):
+    findings = check_disclosure(spec_from_document(document, "edited"))
+    return {x.id: x.verdict for x in findings if x.verdict != "pass"}
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        (lambda x: None, {}),
+        (
+            lambda x: x["pay_tables"]["base"][4].update(basis="assumed"),
+            {"rules.pays_stated": "fail"},
+        ),
+        (
+            lambda x: x["limits"]["hands_max"].update(basis="assumed"),
+            {"rules.limits_stated": "fail"},
+        ),
+        (lambda x: x["rules"].pop(), {"rules.malfunction": "fail"}),
+        (lambda x: x["defects"].append(DEFECT), {"defect.vague": "fail"}),
+        (lambda x: x["defects"].append(DEFECT | {"severity": "observation"}), {}),
+        (lambda x: x.pop("sheet"), {"rules.sheet": "inconclusive"}),
+    ],
+)
+def test_each_omission_is_found(edit, expected):
+    document = sound_document()
+    edit(document)
+    assert not_passed(document) == expected
+
+
+def test_a_tester_s_pay_does_not_make_the_sheet_incomplete():
+    findings = by_id(check_disclosure(spec("wild-five", {"wild_5.flush": 30})))
+    assert findings["rules.pays_stated"].verdict == "pass"

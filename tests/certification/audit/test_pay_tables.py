@@ -1,0 +1,59 @@
+import pytest
+from msgspec.structs import replace
+
+from certification.audit.pay_tables import check_pay_tables, equal_pays
+from certification.findings import overall
+from specs.loader import bundled_names
+from specs.model import Condition
+from tests.support import spec
+
+
+def failures(game):
+    return {x.path: x for x in check_pay_tables(game) if x.verdict == "fail"}
+
+
+def with_condition(name, wager, place, when):
+    game = spec(name)
+    table = list(game.pay_tables[wager])
+    table[place] = replace(table[place], when=when)
+    return replace(game, pay_tables=game.pay_tables | {wager: tuple(table)})
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_the_bundled_tables_make_sense(name):
+    assert overall(check_pay_tables(spec(name))) == "pass"
+
+
+@pytest.mark.parametrize(
+    ("name", "wager", "place", "when", "cause"),
+    [
+        ("jacks-or-better", "base", 2, Condition("five_of_a_kind"), "no hand from this deck"),
+        ("joker-poker", "base", 2, Condition(wilds=(2,)), "no hand from this deck"),
+        ("jacks-or-better", "base", 5, Condition("straight", ("4",)), "no hand from this deck"),
+        ("deuces-wild", "base", 9, Condition("flush", wilds=(3,)), "earlier lines"),
+        ("wild-five", "wild_7", 3, Condition("five_of_a_kind", ("K",)), "earlier lines"),
+    ],
+)
+def test_a_line_that_can_never_hit(name, wager, place, when, cause):
+    finding = failures(with_condition(name, wager, place, when))[
+        f"$.pay_tables.{wager}[{place}].when"
+    ]
+    assert cause in finding.message
+    assert finding.remedy
+
+
+@pytest.mark.parametrize(
+    ("values", "path"),
+    [
+        ({"base.flush": 5}, "$.pay_tables.base[6].pay"),
+        ({"jackpot_floor_minor": 99_999}, "$.pay_tables.base[0].pay"),
+    ],
+)
+def test_a_line_that_pays_less_than_a_later_one(values, path):
+    assert "less than the later line" in failures(spec("deuces-wild", values))[path].message
+
+
+def test_equal_pays_are_only_observed():
+    assert equal_pays(spec("wild-five")) == [
+        "wild_5.three_of_a_kind and wild_5.two_pair both pay 5."
+    ]

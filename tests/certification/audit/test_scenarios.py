@@ -1,0 +1,141 @@
+"""The specs' own scenarios, run as `certify` runs them, and proof that they would notice."""
+
+from functools import cache
+
+import pytest
+from msgspec.structs import replace
+
+from certification.audit.coverage import check_scenarios, run_scenarios
+from certification.audit.scenario_play import play_steps
+from certification.audit.scenarios import broken_expectations, reckon, run_scenario
+from certification.findings import overall
+from game.video_poker import engine
+from specs.loader import bundled_specs
+from specs.settings import settings_of, values_of, with_values
+from tests.support import by_id, spec
+
+SPECS = bundled_specs()
+
+
+@cache
+def coverage_of(name):
+    return run_scenarios(spec(name))
+
+
+def one_step_changes(game):
+    """Every pay and limit one step up and down, and every other reading."""
+    values = values_of(game)
+    for name, setting in settings_of(game).items():
+        value = setting.value
+        if setting.kind == "reading":
+            others = [option for option in game.readings[name].options if option != value]
+        elif isinstance(value, tuple):
+            others = [
+                (*value[:place], value[place] + step, *value[place + 1 :])
+                for place in range(len(value))
+                for step in (-1, 1)
+            ]
+        elif value == "jackpot":
+            others = []  # its pay is the floor, which is a limit
+        else:
+            others = [value - step_of(name, values), value + step_of(name, values)]
+        yield from ((name, other) for other in others if other != 0 or setting.kind == "pay")
+
+
+def step_of(name, values):
+    """The least change that any legal round could show."""
+    if name.startswith(("ante_", "wild_5_")):
+        return values["stake_step_minor"]
+    return values["double_multiplier"] if name == "double_win_max_minor" else 1
+
+
+def is_broken(game, scenario):
+    played = play_steps(with_values(game, scenario.under), scenario.steps)
+    return any(broken_expectations(scenario.steps, played))
+
+
+CHANGES = [(game.id, *change) for game in SPECS for change in one_step_changes(game)]
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [(game.id, x.id) for game in SPECS for x in game.rules if x.tested_by == "scenario"],
+)
+def test_rule(name, rule):
+    results = coverage_of(name).rules[rule]
+    assert results
+    assert [fault for result in results for fault in result.faults] == []
+
+
+@pytest.mark.parametrize("game", SPECS, ids=lambda game: game.id)
+def test_every_scenario_holds_as_written_and_nothing_is_uncovered(game):
+    coverage = coverage_of(game.id)
+    assert {(x.verdict, x.label) for x in coverage.results} == {("pass", "as written")}
+    assert overall(check_scenarios(coverage)) == "pass"
+
+
+@pytest.mark.parametrize("game", SPECS, ids=lambda game: game.id)
+def test_the_reckoner_also_reaches_the_written_results(game):
+    for scenario in game.scenarios:
+        reckoned = reckon(with_values(game, scenario.under), scenario.steps)
+        assert list(broken_expectations(scenario.steps, reckoned)) == [], scenario.id
+
+
+@pytest.mark.parametrize(("name", "setting", "value"), CHANGES, ids=str)
+def test_one_step_breaks_a_written_expectation(name, setting, value):
+    changed = spec(name, {setting: value})
+    assert any(is_broken(changed, scenario) for scenario in changed.scenarios)
+
+
+@pytest.mark.parametrize("game", SPECS, ids=lambda game: game.id)
+def test_a_copy_with_any_one_change_still_certifies(game):
+    for setting, value in dict(one_step_changes(game)).items():
+        results = run_scenarios(with_values(game, {setting: value})).results
+        assert [(x.scenario.id, x.faults) for x in results if x.faults] == [], setting
+        assert any(setting in result.edited for result in results), setting
+
+
+def test_an_edited_pay_is_checked_and_labelled():
+    game = spec("deuces-wild", {"base.four_of_a_kind": 5})
+    result = run_scenario(game, game.scenarios[0])
+    assert result.label == "checked against edited base.four_of_a_kind=5"
+    assert play_steps(game, game.scenarios[0].steps)[-1]["paid_minor"] == 50 + 5 * 50
+
+
+def test_an_engine_that_ignores_an_edited_pay_fails(monkeypatch):
+    original, find = spec("deuces-wild").pay_tables["base"], engine.line_of_shape
+    monkeypatch.setattr(engine, "line_of_shape", lambda _, shape: find(original, shape))
+    game = spec("deuces-wild", {"base.four_of_a_kind": 5})
+    result = run_scenario(game, game.scenarios[0])
+    assert result.verdict == "fail"
+    assert "step 3 (collect), paid_minor: expected 300, found 250" in result.faults
+
+
+@pytest.mark.parametrize("values", [{}, {"base.four_of_a_kind": 5}])
+def test_a_wrong_expectation_fails_whether_or_not_the_spec_is_edited(values):
+    game = spec("deuces-wild", values)
+    *steps, last = game.scenarios[0].steps
+    wrong = replace(game.scenarios[0], steps=(*steps, last | {"expect": {"paid_minor": 251}}))
+    findings = by_id(check_scenarios(run_scenarios(replace(game, scenarios=(wrong,)))))
+    assert findings["scenarios.result.sheet-example"].verdict == "fail"
+    assert "expected 251, found 250" in findings["scenarios.result.sheet-example"].message
+
+
+def test_a_refusal_that_nobody_expected_fails():
+    game = spec("deuces-wild")
+    steps = ({"move": "collect", "expect": {"bonus_minor": 0}},)
+    assert run_scenario(game, replace(game.scenarios[0], steps=steps)).verdict == "fail"
+
+
+def test_what_no_scenario_covers_is_a_finding():
+    game = spec("deuces-wild")
+    findings = by_id(check_scenarios(run_scenarios(replace(game, scenarios=game.scenarios[:1]))))
+    for uncovered in ("jackpot.split", "base.flush", "double_tie"):
+        assert findings[f"scenarios.coverage.{uncovered}"].verdict == "inconclusive"
+    assert "scenarios.coverage.base.four_of_a_kind" not in findings
+
+
+def test_stakes_that_an_edit_made_illegal_cover_nothing():
+    game = spec("wild-five", {"ante_min_minor": 50_000})
+    findings = by_id(check_scenarios(run_scenarios(game)))
+    assert findings["scenarios.coverage.bonus.flush"].verdict == "inconclusive"

@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+from certification.evidence import evidence_folder
+from specs.errors import InputError
+
+
+def write(out, *names, overwrite=False, then=lambda: None):
+    with evidence_folder(out, overwrite) as folder:
+        for name in names:
+            (folder / name).write_text("new")
+        (folder / "results.json").write_text(json.dumps({"files": names}))
+        then()
+
+
+def contents(out):
+    return {path.name: path.read_text() for path in out.iterdir()}
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+def test_earlier_evidence_is_not_overwritten_unasked(tmp_path):
+    write(tmp_path, "report.pdf")
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match="--overwrite"):
+        write(tmp_path, "other.pdf")
+    assert contents(tmp_path) == before
+
+
+def test_overwriting_replaces_the_evidence_and_keeps_the_user_s_files(tmp_path):
+    write(tmp_path, "report.pdf", "old.log")
+    (tmp_path / "notes.txt").write_text("mine")
+    write(tmp_path, "report.pdf", overwrite=True)
+    assert set(contents(tmp_path)) == {"report.pdf", "results.json", "notes.txt"}
+    with pytest.raises(InputError, match="in the way"):
+        write(tmp_path, "notes.txt", overwrite=True)
+    assert contents(tmp_path)["notes.txt"] == "mine"
+
+
+def test_a_folder_of_other_files_is_never_used(tmp_path):
+    (tmp_path / "report.pdf").write_text("someone else's")
+    with pytest.raises(InputError, match="not a finished cardcert run"):
+        write(tmp_path, "report.pdf", overwrite=True)
+
+
+def test_a_broken_run_leaves_things_as_they_were(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        write(tmp_path / "new", "report.pdf", then=interrupt)
+    assert contents(tmp_path) == {}
+    write(tmp_path, "report.pdf")
+    before = contents(tmp_path)
+    with pytest.raises(KeyboardInterrupt):
+        write(tmp_path, "other.pdf", overwrite=True, then=interrupt)
+    assert contents(tmp_path) == before
+
+
+def test_a_run_that_finished_there_meanwhile_is_kept(tmp_path):
+    with pytest.raises(InputError, match="earlier evidence"):
+        write(tmp_path, "slow.pdf", then=lambda: write(tmp_path, "fast.pdf"))
+    assert set(contents(tmp_path)) == {"fast.pdf", "results.json"}
+
+
+def test_a_file_is_no_folder(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="is a file"):
+        write(tmp_path / "file")

@@ -1,0 +1,59 @@
+import json
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Set before anything is compiled, so that the tests leave the user's own cache alone.
+os.environ["CARDCERT_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "cardcert")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cardcert(capsys, monkeypatch, tmp_path):
+    """Runs the command in an empty folder."""
+    from certification.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["cardcert", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Run(ended.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def showdowns():
+    """Wild Five's main game, swept once for all the tests. That also fills the cache."""
+    from certification.maths.wild_five.main_game import Showdowns, solve
+    from specs.wild_five import WildFiveRules
+    from tests.support import spec
+
+    swept = Showdowns(lambda done, total: None, use_cache=False)
+    solve(WildFiveRules.of(spec("wild-five")), swept)
+    return swept
