@@ -140,7 +140,8 @@ def test_many_hands_against_a_sum_over_the_number_of_royals(
     weights, moments = moments_of_every_hold
     award = (meter_minor or 400_000) / 500
     worth = hands * moments[1] + award * (1 - (1 - moments[0]) ** hands)
-    best = (worth + 1e-11 * np.bitwise_count(np.arange(32))).argmax(axis=1)
+    masks = np.arange(32)  # of equal holds: more cards, then higher cards
+    best = (worth + 1e-10 * (np.bitwise_count(masks) + masks / 32)).argmax(axis=1)
     royal, first, second = moments[:, np.arange(len(best)), best]
     first, second = (x / np.maximum(1 - royal, 1e-30) for x in (first, second))  # given no royal
 

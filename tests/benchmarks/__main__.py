@@ -1,0 +1,20 @@
+"""`python -m tests.benchmarks [NAME...]` prints the table of docs/performance.md."""
+
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+NAMES = ("maths",)
+
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    sys.exit(f"There is no benchmark {unknown.pop()}. Use any of: {', '.join(NAMES)}.")
+
+print("| Work | Figure | Target | Peak memory | Beside it |\n|---|---:|---|---:|---|")
+for name in sys.argv[1:] or NAMES:
+    with tempfile.TemporaryDirectory() as folder:
+        for row in import_module(f"tests.benchmarks.{name}").rows(Path(folder)):
+            peak = f"{row.peak_mb:,.0f} MB" if row.peak_mb else ""
+            print(
+                f"| {row.work} | {row.figure} | {row.target} | {peak} | {row.beside} |", flush=True
+            )
