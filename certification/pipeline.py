@@ -1,7 +1,7 @@
 """`certify`: run every check on some specs, and write the evidence folder."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -13,21 +13,22 @@ from msgspec.structs import replace
 from certification.audit.cap import check_cap
 from certification.audit.coverage import check_scenarios, run_scenarios
 from certification.audit.declared_return import check_declared_returns
-from certification.audit.disclosure import check_disclosure
+from certification.audit.disclosure import check_disclosure, unconfirmed_defects
+from certification.audit.logs import check_session
+from certification.audit.malfunctions import check_malfunctions
 from certification.audit.pay_tables import VALID, check_pay_tables, equal_pays
 from certification.audit.returns import LEFT_OUT, check_returns
-from certification.audit.shuffles import check_shuffles
-from certification.audit.traceability import traceability
+from certification.audit.shuffles import Sizes, check_shuffles
+from certification.audit.traceability import traceability, untested_rules
 from certification.audit.unassessed import unassessed
 from certification.evidence import REPORT, RESULTS, evidence_folder
 from certification.findings import Finding, judgement, overall, scope
 from certification.identity import identity
-from certification.journal.autoplay import play_session
-from certification.journal.replay import replay
 from certification.maths.analysis import analyse
 from certification.maths.par import par_sheet
+from certification.progress import Progress, quietly
 from certification.report.certificate import write_report
-from game.cards import deck_with
+from certification.workers import Workers
 from rng.keys import fresh_seed
 from specs.errors import InputError
 from specs.json_text import pretty
@@ -35,9 +36,6 @@ from specs.model import Spec
 from specs.standard import Standard, default_standard
 
 RESULTS_FORMAT_VERSION = 1
-
-Progress = Callable[[str, int, int], None]
-"""A stage, and how much of it is done out of how much."""
 
 
 @dataclass(frozen=True)
@@ -61,15 +59,14 @@ def certify(
     specs: Sequence[Spec],
     out: Path,
     options: Options,
-    progress: Progress = lambda stage, done, total: None,
+    progress: Progress = quietly,
 ) -> dict[str, Any]:
     """The contents of results.json."""
     standard, seed, created = default_standard(), options.seed or fresh_seed(), _now()
     named = _by_unique_name(specs)
     with evidence_folder(out, options.overwrite) as folder:
-        progress("Testing the shuffles", 0, 1)
-        sizes = {name: len(deck_with(spec.deck.jokers)) for name, spec in named.items()}
-        shuffles = check_shuffles(sizes, seed, options.shuffles, standard)
+        sizes = Sizes(options.shuffles, 100 * options.shuffles)
+        shuffles = check_shuffles(named, seed, sizes, 0.01, Workers(None), progress)
 
         run = _Run(folder, standard, seed, options, progress)
         games, findings = [], []
@@ -106,7 +103,7 @@ class _Run:
     progress: Progress
 
     def certify_game(
-        self, name: str, spec: Spec, shuffles: Finding
+        self, name: str, spec: Spec, shuffles: list[Finding]
     ) -> tuple[dict[str, Any], list[Finding]]:
         self.progress(f"{name}: playing the scenarios", 0, 1)
         spec_file, log_file = self.folder / f"{name}.spec.json", self.folder / f"{name}.log.jsonl"
@@ -119,36 +116,36 @@ class _Run:
             main_game=not self.options.quick,
             all_readings=self.options.all_readings,
             use_cache=self.options.use_cache,
-            progress=lambda done, total: self.progress(
-                f"{name}: solving the main game", done, total
-            ),
+            progress=lambda stage, *count: self.progress(f"{name}: {stage.lower()}", *count),
         )
         maths = par_sheet(analysis)
         if analysis.cached:
             self.progress(f"{name}: using the main game's cached counts", 0, 1)
 
         self.progress(f"{name}: logging and replaying a session", 0, 1)
-        with log_file.open("wb") as log:
-            play_session(spec, f"{self.seed}/{name}/session", self.options.session_rounds, log)
-        with log_file.open("rb") as log:
-            replayed = replay(log)
+        seed, faults_file = f"{self.seed}/{name}", self.folder / f"{name}.faults.jsonl"
+        replayed = check_session(spec, f"{seed}/session", self.options.session_rounds, log_file)
+        faults = check_malfunctions(spec, f"{seed}/faults", faults_file)
+        for lock in self.folder.glob("*.lock"):
+            lock.unlink()
 
         findings = [
-            replace(finding, game=name, clause=self.standard.clause_of(finding.id))
-            for finding in (
-                *check_returns(analysis, self.standard),
-                *check_declared_returns(analysis),
-                *([check_cap(spec)] if spec.family == "wild_five" else []),
-                *check_disclosure(spec),
-                VALID,
-                *check_pay_tables(spec),
-                *check_scenarios(coverage),
-                shuffles,
-                replayed,
-                *self._left_out(),
-                *unassessed(spec),
-            )
+            *check_returns(analysis, self.standard),
+            *check_declared_returns(analysis),
+            *([check_cap(spec)] if spec.family == "wild_five" else []),
+            *check_disclosure(spec),
+            VALID,
+            *check_pay_tables(spec),
+            *check_scenarios(coverage),
+            *shuffles,
+            replayed,
+            faults,
+            *self._left_out(),
+            *unassessed(spec),
+            *untested_rules(spec),
         ]
+        findings += unconfirmed_defects(spec, list(findings))
+        findings = [replace(x, game=name, clause=self.standard.clause_of(x.id)) for x in findings]
         game = {
             "name": name,
             "spec": identity(spec),
@@ -159,7 +156,7 @@ class _Run:
             "scope": scope(findings),
             "observations": equal_pays(spec),
             "maths": maths,
-            **traceability(spec, coverage, replayed),
+            **traceability(spec, coverage, findings),
         }
         return game, findings
 

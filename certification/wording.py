@@ -1,7 +1,8 @@
 """How figures and names are written in findings, tables and the report."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from typing import Any
 
 _WAGER_NAMES = {
     "base": "The base game",
@@ -39,3 +40,20 @@ def scope_sentence(scope: Mapping[str, int]) -> str:
         f"{counted(scope['pass'], 'check')} passed, {scope['fail']:,} failed,"
         f" {scope['inconclusive']:,} inconclusive, {scope['not_assessed']:,} not assessed"
     )
+
+
+def move_in_words(move: Mapping[str, Any], money: Callable[[int], str]) -> str:
+    """A move as a log or scenario writes it."""
+    match move["move"]:
+        case "deal" if "hands" in move:
+            return f"deal {counted(move['hands'], 'hand')} at {money(move['price_minor'])}"
+        case "deal":
+            return f"deal, with an Ante of {money(move['ante_minor'])}"
+        case "draw":
+            return f"hold {move['hold'] or 'nothing'}"
+        case "pick":
+            return f"pick card {move['position']}"
+        case "play":
+            discard = f"discard {move['discard']}" if move["discard"] else "stand"
+            return f"play {money(move['play_minor'])} and {discard}"
+    return str(move["move"])

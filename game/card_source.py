@@ -1,7 +1,6 @@
-"""Where an engine gets its cards: a round's key, or a stacked deck."""
+"""Where an engine gets its cards: a round's key, a stacked deck, or some of each."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Protocol
 
 from game.cards import Cards, misfit
@@ -22,12 +21,30 @@ class CardSource(Protocol):
         """The first `count` cards of `pool`, as shuffled for `use`."""
 
 
-@dataclass(frozen=True)
 class KeyedCards:
-    round_key: bytes
+    def __init__(self, round_key: bytes) -> None:
+        self._round_key = round_key
+        self._latest: tuple[object, Cards] = None, ()
 
     def top(self, use: Use, pool: Cards, count: int) -> Cards:
-        return tuple(shuffled(pool, words(child_key(self.round_key, use)), count))
+        if self._latest[0] != (use, pool, count):
+            cards = shuffled(pool, words(child_key(self._round_key, use)), count)
+            self._latest = (use, pool, count), tuple(cards)
+        return self._latest[1]
+
+
+class ForcedCards:
+    """Each new use starts with the next waiting cards. The rest are shuffled as usual."""
+
+    def __init__(self, rest: CardSource, forced: Mapping[Use, Cards], waiting: Cards = ()) -> None:
+        self.forced, self.waiting, self._rest = dict(forced), waiting, rest
+
+    def top(self, use: Use, pool: Cards, count: int) -> Cards:
+        if use not in self.forced:
+            self.forced[use], self.waiting = self.waiting[:count], self.waiting[count:]
+        if forced := self.forced[use]:
+            pool = tuple(card for card in pool if card not in forced)
+        return forced + self._rest.top(use, pool, max(0, count - len(forced)))
 
 
 class StackedCards:

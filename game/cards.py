@@ -20,17 +20,19 @@ class Card(int):
     rank: int
     """2 to 14, the ace high. The joker's 15 is no rank, but sorts it last."""
     suit: int
+    name: str
 
     def __new__(cls, number: int) -> Self:
         card = super().__new__(cls, number)
         card.rank, card.suit = number // 4 + 2, number % 4
+        card.name = "Jk" if card.rank > ACE else RANK_NAMES[card.rank - 2] + SUIT_NAMES[card.suit]
         return card
 
     def __bool__(self) -> bool:
         return True  # even the two of clubs
 
     def __repr__(self) -> str:
-        return "Jk" if self.rank > ACE else RANK_NAMES[self.rank - 2] + SUIT_NAMES[self.suit]
+        return self.name
 
     __str__ = __repr__
 
@@ -55,7 +57,10 @@ def deck_with(jokers: int) -> Cards:
 
 def parse_cards(text: str) -> Cards:
     """Cards as people write them: `Ts`, `10S` or `10♠`, with or without separators."""
-    cards: list[Card] = []
+    try:
+        return tuple([_CARD_OF_NAME[word] for word in text.lower().split()])
+    except KeyError:  # not the usual form, which is many times quicker to read
+        cards: list[Card] = []
     for word in _SEPARATORS.split(text):
         plain = word.translate(_SUIT_SYMBOLS).lower()
         names = _ONE_CARD.findall(plain)
@@ -69,13 +74,13 @@ def parse_cards(text: str) -> Cards:
 
 
 def show_cards(cards: Iterable[Card]) -> str:
-    return " ".join(map(str, cards))
+    return " ".join([card.name for card in cards])
 
 
 def misfit(cards: Cards, pool: Cards) -> str | None:
     """Why these cards cannot all have come out of `pool`, if they cannot."""
-    for index, card in enumerate(cards):
-        if card in cards[:index]:
+    for card in cards:
+        if cards.count(card) > 1:
             return f"{card} appears twice"
         if card not in pool:
             return f"{card} is not in the deck"

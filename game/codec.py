@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any, get_args
 
@@ -18,15 +17,21 @@ def _kind(class_name: str) -> str:
     return re.sub("(?<=.)(?=[A-Z])", "_", class_name).lower()
 
 
+@cache
+def classes_by_kind(union: Any) -> dict[str, Any]:
+    return {_kind(cls.__name__): cls for cls in get_args(union)}
+
+
 def encode(value: Any) -> Any:
-    """A dataclass becomes an object, and cards their names."""
+    """A move or event becomes an object, and cards their names."""
     if isinstance(value, Card):
-        return str(value)
+        return value.name
     if isinstance(value, tuple):
         is_cards = not value or isinstance(value[0], Card)
         return show_cards(value) if is_cards else [encode(item) for item in value]
-    if is_dataclass(value):
-        return {field.name: encode(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, msgspec.Struct):
+        fields = msgspec.structs.asdict(value).items()
+        return {name: x if type(x) in (int, str) else encode(x) for name, x in fields}
     return value
 
 
@@ -40,17 +45,19 @@ def encode_event(event: object) -> dict[str, Any]:
 
 def decode_move(moves: Any, data: Mapping[str, Any]) -> Any:
     """One of the union `moves`. Keys that are no part of the move are left to the caller."""
-    cls = next((x for x in get_args(moves) if _kind(x.__name__) == data.get("move")), None)
+    cls = classes_by_kind(moves).get(data.get("move", ""))
     if cls is None:
         raise InputError(f"This game has no move {data.get('move')!r}.")
     try:
-        given = (field for field in fields(cls) if field.name in data)
-        return cls(**{field.name: _decode_value(field.type, data[field.name]) for field in given})
+        types = cls.__annotations__.items()
+        return cls(**{name: _decode_value(x, data[name]) for name, x in types if name in data})
     except (TypeError, ValueError) as error:
         raise InputError(f"The move {data['move']} is malformed: {error}.") from None
 
 
 def _decode_value(wanted: Any, value: Any) -> Any:
+    if type(value) is wanted:
+        return value
     if wanted == Cards:
         return parse_cards(msgspec.convert(value, str))
     if wanted == Card | None:

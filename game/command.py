@@ -1,13 +1,13 @@
 """What an engine is asked: a player's move, with what lies outside the round."""
 
-from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 MoveT = TypeVar("MoveT", covariant=True)
 
 
-@dataclass(frozen=True, slots=True)
-class Command(Generic[MoveT]):
+class Command(Struct, Generic[MoveT], frozen=True):
     move: MoveT
     balance_minor: int
     """Real money only: nothing else can be staked."""

@@ -16,10 +16,14 @@ def line_id(line: PayLine | None) -> str:
 
 def line_of_value(table: Iterable[PayLine], value: HandValue) -> PayLine | None:
     """Wild Five: the joker has already made the hand its best."""
-    return next((line for line in table if value_meets(value, line.when)), None)
+    for line in table:
+        if value_meets(value, line.when):
+            return line
+    return None
 
 
-def line_of_shape(table: Iterable[PayLine], shape: Shape) -> PayLine | None:
+@lru_cache(maxsize=2**17)
+def line_of_shape(table: tuple[PayLine, ...], shape: Shape) -> PayLine | None:
     """Video poker: the wild cards become whatever hits the highest line."""
     return next((line for line in table if shape_meets(shape, line.when)), None)
 

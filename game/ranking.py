@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ class Category(IntEnum):
     ROYAL_FLUSH = 9
     FIVE_OF_A_KIND = 10
 
-    @property
+    @cached_property
     def id(self) -> str:
         return self.name.lower()
 
@@ -62,10 +62,14 @@ class Shape(NamedTuple):
 
 
 def shape_of(cards: Iterable[Card], deck: Deck) -> Shape:
+    naturals = _naturals(cards, deck)
+    return Shape(tuple([card.rank for card in naturals]), len({x.suit for x in naturals}) <= 1)
+
+
+def _naturals(cards: Iterable[Card], deck: Deck) -> list[Card]:
+    """The cards that are not wild, from the lowest."""
     wild_rank = RANK_OF_NAME.get(deck.wild_rank or "")
-    naturals = [card for card in cards if card != JOKER and card.rank != wild_rank]
-    ranks = tuple(sorted([card.rank for card in naturals]))
-    return Shape(ranks, len({card.suit for card in naturals}) <= 1)
+    return sorted([card for card in cards if card != JOKER and card.rank != wild_rank])
 
 
 @cache
@@ -82,7 +86,20 @@ def possible_values(shape: Shape) -> tuple[HandValue, ...]:
 
 def best_value(cards: Cards, deck: Deck) -> HandValue:
     """The best five of five or more cards."""
-    return max(possible_values(shape_of(five, deck))[0] for five in combinations(cards, HAND_SIZE))
+    naturals = _naturals(cards, deck)
+    needed = HAND_SIZE - (len(cards) - len(naturals))  # a wild card is always worth playing
+    best = _best_of(tuple([card.rank for card in naturals]), needed, False)
+    suits = [card.suit for card in naturals]
+    for suit in range(4):
+        if suits.count(suit) >= needed:
+            ranks = tuple([card.rank for card in naturals if card.suit == suit])
+            best = max(best, _best_of(ranks, needed, True))
+    return best
+
+
+@cache
+def _best_of(ranks: tuple[int, ...], count: int, suited: bool) -> HandValue:
+    return max(possible_values(Shape(held, suited))[0] for held in combinations(ranks, count))
 
 
 @cache

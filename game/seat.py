@@ -1,9 +1,11 @@
 """One player at one game: an engine joined to the books, whichever the family."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from game.card_source import CardSource
 from game.command import Command
@@ -17,8 +19,7 @@ from specs.video_poker import VideoPokerRules
 from specs.wild_five import WildFiveRules
 
 
-@dataclass(frozen=True)
-class Engine:
+class Engine(Struct, frozen=True):
     rules: Any
     moves: Any
     """The union of the family's move classes."""
@@ -26,8 +27,7 @@ class Engine:
     evolve: Callable[[Any, Any], Any]
 
 
-@dataclass(frozen=True)
-class Seat:
+class Seat(Struct, frozen=True):
     engine: Engine
     state: video_poker_model.State | wild_five_model.State
     books: Books
@@ -45,6 +45,10 @@ class Seat:
         engine = Engine(rules, video_poker_model.Move, video_poker.decide, video_poker.evolve)
         meter_micro = rules.jackpot.floor_minor * MICRO_PER_MINOR if rules.jackpot else 0
         return cls(engine, video_poker_model.State(), Books(balance_minor, meter_micro=meter_micro))
+
+    def given(self, real_minor: int, meter_micro: int) -> Self:
+        """With the money that lies outside the round as it now stands."""
+        return replace(self, books=Books(real_minor, meter_micro=meter_micro))
 
     @property
     def in_round(self) -> bool:

@@ -16,28 +16,33 @@ Words = NDArray[np.uint32]
 
 _LANES = 64
 _ROUNDS_PER_CALL = 16_384  # keeps the round keys in the processor's cache
-_WORDS_READY = 64  # 16-bit words in two blocks: a shuffle of 53 can reject twelve
+_WORDS_PER_BLOCK = 32
 _CONSTANTS = np.frombuffer(b"expand 32-byte k", dtype="<u4")
 
 
 def shuffles(
-    key: bytes, first_round: int, rounds: int, size: int, use: Use = DEAL
+    key: bytes, first_round: int, rounds: int, size: int, use: Use = DEAL, count: int | None = None
 ) -> NDArray[np.uint8]:
-    """One row a round: the numbers 0 to `size` - 1, as that round shuffles them for `use`."""
-    decks = np.empty((rounds, size), dtype=np.uint8)
+    """One row a round: the first `count` of the numbers below `size`, as shuffled for `use`."""
+    decks = np.empty((rounds, count or size), dtype=np.uint8)
     for start in range(0, rounds, _ROUNDS_PER_CALL):
         batch = decks[start : start + _ROUNDS_PER_CALL]
         round_keys = np.frombuffer(child_keys(key, first_round + start, len(batch)), dtype="<u4")
-        for row in np.flatnonzero(_shuffle_rows(round_keys, use, batch)):
+        for row in np.flatnonzero(_shuffle_rows(round_keys, use, size, batch)):
             use_key = child_key(child_key(key, first_round + start + int(row)), use)
-            batch[row] = shuffled(range(size), words(use_key), size)
+            batch[row] = shuffled(range(size), words(use_key), count or size)
     return decks
 
 
 @compiled
-def _shuffle_rows(round_keys: Words, use: int, decks: NDArray[np.uint8]) -> NDArray[np.bool_]:
+def _shuffle_rows(
+    round_keys: Words, use: int, size: int, decks: NDArray[np.uint8]
+) -> NDArray[np.bool_]:
     """Fill `decks`, and mark the rows that ran out of words."""
-    rounds, size = decks.shape
+    rounds, count = decks.shape
+    swaps = np.uint64(min(count, size - 1))
+    blocks = 1 if swaps <= _WORDS_PER_BLOCK // 2 else 2  # so a shuffle of 53 can reject twelve
+    deck = np.empty(size, dtype=np.uint8)
     unfinished = np.zeros(rounds, dtype=np.bool_)
     keys = np.zeros(8 * _LANES, dtype=np.uint32)
     stream = np.empty(32 * _LANES, dtype=np.uint32)
@@ -53,14 +58,13 @@ def _shuffle_rows(round_keys: Words, use: int, decks: NDArray[np.uint8]) -> NDAr
         _blocks(keys, use // 2, stream)
         for index in range(8 * _LANES):
             keys[index] = stream[use % 2 * 8 * _LANES + index]
-        _blocks(keys, 0, stream)
-        _blocks(keys, 1, stream[16 * _LANES :])
+        for block in range(blocks):
+            _blocks(keys, block, stream[block * 16 * _LANES :])
         for lane in range(lanes):
-            deck = decks[start + lane]
             for card in range(size):
                 deck[card] = card
             position = np.uint64(0)
-            for read in range(_WORDS_READY):
+            for read in range(blocks * _WORDS_PER_BLOCK):
                 pair = stream[(read >> 1) * _LANES + lane]
                 drawn = np.uint64(pair >> (read & 1) * 16 & 0xFFFF)
                 if drawn < accepted[position]:
@@ -68,10 +72,12 @@ def _shuffle_rows(round_keys: Words, use: int, decks: NDArray[np.uint8]) -> NDAr
                     chosen = position + drawn - quotient * bounds[position]
                     deck[position], deck[chosen] = deck[chosen], deck[position]
                     position += np.uint64(1)
-                    if position + np.uint64(1) >= np.uint64(size):
+                    if position >= swaps:
                         break
             else:
                 unfinished[start + lane] = True
+            for place in range(count):
+                decks[start + lane, place] = deck[place]
     return unfinished
 
 

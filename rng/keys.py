@@ -5,6 +5,7 @@ Changing anything here changes the cards that every stored seed deals.
 """
 
 import secrets
+from collections.abc import Iterator
 from typing import NewType
 
 from cryptography.hazmat.primitives.hashes import SHA256
@@ -18,6 +19,7 @@ Use = NewType("Use", int)
 DEAL = Use(0)
 _DOUBLES_FROM = 1000
 _CHILDREN_PER_NONCE = 2**32
+_KEYS_PER_CALL = 256
 
 
 def draw_use(hand_number: int) -> Use:
@@ -56,3 +58,16 @@ def child_keys(parent: bytes, first: int, count: int) -> bytes:
     if under_this_nonce < count:
         keys += child_keys(parent, first + under_this_nonce, count - under_this_nonce)
     return keys
+
+
+def raw_stream(key: bytes, number: int, length: int) -> bytes:
+    """For tests of bits: a use's stream in round 0, which no game deals."""
+    return keystream(child_key(child_key(key, 0), number), length)
+
+
+def each_child_key(parent: bytes, first: int) -> Iterator[bytes]:
+    """Without end, and far quicker than one call for each."""
+    while True:
+        keys = child_keys(parent, first, _KEYS_PER_CALL)
+        yield from (keys[start : start + KEY_BYTES] for start in range(0, len(keys), KEY_BYTES))
+        first += _KEYS_PER_CALL

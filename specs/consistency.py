@@ -1,10 +1,11 @@
 """What a schema cannot say: the parts of a spec must agree before a game can be played from it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from specs import video_poker, wild_five
 from specs.errors import Problem, choose_from
-from specs.model import MAX_PAY, Defect, PayLine, Rule, Scenario, Spec
+from specs.model import MAX_PAY, Defect, Limit, PayLine, Reading, Rule, Scenario, Spec
 from specs.settings import values_of
 
 _JACKPOT_SETTINGS = (
@@ -23,7 +24,7 @@ _DOUBLE_SETTINGS = (
 
 def consistency_problems(spec: Spec) -> list[Problem]:
     of_family = _video_poker if spec.family == "video_poker" else _wild_five
-    checks = (_unique_ids, _ranges, _options, _rule_references, _engine_rules)
+    checks = (_unique_ids, _ranges, _options, _replacements, _rule_references, _engine_rules)
     return [problem for check in (*checks, of_family) for problem in check(spec)]
 
 
@@ -61,6 +62,22 @@ def _options(spec: Spec) -> Iterator[Problem]:
             message = f"{reading.value} is not one of this reading's options."
             mend = choose_from(reading.value, reading.options)
             yield Problem("unknown_option", f"$.readings.{name}.value", message, mend)
+
+
+def _replacements(spec: Spec) -> Iterator[Problem]:
+    parts: dict[str, PayLine | Limit | Reading] = {
+        f"$.pay_tables.{wager}[{index}]": line
+        for wager, table in spec.pay_tables.items()
+        for index, line in enumerate(table)
+    }
+    parts |= {f"$.limits.{name}": limit for name, limit in spec.limits.items()}
+    parts |= {f"$.readings.{name}": reading for name, reading in spec.readings.items()}
+    for path, part in parts.items():
+        if part.replaces and part.basis != "assumed":
+            message = f"This marks a tester's own value, which cannot be {part.basis}."
+            yield Problem(
+                "replaces", f"{path}.replaces", message, "If the sheet gives it, remove this key."
+            )
 
 
 def _rule_references(spec: Spec) -> Iterator[Problem]:
@@ -106,6 +123,13 @@ def _video_poker(spec: Spec) -> Iterator[Problem]:
             message = "The game cannot be played with so many hands."
             path = f"$.declared_rtp[{index}].hands"
             yield Problem("declared_hands", path, message, "Lower it, or raise hands_max.")
+        said = re.findall(r"\b([0-9]{1,3})[ -]hands?\b", declared.conditions)
+        if said and max(declared.hands, values["hands_min"]) not in map(int, said):
+            message = f"The conditions speak of {said[0]} hands, and this is {declared.hands}."
+            path = f"$.declared_rtp[{index}].hands"
+            yield Problem(
+                "declared_hands", path, message, "Give the number that the figure is for."
+            )
 
     jackpots = [i for i, line in enumerate(spec.pay_tables["base"]) if line.pay == "jackpot"]
     for index in jackpots[1:]:

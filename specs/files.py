@@ -21,7 +21,8 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(content: bytes, source: str) -> str:
     """UTF-8, UTF-16 or Windows-1252 as text with plain line ends."""
-    for encoding in _likely_encodings(content):
+    wide = wide_encoding(content)
+    for encoding in (wide,) if wide else ("utf-8-sig", "cp1252"):
         try:
             text = content.decode(encoding)
         except UnicodeDecodeError:
@@ -31,9 +32,11 @@ def decode(content: bytes, source: str) -> str:
     raise InputError(f"{source} is not a text file. Save it as UTF-8 text.")
 
 
-def _likely_encodings(content: bytes) -> tuple[str, ...]:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    if content[:2].count(0) == 1:
-        return ("utf-16-be",) if content[0] == 0 else ("utf-16-le",)
-    return ("utf-8-sig", "cp1252")
+def wide_encoding(start: bytes) -> str | None:
+    """Which UTF-16 a text is in, if any."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    even, odd = start[0:64:2].count(0), start[1:64:2].count(0)
+    if max(even, odd) * 4 > len(start[:64]) and min(even, odd) == 0:
+        return "utf-16-be" if even else "utf-16-le"
+    return None

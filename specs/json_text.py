@@ -13,6 +13,10 @@ MAX_DEPTH = 20
 _LINE_WIDTH = 100
 
 
+class TooDeepError(InputError):
+    pass
+
+
 class _Object(dict[str, Any]):
     """Remembers repeated keys, of which a parser silently keeps the last."""
 
@@ -32,7 +36,7 @@ def parse(text: str, source: str) -> tuple[Any, list[Problem]]:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"{source} is not JSON: {place}: {_syntax_cause(error)}.") from None
     except RecursionError:
-        raise InputError(f"{source} is nested deeper than the limit of {MAX_DEPTH}.") from None
+        raise TooDeepError(f"{source} is nested deeper than the limit of {MAX_DEPTH}.") from None
     except ValueError:
         raise InputError(f"{source} holds a number with thousands of digits.") from None
 

@@ -56,7 +56,7 @@ class Condition(_Part, frozen=True):
     wilds: tuple[int, ...] = ()
 
 
-class PayLine(_Part, frozen=True, kw_only=True):
+class PayLine(_Part, frozen=True, kw_only=True, cache_hash=True):
     id: str
     text: str
     when: Condition
@@ -98,6 +98,7 @@ class DeclaredReturn(_Part, frozen=True):
     wager: str
     percent: str
     hands: int = 1
+    with_contributions: bool = False
     conditions: str = ""
     sheet_lines: tuple[int, ...] = ()
 

@@ -49,9 +49,9 @@ def schema_problems(document: Any) -> list[Problem]:
 def _validator(name: str) -> Validator:
     # Without "$schema" a referenced file keeps this validator, and so its strict integers.
     schemas = {}
-    for file in (files("specs") / "schemas").iterdir():
-        schemas[file.name] = json.loads(file.read_bytes())
-        del schemas[file.name]["$schema"]
+    for file in (name, "common.json"):
+        schemas[file] = json.loads((files("specs") / "schemas" / file).read_bytes())
+        del schemas[file]["$schema"]
     registry: Registry[Any] = Registry().with_resources(
         (name, DRAFT202012.create_resource(schema)) for name, schema in schemas.items()
     )

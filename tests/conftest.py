@@ -54,6 +54,6 @@ def showdowns():
     from specs.wild_five import WildFiveRules
     from tests.support import spec
 
-    swept = Showdowns(lambda done, total: None, use_cache=False)
+    swept = Showdowns(lambda *progress: None, use_cache=False)
     solve(WildFiveRules.of(spec("wild-five")), swept)
     return swept

@@ -55,6 +55,8 @@ def sound_document():
             ("malfunction.refund", "A void refunds every stake."),
         )
     ]
+    for part in (*document["rules"], *document["pay_tables"]["base"]):
+        part |= {"basis": "stated", "sheet_lines": [1]}
     return document
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from certification.audit.claims import resting_on
-from certification.audit.pay_tables import every_best_value
 from certification.findings import Finding
 from certification.maths.assumptions import assumed_inputs
 from certification.maths.wild_five.cap import can_bind, largest_winnings_minor
 from certification.wording import listed, wager_name
+from game.examples import every_best_value
 from game.pay_lines import line_of_value
 from game.ranking import HandValue
 from specs.model import MINOR_PER_UNIT, Spec

@@ -29,9 +29,12 @@ def _basis(spec: Spec) -> Finding:
             "rtp.declared", "fail", "The sheet declares no return to player.", _MEND, rule
         )
     faults = []
-    figures: dict[tuple[str, int], dict[str, None]] = defaultdict(dict)
+    if not any(declared.wager in ("base", "main") for declared in spec.declared_rtp):
+        faults.append("The sheet declares a return only for side bets.")
+    figures: dict[tuple[str, int, bool], dict[str, None]] = defaultdict(dict)
     for declared in spec.declared_rtp:
-        figures[declared.wager, declared.hands][f"{declared.percent}%"] = None
+        bet = declared.wager, declared.hands, declared.with_contributions
+        figures[bet][f"{declared.percent}%"] = None
     for rivals in figures.values():
         if len(rivals) > 1:
             faults.append(f"The sheet declares {listed(rivals)} for the same bet.")
@@ -50,7 +53,8 @@ def _figure(analysis: Analysis, declared: DeclaredReturn) -> Finding:
     finding = Finding(
         check,
         "pass" if comparison.agrees else "fail",
-        f"{name} is declared to return {declared.percent}%. It returns"
+        f"{name} is declared to return {declared.percent}%."
+        f" {f'For {comparison.basis}, it' if comparison.basis else 'It'} returns"
         f" {percent(comparison.rtp, 4)}, which rounds to {comparison.computed_percent}%.",
         "" if comparison.agrees else "Correct the declared figure or the pays.",
         "The exact return, rounded to the declared number of decimals, must equal the figure.",

@@ -1,8 +1,10 @@
 """Whether the rule sheet tells the player all that it must."""
 
+from collections.abc import Iterator, Sequence
+
 from certification.findings import Finding
 from certification.wording import counted, listed
-from specs.model import Defect, Spec
+from specs.model import Defect, PayLine, Rule, Spec
 from specs.settings import settings_of
 
 _MALFUNCTION_RULES = {
@@ -13,13 +15,49 @@ _OMISSION = "Fails if the spec had to assume what the sheet does not give."
 
 
 def check_disclosure(spec: Spec) -> list[Finding]:
-    # A defect that names a check is left to that check, so that mending the game mends both.
     noted = [_noted(x) for x in spec.defects if x.severity == "finding" and not x.computed_by]
+    noted += _changed_by_the_tester(spec)
     if spec.sheet is None:
         message = "The spec names no rule sheet, so what players are told could not be judged."
         mend = "Record the published sheet, and give each value its basis in it."
         return [Finding("rules.sheet", "inconclusive", message, mend, path="$.sheet"), *noted]
-    return [_stated(spec, "pay"), _stated(spec, "limit"), _malfunction(spec), *noted]
+    return [_stated(spec, "pay"), _stated(spec, "limit"), _malfunction(spec), _cited(spec), *noted]
+
+
+def unconfirmed_defects(spec: Spec, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """A defect that names a check is left to that check, as long as the check bears it out."""
+    raised = [f"{x.id}." for x in findings if x.verdict in ("fail", "inconclusive")]
+    for index, defect in enumerate(spec.defects):
+        check = defect.computed_by
+        if (
+            check
+            and defect.severity == "finding"
+            and not any(x.startswith(f"{check}.") for x in raised)
+        ):
+            yield Finding(
+                f"defect.{defect.id}",
+                "inconclusive",
+                f"The spec notes a defect that its check, {check}, does not find: {defect.text}",
+                "Remove the defect if it is mended, or else its computed_by.",
+                path=f"$.defects[{index}]",
+            )
+
+
+def _changed_by_the_tester(spec: Spec) -> Iterator[Finding]:
+    settings = settings_of(spec).values()
+    if changed := [x.name for x in settings if x.replaces and x.replaces.value != x.value]:
+        message = f"The tester changed {listed(changed)}, so this is not the published game."
+        yield Finding("rules.changed", "inconclusive", message, "Have the supplier publish that.")
+
+
+def _cited(spec: Spec) -> Finding:
+    parts: dict[str, Rule | PayLine] = {rule.id: rule for rule in spec.rules} | dict(
+        spec.pay_lines()
+    )
+    if bare := [name for name, x in parts.items() if x.basis == "stated" and not x.sheet_lines]:
+        message = f"No line of the sheet is cited for what the spec calls stated: {listed(bare)}."
+        return Finding("rules.cited", "inconclusive", message, "Give each its sheet_lines.")
+    return Finding("rules.cited", "pass", "Each stated rule and pay cites its lines of the sheet.")
 
 
 def _stated(spec: Spec, kind: str) -> Finding:

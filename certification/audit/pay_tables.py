@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations
 
 from certification.findings import Finding
 from certification.wording import counted
-from game.cards import HAND_SIZE, RANK_OF_NAME
+from game.examples import every_best_value, every_shape
 from game.pay_lines import shape_meets, value_meets
-from game.ranking import Category, HandValue, Shape, possible_values
-from specs.model import Deck, PayLine, Spec
+from game.ranking import Category
+from specs.model import PayLine, Spec
 from specs.settings import values_of
 from specs.wild_five import SEVEN_CARD_STRAIGHT_FLUSH
 
@@ -35,24 +34,6 @@ def equal_pays(spec: Spec) -> list[str]:
         for first, second in combinations(table, 2)
         if first.pay == second.pay
     ]
-
-
-@cache
-def every_shape(deck: Deck) -> tuple[Shape, ...]:
-    ranks = [rank for name, rank in RANK_OF_NAME.items() if name != deck.wild_rank]
-    most_wilds = deck.jokers + (4 if deck.wild_rank else 0)
-    shapes = []
-    for naturals in range(HAND_SIZE - most_wilds, HAND_SIZE + 1):
-        shapes += [Shape(held, True) for held in combinations(ranks, naturals)]
-        if naturals > 1:
-            mixed = combinations_with_replacement(ranks, naturals)
-            shapes += [Shape(held, False) for held in mixed if held.count(held[0]) < HAND_SIZE]
-    return tuple(shapes)
-
-
-@cache
-def every_best_value(deck: Deck) -> frozenset[HandValue]:
-    return frozenset(possible_values(shape)[0] for shape in every_shape(deck))
 
 
 def _hands_meeting(spec: Spec, line: PayLine) -> set[object]:

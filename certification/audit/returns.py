@@ -45,9 +45,9 @@ def _minimum(
         remedy = "Raise the maximum payout, or lower the top stakes."
         if rtp < required:
             remedy = "Raise its pays, or withdraw the wager."
-            if rtp and wager == "wild_7":
-                rise = ceil((required / rtp - 1) * 100)
-                remedy = f"Raise its prizes by about {rise}%, or withdraw the wager."
+            if lowest[1] and wager == "wild_7":
+                rise = ceil((required / lowest[1] - 1) * 100)
+                remedy = f"Raise its prizes by at least {rise}%, or withdraw the wager."
     return Finding(
         f"rtp.minimum.{wager}",
         verdict,
@@ -125,7 +125,9 @@ def _top_award(analysis: Analysis, wager: str, standard: Standard) -> Finding:
         line, chance = bonus[place].id, Fraction(hits, main.combinations)
     else:
         odds = analysis.odds(wager)
-        top = max((x for x in odds.outcomes if x.line != NOTHING), key=lambda x: x.returned)
+        jackpots = [line.id for _, line in analysis.spec.pay_lines() if line.pay == "jackpot"]
+        wins = (outcome for outcome in odds.outcomes if outcome.line != NOTHING)
+        top = max(wins, key=lambda outcome: (outcome.line in jackpots, outcome.returned))
         line, chance = top.line, odds.probability(top)
     often_enough = chance * standard.top_award_once_in >= 1
     how_often = f"comes once in {round(1 / chance):,} hands" if chance else "never comes"

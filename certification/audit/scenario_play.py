@@ -1,8 +1,9 @@
 """Play a scenario's steps through the engine, and note what each one showed."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from game import money
 from game.card_source import StackedCards

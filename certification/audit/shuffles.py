@@ -1,91 +1,172 @@
-"""Statistical tests of the games' shuffles. All the tests of one run are one family."""
+"""The battery on the cards that the games really deal, each use of the generator apart."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from math import log2, perm
 
-from certification.findings import Finding
-from certification.wording import listed
-from rng.battery.decks import DECK_TESTS, Decks, decks_needed
-from rng.battery.family import holm
+from certification.findings import Finding, Verdict
+from certification.progress import Progress, quietly
+from certification.randomness.confirmation import confirmed, two_stage_rule
+from certification.randomness.decision import Json, p_in_words
+from certification.randomness.generated import Cards, bit_results, card_tally
+from certification.wording import counted, listed
+from certification.workers import Workers
+from game.card_source import KeyedCards
+from game.cards import HAND_SIZE, deck_with
+from game.video_poker.engine import DOUBLE_DOWN_CARDS
+from game.wild_five.engine import CARDS_DEALT
+from rng.battery.draws.sample import results_of, rows_needed
+from rng.battery.result import Result
 from rng.bulk import shuffles
-from rng.keys import seed_key
-from specs.standard import Standard
+from rng.keys import child_key, double_use, draw_use, seed_key
+from rng.sampling import below
+from rng.stream import KEY_BYTES, WORD_VALUES
+from specs.model import Spec
+from specs.video_poker import VideoPokerRules
 
-Shuffler = Callable[[str, int, int], Decks]
-"""From a seed, a number of decks and a deck size."""
+BITS = "bits"
 
-_OUTRIGHT = 1e-9
+_ROUNDS_COMPARED = 100
+_ABOUT = {
+    BITS: "The raw bits",
+    "deal": "The deal",
+    "draw": "The deal with one hand's draw",
+    "draws_in_turn": "The draws of a round's hands, in turn",
+    "draws_across": "The first card of each hand's draw",
+    "double": "The doubles",
+}
 
 
 @dataclass(frozen=True)
-class _Result:
-    game: str
-    test: str
-    sample: int
-    decks: int
-    statistic: float
-    p_value: float
-    adjusted_p_value: float
+class Sizes:
+    rows: int
+    bits: int
 
 
-def _our_shuffles(seed: str, count: int, size: int) -> Decks:
-    return shuffles(seed_key(seed), 1, count, size)
+def uses_of(spec: Spec) -> dict[str, Cards]:
+    size = len(deck_with(spec.deck.jokers))
+    if spec.family == "wild_five":
+        return {"deal": Cards(size, CARDS_DEALT)}
+    rules = VideoPokerRules.of(spec)
+    draws = tuple(draw_use(hand) for hand in range(1, rules.hands_max + 1))
+    uses = {
+        "deal": Cards(size, HAND_SIZE),
+        "draw": Cards(size, HAND_SIZE, draws[:1], "deal_and_draw"),
+    }
+    if len(draws) > 1:
+        uses["draws_in_turn"] = Cards(size - HAND_SIZE, HAND_SIZE, draws)
+        uses["draws_across"] = Cards(size - HAND_SIZE, 1, draws, "first_cards")
+    if rules.double:
+        doubles = tuple(double_use(number) for number in range(1, rules.double.count_max + 1))
+        uses["double"] = Cards(len(deck_with(0)), 1 + DOUBLE_DOWN_CARDS, doubles)
+    return uses
 
 
 def check_shuffles(
-    deck_sizes: Mapping[str, int],
+    specs: Mapping[str, Spec],
     seed: str,
-    count: int,
-    standard: Standard,
-    shuffler: Shuffler = _our_shuffles,
-) -> dict[str, Finding]:
-    """One finding for each game."""
-    if count < (needed := decks_needed(max(deck_sizes.values()))):
-        message = f"{count:,} shuffles are too few to judge: {needed:,} are needed."
-        return dict.fromkeys(deck_sizes, Finding("rng.shuffles", "inconclusive", message))
+    sizes: Sizes,
+    alpha: float,
+    workers: Workers = Workers(),
+    progress: Progress = quietly,
+) -> dict[str, list[Finding]]:
+    """By game. All the tests of a run are one family, and the games share those of the bits."""
+    subjects = {
+        f"{game}/{use}": x for game, spec in specs.items() for use, x in uses_of(spec).items()
+    }
+    tables: dict[str, list[list[int]]] = {}
 
-    def test_sample(sample: int) -> list[_Result]:
-        tested = []
-        for game, size in deck_sizes.items():
-            decks = shuffler(f"{seed}/{game}/shuffles/{sample}", count, size)
-            tested += [(game, name, test(decks)) for name, test in DECK_TESTS.items()]
-        adjusted = holm([statistic.p_value for _, _, statistic in tested])
-        return [
-            _Result(game, name, sample, count, *statistic, p_value)
-            for (game, name, statistic), p_value in zip(tested, adjusted, strict=True)
-        ]
+    def sample(number: int) -> dict[str, list[Result]]:
+        progress("Testing the generator", 0, len(subjects) + 1)
+        results = {BITS: bit_results(f"{seed}/{BITS}/{number}", sizes.bits, workers=workers)}
+        for name, cards in subjects.items():
+            progress("Testing the generator", len(results), len(subjects) + 1)
+            tally = card_tally(cards, f"{seed}/{name}/{number}", sizes.rows, workers)
+            tables.setdefault(name, tally.views[0]["by_position"].tolist())
+            results[name] = results_of(tally)
+        return results
 
-    alpha = (100 - standard.confidence_percent) / 100
-    results = test_sample(1)
-    failed = [result for result in results if result.p_value < _OUTRIGHT]
-    if any(x.adjusted_p_value <= alpha and x not in failed for x in results):
-        again = test_sample(2)
-        failed += [
-            second
-            for first, second in zip(results, again, strict=True)
-            if max(first.adjusted_p_value, second.adjusted_p_value) <= alpha and first not in failed
-        ]
-        results += again
-    rule = (
-        f"All tests of the run are judged together at {standard.confidence_percent}% (Holm). A test"
-        f" fails at once below p = {_OUTRIGHT:g}, or else if one fresh sample rejects it again."
-        f" A fair shuffle needs that second sample at most once in {1 / alpha:,.0f} runs, and fails"
-        f" at most about once in {1 / alpha**2:,.0f}. A fault that one sample finds with"
-        " probability q is reported with probability at least q squared."
+    tests, rule = confirmed(sample, alpha), two_stage_rule(alpha)
+    findings = {}
+    for game, spec in specs.items():
+        findings[game] = [_finding(BITS, "bits", tests[BITS], 1_000_000, rule, {})]
+        for use, cards in uses_of(spec).items():
+            table = {"by_position": tables[f"{game}/{use}"]} if use == "deal" else {}
+            needed = rows_needed(cards.form)
+            findings[game].append(
+                _finding(use, "rows", tests[f"{game}/{use}"], needed, rule, table)
+            )
+        findings[game] += _same_as_the_engine(spec, seed), _scaling(spec), _reach(spec)
+    return findings
+
+
+def _finding(use: str, unit: str, tests: list[Json], needed: int, rule: str, more: Json) -> Finding:
+    ran = [test for test in tests if test["p_value"] is not None]
+    size, short = max(x["sample_size"] for x in tests), [x["id"] for x in tests if "needs" in x]
+    verdict: Verdict = "pass"
+    outcome, remedy = f"pass {counted(len(ran), 'test')}", ""
+    if failed := [f"{x['id']} ({p_in_words(x['p_value'])})" for x in ran if x["verdict"] == "fail"]:
+        verdict, outcome, remedy = "fail", f"fail {listed(failed)}", "Mend the generator."
+    elif size < needed or short or any(test["verdict"] == "inconclusive" for test in ran):
+        verdict, outcome, remedy = "inconclusive", "are too few to judge", "Test a longer sample."
+    elif alarms := [test["id"] for test in ran if "confirmation" in test]:
+        outcome += f", after an alarm from {listed(alarms)} that a fresh sample did not repeat"
+    message = f"{_ABOUT[use]}: {size:,} {unit} {outcome}."
+    evidence = {"about": _ABOUT[use], "tests": tests} | more
+    return Finding(
+        f"rng.{BITS if use == BITS else f'cards.{use}'}", verdict, message, remedy, rule, evidence
     )
-    return {game: _finding(game, size, results, failed, rule) for game, size in deck_sizes.items()}
 
 
-def _finding(
-    game: str, size: int, results: list[_Result], failed: list[_Result], rule: str
-) -> Finding:
-    own = [result for result in results if result.game == game]
-    evidence = {"tests": [asdict(result) for result in own]}
-    sample = f"{own[0].decks:,} shuffles of {size} cards"
-    if faults := [f"{x.test} (p = {x.p_value:.2g})" for x in failed if x.game == game]:
-        message = f"{sample} are not random: they fail {listed(faults)}."
-        return Finding("rng.shuffles", "fail", message, "Mend the shuffle.", rule, evidence)
-    message = f"{sample} pass the chi-square and runs tests."
-    if own[-1].sample > 1:
-        message += " The run's first sample raised an alarm, so a second was tested."
-    return Finding("rng.shuffles", "pass", message, "", rule, evidence)
+def _same_as_the_engine(spec: Spec, seed: str) -> Finding:
+    """The battery's cards come from a faster routine than the engine's."""
+    key, compared = seed_key(f"{seed}/same"), 0
+    for cards in uses_of(spec).values():
+        size = cards.size - HAND_SIZE * (cards.layout == "deal_and_draw")
+        for use in cards.uses:
+            fast = shuffles(key, 1, _ROUNDS_COMPARED, size, use, cards.count).tolist()
+            for number, row in enumerate(fast, start=1):
+                compared += 1
+                if row != list(
+                    KeyedCards(child_key(key, number)).top(use, deck_with(1)[:size], cards.count)
+                ):
+                    message = (
+                        f"The engine deals round {number} otherwise than the battery's sample."
+                    )
+                    return Finding(
+                        "rng.same_cards", "fail", message, "Report this as a fault in cardcert."
+                    )
+    message = f"The battery's cards are the engine's in all {compared:,} shuffles compared."
+    return Finding("rng.same_cards", "pass", message)
+
+
+def _scaling(spec: Spec) -> Finding:
+    """By enumeration, since no sample could be large enough to show so slight a bias."""
+    size, every_word = len(deck_with(spec.deck.jokers)), range(WORD_VALUES)
+    for bound in range(2, size + 1):
+        counts, words = [0] * bound, iter(every_word)
+        with suppress(StopIteration):
+            while True:
+                counts[below(bound, words)] += 1
+        if len(set(counts)) > 1:
+            message = (
+                f"Scaling to {bound} favours some results: they get {min(counts)} to"
+                f" {max(counts)} words."
+            )
+            return Finding("rng.scaling", "fail", message, "Mend the scaler.")
+    message = (
+        f"Over all {WORD_VALUES:,} words, every range up to {size} gives each result equally often."
+    )
+    return Finding("rng.scaling", "pass", message)
+
+
+def _reach(spec: Spec) -> Finding:
+    size = len(deck_with(spec.deck.jokers))
+    needed, key_bits = log2(perm(size)), 8 * KEY_BYTES
+    message = (
+        f"Ordering {size} cards needs {needed:.1f} bits, and each shuffle has a key of {key_bits}."
+    )
+    if "draws_in_turn" in uses_of(spec):
+        message += " The joint outcomes of many hands' draws can exceed the round's one key."
+    return Finding("rng.key_size", "pass" if needed <= key_bits else "fail", message)

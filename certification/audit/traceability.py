@@ -1,5 +1,6 @@
 """From each rule, pay line and value of a spec to the evidence for it, as JSON."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -9,14 +10,39 @@ from certification.audit.scenarios import ScenarioResult
 from certification.findings import Finding
 from specs.model import Spec
 
+_CHECK_OF_RULE = {
+    ("replay", "deck.shuffle"): "log.replay",
+    ("fault_injection", "malfunction.voids"): "log.faults",
+    ("fault_injection", "malfunction.refund"): "log.faults",
+    ("fault_injection", "interruption.resumes"): "log.faults",
+}
+"""All that those checks look at. A spec cannot have them vouch for a rule of its own."""
 
-def traceability(spec: Spec, coverage: Coverage, replayed: Finding) -> dict[str, Any]:
+
+def untested_rules(spec: Spec) -> Iterator[Finding]:
+    for index, rule in enumerate(spec.rules):
+        claimed = rule.tested_by in ("replay", "fault_injection")
+        if claimed and (rule.tested_by, rule.id) not in _CHECK_OF_RULE:
+            yield Finding(
+                f"scenarios.coverage.{rule.id}",
+                "inconclusive",
+                f"The rule {rule.id} is left to {rule.tested_by}, which does not test it.",
+                "Remove tested_by, and add a scenario that plays the rule out.",
+                path=f"$.rules[{index}].tested_by",
+            )
+
+
+def traceability(spec: Spec, coverage: Coverage, findings: Sequence[Finding]) -> dict[str, Any]:
+    verdicts = {finding.id: finding.verdict for finding in findings}
+
     def tested(results: list[ScenarioResult]) -> dict[str, Any]:
         return {"verdict": verdict_of(results), "scenarios": [x.scenario.id for x in results]}
 
-    def untested(method: str) -> dict[str, Any]:
-        verdict = replayed.verdict if method == "replay" else "not_assessed"
-        return {"verdict": verdict, "scenarios": []}
+    def checked(method: str, rule: str) -> dict[str, Any]:
+        check = _CHECK_OF_RULE.get((method, rule), f"scenarios.coverage.{rule}")
+        if check not in verdicts:
+            return {"verdict": "not_assessed", "scenarios": []}
+        return {"verdict": verdicts[check], "scenarios": [], "check": check}
 
     plain = msgspec.to_builtins
     return {
@@ -26,7 +52,7 @@ def traceability(spec: Spec, coverage: Coverage, replayed: Finding) -> dict[str,
             | (
                 tested(coverage.rules[rule.id])
                 if rule.id in coverage.rules
-                else untested(rule.tested_by)
+                else checked(rule.tested_by, rule.id)
             )
             for rule in spec.rules
         ],

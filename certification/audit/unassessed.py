@@ -7,12 +7,10 @@ from certification.wording import counted
 from specs.model import Spec
 
 _ALWAYS = {
-    "rng.battery": "Not tested: raw bits, draws, doubles, and the standard's other named tests.",
     "supplier.game": "No data from the supplier's own game was examined, only its rules.",
     "standard.other_clauses": "Clauses that no finding cites were not examined.",
 }
 _BY_RULE = {
-    "fault_injection": ("log.faults", "on interruptions, malfunctions and voids"),
     "screen": ("rules.screen", "on what the screen shows"),
 }
 

@@ -12,23 +12,21 @@ from certification.cli.options import (
     NoCache,
     Pays,
     Readings,
+    Seed,
     specs_from,
 )
 from certification.cli.terminal import (
+    print_findings,
     print_identity,
     print_json,
-    print_table,
     print_verdict,
     progress_display,
     say,
 )
 from certification.evidence import REPORT, RESULTS
-from certification.report.table import Badge, Cell, Table
 from specs.errors import InputError
 
 _DEFAULT_SPECS = ["wild-five", "deuces-wild"]
-_MAX_SEED_LENGTH = 200
-_FINDINGS_SHOWN = 20
 
 
 def certify(
@@ -44,10 +42,7 @@ def certify(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace earlier evidence there.")
     ] = False,
-    seed: Annotated[
-        str | None,
-        typer.Option(metavar="TEXT", help="Default: a fresh one from the operating system."),
-    ] = None,
+    seed: Seed = None,
     quick: Annotated[
         bool, typer.Option("--quick", help="Leave out the slow checks. Never a pass.")
     ] = False,
@@ -59,8 +54,6 @@ def certify(
     as_json: AsJson = False,
 ) -> None:
     """Run every check, and write results.json and report.pdf."""
-    if seed is not None and not (0 < len(seed) <= _MAX_SEED_LENGTH and seed.isprintable()):
-        raise InputError(f"--seed must be 1 to {_MAX_SEED_LENGTH} printable characters.")
     if quick and all_readings:
         raise InputError("--quick leaves out the solves that --all-readings asks for. Drop one.")
     specs = specs_from(names or _DEFAULT_SPECS, readings, pays)
@@ -81,18 +74,8 @@ def certify(
 
 
 def _print_game(game: dict[str, Any], findings: list[dict[str, Any]]) -> None:
-    rows: list[list[Cell]] = [
-        [
-            Badge(verdict),
-            f"{each['message']}\nRemedy: {each['remedy']}" if "remedy" in each else each["message"],
-        ]
-        for verdict in ("fail", "inconclusive")
-        for each in findings
-        if each["verdict"] == verdict
-    ]
-    more = f"And {len(rows) - _FINDINGS_SHOWN} more in the report." * (len(rows) > _FINDINGS_SHOWN)
     say()
     print_identity(game["spec"])
-    print_table(Table("", ("Verdict", "Finding"), rows[:_FINDINGS_SHOWN], more))
-    say()
+    shown = [x for x in findings if x["verdict"] in ("fail", "inconclusive")]
+    print_findings(shown + [x for x in findings if x.get("evidence", {}).get("edited")])
     print_verdict(game, game["name"])

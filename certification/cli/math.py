@@ -11,19 +11,20 @@ from certification.cli.options import (
     AsJson,
     Hands,
     NoCache,
+    Overwrite,
     Pays,
     Readings,
     SpecName,
     checked_hands,
     specs_from,
 )
+from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import (
     print_identity,
     print_json,
     print_table,
     progress_display,
     say,
-    tell,
 )
 from certification.identity import identity
 from certification.report.par_tables import par_tables
@@ -48,9 +49,7 @@ def math(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Also write a .json, .csv or .xlsx file. Repeatable."),
     ] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Let --out replace a file.")
-    ] = False,
+    overwrite: Overwrite = False,
     no_cache: NoCache = False,
     readings: Readings = None,
     pays: Pays = None,
@@ -60,7 +59,9 @@ def math(
     (spec,) = specs_from([name], readings, pays)
     hands = checked_hands(spec, hands)
     for path in out or ():
-        _check_export(path, overwrite)
+        if path.suffix.lower() not in _EXPORTS:
+            raise InputError(f"--out {path}: the name must end in one of {', '.join(_EXPORTS)}.")
+        check_output("--out", path, overwrite, [Path(name)])
 
     with progress_display() as progress:
         from certification.maths.analysis import analyse
@@ -71,7 +72,7 @@ def math(
             hands=hands,
             all_readings=all_readings,
             use_cache=not no_cache,
-            progress=lambda done, total: progress("Solving the main game", done, total),
+            progress=progress,
         )
         if wager is not None and wager not in analysis.wagers:
             raise InputError(
@@ -81,11 +82,8 @@ def math(
     sheet = {"spec": identity(spec), "cached": analysis.cached, **figures}
 
     for path in out or ():
-        try:
-            path.write_bytes(_EXPORTS[path.suffix.lower()](sheet))
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-        tell(f"Wrote {path}")
+        with writing(path) as file:
+            file.write(_EXPORTS[path.suffix.lower()](sheet))
     if as_json:
         print_json(sheet)
         return
@@ -94,16 +92,6 @@ def math(
         say("The main game's counts are cached. --no-cache solves it again.")
     for table in par_tables(sheet, spec.currency.code):
         print_table(table)
-
-
-def _check_export(path: Path, overwrite: bool) -> None:
-    """Before the work, so that a long solve is not wasted."""
-    if path.suffix.lower() not in _EXPORTS:
-        raise InputError(f"--out {path}: the name must end in one of {', '.join(_EXPORTS)}.")
-    if not path.parent.is_dir():
-        raise InputError(f"--out {path}: there is no folder {path.parent}.")
-    if path.exists() and not overwrite:
-        raise InputError(f"--out {path}: the file exists. Give --overwrite to replace it.")
 
 
 def _exported_tables(sheet: dict[str, Any]) -> list[Table]:

@@ -1,6 +1,8 @@
 """Arguments and options that several commands share."""
 
+import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -37,6 +39,42 @@ AllReadings = Annotated[
         "--all-readings", help="Wild Five: also value the readings that need a new solve."
     ),
 ]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Let an output replace a file.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, max=256, help="Local workers. Default: one a core."),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on an existing Dask cluster.")
+]
+LogFile = Annotated[Path, typer.Argument(metavar="LOG", help="A replay log.")]
+
+_MAX_SEED_LENGTH = 200
+
+
+def _checked_seed(seed: str | None) -> str | None:
+    if seed is not None and not (0 < len(seed) <= _MAX_SEED_LENGTH and seed.isprintable()):
+        raise InputError(f"--seed must be 1 to {_MAX_SEED_LENGTH} printable characters.")
+    return seed
+
+
+Seed = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TEXT",
+        callback=_checked_seed,
+        help="Default: a fresh one from the operating system.",
+    ),
+]
+
+
+def minor_from(option: str, text: str | None) -> int | None:
+    """An amount in pounds or dollars."""
+    if text is None:
+        return None
+    if not (match := re.fullmatch(r"[£$€]?([0-9]{1,10})(?:\.([0-9]{1,2}))?", text.strip())):
+        raise InputError(f"{option} {text}: write an amount such as 5 or 0.25.")
+    return int(match[1]) * 100 + int((match[2] or "").ljust(2, "0"))
 
 
 def specs_from(

@@ -3,10 +3,11 @@
 import io
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from certification.progress import Progress
 from certification.report.table import Badge, Cell, Table
 from certification.wording import scope_sentence, verdict_label
 from specs.json_text import pretty
@@ -56,6 +57,19 @@ def print_verdict(result: Mapping[str, Any], subject: str = "Verdict") -> None:
     say(f"{subject}: {verdict_label(result['verdict'])} ({scope_sentence(result['scope'])})")
 
 
+def print_findings(findings: Sequence[Mapping[str, Any]], most: int = 20) -> None:
+    """The failures first, each with its remedy unless the one before had the same."""
+    order = ("fail", "inconclusive", "pass", "not_assessed", "not_applicable")
+    rows: list[list[Cell]] = []
+    remedy = None
+    for each in sorted(findings, key=lambda finding: order.index(finding["verdict"]))[:most]:
+        new, remedy = each.get("remedy") not in (None, remedy), each.get("remedy")
+        rows.append([Badge(each["verdict"]), each["message"] + f"\nRemedy: {remedy}" * new])
+    more = f"And {len(findings) - most:,} more: see --json." * (len(findings) > most)
+    print_table(Table("", ("Verdict", "Finding"), rows, more))
+    say()
+
+
 def print_table(table: Table) -> None:
     from rich import box
     from rich.console import Console
@@ -92,7 +106,7 @@ def print_table(table: Table) -> None:
 
 
 @contextmanager
-def progress_display() -> Iterator[Callable[[str, int, int], None]]:
+def progress_display() -> Iterator[Progress]:
     """On standard error: a live bar in a terminal, and elsewhere one line for each stage."""
     if not sys.stderr.isatty():
         latest = ""

@@ -1,71 +1,83 @@
-"""A seeded player whose aim is to try every legal move, not to win."""
+"""An automatic player's rounds, written to a log in batches, with faults if asked for."""
 
-from collections.abc import Sequence
-from typing import BinaryIO, TypeVar
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import cycle
+from pathlib import Path
 
-from certification.journal.session import Session
-from game.video_poker import model as video_poker
-from game.video_poker.engine import DOUBLE_DOWN_CARDS
-from game.wild_five import model as wild_five
+from certification.journal.drills import Drill, drills_of, run_drill, void_if_forced
+from certification.journal.journal import Journal
+from certification.journal.session import Chooser, Session
+from certification.journal.stages import AMPLE_MINOR
+from certification.journal.writer import simulated_clock
+from certification.progress import Progress, quietly
+from game.void import RoundMoney
 from rng.keys import seed_key
-from rng.sampling import below
+from rng.sampling import shuffled
 from rng.stream import WORD_VALUES, words
 from specs.model import Spec
-from specs.video_poker import VideoPokerRules
-from specs.wild_five import WildFiveRules
 
-T = TypeVar("T")
-
-_BALANCE_MINOR = 10**14  # enough for any session at the largest stakes that a spec may have
+_ROUNDS_PER_BATCH = 250  # one lock and one sync serve them all
 
 
-def play_session(spec: Spec, seed: str, rounds: int, log: BinaryIO) -> str:
-    """Play and seal a log, and give its head hash."""
-    session, player = Session(spec, seed, _BALANCE_MINOR, log), _Player(f"{seed}/player")
-    while session.rounds < rounds:
-        rules, state = session.seat.engine.rules, session.seat.state
-        if isinstance(state, video_poker.State):
-            session.play(player.video_poker_move(rules, state))
-        else:
-            session.play(player.wild_five_move(rules, state))
-    session.seal()
-    return session.head
+@dataclass
+class Batch:
+    standing: list[RoundMoney] = field(default_factory=list)
+    voids: int = 0
+    faults: Counter[str] = field(default_factory=Counter)
 
 
-class _Player:
-    def __init__(self, seed: str) -> None:
-        self._words = words(seed_key(seed))
+def play_logged(
+    spec: Spec,
+    log: Path,
+    seed: str,
+    rounds: int,
+    choose: Chooser,
+    *,
+    player: str = "simulator",
+    fault_rate: float = 0.0,
+    progress: Progress = quietly,
+) -> Iterator[Batch]:
+    """Adds to the log if it exists, and seals it. A batch is on disk before it is given back."""
+    faults = _faults(spec, seed, fault_rate)
+    with Journal(log, spec, seed=seed, clock=simulated_clock, durable=False) as journal:
 
-    def _any_of(self, choices: Sequence[T]) -> T:
-        return choices[below(min(len(choices), WORD_VALUES), self._words)]
+        def sit(_: Session | None = None) -> Session:
+            return Session(journal, player, automatic=True)
 
-    def video_poker_move(
-        self, rules: VideoPokerRules, state: video_poker.State
-    ) -> video_poker.Move:
-        match state.phase:
-            case "idle":
-                hands = self._any_of(range(rules.hands_min, rules.hands_max + 1))
-                return video_poker.Deal(self._any_of(rules.prices_minor), hands)
-            case "holding":
-                hold = tuple(card for card in state.dealt if self._any_of((True, False)))
-                return video_poker.Draw(hold or state.dealt[: rules.min_hold])
-            case "offered":
-                return (
-                    video_poker.Double() if self._any_of((True, False)) else video_poker.Collect()
-                )
-        return video_poker.Pick(self._any_of(range(1, DOUBLE_DOWN_CARDS + 1)))
+        session = sit()
+        for done in range(0, rounds, _ROUNDS_PER_BATCH):
+            progress("Playing", done, rounds)
+            batch = Batch()
+            with journal.locked() as ledger:
+                if session.is_behind:
+                    session.resume()
+                    session.play_out(choose)
+                for _round in range(min(_ROUNDS_PER_BATCH, rounds - done)):
+                    if session.books.real_minor < AMPLE_MINOR:
+                        session.deposit(2 * AMPLE_MINOR)
+                    if drill := next(faults):
+                        session, _ = run_drill(drill, session, choose, sit)
+                        void_if_forced(drill, session)
+                        batch.faults[drill.fault] += 1
+                    else:
+                        session.play(choose(session.seat.state))
+                        session.play_out(choose)
+                    if (ended := ledger.ended.get(ledger.rounds)) and not ended.void:
+                        batch.standing.append(ended.money)
+                    else:
+                        batch.voids += 1
+                journal.store.sync()
+            yield batch
+        journal.seal()
 
-    def wild_five_move(self, rules: WildFiveRules, state: wild_five.State) -> wild_five.Move:
-        if state.wagers and state.phase == "deciding":
-            multiple = self._any_of((0, *rules.play_multiples))
-            play = wild_five.Play(
-                multiple * state.wagers.ante_minor, self._any_of((None, *state.cards))
-            )
-            return play if multiple else wild_five.Fold()
-        if state.wagers and self._any_of((True, False)):
-            return wild_five.QuickReplay()
-        step = rules.stake_step_minor
-        ante = self._any_of(range(rules.ante_min_minor, rules.ante_max_minor + 1, step))
-        wild_5 = self._any_of(range(rules.wild_5_min_minor, rules.wild_5_max_minor + 1, step))
-        side_bets = self._any_of((0, wild_5)), self._any_of((0, rules.wild_7_price_minor))
-        return wild_five.Deal(ante, ante, *side_bets)
+
+def _faults(spec: Spec, seed: str, rate: float) -> Iterator[Drill | None]:
+    """For each round. The drills come in turn, so that a short run still meets them all."""
+    stream = words(seed_key(f"{seed}/faults"))
+    every = drills_of(spec) if rate else []
+    drills = cycle(shuffled(every, stream, len(every)))
+    while True:
+        strikes = rate and next(stream) * WORD_VALUES + next(stream) < rate * WORD_VALUES**2
+        yield next(drills) if strikes else None

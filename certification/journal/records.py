@@ -1,52 +1,170 @@
 """The records of a log. Each is one line of canonical JSON, with the hash of the line before."""
 
 import hashlib
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
+from msgspec import Meta
 
-from game.money import Books
+from game.money import Voided
 
 LOG_FORMAT_VERSION = 1
 NO_PREVIOUS = "0" * 64
+MAX_LINE_BYTES = 4_000_000
+MAX_NAME_LENGTH = 200
+MAX_REASON_LENGTH = 2_000
+
+Hex = Annotated[str, Meta(pattern="^[0-9a-f]*$", min_length=64, max_length=64)]
+Time = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$", max_length=20)]
+Count = Annotated[int, Meta(ge=1, le=2**53)]
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
+Scalar = str | int | bool | None
+Choice = dict[str, Scalar]
+Event = dict[str, Scalar | Choice | list[Choice]]
+
+Cause = Literal[
+    "rng_failure",
+    "impossible_card",
+    "spec_changed",
+    "amounts_disagree",
+    "write_failure",
+    "cannot_resume",
+    "auditor",
+]
 
 
-class _Record(
-    msgspec.Struct,
-    frozen=True,
-    kw_only=True,
-    tag=str.lower,
-    forbid_unknown_fields=True,
-    omit_defaults=True,
-):
-    previous: str = ""
+class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
 
 
-class Header(_Record, frozen=True):
-    format_version: int
+class Opening(_Part, frozen=True):
+    """What is fixed before a round's first card."""
+
+    key_commitment: Hex
+    spec_sha256: Hex
+    purchasing: bool = True
+    automatic: bool = False
+
+
+class Shown(_Part, frozen=True):
+    """The amounts put before the player with a record's cards."""
+
+    real_minor: int
+    bonus_minor: int = 0
+    meter_minor: int = 0
+    paid_minor: int = 0
+
+
+class Totals(_Part, frozen=True):
+    """Since the start of the log, over all players."""
+
+    rounds: int
+    voids: int
+    deposited_minor: int
+    staked_minor: int
+    paid_minor: int
+    refunded_minor: int
+    reversed_minor: int
+    real_minor: int
+    bonus_minor: int
+    debt_minor: int
+    meter_micro: int
+    house_micro: int
+
+
+class _Record(_Part, frozen=True, kw_only=True, tag=str.lower):
+    previous: Hex | None = None
+
+
+class _Timed(_Record, frozen=True, kw_only=True):
+    time: Time | None = None
+
+
+class Header(_Timed, frozen=True):
+    """The first line: the game that every round is played under."""
+
+    format_version: Literal[1]
     spec: dict[str, Any]
-    spec_sha256: str
-    seed_commitment: str
-    balance_minor: int
+    spec_sha256: Hex
 
 
-class Move(_Record, frozen=True):
-    """A round's first move commits to its key, and its last reveals it."""
+class Deposit(_Timed, frozen=True):
+    """Real money put into a player's wallet."""
 
-    round: int
-    move: dict[str, Any]
-    events: list[dict[str, Any]]
-    key_commitment: str = ""
-    key: str = ""
+    player: Name
+    amount_minor: Count
+
+
+class Seed(_Timed, frozen=True):
+    """Commits to the seed key of the rounds that start after it."""
+
+    seed: Count
+    commitment: Hex
+    source: Literal["system", "fixed"]
+
+
+class Reveal(_Timed, frozen=True):
+    """A seed key, once all its rounds have ended."""
+
+    seed: Count
+    key: Hex
+
+
+class Lost(_Timed, frozen=True):
+    """A seed key could not be found."""
+
+    seed: Count
+
+
+class Move(_Timed, frozen=True):
+    """A player's move and all that it led to. A round's last move reveals its key."""
+
+    round: Count
+    player: Name
+    move: Choice
+    events: list[Event]
+    shown: Shown
+    opening: Opening | None = None
+    key: Hex | None = None
+    forced: dict[str, str] = {}
+    by: Name | None = None
+
+
+class Void(_Timed, frozen=True):
+    """A round undone. `move` is the one that met the malfunction, and had no effect."""
+
+    round: Count
+    player: Name
+    cause: Cause
+    reason: Annotated[str, Meta(min_length=1, max_length=MAX_REASON_LENGTH)]
+    by: Name
+    money: Voided
+    shown: Shown
+    opening: Opening | None = None
+    key: Hex | None = None
+    move: Choice | None = None
+
+
+class Resume(_Timed, frozen=True):
+    """An interrupted round was taken up again, with the same cards and stakes."""
+
+    round: Count
+
+
+class Repair(_Timed, frozen=True):
+    """The unfinished end of the file was moved aside."""
+
+    bytes: Count
+    sha256: Hex
 
 
 class Seal(_Record, frozen=True):
-    rounds: int
-    seed_key: str
-    books: Books
+    """A checkpoint. No later line vouches for it, so it holds nothing that cannot be checked."""
+
+    totals: Totals
 
 
-Record = Header | Move | Seal
+Record = Header | Deposit | Seed | Reveal | Lost | Move | Void | Resume | Repair | Seal
 
 
 def sha256(content: bytes) -> str:

@@ -1,61 +1,214 @@
-"""Play rounds from a seed, writing each move to a log."""
+"""One player's rounds in a log. A move is on disk before its result is given back to be shown."""
 
-from typing import BinaryIO
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from certification.journal.records import (
-    LOG_FORMAT_VERSION,
-    NO_PREVIOUS,
-    Header,
-    Move,
-    Record,
-    Seal,
-    sha256,
-)
-from game.card_source import KeyedCards
+from certification.journal.cabinet import Cabinet
+from certification.journal.journal import Journal, checked_text
+from certification.journal.ledger import shown_for
+from certification.journal.lines import difference
+from certification.journal.records import Cause, Deposit, Move, Opening, Resume, Void, sha256
+from certification.journal.redeal import MismatchError, Step, redeal
+from certification.journal.rounds import Round
+from certification.journal.store import WriteError
+from game.card_source import ForcedCards, KeyedCards
+from game.cards import Cards, show_cards
 from game.codec import encode_event, encode_move
+from game.errors import MalfunctionError, RefusedError
+from game.money import Books, Paid
 from game.seat import Seat
-from rng.keys import child_key, seed_key
-from specs.json_text import canonical
-from specs.model import Spec
+from game.wild_five.model import QuickReplay
+from rng.keys import Use
+from rng.stream import KEY_BYTES
+
+Chooser = Callable[[Any], object]
+"""A player: the move to make in a state."""
+
+
+class Outcome(NamedTuple):
+    round: int
+    events: Sequence[object]
+    void: Void | None = None
+    forced: bool = False
+
+
+class Resumed(NamedTuple):
+    round: Round
+    steps: list[Step]
+    """Its moves so far. There are none if it could not resume, and so is void."""
+
+
+class _FaultError(Exception):
+    def __init__(self, cause: Cause, reason: str | None) -> None:
+        self.cause, self.reason = cause, reason or cause
 
 
 class Session:
-    def __init__(self, spec: Spec, seed: str, balance_minor: int, log: BinaryIO) -> None:
-        self.seat = Seat.at(spec, balance_minor)
-        self.rounds = 0
-        """How many have ended."""
-        self.head = NO_PREVIOUS
-        self._seed_key, self._log = seed_key(seed), log
-        commitment = sha256(self._seed_key)
-        self._append(
-            Header(LOG_FORMAT_VERSION, spec.document(), spec.sha256(), commitment, balance_minor)
-        )
+    def __init__(
+        self,
+        journal: Journal,
+        player: str,
+        *,
+        purchasing: bool = True,
+        automatic: bool = False,
+        by: str | None = None,
+    ) -> None:
+        """`by` is whoever moves in the player's place."""
+        self.journal, self.player, self._by = journal, checked_text("A player's name", player), by
+        self.purchasing, self._automatic = purchasing, automatic
+        self.cabinet = Cabinet()
+        self.stack: Cards = ()
+        """Cards that an auditor has forced to come next."""
+        self.seat = self._idle = Seat.at(journal.ledger.spec, 0)
+        self._forced: dict[Use, Cards] = {}
+        self._seen: tuple[int, int] | None = None
+        """The open round and its number of moves, as this player last saw them."""
+        self._void_owed: tuple[int, str] | None = None
 
-    def play(self, move: object) -> None:
-        """A refused move raises, and is not logged."""
-        number = self.rounds + 1
-        key = child_key(self._seed_key, number)
-        seat, events = self.seat.play(move, KeyedCards(key))
-        self._append(
-            Move(
-                number,
-                encode_move(move),
-                [encode_event(event) for event in events],
-                key_commitment="" if self.seat.in_round else sha256(key),
-                key="" if seat.in_round else key.hex(),
+    @property
+    def books(self) -> Books:
+        return self.journal.ledger.books(self.player)
+
+    def deposit(self, amount_minor: int) -> None:
+        with self.journal.locked():
+            self.journal.append(Deposit(self.player, amount_minor))
+
+    def play_out(self, choose: Chooser) -> None:
+        while self.seat.in_round:
+            self.play(choose(self.seat.state))
+
+    def resume(self) -> Resumed | None:
+        """Take up this player's open round, if there is one, with the same cards and stakes."""
+        with self.journal.locked():
+            self.journal.catch_up()
+            self._leave_round()
+            self._settle_owed_void()
+            played = self.journal.ledger.open_by_player.get(self.player)
+            self.journal.tend_seeds()
+            if played is None:
+                return None
+            if played.void or (key := self.journal.key_of(played)) is None:
+                return Resumed(played, [])
+            try:
+                steps = list(redeal(self._idle, played, self.cabinet.cards(KeyedCards(key))))
+            except (MismatchError, OSError) as error:
+                reason = f"The round does not come out as it was logged: {error.args[0]}"
+                self.journal.void(played.number, "cannot_resume", reason)
+                return Resumed(played, [])
+            self.journal.append(Resume(played.number))
+            self.seat, self._forced = steps[-1].seat, steps[-1].forced
+            self._seen = played.number, len(played.moves)
+            return Resumed(played, steps)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the player's round has changed elsewhere, so that `resume` is due."""
+        played = self.journal.ledger.open_by_player.get(self.player)
+        return self._seen != (played and (played.number, len(played.moves)))
+
+    def play(self, move: object) -> Outcome:
+        """Raises RefusedError, and changes nothing, if the move is illegal."""
+        with self.journal.locked() as ledger:
+            if owed := self._settle_owed_void():
+                return Outcome(owed.round, (), owed)
+            if len(ledger.seeds) > 1:
+                self.journal.tend_seeds()
+            if self.is_behind:
+                raise RefusedError("interruption.resumes", "The player's round must be resumed")
+            seat = replace(self.seat, books=self.books, purchasing=self.purchasing)
+            if played := ledger.open_by_player.get(self.player):
+                number, opening, key = played.number, played.opening, self.journal.key_of(played)
+                if key is None:
+                    voids = self.journal.tend_seeds()
+                    self._leave_round()
+                    return Outcome(number, (), next(x for x in voids if x.round == number))
+            else:
+                if (key := self.journal.next_key()) is None:
+                    seat.play(move, KeyedCards(bytes(KEY_BYTES)))  # a refusal must log no seed
+                    key = self.journal.reseed()
+                    seat = replace(seat, books=self.books)
+                number = ledger.rounds + 1
+                opening = Opening(sha256(key), ledger.spec_sha256, self.purchasing, self._automatic)
+            # Each round stands alone in the log, so a repeated deal is logged with its wagers.
+            logged = getattr(seat.state, "wagers", None) if isinstance(move, QuickReplay) else None
+            try:
+                return self._attempt(seat, move, logged or move, number, opening, key)
+            except _FaultError as fault:
+                return self._void(number, fault, logged or move, (self.player, opening, key))
+
+    def _attempt(
+        self, before: Seat, move: object, logged: object, number: int, opening: Opening, key: bytes
+    ) -> Outcome:
+        forced = ForcedCards(KeyedCards(key), self._forced, self.stack)
+        try:
+            seat, events = before.play(move, self.cabinet.cards(forced))
+        except MalfunctionError as error:
+            raise _FaultError("impossible_card", str(error)) from None
+        except OSError as error:
+            raise _FaultError("rng_failure", f"The RNG failed: {error}") from None
+        finally:
+            self.stack = forced.waiting
+
+        loaded = self.cabinet.loaded_spec(opening.spec_sha256)
+        if loaded != opening.spec_sha256:
+            raise _FaultError("spec_changed", difference("Spec", opening.spec_sha256, loaded))
+        shown = shown_for(seat.books, sum(x.amount_minor for x in events if isinstance(x, Paid)))
+        for what, due, found in (
+            ("Paid", seat.books, self.cabinet.wallets(seat.books)),
+            ("Shown", shown, self.cabinet.screen(shown)),
+        ):
+            if due != found:
+                raise _FaultError("amounts_disagree", difference(what, due, found))
+
+        new = {use: cards for use, cards in forced.forced.items() if use not in self._forced}
+        record = Move(
+            number,
+            self.player,
+            encode_move(logged),
+            [encode_event(event) for event in events],
+            shown,
+            opening=None if before.in_round else opening,
+            key=None if seat.in_round else key.hex(),
+            forced={str(use): show_cards(cards) for use, cards in new.items() if cards},
+            by=self._by,
+        )
+        try:
+            self.journal.append(record)
+        except WriteError as error:
+            raise _FaultError("write_failure", f"A write failed: {error.cause}") from None
+        self.seat, self._forced, self._seen = seat, {}, None
+        if played := self.journal.ledger.open.get(number):
+            self._forced, self._seen = forced.forced, (number, len(played.moves))
+        return Outcome(number, events, forced=any(forced.forced.values()))
+
+    def _void(
+        self, number: int, fault: _FaultError, move: object, new: tuple[str, Opening, bytes]
+    ) -> Outcome:
+        self._leave_round()
+        try:
+            self.journal.catch_up()  # a failed write may have left bytes behind
+            void = self.journal.void(
+                number, fault.cause, fault.reason, move=encode_move(move), new=new
             )
-        )
-        self.seat = seat
-        self.rounds += not seat.in_round
+        except WriteError:
+            if number <= self.journal.ledger.rounds:
+                self._void_owed = number, fault.reason
+            raise
+        return Outcome(number, (), void)
 
-    def seal(self) -> None:
+    def _settle_owed_void(self) -> Void | None:
+        """A void that could not be written when it was due comes before anything else."""
+        if self._void_owed is None:
+            return None
+        number, reason = self._void_owed
+        ended = self.journal.ledger.ended.get(number)
+        void = None if ended and ended.void else self.journal.void(number, "write_failure", reason)
+        self._void_owed = None
+        return void
+
+    def _leave_round(self) -> None:
         if self.seat.in_round:
-            raise RuntimeError("a seal reveals the seed, so it must wait for the round to end")
-        self._append(Seal(self.rounds, self._seed_key.hex(), self.seat.books))
-
-    def _append(self, record: Record) -> None:
-        line = canonical(replace(record, previous=self.head))
-        self._log.write(line + b"\n")
-        self.head = sha256(line)
+            self.seat = self._idle
+        self._forced, self._seen = {}, None

@@ -12,7 +12,7 @@ from certification.maths.wild_five import main_game
 from certification.maths.wild_five.cap import Cost, cap_costs
 from certification.maths.wild_five.main_game import MainGame, Showdowns, sweep_inputs
 from certification.maths.wild_five.side_bets import wild_5_odds, wild_7_odds
-from certification.maths.wild_five.sweep import Progress
+from certification.progress import Progress, quietly
 from specs.model import Spec
 from specs.settings import with_values
 from specs.video_poker import VideoPokerRules
@@ -142,7 +142,7 @@ def analyse(
     main_game: bool = True,
     all_readings: bool = False,
     use_cache: bool = True,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = quietly,
 ) -> Analysis:
     if spec.family == "video_poker":
         return VideoPokerAnalysis(spec, hands)

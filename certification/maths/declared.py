@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from certification.maths.analysis import Analysis, VideoPokerAnalysis
+from certification.wording import counted
 from specs.model import DeclaredReturn
 
 
@@ -11,6 +12,8 @@ from specs.model import DeclaredReturn
 class Comparison:
     declared: DeclaredReturn
     rtp: Fraction
+    basis: str = ""
+    """The bet that `rtp` is for, where that makes a difference."""
 
     @property
     def computed_percent(self) -> str:
@@ -28,6 +31,13 @@ def compare(analysis: Analysis, declared: DeclaredReturn) -> Comparison | None:
     """None if that wager was left out of the analysis."""
     if isinstance(analysis, VideoPokerAnalysis):
         hands = max(declared.hands, analysis.rules.hands_min)
-        return Comparison(declared, analysis.base(hands).odds.rtp)
-    rtp = analysis.rtp(declared.wager)
-    return None if rtp is None else Comparison(declared, rtp)
+        rtp, jackpot = analysis.base(hands).odds.rtp, analysis.rules.jackpot
+        if jackpot is None:
+            return Comparison(declared, rtp)
+        basis = f"{counted(hands, 'hand')} at the top price, with the jackpot at its floor"
+        if declared.with_contributions:
+            rtp += Fraction(jackpot.contribution_basis_points, 10_000)
+            basis += " and contributions added"
+        return Comparison(declared, rtp, basis)
+    solved = analysis.rtp(declared.wager)
+    return None if solved is None else Comparison(declared, solved)

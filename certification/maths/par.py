@@ -14,6 +14,7 @@ from certification.maths.assumptions import assumed_inputs
 from certification.maths.declared import compare
 from certification.maths.video_poker.base_game import break_even_meter_minor
 from certification.maths.wager import Odds, exact
+from certification.maths.wild_five.cap import prizes_cut
 from certification.maths.wild_five.main_game import OPENING_ANTES, Case, MainGame
 from specs.model import PayLine, Spec
 from specs.wild_five import OTHER_MAIN_LINES, WildFiveRules
@@ -35,6 +36,7 @@ def par_sheet(analysis: Analysis, wagers: tuple[str, ...] | None = None) -> Json
             "declared_percent": declared.percent,
             "computed_percent": comparison.computed_percent,
             "agrees": comparison.agrees,
+            "basis": comparison.basis,
         }
         for declared in spec.declared_rtp
         if declared.wager in wagers and (comparison := compare(analysis, declared))
@@ -116,6 +118,8 @@ def _wild_five(analysis: WildFiveAnalysis, wagers: tuple[str, ...]) -> Json:
     for wager in wagers:
         if wager != "main":
             sheet["wagers"][wager] = _wager(analysis.spec, wager, analysis.odds(wager))
+            if wager == "wild_7" and (cut := prizes_cut(analysis.rules, analysis.odds(wager))):
+                sheet["wagers"][wager]["rtp_under_cap"] = float(analysis.odds(wager).rtp - cut)
         elif analysis.main and analysis.cap_costs:
             sheet["wagers"]["main"] = _main(analysis.rules, analysis.main)
             sheet["top_stakes"] = {}
@@ -174,6 +178,11 @@ def _main(rules: WildFiveRules, game: MainGame) -> Json:
             for (line, multiple, qualified, net), count in sorted(outcomes.items())
         ],
     }
+
+
+def main_line_chances(rules: WildFiveRules, game: MainGame) -> dict[str, Fraction]:
+    lines = _main(rules, game)["lines"].items()
+    return {line: Fraction(each["combinations"], game.combinations) for line, each in lines}
 
 
 def _main_line(bonus: tuple[PayLine, ...], case: Case) -> str:

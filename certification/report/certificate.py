@@ -34,7 +34,6 @@ _SCOPE = (
     " specs named by their hashes below. They concern each game's published rules and cardcert's"
     " reference implementation of them, not the supplier's own software."
 )
-_METHOD_NAMES = {"replay": "the replayed session", "screen": "", "fault_injection": ""}
 
 
 def write_report(results: Json, path: Path) -> None:
@@ -131,7 +130,7 @@ def _game_tables(game: Json, findings: list[Json]) -> Iterator[Table]:
     yield limits_table(game["limits"])
     yield from par_tables(game["maths"], game["spec"]["currency"]["code"])
     evidence = {each["id"]: each.get("evidence", {}) for each in findings}
-    yield _shuffles(evidence["rng.shuffles"].get("tests", []))
+    yield _shuffles(evidence["rng.cards.deal"].get("tests", []))
     log = [["File", game["log_file"]]]
     if replayed := evidence["log.replay"]:
         log += [["Rounds", f"{replayed['rounds']:,}"], ["Head SHA-256", replayed["head_sha256"]]]
@@ -162,7 +161,7 @@ def _traceability(game: Json) -> Iterator[Table]:
 
     def evidence(part: Json) -> str:
         names = (f"{name} (edited)" if name in edited else name for name in part["scenarios"])
-        return listed(names, most=3) or _METHOD_NAMES.get(part.get("tested_by", ""), "no scenario")
+        return listed(names, most=3) or part.get("check", "none")
 
     def row(part: Json, wording: str) -> list[Cell]:
         source = f"\nlines {sheet_lines(part)}" if sheet_lines(part) else ""

@@ -55,6 +55,14 @@ def _summary(wager: str, figures: Json, currency: str) -> Table:
             ("Variance", Number(figures["variance"], 6)),
             ("Hit rate", _percent(figures["hit_rate"])),
         ]
+    if "rtp_under_cap" in figures:
+        rows.insert(
+            1,
+            (
+                "At most, as the cap cuts a prize at any stakes",
+                _percent(figures["rtp_under_cap"], 8),
+            ),
+        )
     if jackpot := figures.get("jackpot"):
         cycle, break_even = jackpot["cycle_rounds"], jackpot["break_even_meter_minor"]
         rows += [
@@ -153,7 +161,7 @@ def _top_stakes(costs: Json, currency: str) -> Table:
 def _declared(declared: list[Json]) -> Table:
     rows = [
         [
-            wager_name(each["wager"]),
+            ": ".join(filter(None, [wager_name(each["wager"]), each["basis"]])),
             f"{each['declared_percent']}%",
             f"{each['computed_percent']}%",
             "yes" if each["agrees"] else "no",

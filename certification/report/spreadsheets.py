@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from typing import BinaryIO
 
 from certification.report.table import Cell, Number, Table
 
@@ -11,9 +12,16 @@ _EXACT_IN_A_SPREADSHEET = 10**15
 
 
 def as_csv(tables: Iterable[Table]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([_csv_cell(cell) for cell in row] for row, _ in _rows(tables))
-    return text.getvalue().encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+    content = io.BytesIO()
+    write_csv(content, (row for row, _ in _rows(tables)))
+    return content.getvalue()
+
+
+def write_csv(file: BinaryIO, rows: Iterable[Sequence[Cell]], for_excel: bool = True) -> None:
+    # The byte order mark tells Excel that it is UTF-8, but gets in the way of other programs.
+    text = io.TextIOWrapper(file, "utf-8-sig" if for_excel else "utf-8", "replace", newline="")
+    csv.writer(text).writerows([_csv_cell(cell) for cell in row] for row in rows)
+    text.detach()
 
 
 def as_xlsx(tables: Iterable[Table]) -> bytes:

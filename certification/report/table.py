@@ -13,11 +13,13 @@ class Number:
 
     value: float
     decimals: int = 0
-    style: Literal["plain", "percent"] = "plain"
+    style: Literal["plain", "percent", "scientific"] = "plain"
 
     def __str__(self) -> str:
         if self.style == "percent":
             return f"{self.value * 100:,.{self.decimals}f}%"
+        if self.style == "scientific":
+            return f"{self.value:.{self.decimals}e}"
         return f"{self.value:,.{self.decimals}f}"
 
 

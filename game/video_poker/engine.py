@@ -1,6 +1,6 @@
 """The rules of video poker as two pure functions. Comments cite the spec's rule ids."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from game.card_source import CardSource, take
 from game.cards import HAND_SIZE, STANDARD_DECK, Card, Cards, deck_with, misfit
@@ -98,7 +98,8 @@ def _draw(
         raise RefusedError(RuleId.HOLD_MINIMUM, f"Hold at least {rules.min_hold} card")
 
     # draw.own_deck: every hand shuffles its own copy of the cards that were not dealt.
-    undealt = tuple([card for card in deck_with(rules.deck.jokers) if card not in state.dealt])
+    dealt = set(state.dealt)
+    undealt = tuple([card for card in deck_with(rules.deck.jokers) if card not in dealt])
     hands = []
     for number in range(1, state.hands + 1):
         drawn = iter(take(cards, draw_use(number), undealt, HAND_SIZE - len(hold), RuleId.OWN_DECK))

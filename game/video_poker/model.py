@@ -1,7 +1,8 @@
 """The moves, events and state of a video poker round."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from game.cards import Card, Cards
 from game.money import Contributed, JackpotAwarded, Paid, Staked, Wallet
@@ -12,72 +13,61 @@ Ending = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Deal:
+class Deal(Struct, frozen=True):
     price_minor: int
     hands: int
 
 
-@dataclass(frozen=True, slots=True)
-class Draw:
+class Draw(Struct, frozen=True):
     hold: Cards
 
 
-@dataclass(frozen=True, slots=True)
-class Double:
+class Double(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Pick:
+class Pick(Struct, frozen=True):
     position: int
     """Among the face-down cards, counted from 1."""
 
 
-@dataclass(frozen=True, slots=True)
-class Collect:
+class Collect(Struct, frozen=True):
     pass
 
 
 Move = Deal | Draw | Double | Pick | Collect
 
 
-@dataclass(frozen=True, slots=True)
-class Dealt:
+class Dealt(Struct, frozen=True):
     price_minor: int
     hands: int
     wallet: Wallet
     cards: Cards
 
 
-@dataclass(frozen=True, slots=True)
-class FinalHand:
+class FinalHand(Struct, frozen=True):
     cards: Cards
     line: str
     win_minor: int
 
 
-@dataclass(frozen=True, slots=True)
-class Drawn:
+class Drawn(Struct, frozen=True):
     hands: tuple[FinalHand, ...]
     win_minor: int
 
 
-@dataclass(frozen=True, slots=True)
-class DoubleShown:
+class DoubleShown(Struct, frozen=True):
     up_card: Card
 
 
-@dataclass(frozen=True, slots=True)
-class DoubleDecided:
+class DoubleDecided(Struct, frozen=True):
     down_cards: Cards
     picked: Card
     result: DoubleResult
     win_minor: int
 
 
-@dataclass(frozen=True, slots=True)
-class Ended:
+class Ended(Struct, frozen=True):
     reason: Ending
 
 
@@ -94,8 +84,7 @@ Event = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+class State(Struct, frozen=True):
     phase: Literal["idle", "holding", "offered", "picking"] = "idle"
     price_minor: int = 0
     hands: int = 0

@@ -1,7 +1,8 @@
 """The rules of Wild Five as two pure functions. Comments cite the spec's rule ids."""
 
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from game.card_source import CardSource, take
 from game.cards import Card, Cards, deck_with
@@ -28,6 +29,8 @@ from game.wild_five.model import (
 from game.wild_five.settlement import capped, compare, settle_main, settle_wild_5, settle_wild_7
 from rng.keys import DEAL
 from specs.wild_five import RuleId, WildFiveRules
+
+CARDS_DEALT = 12
 
 
 class _Layout(NamedTuple):
@@ -66,7 +69,7 @@ def evolve(state: State, event: Event) -> State:
 
 def _lay_out(rules: WildFiveRules, cards: CardSource) -> _Layout:
     # deal.order
-    top = take(cards, DEAL, deck_with(rules.deck.jokers), 12, RuleId.DECK)
+    top = take(cards, DEAL, deck_with(rules.deck.jokers), CARDS_DEALT, RuleId.DECK)
     return _Layout(player=top[:5], dealer=top[5:10], community=top[10:])
 
 

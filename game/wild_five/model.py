@@ -1,7 +1,8 @@
 """The moves, events and state of a Wild Five round."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from game.cards import Card, Cards
 from game.money import Paid, Staked
@@ -9,8 +10,7 @@ from game.money import Paid, Staked
 Result = Literal["win", "tie", "loss", "fold"]
 
 
-@dataclass(frozen=True, slots=True)
-class Deal:
+class Deal(Struct, frozen=True):
     ante_minor: int
     bonus_minor: int
     wild_5_minor: int = 0
@@ -27,18 +27,15 @@ class Deal:
         return {wager: stake for wager, stake in stakes.items() if stake}
 
 
-@dataclass(frozen=True, slots=True)
-class QuickReplay:
+class QuickReplay(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Fold:
+class Fold(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Play:
+class Play(Struct, frozen=True):
     play_minor: int
     discard: Card | None = None
 
@@ -46,20 +43,17 @@ class Play:
 Move = Deal | QuickReplay | Fold | Play
 
 
-@dataclass(frozen=True, slots=True)
-class Dealt:
+class Dealt(Struct, frozen=True):
     wagers: Deal
     cards: Cards
 
 
-@dataclass(frozen=True, slots=True)
-class Revealed:
+class Revealed(Struct, frozen=True):
     dealer_cards: Cards
     community: Cards
 
 
-@dataclass(frozen=True, slots=True)
-class Showdown:
+class Showdown(Struct, frozen=True):
     player_hand: str
     dealer_discard: Card | None
     dealer_rule: str | None
@@ -67,8 +61,7 @@ class Showdown:
     qualified: bool
 
 
-@dataclass(frozen=True, slots=True)
-class WagerResult:
+class WagerResult(Struct, frozen=True):
     wager: str
     stake_minor: int
     rule: str
@@ -78,8 +71,7 @@ class WagerResult:
     """What the maximum payout took off `returned_minor`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Settled:
+class Settled(Struct, frozen=True):
     result: Result
     wagers: tuple[WagerResult, ...]
 
@@ -87,8 +79,7 @@ class Settled:
 Event = Staked | Dealt | Revealed | Showdown | Settled | Paid
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+class State(Struct, frozen=True):
     phase: Literal["idle", "deciding"] = "idle"
     wagers: Deal | None = None
     """This round's opening wagers, kept afterwards for Quick Replay."""

@@ -1,7 +1,8 @@
 """What each Wild Five wager returns. Comments cite the spec's rule ids."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from game.cards import ACE, JOKER, Cards
 from game.pay_lines import line_of_value, value_meets

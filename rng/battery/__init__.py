@@ -1,1 +1,1 @@
-"""Statistical tests that take any source of shuffles."""
+"""Statistical tests of any source of cards, numbers or bits. See docs/statistics.md."""

@@ -1,8 +1,9 @@
 """Rounds that another program dealt and settled must come out the same here."""
 
 import csv
-from dataclasses import replace
 from decimal import Decimal
+
+from msgspec.structs import replace
 
 from game.card_source import StackedCards
 from game.cards import parse_cards

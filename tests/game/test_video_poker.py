@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, invariant, rule
 from msgspec import structs
+from msgspec.structs import replace
 
 from game.cards import STANDARD_DECK
 from game.money import JackpotAwarded

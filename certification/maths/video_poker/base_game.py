@@ -117,7 +117,11 @@ def break_even_meter_minor(rules: VideoPokerRules, hands: int) -> int | None:
 
 
 def ranked_holds(
-    rules: VideoPokerRules, hand: Sequence[int], hands: int = 1
+    rules: VideoPokerRules,
+    hand: Sequence[int],
+    hands: int = 1,
+    price_minor: int | None = None,
+    meter_minor: int | None = None,
 ) -> list[tuple[tuple[int, ...], Fraction]]:
     """Every legal hold with its expected win for each price staked, best first."""
     deal, cards = _deals(rules).only(hand), sorted(hand)
@@ -128,12 +132,21 @@ def ranked_holds(
         value = Fraction(sum(n * pay for n, pay in zip(counts, pays, strict=False)), deal.draws)
         if jackpot_line is not None:
             chance = Fraction(counts[jackpot_line], deal.draws)
-            value += award_in_prices(rules, hands) * any_hit(chance, hands) / hands
+            value += (
+                award_in_prices(rules, hands, price_minor, meter_minor)
+                * any_hit(chance, hands)
+                / hands
+            )
         ranked.append((value, hold.bit_count(), hold))
     return [
         (tuple(card for card in hand if hold >> cards.index(card) & 1), value)
         for value, _, hold in sorted(ranked, reverse=True)
     ]
+
+
+def best_holds(rules: VideoPokerRules, hands: int, price_minor: int) -> Ints:
+    """For each class of deal, with the jackpot at its floor."""
+    return _strategy(rules).best(hands, award_in_prices(rules, hands, price_minor)).holds
 
 
 def _share(rules: VideoPokerRules, hands: int, price_minor: int) -> Fraction:

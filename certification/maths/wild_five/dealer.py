@@ -50,6 +50,11 @@ def dealer_discard(rules: WildFiveRules, hand: Ints) -> int:
     return _discard(np.sort(hand), *_way(rules))
 
 
+def dealer_keeps(rules: WildFiveRules, hands: Ints) -> Ints:
+    """For hands in rising order: a bit for each card that he keeps."""
+    return _keeps(hands, *_way(rules))
+
+
 def qualifying_strength(rules: WildFiveRules) -> int:
     return CATEGORIES.index(rules.dealer.qualifies_with) << CATEGORY_SHIFT
 
@@ -107,6 +112,16 @@ def _discard(hand: Ints, steps: Ints, runs: Ints) -> int:
         if choice != STANDS or action == _DISCARD_SINGLETON:
             return choice
     return STANDS
+
+
+@compiled
+def _keeps(hands: Ints, steps: Ints, runs: Ints) -> Ints:
+    kept = np.zeros(len(hands), dtype=np.int64)
+    for row, hand in enumerate(hands):
+        discard = _discard(hand, steps, runs)
+        for position in range(5):
+            kept[row] |= (hand[position] != discard) << position
+    return kept
 
 
 @compiled

@@ -25,7 +25,8 @@ from certification.maths.wild_five.showdowns import (
     total_net_antes,
 )
 from certification.maths.wild_five.side_bets import lines_of
-from certification.maths.wild_five.sweep import Progress, count_showdowns
+from certification.maths.wild_five.sweep import count_showdowns
+from certification.progress import Progress
 from specs.json_text import canonical
 from specs.wild_five import WildFiveRules
 

@@ -18,7 +18,8 @@ from certification.maths.wild_five.dealer import qualifying_strength
 from certification.maths.wild_five.side_bets import lines_of
 from specs.wild_five import WildFiveRules
 
-SHOWDOWNS = comb(DECK_SIZE - 5, 2) * comb(DECK_SIZE - 7, 5)
+COMMUNITY_PAIRS = comb(DECK_SIZE - 5, 2)
+SHOWDOWNS = COMMUNITY_PAIRS * comb(DECK_SIZE - 7, 5)
 """The community pairs and dealer hands that one player hand can meet. It fits in 31 bits."""
 OPTIONS = 6
 """Stand, or discard one of the five cards in rising order."""
@@ -60,7 +61,7 @@ class Scale:
 
 
 def scale_of(rules: WildFiveRules) -> Scale:
-    every, table = _every_strength(), rules.pay_tables["bonus"]
+    every, table = every_strength(), rules.pay_tables["bonus"]
     qualifies = every >= qualifying_strength(rules)
     kinds, bands = np.unique(lines_of(every, table) * 2 + qualifies, return_inverse=True)
     levels = every >> CATEGORY_SHIFT if rules.ties == "category" else np.arange(len(every))
@@ -121,5 +122,5 @@ def net_antes(rules: WildFiveRules, ending: Ending, multiple: int) -> tuple[int,
 
 
 @cache
-def _every_strength() -> Ints:
+def every_strength() -> Ints:
     return np.unique(strengths(suit_classes(5, 1).boards))

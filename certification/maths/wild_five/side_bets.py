@@ -2,10 +2,18 @@
 
 from fractions import Fraction
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 
-from certification.maths.boards import ALL_RANKS, JOKER_BIT, Ints, class_boards, suit_classes
+from certification.maths.boards import (
+    ALL_RANKS,
+    BIT_OF_CARD,
+    JOKER_BIT,
+    Ints,
+    class_boards,
+    suit_classes,
+)
 from certification.maths.strength import first_hit, meets, run_masks, strengths
 from certification.maths.wager import NOTHING, Odds, Outcome
 from specs.model import MINOR_PER_UNIT, PayLine
@@ -25,6 +33,27 @@ def wild_7_odds(rules: WildFiveRules) -> Odds:
     (marked, weights), table = _seven_card_hands(), rules.pay_tables["wild_7"]
     returns = [Fraction(wild_7_return_minor(rules, x), rules.wild_7_price_minor) for x in table]
     return _odds(table, lines_of(marked, table), weights, returns)
+
+
+def wild_7_lines_after(rules: WildFiveRules, wild_5_line: int) -> tuple[int, ...]:
+    """Over the hands on one Wild 5 line, each with every community pair."""
+    return _lines_after(rules.pay_tables["wild_5"], wild_5_line, rules.pay_tables["wild_7"])
+
+
+@cache
+def _lines_after(
+    wild_5: tuple[PayLine, ...], line: int, wild_7: tuple[PayLine, ...]
+) -> tuple[int, ...]:
+    hands = suit_classes(5, 1)
+    rows = np.flatnonzero(lines_of(strengths(hands.boards), wild_5) == line)
+    pairs = np.array([first | second for first, second in combinations(BIT_OF_CARD.tolist(), 2)])
+    by_strength = np.zeros(2 * _RUN_OF_SEVEN >> 12)
+    for some in np.array_split(rows, len(rows) // 500 + 1):
+        hand, pair = np.nonzero(hands.boards[some, None] & pairs == 0)
+        marked = marked_strengths(hands.boards[some][hand] | pairs[pair])
+        by_strength += np.bincount(marked >> 12, hands.weights[some][hand], len(by_strength))
+    lines = lines_of(np.arange(len(by_strength)) << 12, wild_7)
+    return tuple(np.bincount(lines, by_strength, len(wild_7) + 1).astype(np.int64).tolist())
 
 
 def wild_7_return_minor(rules: WildFiveRules, line: PayLine) -> int:

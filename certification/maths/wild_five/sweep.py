@@ -9,7 +9,6 @@ Renaming the suits changes nothing, so 182 sweeps serve all 1,378 pairs: a playe
 the other pairs of a class by being renamed.
 """
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
 from queue import SimpleQueue
@@ -44,10 +43,9 @@ from certification.maths.wild_five.showdowns import (
     Ladder,
     Scale,
 )
+from certification.progress import Progress
 from rng.compiled import compiled
 from specs.wild_five import WildFiveRules
-
-Progress = Callable[[int, int], None]
 
 _MAX_WORKERS = 4  # each has tallies of its own, of about 100 MB
 
@@ -94,7 +92,7 @@ def count_showdowns(rules: WildFiveRules, scale: Scale, progress: Progress) -> C
     pool = ThreadPoolExecutor(workers)
     try:
         for done, _ in enumerate(pool.map(sweep, pairs.cards), start=1):
-            progress(done, len(pairs.cards))
+            progress("Solving the main game", done, len(pairs.cards))
     finally:
         pool.shutdown(cancel_futures=True)  # so that Ctrl-C waits for one sweep at most
 

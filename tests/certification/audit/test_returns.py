@@ -55,7 +55,9 @@ def test_with_a_stated_table_the_declared_figures_are_judged_at_their_precision(
 )
 def test_a_declared_figure_is_rounded_not_cut(percent, verdict):
     game = spec_from_document(sound_document(), "sound")
-    findings = judged(replace(game, declared_rtp=(DeclaredReturn("base", percent, 1, "Best."),)))
+    findings = judged(
+        replace(game, declared_rtp=(DeclaredReturn("base", percent, conditions="Best."),))
+    )
     assert findings[f"rtp.declared.base.{percent}"].verdict == verdict
     assert findings["rtp.declared"].verdict == "pass"
 

@@ -1,64 +1,63 @@
-import numpy as np
 import pytest
 
-from certification.audit.shuffles import check_shuffles
-from rng.bulk import shuffles
-from rng.keys import seed_key
-from specs.standard import default_standard
+from certification.audit import shuffles
+from certification.audit.shuffles import Sizes, check_shuffles, uses_of
+from certification.randomness import generated
+from game.card_source import KeyedCards
+from game.seat import Seat
+from game.video_poker.model import Deal, Draw
+from rng import bulk
+from rng.keys import child_key, seed_key
+from tests.support import spec
+
+GAMES = {name: spec(name) for name in ("deuces-wild", "wild-five")}
+SIZES = Sizes(20_000, 1_000_000)
 
 
-def fair(seed, count, size):
-    return shuffles(seed_key(seed), 1, count, size)
+def not_passed(games=GAMES, sizes=SIZES):
+    findings = check_shuffles(games, "shuffles", sizes, 0.01)
+    return {
+        (game, x.id, x.verdict) for game in games for x in findings[game] if x.verdict != "pass"
+    }
 
 
-def swap_with_any_position(seed, count, size):
-    chance, rows = np.random.default_rng(list(seed.encode())), np.arange(count)
-    decks = np.tile(np.arange(size, dtype=np.uint8), (count, 1))
-    for position in range(size):
-        other = chance.integers(size, size=count)
-        decks[rows, position], decks[rows, other] = decks[rows, other], decks[rows, position]
-    return decks
+def test_every_use_passes():
+    assert not_passed() == set()
 
 
-def cut_only(seed, count, size):
-    """Every card is as likely in every position, so only the runs can show it."""
-    return (fair(seed, count, size)[:, :1] + np.arange(size, dtype=np.uint8)) % size
+def test_too_few_rows_are_no_pass():
+    assert ("wild-five", "rng.cards.deal", "inconclusive") in not_passed(sizes=Sizes(500, 10**6))
 
 
-def slightly_stacked(seed, count, size):
-    decks = fair(seed, count, size)
-    decks[:45] = np.arange(size)
-    return decks
-
-
-def judged(shuffler, count=5_000):
-    return check_shuffles({"game": 52}, "seed", count, default_standard(), shuffler)["game"]
-
-
-def test_our_shuffle_passes():
-    finding = check_shuffles({"a": 52, "b": 53}, "seed", 20_000, default_standard())["b"]
-    assert finding.verdict == "pass"
-    assert [x["test"] for x in finding.evidence["tests"]] == ["chi_square", "runs"]
+def test_the_draw_that_is_tested_is_the_one_that_the_engine_makes():
+    key, game = seed_key("same"), spec("deuces-wild")
+    for number, row in enumerate(uses_of(game)["draw"].rows(key, 1, 50).tolist(), start=1):
+        cards = KeyedCards(child_key(key, number))
+        seat, (*_, dealt) = Seat.at(game, 500).play(Deal(500, 1), cards)
+        assert [*dealt.cards, *seat.play(Draw(()), cards)[1][0].hands[0].cards] == row
 
 
 @pytest.mark.parametrize(
-    ("shuffler", "test"), [(swap_with_any_position, "chi_square"), (cut_only, "runs")]
+    ("same_key", "uses"),
+    [({2: 1}, {"draws_in_turn", "draws_across"}), ({1: 0}, {"draw"}), ({1002: 1001}, {"double"})],
 )
-def test_a_faulty_shuffle_fails(shuffler, test):
-    finding = judged(shuffler)
-    assert finding.verdict == "fail"
-    assert test in finding.message
+def test_two_uses_that_share_a_key_are_found(monkeypatch, same_key, uses):
+    def faulty(key, first, rounds, size, use, count):
+        return bulk.shuffles(key, first, rounds, size, same_key.get(use, use), count)
+
+    monkeypatch.setattr(generated, "shuffles", faulty)
+    found = not_passed({"deuces-wild": GAMES["deuces-wild"]})
+    assert found == {("deuces-wild", f"rng.cards.{use}", "fail") for use in uses}
 
 
-def test_a_weak_alarm_fails_only_if_a_fresh_sample_repeats_it():
-    def only_at_first(seed, count, size):
-        return (slightly_stacked if seed.endswith("/1") else fair)(seed, count, size)
-
-    lasting, passing = judged(slightly_stacked, 12_000), judged(only_at_first, 12_000)
-    assert (lasting.verdict, passing.verdict) == ("fail", "pass")
-    for finding in (lasting, passing):
-        assert [x["sample"] for x in finding.evidence["tests"]] == [1, 1, 2, 2]
-
-
-def test_too_few_shuffles_are_never_a_pass():
-    assert judged(fair, 519).verdict == "inconclusive"
+@pytest.mark.parametrize(
+    ("name", "faulty", "check"),
+    [
+        ("below", lambda bound, words: next(words) % bound, "rng.scaling"),
+        ("KeyedCards", lambda key: KeyedCards(key[::-1]), "rng.same_cards"),
+        ("KEY_BYTES", 16, "rng.key_size"),
+    ],
+)
+def test_the_checks_that_need_no_statistics(monkeypatch, name, faulty, check):
+    monkeypatch.setattr(shuffles, name, faulty)
+    assert not_passed({"wild-five": GAMES["wild-five"]}) == {("wild-five", check, "fail")}

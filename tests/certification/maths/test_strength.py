@@ -81,5 +81,5 @@ def test_both_derivations_read_unusual_lines_alike(deck):
     found = lines_of(hands, deck, conditions).tolist()
     shapes = (shape_of(map(Card, cards), deck) for cards in hands.tolist())
     for shape, place in set(zip(shapes, found, strict=True)):
-        line = line_of_shape(table, shape)
+        line = line_of_shape(tuple(table), shape)
         assert place == (int(line.id) if line else len(table)), shape

@@ -189,7 +189,7 @@ def test_the_solution_against_a_long_simulation(showdowns):
 @pytest.mark.exhaustive
 def test_every_other_reading_at_once_against_brute_force_and_simulation():
     game = spec("wild-five", OTHER_WAY | {"ties": "category", "unqualified_dealer": "all_push"})
-    showdowns = Showdowns(lambda done, total: None, use_cache=False)
+    showdowns = Showdowns(lambda *progress: None, use_cache=False)
     sample = np.random.default_rng(1).choice(len(suit_classes(5, 1).cards), 8)
     assert_the_sweep_counts_as_brute_force_does(WildFiveRules.of(game), showdowns, sample)
     assert_the_engine_plays_out_as_solved(game, showdowns, 200_000)

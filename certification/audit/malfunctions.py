@@ -1,0 +1,136 @@
+"""Every fault at every stage of a round, on a real log, against what the rules promise."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from certification.findings import Finding, overall
+from certification.journal.drills import Drill, drills_of, run_drill, void_if_forced
+from certification.journal.explorer import Explorer
+from certification.journal.faults import CAUSE_OF_MALFUNCTION, INTERRUPTIONS
+from certification.journal.journal import Journal
+from certification.journal.lines import difference
+from certification.journal.recovery import recover, void_by_hand
+from certification.journal.replay import replay
+from certification.journal.rounds import ByRound, Round
+from certification.journal.session import Session
+from certification.journal.stages import AMPLE_MINOR
+from certification.journal.writer import simulated_clock
+from certification.wording import counted, listed
+from game.card_source import ForcedCards, KeyedCards
+from game.money import Books
+from game.seat import Seat
+from game.video_poker.model import Draw
+from specs.model import Spec
+
+_PLAYER = "tester"
+_RULE = (
+    "After a malfunction the round must be void for the right cause, with the wallets and the meter"
+    " as before it. After an interruption they must be as if nothing had happened."
+)
+
+
+def check_malfunctions(spec: Spec, seed: str, log: Path) -> Finding:
+    """The drills are left in `log`."""
+    drills, trials = drills_of(spec), list(_trials(spec, seed, log))
+    rounds = ByRound(Round)
+    replayed = replay(log, keep=rounds)
+    cells = [
+        _cell(drill.stage.id, drill.fault, _wrong_status(drill, rounds.get(number)) or wrong)
+        for number, (drill, wrong) in enumerate(zip(drills, trials, strict=True), start=1)
+    ]
+    cells += [_cell("any", *trial) for trial in _by_hand(spec, seed)]
+    faults = [f"{x['fault']} at {x['stage']}: {x['found']}" for x in cells if x["found"]]
+    if overall(replayed.findings) != "pass":
+        faults += [x.message for x in replayed.findings if x.verdict in ("fail", "inconclusive")]
+    evidence = {"matrix": cells, "head_sha256": replayed.head}
+    if faults:
+        message = f"The reference engine mishandles faults: {listed(faults, most=3)}."
+        return Finding(
+            "log.faults", "fail", message, "Report this as a fault in cardcert.", _RULE, evidence
+        )
+    interruptions = sum(drill.fault in INTERRUPTIONS for drill in drills)
+    message = (
+        f"The reference engine resumes after {counted(interruptions, 'interruption')}, and undoes"
+        f" {counted(len(cells) - interruptions, 'malfunction')} and voids to the penny."
+    )
+    return Finding("log.faults", "pass", message, "", _RULE, evidence)
+
+
+def _cell(stage: str, fault: str, wrong: str | None) -> dict[str, Any]:
+    return {"stage": stage, "fault": fault, "verdict": "fail" if wrong else "pass", "found": wrong}
+
+
+def _trials(spec: Spec, seed: str, log: Path) -> Iterator[str | None]:
+    """For each drill, what was wrong with the books afterwards."""
+    explorer = Explorer(spec, f"{seed}/player")
+
+    def choose(state: Any) -> object:
+        # A hold that draws cards, or a fault in them could not show.
+        return Draw(state.dealt[:1]) if state.phase == "holding" else explorer(state)
+
+    def sit() -> Session:
+        return Session(Journal(log, spec, seed=seed, clock=simulated_clock, durable=False), _PLAYER)
+
+    def restart(old: Session) -> Session:
+        old.journal.store.close()
+        new = sit()
+        new.purchasing = old.purchasing
+        return new
+
+    session = sit()
+    try:
+        session.deposit(100 * AMPLE_MINOR)
+        for number, drill in enumerate(drills_of(spec)):
+            session.purchasing = purchasing = bool(number % 5)
+            with session.journal.locked():
+                key = session.journal.next_key() or session.journal.reseed()
+            before = replace(session.seat, books=session.books, purchasing=purchasing)
+            session, moves = run_drill(drill, session, choose, restart)
+            due = before.books
+            if drill.fault in INTERRUPTIONS:
+                due = _undisturbed(
+                    before, moves, ForcedCards(KeyedCards(key), {}, drill.stage.stack)
+                )
+            yield difference("books", due, session.books)
+            void_if_forced(drill, session)
+        session.journal.seal()
+    finally:
+        session.journal.store.close()
+
+
+def _undisturbed(seat: Seat, moves: list[object], cards: ForcedCards) -> Books:
+    for move in moves:
+        seat, _ = seat.play(move, cards)
+    return seat.books
+
+
+def _wrong_status(drill: Drill, played: Round | None) -> str | None:
+    if played is None:
+        return "the round is not in the log"
+    if drill.fault in INTERRUPTIONS:
+        return None if played.finished else "the round was not played to its end"
+    cause = played.void.cause if played.void else None
+    return difference("cause of the void", CAUSE_OF_MALFUNCTION[drill.fault], cause)
+
+
+def _by_hand(spec: Spec, seed: str) -> Iterator[tuple[str, str | None]]:
+    """A lost secret leaves a log inconclusive for good, so these have a log of their own."""
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "log.jsonl")
+        with Journal(log, spec, seed=seed, durable=False) as journal:
+            session = Session(journal, _PLAYER)
+            session.deposit(AMPLE_MINOR)
+            before = session.books
+            session.play(Explorer(spec, seed)(session.seat.state))
+            journal.vault.path.unlink()
+        recover(log)
+        with Journal(log) as journal:
+            found = journal.ledger.books(_PLAYER), overall(replay(log).findings)
+        yield "lost_secret", difference("books and verdict", (before, "inconclusive"), found)
+        content = log.read_bytes()
+        void_by_hand(log, "1", "A second void, as a test", _PLAYER)
+        yield "void_twice", None if log.read_bytes() == content else "the log was added to"

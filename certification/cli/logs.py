@@ -1,0 +1,154 @@
+"""`cardcert replay`, `recover` and `void`."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from certification.cli.options import EXIT_CODES, AsJson, Jobs, LogFile, Overwrite
+from certification.cli.outputs import check_output, writing
+from certification.cli.terminal import (
+    print_findings,
+    print_identity,
+    print_json,
+    print_table,
+    print_verdict,
+    progress_display,
+    say,
+    tell,
+)
+from certification.report.table import Table
+from certification.wording import counted, listed
+from specs.errors import InputError
+from specs.model import Currency
+
+
+def replay(
+    log: LogFile,
+    round_id: Annotated[
+        str | None, typer.Option("--round", metavar="ID", help="Also tell this round's story.")
+    ] = None,
+    head: Annotated[
+        str | None, typer.Option(metavar="HASH", help="The head hash that the log should end in.")
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the rounds as a hand history CSV.")
+    ] = None,
+    overwrite: Overwrite = False,
+    jobs: Jobs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Deal a log's rounds again, and check every card and amount. Exits by the verdict."""
+    if head is not None and not re.fullmatch("[0-9a-f]{64}", head := head.strip().lower()):
+        raise InputError("--head must be a SHA-256 hash: 64 hex digits.")
+    check_output("--export", export, overwrite, [log])
+    with progress_display() as progress:
+        from certification.journal.recall import recall
+        from certification.workers import Workers
+
+        recalled = recall(log, head, round_id, export is not None, Workers(jobs), progress)
+    result = recalled.result
+    if export:
+        from certification.report.spreadsheets import write_csv
+
+        if result["verdict"] == "fail":
+            tell(f"{export} is not written, since the log fails.")
+        else:
+            with writing(export) as file:
+                write_csv(file, recalled.history(), for_excel=False)
+            if not recalled.replay.one_at_a_time:
+                tell("Rounds overlap, so the meter skips between rows: audit it with --extract.")
+    if as_json:
+        print_json(result)
+    else:
+        _print_replay(result)
+    raise typer.Exit(EXIT_CODES[result["verdict"]])
+
+
+def _print_replay(result: dict[str, Any]) -> None:
+    if result["spec"]:
+        print_identity(result["spec"])
+    say(f"{counted(result['rounds'], 'round')}, {result['voids']:,} void")
+    if result["test"]:
+        say("A test log: it has a fixed seed or forced cards.")
+    say(f"Head SHA-256 {result['head_sha256']}")
+    if story := result.get("round"):
+        _print_story(story)
+    print_findings(result["findings"])
+    print_verdict(result)
+
+
+def _print_story(story: dict[str, Any]) -> None:
+    forced = ", with forced cards" * story["forced"]
+    heading = f"Round {story['round_id']}, {story['player']}, {story['time']}"
+    say(f"\n{heading}: {story['status']}{forced}")
+    for number, step in enumerate(story["steps"], start=1):
+        say(f"\n{number}. {step['text']}")
+        if choice := step.get("choice"):
+            say(f"   {choice['text']}")
+        for each in step["cards"]:
+            marked = each["marked"].split()
+            cards = "".join(f"[{x}]" if x in marked else f" {x} " for x in each["cards"].split())
+            say(f"   {each['label']:<12}{cards}".rstrip())
+        for each in step["amounts"]:
+            rule = f"  ({each['rule']})" if each["rule"] else ""
+            say(f"   {': '.join(filter(None, [each['what'], each['amount']]))}{rule}")
+    print_table(Table("", ("Rule", "Wording"), list(story["rules"].items())))
+    say(f"\nCommitted to {story['key_commitment']}\nKey          {story['key'] or 'not revealed'}")
+
+
+def recover(
+    log: LogFile,
+    finish: Annotated[
+        bool, typer.Option("--finish", help="Play people's open rounds out for them, at best play.")
+    ] = False,
+    seed: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="A test log's seed, if its secret is gone.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """After a crash: mend the log's end, resume its open rounds, and seal it."""
+    from certification.journal import recovery
+
+    result = recovery.recover(log, finish=finish, seed=seed)
+    if as_json:
+        print_json(result)
+        return
+    if result["torn_bytes"]:
+        say(f"Moved {counted(result['torn_bytes'], 'torn byte')} to {result['torn_file']}.")
+    for round_id in result["resumed"]:
+        waits = round_id in result["waiting"]
+        outcome = "It waits for its player, or for --finish." if waits else "It was played out."
+        say(f"Round {round_id} resumed with the same cards. {outcome}")
+    for each in result["voided"]:
+        say(f"Round {each['round_id']} is void. {each['reason']}.")
+    if lost := result["lost_seeds"]:
+        say(f"Seed {listed(lost)} is lost: the log is inconclusive. For a test log, give --seed.")
+    say(f"Sealed. Head SHA-256 {result['head_sha256']}")
+
+
+def void(
+    log: LogFile,
+    round_id: Annotated[str, typer.Option("--round", metavar="ID", help="The round to void.")],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why.")],
+    by: Annotated[str, typer.Option(metavar="NAME", help="Who authorises it.")],
+    as_json: AsJson = False,
+) -> None:
+    """Void one round: refund its stakes, reverse what it paid, and seal the log again."""
+    from certification.journal.recovery import void_by_hand
+
+    result = void_by_hand(log, round_id, reason, by)
+    if as_json:
+        print_json(result)
+        return
+    if undone := result["void"]:
+        money = Currency(**result["currency"]).format
+        debt = f", leaving a debt of {money(undone['debt_minor'])}" * bool(undone["debt_minor"])
+        say(
+            f"Round {result['round_id']} is void: {money(undone['refund_minor'])} refunded and"
+            f" {money(undone['reversed_minor'])} reversed{debt}."
+        )
+    else:
+        say(f"Round {result['round_id']} was void already.")
+    say(f"Sealed. Head SHA-256 {result['head_sha256']}")

@@ -1,0 +1,45 @@
+"""Files that a command is asked to write. None replaces another unasked, or is left half done."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from certification.cli.terminal import tell
+from specs.errors import InputError
+
+
+def check_output(
+    option: str, path: Path | None, overwrite: bool, inputs: Sequence[Path] = ()
+) -> None:
+    """Before the work, so that a long run is not wasted."""
+    if path is None or path.is_char_device() or path.is_fifo():
+        return
+    if not path.parent.is_dir():
+        raise InputError(f"{option} {path}: there is no folder {path.parent}.")
+    if path.is_dir():
+        raise InputError(f"{option} {path}: that is a folder. Name a file.")
+    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
+        raise InputError(f"{option} {path}: that is the input. Name another file.")
+    if path.exists() and not overwrite:
+        raise InputError(f"{option} {path}: the file exists. Give --overwrite to replace it.")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    is_a_stream = path.is_char_device() or path.is_fifo()
+    partial = path if is_a_stream else path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        if not is_a_stream:
+            partial.replace(path)
+            tell(f"Wrote {path}")
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        if not is_a_stream and partial.exists():
+            partial.unlink()

@@ -1,0 +1,193 @@
+"""`cardcert rng dump` and `rng test`."""
+
+import os
+import re
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from certification.cli.options import EXIT_CODES, AsJson, Jobs, Overwrite, Scheduler, Seed
+from certification.cli.outputs import check_output, writing
+from certification.cli.terminal import (
+    print_findings,
+    print_json,
+    print_table,
+    print_verdict,
+    progress_display,
+    say,
+    tell,
+)
+from certification.report.rng_tables import battery_table
+from specs.errors import InputError
+
+app = typer.Typer(
+    help="Test a generator, or write ours out.", no_args_is_help=True, rich_markup_mode=None
+)
+
+_MAX_COUNT = 10**15
+_USUAL_COUNT = {"decks": 1_000_000, "bits": 100_000_000}
+
+
+@app.command()
+def dump(
+    unit: Annotated[
+        Literal["bits", "decks"], typer.Option("--format", help="Raw bytes, or a deck a line.")
+    ],
+    count: Annotated[int, typer.Option(metavar="N", min=1, max=_MAX_COUNT, help="Bits or decks.")],
+    seed: Seed = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Default: standard output.")] = Path(
+        "-"
+    ),
+    joker: Annotated[bool, typer.Option("--joker", help="Decks of 53.")] = False,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write cardcert's own bits or shuffled decks."""
+    to_pipe = out == Path("-")
+    if to_pipe and (as_json or (unit == "bits" and sys.stdout.isatty())):
+        raise InputError("Give --out FILE, or pipe the output into another program without --json.")
+    if unit == "bits" and count % 8:
+        raise InputError(
+            f"--count {count}: bits are written in whole bytes, so give a multiple of 8."
+        )
+    check_output("--out", None if to_pipe else out, overwrite)
+    from certification.randomness.dump import bits_as_bytes, decks_as_text
+    from rng.keys import fresh_seed
+
+    if seed is None:
+        tell(f"Seed: {(seed := fresh_seed())}")
+    blocks = bits_as_bytes(seed, count) if unit == "bits" else decks_as_text(seed, count, joker)
+    if not to_pipe:
+        with writing(out) as file:
+            file.writelines(blocks)
+        if as_json:
+            print_json({"format": unit, "count": count, "seed": seed, "file": str(out)})
+        return
+    try:
+        sys.stdout.buffer.writelines(blocks)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:  # the reader has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@app.command("test")
+def run_battery(
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[FILE]", help="A sample, or - for standard input. Default: our own generator."
+        ),
+    ] = None,
+    unit: Annotated[
+        Literal["bits", "decks", "draws"] | None,
+        typer.Option("--format", help="Default: guessed, if it is plain."),
+    ] = None,
+    span: Annotated[
+        str | None,
+        typer.Option("--range", metavar="LO-HI", help="The numbers that could be drawn."),
+    ] = None,
+    replacement: Annotated[
+        bool | None,
+        typer.Option(
+            "--with-replacement/--without-replacement",
+            help="Whether a number can come twice in a draw.",
+        ),
+    ] = None,
+    is_sorted: Annotated[
+        bool | None,
+        typer.Option("--sorted/--unsorted", help="Whether a draw was sorted afterwards."),
+    ] = None,
+    joker: Annotated[
+        bool | None, typer.Option("--joker/--no-joker", help="Whether the deck has one.")
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column", metavar="NAME", help="In a table: where the draws are. Repeatable."
+        ),
+    ] = None,
+    encoding: Annotated[
+        Literal["raw", "binary", "hex"] | None, typer.Option(help="How bits are written.")
+    ] = None,
+    nist: Annotated[
+        bool, typer.Option("--nist-compatible", help="Use the NIST program's inexact constants.")
+    ] = False,
+    count: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=_MAX_COUNT, help="Our own generator: bits or decks."),
+    ] = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run the battery on bits, decks or draws. Exits by the verdict."""
+    ours = seed is not None or count is not None or scheduler is not None
+    if file and ours:
+        raise InputError(
+            "--seed, --count and --scheduler are for our own generator, not for a FILE."
+        )
+    if file is None and not ours and _input_is_piped():
+        file = Path("-")
+    with progress_display() as progress:
+        from certification.ingest.draw_samples import Layout
+        from certification.randomness.sample_test import judge_file, judge_our_generator
+        from certification.workers import Workers
+
+        workers = Workers(jobs, scheduler)
+        layout = Layout(unit, _range(span), replacement, is_sorted, joker, tuple(columns or ()))
+        if file:
+            result = judge_file(file, layout, encoding, nist, workers, progress)
+        elif unit == "draws" or encoding or layout != Layout(unit, jokers=joker):
+            raise InputError(
+                "Those options describe a sample. Name its FILE, or - for standard input."
+            )
+        else:
+            own = unit or ("bits" if nist else "decks")
+            result = judge_our_generator(
+                own, count or _USUAL_COUNT[own], seed, bool(joker), nist, workers, progress
+            )
+    if as_json:
+        print_json(result)
+    else:
+        _print(result)
+    raise typer.Exit(EXIT_CODES[result["verdict"]])
+
+
+def _input_is_piped() -> bool:
+    with suppress(OSError, ValueError, AttributeError):
+        mode = os.fstat(sys.stdin.fileno()).st_mode
+        return stat.S_ISFIFO(mode) or stat.S_ISREG(mode)
+    return False
+
+
+def _range(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"\s*(-?[0-9]{1,20})\s*(?:-|\.\.|:)\s*(-?[0-9]{1,20})\s*", text)
+    if not match or not 0 < int(match[2]) - int(match[1]) < 2**64:
+        raise InputError(
+            f"--range {text}: write the lowest and the highest, as in 0-36. They may span 2^64."
+        )
+    return int(match[1]), int(match[2])
+
+
+def _print(result: dict[str, Any]) -> None:
+    if file := result["file"]:
+        say(f"{file['name']}: {file['bytes']:,} bytes, SHA-256 {file['sha256']}")
+    else:
+        say(
+            "Seed,"
+            f" {'chosen by the user' if result['seed_chosen_by_user'] else 'from the system'}: {result['seed']}"
+        )
+    say(f"Read as {result['sample_size']:,} {result['read_as']}.")
+    for note in result["notes"]:
+        say(note)
+    print_table(battery_table("", result["tests"], result["decision_rule"]))
+    tests = {f"rng.{test['id']}" for test in result["tests"]}
+    print_findings([finding for finding in result["findings"] if finding["id"] not in tests])
+    print_verdict(result)

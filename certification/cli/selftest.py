@@ -1,0 +1,47 @@
+"""`cardcert selftest`."""
+
+from typing import Annotated
+
+import typer
+
+from certification.cli.options import EXIT_CODES, AsJson, Jobs
+from certification.cli.terminal import print_findings, print_json, print_verdict, progress_display
+from certification.findings import judgement
+
+
+def selftest(
+    calibrate: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=10,
+            max=10**6,
+            help="Instead, count false alarms on N fair samples of each kind.",
+        ),
+    ] = None,
+    seed: Annotated[str, typer.Option(metavar="TEXT", help="For all the samples.")] = "selftest",
+    jobs: Jobs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Plant known faults, and show which check catches each. Exits by the verdict."""
+    with progress_display() as progress:
+        from certification.randomness import power
+        from certification.workers import Workers
+
+        workers = Workers(jobs)
+        if calibrate:
+            findings = [
+                power.calibrate(
+                    about, run, [f"{seed}/{about}/{n}" for n in range(calibrate)], workers, progress
+                )
+                for about, run in power.FAIR_SAMPLES.items()
+            ]
+        else:
+            findings = list(power.check_controls(seed, workers, progress))
+    result = {**judgement(findings), "seed": seed}
+    if as_json:
+        print_json(result)
+    else:
+        print_findings(result["findings"], most=len(findings))
+        print_verdict(result)
+    raise typer.Exit(EXIT_CODES[result["verdict"]])

@@ -1,0 +1,118 @@
+"""XLSX workbooks: every sheet that has the wanted header."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from xml.etree import ElementTree
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from certification.ingest.grid import GridRow, grid_rows
+from certification.ingest.rows import MAX_TITLE_ROWS, Numeral, Row, Wanted
+from certification.ingest.source import Source, check_unpacked_size
+from specs.errors import InputError
+
+MAX_WORKBOOK_BYTES = 200_000_000
+MAX_CELLS = 30_000_000
+NO_VALUE = "#ERROR"
+
+_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)([0-9]+)"[^>]*(?<!/)>')
+_WITHOUT_A_VALUE = re.compile(rb' t="e"|</(?:\w+:)?f>(?:<v ?/>|<v></v>)?</(?:\w+:)?c>')
+
+
+def workbook_rows(source: Source, wanted: Wanted) -> Iterator[Row]:
+    content = source.stream.read(MAX_WORKBOOK_BYTES + 1)
+    if len(content) > MAX_WORKBOOK_BYTES:
+        raise InputError(
+            f"{source.name} is past the limit of {MAX_WORKBOOK_BYTES:,} bytes for a"
+            " workbook. Save it as CSV."
+        )
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            check_unpacked_size(
+                source.name, len(content), sum(x.file_size for x in archive.infolist())
+            )
+            broken = {
+                name: _broken_cells(archive, part, source.name) for name, part in _sheets(archive)
+            }
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = {name: book.get_sheet_by_name(name) for name in broken}
+    except (zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError, CalamineError):
+        raise InputError(
+            f"{source.name} is a zip file, but no whole XLSX workbook. Save it as XLSX or CSV."
+        ) from None
+
+    def grid(name: str) -> Iterator[GridRow]:
+        sheet = sheets[name]
+        left = sheet.start[1] if sheet.start else 0
+        for line, values in enumerate(sheet.iter_rows() if sheet.start else (), start=1):
+            cells = list(map(_text, values))
+            for column in broken[name].get(line, ()):
+                cells += [""] * (column - left + 1 - len(cells))
+                cells[max(0, column - left)] = NO_VALUE
+            yield line, cells
+
+    scores = {
+        name: max(
+            (wanted.score(cells) for _, cells in islice(grid(name), 2 * MAX_TITLE_ROWS)), default=0
+        )
+        for name in sheets
+    }
+    best = max(scores, key=scores.__getitem__)
+    # A sheet that has most of the columns is read too, or refused: never passed over.
+    read = [name for name in scores if name == best or scores[name] * 3 > scores[best] * 2]
+    for name in sheets:
+        if len(sheets) > 1:
+            wanted.notes.append(f"Sheet {name}: {'read' if name in read else 'no such header'}.")
+        if name in read:
+            yield from grid_rows(grid(name), wanted, f"{source.name}, sheet {name},")
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        # A spreadsheet shows 15 digits, and its sums are off beyond them.
+        return Numeral(f"{value:.0f}" if value.is_integer() else f"{value:.15g}")
+    return Numeral(value) if type(value) is int else str(value)
+
+
+def _sheets(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
+    """Each worksheet's name and its file."""
+    relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {each.get("Id"): each.get("Target", "") for each in relations}
+    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
+        target = next(targets[value] for key, value in sheet.items() if key.endswith("}id"))
+        if "chartsheets/" not in target:
+            yield sheet.get("name", ""), target[1:] if target.startswith("/") else f"xl/{target}"
+
+
+def _broken_cells(archive: zipfile.ZipFile, part: str, name: str) -> dict[int, list[int]]:
+    """By row: the errors and the formulas never worked out, which calamine gives as blanks.
+
+    It also fills the whole rectangle in memory, so a lone cell far away is refused here.
+    """
+    broken: dict[int, list[int]] = {}
+    rest, rows, columns = b"", 0, 0
+    with archive.open(part) as sheet:
+        while block := sheet.read(1 << 22):
+            whole, _, rest = (rest + block).rpartition(b"row>")
+            if places := _CELL.findall(whole):
+                rows = max(rows, int(places[-1][1]))
+                columns = max(columns, *map(_column_number, {letters for letters, _ in places}))
+            if rows * (columns + 1) > MAX_CELLS or len(rest) > 1 << 24:
+                raise InputError(
+                    f"{name} has a sheet past the limit of {MAX_CELLS:,} cells. Save it as CSV."
+                )
+            for mark in _WITHOUT_A_VALUE.finditer(whole):
+                start = max(whole.rfind(tag, 0, mark.end()) for tag in (b"<c ", b"<x:c "))
+                cell = _CELL.match(whole, start)
+                # A formula may rightly give empty text.
+                if cell and b't="str"' not in cell[0]:
+                    broken.setdefault(int(cell[2]), []).append(_column_number(cell[1]))
+    return broken
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters))) - 1

@@ -1,0 +1,94 @@
+"""One round with one fault at one stage, played on a real log."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from certification.journal.faults import (
+    CARD_FAULTS,
+    CAUSE_OF_MALFUNCTION,
+    INTERRUPTIONS,
+    injected,
+)
+from certification.journal.session import Chooser, Session
+from certification.journal.stages import Stage, stages_of
+from game.errors import RefusedError
+from specs.model import Spec
+
+DRILL = "cardcert drill"
+"""Who authorises a void that is no malfunction's."""
+
+Restart = Callable[[Session], Session]
+"""The same player's session, knowing only what the log holds."""
+
+
+@dataclass(frozen=True)
+class Drill:
+    stage: Stage
+    fault: str
+
+
+def drills_of(spec: Spec) -> list[Drill]:
+    """Every fault at every stage where it can happen."""
+
+    def can_happen(stage: Stage, fault: str) -> bool:
+        if stage.ended:
+            return fault == "auditor_void"
+        if fault in CARD_FAULTS:
+            return stage.turns_cards
+        return bool(stage.lead) or fault not in ("cannot_resume", "auditor_void")
+
+    faults = (*CAUSE_OF_MALFUNCTION, *INTERRUPTIONS)
+    return [Drill(x, fault) for x in stages_of(spec) for fault in faults if can_happen(x, fault)]
+
+
+def run_drill(
+    drill: Drill, session: Session, choose: Chooser, restart: Restart
+) -> tuple[Session, list[object]]:
+    """The session that is left when the round has ended, and the moves that the player made."""
+    stage, fault, number = drill.stage, drill.fault, session.journal.ledger.rounds + 1
+    moves: list[object] = []
+
+    def decide(scripted: object = None) -> object:
+        # A deal is chosen afresh, since a restart forgets the wagers that it might repeat.
+        state = session.seat.state if session.seat.in_round else type(session.seat.state)()
+        moves.append(choose(state) if scripted is None else scripted)
+        return moves[-1]
+
+    session.stack = stage.stack
+    with suppress(RefusedError):  # a jackpot that has grown may be past the limit of a double
+        for scripted in stage.lead:
+            session.play(decide(scripted))
+        if fault == "auditor_void":
+            with session.journal.locked():
+                session.journal.void(number, "auditor", "A void by hand, as a test", DRILL)
+            session.resume()
+        elif fault == "cannot_resume":
+            session = restart(session)
+            with injected(fault, session):
+                session.resume()
+        else:
+            move, stack = decide(stage.move), session.stack
+            if fault != "disconnect":
+                with injected(fault, session):
+                    session.play(move)
+            if fault in INTERRUPTIONS:
+                left, session = session.stack, restart(session)
+                session.resume()
+                if fault == "crash_after_write":
+                    session.stack = left
+                else:
+                    session.stack = stack
+                    session.play(move)
+    while session.seat.in_round:
+        session.play(decide())
+    session.stack = ()
+    return session, moves
+
+
+def void_if_forced(drill: Drill, session: Session) -> None:
+    """A forced win that outlived its fault must not count as play."""
+    with session.journal.locked() as ledger:
+        ended = ledger.ended.get(ledger.rounds)
+        if drill.stage.stack and ended and not ended.void:
+            session.journal.void(ledger.rounds, "auditor", "Its cards were forced", DRILL)

@@ -1,0 +1,251 @@
+"""What a log's records add up to: the wallets, the meter, the seeds and the open rounds.
+
+Writers and `replay` both fold records through this, so they cannot disagree about the books. It
+checks the order of things and the money. Whether the cards were right is for `redeal`.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from certification.journal import records
+from certification.journal.lines import LogError, difference
+from certification.journal.records import Move, Record, Shown, Totals, Void, sha256
+from certification.journal.rounds import ByRound, Logged, Round
+from game.codec import classes_by_kind
+from game.money import MICRO_PER_MINOR, Books, Movement, Paid, Voided, post
+from game.seat import Seat
+from game.void import RoundMoney, tally, void
+from rng.keys import each_child_key
+from specs.model import Spec
+
+_MOVEMENTS = classes_by_kind(Movement)
+
+Complain = Callable[[str, int, int | None], None]
+"""Told a reason, a line and a round, for a fault after which the log can still be followed."""
+
+
+@dataclass
+class CommittedSeed:
+    record: records.Seed
+    first_round: int
+    rounds: int = 0
+    lost: bool = False
+
+
+class Ended(msgspec.Struct, frozen=True, array_like=True):
+    """The little that must be kept of a round, to check its key and to void it later."""
+
+    line: int
+    player: str
+    key_commitment: str
+    money: RoundMoney
+    void: bool
+
+
+def shown_for(books: Books, paid_minor: int) -> Shown:
+    meter_minor = books.meter_micro // MICRO_PER_MINOR
+    return Shown(books.real_minor, books.bonus_minor, meter_minor, paid_minor)
+
+
+class Ledger:
+    def __init__(self, spec: Spec, complain: Complain) -> None:
+        self.spec, self.spec_sha256, self._complain = spec, spec.sha256(), complain
+        self.floor_micro = self.meter_micro = Seat.at(spec, 0).books.meter_micro
+        self.rounds = self.seed_count = 0
+        self.any_fixed_seed = False
+        self.seeds: dict[int, CommittedSeed] = {}
+        """Those not yet revealed."""
+        self.open: dict[int, Round] = {}
+        self.open_by_player: dict[str, Round] = {}
+        self.ended = ByRound(Ended)
+        self._house_micro = -self.floor_micro  # the house puts up the first jackpot
+        self._wallets: dict[str, Books] = {}
+        self._sums: Counter[str] = Counter()
+        self._commitments: set[str] = set()
+        self.unkeyed: list[Round] = []
+        """Voided while their seed was lost."""
+
+    def books(self, player: str) -> Books:
+        wallets = self._wallets.get(player) or Books()
+        return replace(wallets, meter_micro=self.meter_micro, house_micro=self._house_micro)
+
+    def has_account(self, player: str) -> bool:
+        return player in self._wallets
+
+    @property
+    def current_seed(self) -> CommittedSeed | None:
+        seed = self.seeds.get(self.seed_count)
+        return None if seed is None or seed.lost else seed
+
+    def open_under(self, seed: int) -> list[Round]:
+        return [each for each in self.open.values() if each.seed == seed]
+
+    def totals(self) -> Totals:
+        sums = dict.fromkeys(Totals.__struct_fields__, 0) | self._sums
+        for name in ("real_minor", "bonus_minor", "debt_minor"):
+            sums[name] = sum(getattr(books, name) for books in self._wallets.values())
+        sums |= {"meter_micro": self.meter_micro, "house_micro": self._house_micro}
+        return Totals(**sums | {"rounds": self.rounds})
+
+    def apply(self, record: Record, line: int) -> list[Round]:
+        """The rounds that this ends, or gives a key to. Raises LogError if it cannot come here."""
+        match record:
+            case Move():
+                return self._move(record, line)
+            case Void():
+                return self._void(record, line)
+            case records.Deposit():
+                books = self.books(record.player)
+                real_minor = books.real_minor + record.amount_minor
+                self._wallets[record.player] = replace(books, real_minor=real_minor)
+                self._sums["deposited_minor"] += record.amount_minor
+            case records.Seed():
+                _require("number of the seed", self.seed_count + 1, record.seed)
+                if record.commitment in self._commitments:
+                    raise LogError("this seed was committed before, so its cards may be known")
+                self._commitments.add(record.commitment)
+                self.seeds[record.seed] = CommittedSeed(record, first_round=self.rounds + 1)
+                self.seed_count += 1
+                self.any_fixed_seed |= record.source == "fixed"
+            case records.Reveal():
+                return self._reveal(record)
+            case records.Lost():
+                self._unrevealed(record.seed).lost = True
+            case records.Resume():
+                resumed = self._open_round(record.round)
+                resumed.resumed.append(len(resumed.moves))
+            case records.Seal():
+                self._expect("totals", self.totals(), record.totals, line, None)
+            case records.Header():
+                raise LogError("a log has only one header")
+        return []
+
+    def _move(self, record: Move, line: int) -> list[Round]:
+        played = self._round_of(record, line)
+        books = self.books(record.player)
+        played.moves.append(Logged(line, record, books.real_minor, books.meter_micro))
+        before = money = played.money
+        for event in record.events:
+            kind = event.get("event")
+            if isinstance(kind, str) and kind in _MOVEMENTS:
+                try:
+                    movement = msgspec.convert(event, _MOVEMENTS[kind])
+                except msgspec.ValidationError as error:
+                    raise LogError(f"its event {kind} is malformed: {error}") from None
+                books, money = post(books, movement), tally(money, movement)
+                played.finished |= isinstance(movement, Paid)
+        played.money = money
+        self._sums["staked_minor"] += money.staked_minor - before.staked_minor
+        self._sums["paid_minor"] += money.paid_minor
+        self._keep(record, line, books, money.paid_minor)
+        if played.finished != (record.key is not None):
+            raise LogError("a round's key must be revealed with its payment, and not before")
+        return [self._end(played, record.key, line)] if played.finished else []
+
+    def _void(self, record: Void, line: int) -> list[Round]:
+        ended = None if record.opening else self.ended.get(record.round)
+        if ended:
+            _require("player", ended.player, record.player)
+            if ended.void:
+                raise LogError("this round is void already")
+            self.ended[record.round] = replace(ended, void=True)
+            money, now_ended = ended.money, []
+        else:
+            voided = self._round_of(record, line)
+            if record.key is None and not self._unrevealed(voided.seed).lost:
+                raise LogError("a void must reveal its round's key, unless the seed is lost")
+            voided.void = record
+            money, now_ended = voided.money, [self._end(voided, record.key, line)]
+        books = self.books(record.player)
+        due: Voided = void(money, books, self.floor_micro)
+        self._expect("money", due, record.money, line, record.round)
+        self._sums.update(voids=1, refunded_minor=due.refund_minor)
+        self._sums["reversed_minor"] += due.reversed_minor
+        self._keep(record, line, post(books, due), due.refund_minor)
+        return now_ended
+
+    def _round_of(self, record: Move | Void, line: int) -> Round:
+        if record.opening is None:
+            continued = self._open_round(record.round)
+            if continued.player != record.player:
+                _require("player", continued.player, record.player)
+            return continued
+        if record.round != self.rounds + 1:
+            _require("number of the new round", self.rounds + 1, record.round)
+        if unfinished := self.open_by_player.get(record.player):
+            raise LogError(f"its player has not finished round {unfinished.number}")
+        if (seed := self.current_seed) is None:
+            raise LogError("no secret seed is committed for it")
+        found = record.opening.spec_sha256
+        self._expect("hash of the spec", self.spec_sha256, found, line, record.round)
+        self.rounds += 1
+        seed.rounds += 1
+        time = record.time or ""
+        new = Round(record.round, record.player, line, time, self.seed_count, record.opening)
+        self.open[new.number] = self.open_by_player[new.player] = new
+        return new
+
+    def _open_round(self, number: int) -> Round:
+        if number not in self.open:
+            raise LogError(f"round {number} is not open here")
+        return self.open[number]
+
+    def _end(self, ended: Round, key: str | None, line: int) -> Round:
+        commitment = ended.opening.key_commitment
+        if key is None:
+            self.unkeyed.append(ended)
+        else:
+            self._expect(
+                "hash of the key", commitment, sha256(bytes.fromhex(key)), line, ended.number
+            )
+        ended.key = key
+        del self.open[ended.number], self.open_by_player[ended.player]
+        is_void = ended.void is not None
+        self.ended[ended.number] = Ended(ended.line, ended.player, commitment, ended.money, is_void)
+        return ended
+
+    def _keep(self, record: Move | Void, line: int, books: Books, paid_minor: int) -> None:
+        due, shown = shown_for(books, paid_minor), record.shown
+        if due != shown:
+            self._expect("shown", due, shown, line, record.round)
+            # Going on from what was shown keeps one wrong amount from failing every later line.
+            books = replace(books, real_minor=shown.real_minor, bonus_minor=shown.bonus_minor)
+        self._wallets[record.player] = books
+        self.meter_micro, self._house_micro = books.meter_micro, books.house_micro
+
+    def _reveal(self, record: records.Reveal) -> list[Round]:
+        seed, seed_key = self._unrevealed(record.seed), bytes.fromhex(record.key)
+        _require("hash of the seed key", seed.record.commitment, sha256(seed_key))
+        if still_open := self.open_under(record.seed):
+            raise LogError(f"it exposes the cards of round {still_open[0].number}, which is open")
+        found = {each.number: each for each in self.unkeyed if each.seed == record.seed}
+        self.unkeyed = [each for each in self.unkeyed if each.seed != record.seed]
+        ended = self.ended.between(seed.first_round, seed.first_round + seed.rounds - 1)
+        keys = each_child_key(seed_key, seed.first_round)
+        for (number, each), key in zip(ended, keys, strict=False):
+            if sha256(key) != each.key_commitment:
+                what = f"commitment to a key from seed {record.seed}"
+                self._expect(what, sha256(key), each.key_commitment, each.line, number)
+            if number in found:
+                found[number].key = key.hex()
+        del self.seeds[record.seed]
+        return list(found.values())
+
+    def _unrevealed(self, seed: int) -> CommittedSeed:
+        if seed not in self.seeds:
+            raise LogError(f"seed {seed} is not committed here, or is revealed already")
+        return self.seeds[seed]
+
+    def _expect(self, what: str, expected: Any, found: Any, line: int, number: int | None) -> None:
+        if expected != found:
+            self._complain(difference(what, expected, found) or what, line, number)
+
+
+def _require(what: str, expected: Any, found: Any) -> None:
+    if reason := difference(what, expected, found):
+        raise LogError(reason)

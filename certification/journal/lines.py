@@ -1,0 +1,105 @@
+"""From a log's lines to its records, and how a record differs from what it should be."""
+
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from certification.journal.records import LOG_FORMAT_VERSION, Header, Record, Seal
+from specs.errors import InputError
+from specs.json_text import TooDeepError, canonical, parse
+from specs.loader import spec_from_document
+from specs.model import Spec
+
+_DECODER: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
+_SHOWN_LENGTH = 200
+
+
+class LogError(Exception):
+    """A line that an honest writer would not have written."""
+
+
+def read_header(line: bytes, source: str) -> tuple[Header, Spec]:
+    """Raises InputError for a file that is no log, and LogError for a log with a bad start."""
+    try:
+        document, _ = parse(line.decode(), source)
+    except TooDeepError:
+        raise
+    except (InputError, UnicodeDecodeError):
+        document = None
+    if not isinstance(document, dict) or not {"type", "previous"} <= document.keys():
+        raise InputError(f"{source} is not a cardcert log: its first line is no whole record.")
+    version = document.get("format_version")
+    if isinstance(version, int) and version > LOG_FORMAT_VERSION:
+        raise InputError(
+            f"{source} has log format {version}, and this cardcert reads up to"
+            f" {LOG_FORMAT_VERSION}. Upgrade cardcert."
+        )
+    header = read_record(line, source, 1)
+    if not isinstance(header, Header):
+        raise LogError("the log does not start with its header")
+    spec = _embedded_spec(canonical(header.spec), source)
+    if reason := difference("hash of the spec", spec.sha256(), header.spec_sha256):
+        raise LogError(reason)
+    return header, spec
+
+
+@lru_cache(maxsize=4)  # validating takes a third of a second
+def _embedded_spec(document: bytes, source: str) -> Spec:
+    return spec_from_document(msgspec.json.decode(document), f"The spec in {source}")
+
+
+def read_record(line: bytes, source: str, number: int) -> Record:
+    try:
+        record = _DECODER.decode(line)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        _check_layout(line, source, number)
+        raise LogError(f"this is no record of the log: {error}") from None
+    if canonical(record) != line:
+        _check_layout(line, source, number)
+    if record.previous is None or not (isinstance(record, Seal) or record.time):
+        raise LogError("the record has no time, or no hash of the line before")
+    return record
+
+
+def _check_layout(line: bytes, source: str, number: int) -> None:
+    try:
+        _, repeated = parse(line.decode(errors="replace"), f"{source}, line {number},")
+    except TooDeepError:
+        raise
+    except InputError:
+        return
+    if repeated:  # two readers could then see two different records
+        raise LogError(f"{repeated[0].path} is given twice")
+
+
+def is_torn(line: bytes) -> bool:
+    """Whether a line is the start of a record that was never finished."""
+    if line.endswith(b"\n"):
+        return False
+    try:
+        msgspec.json.decode(line, type=msgspec.Raw)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return True
+    return False
+
+
+def difference(what: str, expected: Any, found: Any) -> str | None:
+    """The first place where two values differ, with both sides."""
+    if canonical(expected) == canonical(found):
+        return None
+    expected, found = (
+        msgspec.structs.asdict(x) if isinstance(x, msgspec.Struct) else x for x in (expected, found)
+    )
+    parts = []
+    if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
+        for number, (one, other) in enumerate(zip(expected, found, strict=True), start=1):
+            name = one.get("event", number) if isinstance(one, dict) else number
+            parts.append((f"{what}[{name}]", one, other))
+    elif isinstance(expected, dict) and isinstance(found, dict) and expected.keys() == found.keys():
+        parts = [(f"{what}.{key}", expected[key], found[key]) for key in expected]
+    for part in parts:
+        if reason := difference(*part):
+            return reason
+    shown = (canonical(value).decode()[:_SHOWN_LENGTH] for value in (expected, found))
+    return "{}: expected {}, found {}".format(what, *shown)

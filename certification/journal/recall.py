@@ -1,0 +1,48 @@
+"""A replay that also keeps rounds, to tell one, show them or export them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from certification.journal.export import history_rows
+from certification.journal.replay import Replay, replay
+from certification.journal.rounds import ByRound, Round, round_number
+from certification.journal.story import story
+from certification.progress import Progress
+from certification.workers import Workers
+
+
+@dataclass(frozen=True)
+class Recalled:
+    replay: Replay
+    rounds: ByRound[Round]
+    result: dict[str, Any]
+
+    def history(self) -> Iterator[list[str]]:
+        if ledger := self.replay.ledger:
+            rounds = (played for _, played in self.rounds.between())
+            yield from history_rows(ledger.spec, rounds, bool(self.replay.forced_rounds))
+
+
+def recall(
+    log: Path,
+    head: str | None,
+    round_id: str | None,
+    keep_all: bool,
+    workers: Workers,
+    progress: Progress,
+) -> Recalled:
+    rounds = ByRound(Round)
+    number = None if round_id is None else round_number(round_id)
+    keep, only = rounds if keep_all or number else None, None if keep_all else number
+    replayed = replay(log, head=head, keep=keep, only=only, workers=workers, progress=progress)
+    result = replayed.result()
+    if number:
+        played = rounds.get(number)
+        if played is None and result["verdict"] != "fail":
+            round_number(str(number), result["rounds"])
+        result["round"] = (
+            story(replayed.ledger.spec, played) if played and replayed.ledger else None
+        )
+    return Recalled(replayed, rounds, result)

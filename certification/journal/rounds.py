@@ -1,0 +1,80 @@
+"""A round as its records tell it, and a store of rounds that keeps memory flat."""
+
+import re
+import sqlite3
+import weakref
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+import msgspec
+
+from certification.journal.records import Move, Opening, Void
+from game.void import RoundMoney
+from specs.errors import InputError
+
+T = TypeVar("T")
+
+
+class Logged(msgspec.Struct, frozen=True, array_like=True):
+    """A move, with what lay outside the round when it was made."""
+
+    line: int
+    record: Move
+    real_minor: int
+    meter_micro: int
+
+
+class Round(msgspec.Struct, array_like=True):
+    number: int
+    player: str
+    line: int
+    time: str
+    seed: int
+    opening: Opening
+    moves: list[Logged] = []
+    money: RoundMoney = RoundMoney()
+    key: str | None = None
+    finished: bool = False
+    """Played to its end. It may have been voided since."""
+    void: Void | None = None
+    resumed: list[int] = []
+    """After how many moves it was taken up again, each time."""
+
+    @property
+    def forced(self) -> bool:
+        return any(move.record.forced for move in self.moves)
+
+    @property
+    def status(self) -> str:
+        return "void" if self.void else "complete" if self.finished else "open"
+
+
+def round_number(round_id: str, rounds: int | None = None) -> int:
+    """From `--round`, for a log with so many rounds."""
+    if not re.fullmatch("0*[1-9][0-9]{0,15}", round_id.strip()):
+        raise InputError(f"--round {round_id}: a log's rounds are numbered from 1.")
+    if rounds is not None and int(round_id) > rounds:
+        raise InputError(f"--round {round_id}: there is no such round. The log has {rounds:,}.")
+    return int(round_id)
+
+
+class ByRound(Generic[T]):
+    """Values by round number, in a temporary database that spills to disk."""
+
+    def __init__(self, kind: type[T]) -> None:
+        self._decode = msgspec.json.Decoder(kind).decode
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.execute("CREATE TABLE rounds (number INTEGER PRIMARY KEY, value BLOB)")
+        weakref.finalize(self, self._database.close)
+
+    def __setitem__(self, number: int, value: T) -> None:
+        row = number, msgspec.json.encode(value)
+        self._database.execute("INSERT OR REPLACE INTO rounds VALUES (?, ?)", row)
+
+    def get(self, number: int) -> T | None:
+        return next((value for _, value in self.between(number, number)), None)
+
+    def between(self, first: int = 1, last: int = 2**62) -> Iterator[tuple[int, T]]:
+        query = "SELECT * FROM rounds WHERE number BETWEEN ? AND ? ORDER BY number"
+        for number, value in self._database.execute(query, (first, last)):
+            yield number, self._decode(value)

@@ -1,0 +1,146 @@
+"""One process's hold on a log: it follows what others write, and adds its own records."""
+
+import codecs
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NoReturn
+
+from msgspec.structs import replace
+
+from certification.journal.ledger import Ledger
+from certification.journal.lines import LogError, is_torn, read_header, read_record
+from certification.journal.records import NO_PREVIOUS, Header, Record, Repair, Seal, sha256
+from certification.journal.store import Store
+from specs.errors import InputError
+from specs.json_text import canonical
+from specs.model import Spec
+
+Clock = Callable[[datetime | None], datetime]
+"""The time of the next record, given that of the last."""
+
+_HEADER_START = b'{"format_version":1,"previous":"' + NO_PREVIOUS.encode()
+
+
+def wall_clock(latest: datetime | None) -> datetime:
+    return datetime.now(UTC)
+
+
+def simulated_clock(latest: datetime | None) -> datetime:
+    """A second a record, so that the same play writes the same bytes."""
+    return latest + timedelta(seconds=1) if latest else datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class Writer:
+    ledger: Ledger
+
+    def __init__(self, path: Path, spec: Spec | None, clock: Clock, durable: bool) -> None:
+        """With a spec, the log is made if need be. If `durable`, each record is synced."""
+        self.path, self._spec, self._clock, self._durable = path, spec, clock, durable
+        self.store = Store(path, create=spec is not None)
+        self.repairs: list[Repair] = []
+        """Those that this writer made."""
+        self._holding = False
+        self._start_again()
+        try:
+            with self.locked():
+                pass
+        except BaseException:
+            self.store.close()
+            raise
+
+    def _start_again(self) -> None:
+        self.head, self.sealed = NO_PREVIOUS, False
+        self._offset = self._lines = 0
+        self._latest: str | None = None
+        self._in_step = True
+
+    @contextmanager
+    def locked(self) -> Iterator[Ledger]:
+        """Nobody else writes meanwhile, and the ledger is up to date."""
+        if self._holding:
+            yield self.ledger
+            return
+        with self.store.locked():
+            self._holding = True
+            try:
+                self.catch_up()
+                yield self.ledger
+            finally:
+                self._holding = False
+
+    def now(self) -> datetime:
+        return self._clock(datetime.fromisoformat(self._latest) if self._latest else None)
+
+    def append(self, record: Record) -> None:
+        stamp = {} if isinstance(record, Seal) else {"time": f"{self.now():%Y-%m-%dT%H:%M:%SZ}"}
+        line = canonical(replace(record, previous=self.head, **stamp))
+        # Read back first: what cannot be read must never be written.
+        record = read_record(line, str(self.path), self._lines + 1)
+        self.store.append(line + b"\n", self._offset, self._durable)
+        self._take(line + b"\n", record)
+
+    def catch_up(self) -> None:
+        """Read what others have written, and mend what a crash has left."""
+        if not self._in_step:
+            self._start_again()
+        line = torn = b""
+        try:
+            for line in self.store.lines_from(self._offset, self._lines + 1):
+                if is_torn(line) and (self._lines or self._is_a_torn_header(line)):
+                    torn = line
+                else:
+                    self._take(line)
+        except LogError as error:
+            raise InputError(
+                f"{self.path}, line {self._lines + 1}: {error}. Nothing is added to a log that does"
+                " not add up: see `cardcert replay`."
+            ) from None
+        if torn:
+            self.store.keep_aside(torn)
+        elif line and not line.endswith(b"\n"):
+            self.store.append(b"\n", self._offset, self._durable)
+            self._offset += 1
+        if self.head == NO_PREVIOUS:
+            if self._spec is None:
+                raise InputError(f"{self.path} is not a cardcert log: it is empty.")
+            self.append(Header(1, self._spec.document(), self._spec.sha256()))
+        if torn:
+            # Written over the torn bytes, so that no crash can remove them and leave no record.
+            self.repairs.append(Repair(len(torn), sha256(torn)))
+            self.append(self.repairs[-1])
+            self.store.cut(self._offset)
+
+    def _is_a_torn_header(self, line: bytes) -> bool:
+        return self._spec is not None and _HEADER_START.startswith(line[: len(_HEADER_START)])
+
+    def _take(self, raw: bytes, record: Record | None = None) -> None:
+        self._in_step = False  # until the end, so that Ctrl-C cannot leave half a record applied
+        if line := raw.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n"):
+            if self.head == NO_PREVIOUS:
+                record = self._begin(line)
+            record = record or read_record(line, str(self.path), self._lines + 1)
+            if record.previous != self.head:
+                raise LogError("it does not follow from the line before")
+            if self.head != NO_PREVIOUS:
+                self.ledger.apply(record, self._lines + 1)
+            self.head, self.sealed = sha256(line), isinstance(record, Seal)
+            self._latest = getattr(record, "time", self._latest)
+        self._offset += len(raw)
+        self._lines += 1
+        self._in_step = True
+
+    def _begin(self, line: bytes) -> Header:
+        header, spec = read_header(line, str(self.path))
+        if self._spec and self._spec.sha256() != header.spec_sha256:
+            other = "another version of it" if spec.id == self._spec.id else spec.id
+            raise InputError(
+                f"{self.path} is not a log of this {self._spec.id} but of {other}. Name a new log."
+            )
+        self.ledger = Ledger(spec, _stop)
+        return header
+
+
+def _stop(reason: str, line: int, number: int | None) -> NoReturn:
+    raise LogError(reason)

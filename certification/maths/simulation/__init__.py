@@ -1,0 +1,1 @@
+"""Optimal play in compiled kernels: the cards that the engine deals, settled the second way."""

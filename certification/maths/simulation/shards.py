@@ -1,0 +1,64 @@
+"""A simulation as shards of fixed size, so that its result is the same wherever they run."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from certification.maths.analysis import Analysis, VideoPokerAnalysis
+from certification.maths.by_hand import ALL_MARKED, MARKS
+from certification.maths.simulation.plan import Bet, Plan, Tally
+from certification.maths.simulation.video_poker import VideoPokerRounds
+from certification.maths.simulation.wild_five import WildFiveRounds
+from certification.maths.video_poker.base_game import best_holds
+from certification.maths.wild_five.main_game import best_plays
+from certification.maths.wild_five.showdowns import scale_of
+from specs.json_text import canonical
+from specs.model import Spec
+from specs.video_poker import VideoPokerRules
+from specs.wild_five import WildFiveRules
+
+_HANDS_PER_SHARD = 2**21  # a fraction of a second, which is as long as Ctrl-C has to wait
+_ROUNDS_PER_BATCH = 2**15
+
+
+class Shard(NamedTuple):
+    plan: Plan
+    key: bytes
+    first: int
+    rounds: int
+
+
+def plan_for(analysis: Analysis, bet: Bet) -> Plan:
+    """Optimal play, as `math` quotes it."""
+    if isinstance(analysis, VideoPokerAnalysis):
+        plays = best_holds(analysis.rules, bet.hands, bet.price_minor)
+    else:
+        assert analysis.showdowns, "a strategy needs the main game"
+        rules, scale = analysis.rules, scale_of(analysis.rules)
+        multiples, options = best_plays(rules, scale, analysis.showdowns.counts(rules, scale))
+        plays = multiples << MARKS | ALL_MARKED ^ (1 << options >> 1)
+    return Plan(canonical(analysis.spec), bet, np.asarray(plays, "<u2").tobytes())
+
+
+def shards(plan: Plan, key: bytes, rounds: int) -> Iterator[Shard]:
+    size = _HANDS_PER_SHARD // (plan.bet.hands + plan.bet.doubles)
+    for done in range(0, rounds, size):
+        yield Shard(plan, key, done + 1, min(size, rounds - done))
+
+
+def play_shard(shard: Shard) -> Tally:
+    game, tally, end = rounds_of(shard.plan), Tally(), shard.first + shard.rounds
+    for first in range(shard.first, end, _ROUNDS_PER_BATCH):
+        tally.add(Tally.of(game.play(shard.key, first, min(_ROUNDS_PER_BATCH, end - first))))
+    return tally
+
+
+@lru_cache(maxsize=2)
+def rounds_of(plan: Plan) -> VideoPokerRounds | WildFiveRounds:
+    spec = msgspec.json.decode(plan.spec_json, type=Spec)
+    if spec.family == "video_poker":
+        return VideoPokerRounds(VideoPokerRules.of(spec), plan)
+    return WildFiveRounds(WildFiveRules.of(spec), plan)

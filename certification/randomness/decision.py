@@ -1,0 +1,70 @@
+"""One decision from all the tests of a battery."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from certification.findings import Finding, Verdict
+from rng.battery.family import holm
+from rng.battery.result import Result
+
+Json = dict[str, Any]
+
+ALPHA = 0.01
+
+
+def rule(alpha: float = ALPHA) -> str:
+    return (
+        f"All the tests are judged together at {100 - 100 * alpha:g}% (Holm), so a fair"
+        " source fails"
+        f" at most once in {1 / alpha:,.0f} runs. A fault too slight for the sample passes, and"
+        " passing never shows that a source is unpredictable."
+    )
+
+
+def judged(results: Sequence[Result], alpha: float = ALPHA) -> list[Json]:
+    """Each result with its adjusted p-value and verdict."""
+    adjusted = iter(holm([result.p_value for result in results if result.p_value is not None]))
+    tests = []
+    for result in results:
+        p_value = None if result.p_value is None else next(adjusted)
+        verdict: Verdict = "not_assessed" if result.needs else "not_applicable"
+        if p_value is not None:
+            verdict = "fail" if p_value <= alpha else "pass"
+        tests.append(
+            {
+                "id": result.id,
+                "verdict": verdict,
+                "sample_size": result.sample_size,
+                "statistic": result.statistic,
+                "p_value": result.p_value,
+                "adjusted_p_value": p_value,
+                "p_values": list(result.p_values),
+                **({"needs": result.needs} if result.needs else {}),
+                **result.detail,
+            }
+        )
+    return tests
+
+
+def p_in_words(p_value: float) -> str:
+    return "p < 1e-300" if p_value < 1e-300 else f"p = {p_value:.2g}"
+
+
+def finding_for(test: Json, unit: str) -> Finding:
+    name, verdict = test["id"], test["verdict"]
+    decisive = test.get("confirmation", test)
+    if verdict == "not_assessed":
+        message = f"{name} needs {test['needs']:,} {unit}."
+    elif verdict == "inconclusive":
+        message = f"{name} raised an alarm, and did not apply to the fresh sample."
+    elif verdict == "not_applicable":
+        why = "the walk has too few cycles" if unit == "bits" else f"it says nothing of such {unit}"
+        message = f"{name} does not apply: {why}."
+    else:
+        message = (
+            f"{name} {'fails' if verdict == 'fail' else 'passes'} on"
+            f" {test['sample_size']:,} {unit}:"
+            f" adjusted {p_in_words(decisive['adjusted_p_value'])}."
+        )
+    remedy = "Mend the generator or the way that it is scaled." * (verdict == "fail")
+    return Finding(f"rng.{name}", verdict, message, remedy)

@@ -1,0 +1,92 @@
+"""Deterministic shards of work behind one executor: this process, local ones, or a cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+from specs.errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_WAITING_PER_WORKER = 3
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where shards run. Results come in order, so they never depend on it."""
+
+    jobs: int | None = 1
+    """Local workers. None is one for each core."""
+    scheduler: str | None = None
+    """The address of a Dask cluster to use in their place."""
+
+    def map(
+        self, work: Callable[[T], R], shards: Iterable[T], *, threads: bool = False, first: int = 1
+    ) -> Iterator[R]:
+        """Reads `shards` only as workers need them.
+
+        The `first` run here, which spares a small job the cost of starting workers. `threads` is
+        for compiled work, which lets go of the interpreter's lock.
+        """
+        shards, jobs = iter(shards), self.jobs or os.cpu_count() or 1
+        if not self.scheduler:
+            yield from map(work, shards if jobs == 1 else islice(shards, first))
+        with self._executor(jobs, threads) as (executor, count):
+            waiting: deque[Future[R]] = deque()
+            try:
+                for shard in shards:
+                    waiting.append(executor.submit(work, shard))
+                    if len(waiting) > _WAITING_PER_WORKER * count:
+                        yield waiting.popleft().result()
+                while waiting:
+                    yield waiting.popleft().result()
+            finally:
+                for future in waiting:
+                    future.cancel()
+
+    @contextmanager
+    def _executor(self, jobs: int, threads: bool) -> Iterator[tuple[Executor, int]]:
+        if self.scheduler:
+            with _cluster(self.scheduler) as client:
+                yield client.get_executor(pure=False), max(1, sum(client.nthreads().values()))
+        elif threads:
+            with ThreadPoolExecutor(jobs) as pool:
+                yield pool, jobs
+        else:
+            # Forking would copy the progress bar's thread and its locks.
+            context = multiprocessing.get_context("spawn")
+            with ProcessPoolExecutor(jobs, context, _follow_the_parent) as processes:
+                yield processes, jobs
+
+
+def _follow_the_parent() -> None:
+    """Ctrl-C is the parent's to handle, and a parent that is killed leaves no workers behind."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _cluster(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('--scheduler needs Dask: install cardcert with ".[cluster]".') from None
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"--scheduler {address}: cannot connect. {error}") from None

@@ -1,0 +1,41 @@
+"""Every kind of hand that a deck can deal, and real cards for one of each."""
+
+from functools import cache
+from itertools import combinations, combinations_with_replacement
+
+from game.cards import HAND_SIZE, JOKER, RANK_OF_NAME, STANDARD_DECK, Cards, deck_with
+from game.pay_lines import line_of_shape
+from game.ranking import HandValue, Shape, possible_values
+from specs.model import Deck, PayLine
+
+
+@cache
+def every_shape(deck: Deck) -> tuple[Shape, ...]:
+    ranks = [rank for name, rank in RANK_OF_NAME.items() if name != deck.wild_rank]
+    most_wilds = deck.jokers + (4 if deck.wild_rank else 0)
+    shapes = []
+    for naturals in range(HAND_SIZE - most_wilds, HAND_SIZE + 1):
+        shapes += [Shape(held, True) for held in combinations(ranks, naturals)]
+        if naturals > 1:
+            mixed = combinations_with_replacement(ranks, naturals)
+            shapes += [Shape(held, False) for held in mixed if held.count(held[0]) < HAND_SIZE]
+    return tuple(shapes)
+
+
+@cache
+def every_best_value(deck: Deck) -> frozenset[HandValue]:
+    return frozenset(possible_values(shape)[0] for shape in every_shape(deck))
+
+
+def hand_paying(table: tuple[PayLine, ...], line: PayLine, deck: Deck) -> Cards | None:
+    """Five cards that hit a video poker line, if any do."""
+    shape = next((x for x in every_shape(deck) if line_of_shape(table, x) == line), None)
+    if shape is None:
+        return None
+    naturals = [
+        STANDARD_DECK[(rank - 2) * 4 + (0 if shape.suited else place % 4)]
+        for place, rank in enumerate(shape.natural_ranks)
+    ]
+    wild_rank = RANK_OF_NAME.get(deck.wild_rank or "")
+    wilds = [card for card in deck_with(deck.jokers) if card == JOKER or card.rank == wild_rank]
+    return (*naturals, *wilds[: shape.wilds])

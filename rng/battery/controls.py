@@ -1,0 +1,143 @@
+"""Generators with known defects, kept to show that the battery finds them."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cmp_to_key
+
+import numpy as np
+from numpy.random import Generator
+
+from rng.battery.tails import Array
+
+_CARDS = 52
+_BOUNDS = np.arange(_CARDS, 1, -1)
+
+
+@dataclass(frozen=True)
+class Control:
+    about: str
+    must_fail_at: int
+    make: Callable[[Generator, int], Array]
+    """So many decks, or so many bits packed in bytes."""
+    unit: str = "decks"
+
+
+def _swapped(count: int, swaps: Iterable[tuple[int, Array]]) -> Array:
+    decks, rows = np.tile(np.arange(_CARDS, dtype=np.uint8), (count, 1)), np.arange(count)
+    for position, chosen in swaps:
+        decks[rows, position], decks[rows, chosen] = decks[rows, chosen], decks[rows, position]
+    return decks
+
+
+def _from_the_back(indices: Array) -> Array:
+    """Durstenfeld's shuffle, with a row of indices for each deck."""
+    return _swapped(len(indices), zip((_BOUNDS - 1).tolist(), indices.T, strict=False))
+
+
+def _any_position(fair: Generator, count: int) -> Array:
+    return _swapped(count, enumerate(fair.integers(_CARDS, size=(_CARDS, count))))
+
+
+def _sattolo(fair: Generator, count: int) -> Array:
+    return _from_the_back(fair.integers(_BOUNDS - 1, size=(count, _CARDS - 1)))
+
+
+def _random_comparator(fair: Generator, count: int) -> Array:
+    coin = random.Random(int(fair.integers(2**63)))
+    by_chance = cmp_to_key(lambda one, other: 2 * coin.getrandbits(1) - 1)
+    return np.array([sorted(range(_CARDS), key=by_chance) for _ in range(count)], np.uint8)
+
+
+def _last_swap_skipped(fair: Generator, count: int) -> Array:
+    return _from_the_back(fair.integers(_BOUNDS[:-1], size=(count, _CARDS - 2)))
+
+
+def _sort_on_bytes(fair: Generator, count: int) -> Array:
+    return fair.integers(256, size=(count, _CARDS)).argsort(kind="stable").astype(np.uint8)
+
+
+def _seven_riffles(fair: Generator, count: int) -> Array:
+    # Seven riffles undo a stable sort on seven random bits.
+    undone = fair.integers(2**7, size=(count, _CARDS)).argsort(kind="stable")
+    return undone.argsort().astype(np.uint8)
+
+
+def _congruential(states: Array, multiplier: int, increment: int, bits: int) -> Iterator[Array]:
+    for _ in _BOUNDS:
+        states = (states * multiplier + increment) % 2**bits
+        yield states
+
+
+def _one_stream(fair: Generator, count: int, multiplier: int, increment: int) -> Array:
+    """A 31-bit congruential generator that runs on from deck to deck."""
+    steps, modulus = len(_BOUNDS), 2**31
+    leap = pow(multiplier, steps, modulus)
+    offset = increment * sum(pow(multiplier, step, modulus) for step in range(steps))
+    starts = [int(fair.integers(modulus)) | 1]
+    while len(starts) < count:
+        starts.append((starts[-1] * leap + offset) % modulus)
+    return np.array(list(_congruential(np.array(starts), multiplier, increment, 31))).T
+
+
+def _low_bits(fair: Generator, count: int) -> Array:
+    return _from_the_back(_one_stream(fair, count, 1_103_515_245, 12_345) % _BOUNDS)
+
+
+def _consecutive_seeds(fair: Generator, count: int) -> Array:
+    seeds = fair.integers(2**31) + np.arange(count)
+    outputs = np.array(list(_congruential(seeds, 214_013, 2_531_011, 31))).T >> 16
+    return _from_the_back(outputs % _BOUNDS)
+
+
+def _byte_modulo(fair: Generator, count: int) -> Array:
+    return _from_the_back(fair.integers(256, size=(count, _CARDS - 1)) % _BOUNDS)
+
+
+def _randu(fair: Generator, count: int) -> Array:
+    return _from_the_back(_one_stream(fair, count, 65_539, 0) * _BOUNDS >> 31)
+
+
+def _small_seeds(fair: Generator, count: int) -> Array:
+    """A good generator, whose every output is a hash of a 32-bit seed and a count."""
+    mixed = fair.integers(2**32, size=(count, 1), dtype=np.uint64) << 8 | _BOUNDS.astype(np.uint64)
+    for multiplier in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+        mixed = (mixed ^ mixed >> 29) * np.uint64(multiplier)
+    return _from_the_back((mixed >> 32).astype(np.int64) * _BOUNDS >> 32)
+
+
+def _mersenne_twister(fair: Generator, bits: int) -> Array:
+    return np.frombuffer(random.Random(int(fair.integers(2**63))).randbytes(bits // 8), np.uint8)
+
+
+def _xorshift128(fair: Generator, bits: int) -> Array:
+    words = fair.integers(1, 2**32, size=4).tolist()
+    while len(words) < bits // 32 + 4:
+        mixed = words[-4] ^ words[-4] << 11 & 0xFFFFFFFF
+        words.append(words[-1] ^ words[-1] >> 19 ^ mixed ^ mixed >> 8)
+    return np.array(words[4:], "<u4").view(np.uint8)
+
+
+def _repeated_block(fair: Generator, bits: int) -> Array:
+    sample, block = fair.integers(2, size=bits, dtype=np.uint8), 8_000
+    first, second = fair.integers(bits // 2 - block, size=2) + np.array([0, bits // 2])
+    sample[second : second + block] = sample[first : first + block]
+    return np.packbits(sample)
+
+
+CONTROLS = {
+    "any_position": Control("Swap each card with any position", 3_000, _any_position),
+    "sattolo": Control("Sattolo's off-by-one", 3_000, _sattolo),
+    "random_comparator": Control("Sort with a random comparator", 3_000, _random_comparator),
+    "last_swap_skipped": Control("The last swap skipped", 3_000, _last_swap_skipped),
+    "sort_on_bytes": Control("Sort on 8-bit keys", 3_000, _sort_on_bytes),
+    "seven_riffles": Control("Seven riffles", 3_000, _seven_riffles),
+    "low_bits": Control("Low bits of an LCG", 3_000, _low_bits),
+    "consecutive_seeds": Control("Consecutive seeds into an LCG", 3_000, _consecutive_seeds),
+    "byte_modulo": Control("One byte modulo the range", 20_000, _byte_modulo),
+    "randu": Control("RANDU, high bits", 100_000, _randu),
+    "small_seeds": Control("A random 32-bit seed for each deck", 300_000, _small_seeds),
+    "mersenne_twister": Control("Mersenne Twister", 10_000_000, _mersenne_twister, "bits"),
+    "xorshift128": Control("xorshift128", 10_000_000, _xorshift128, "bits"),
+    "repeated_block": Control("One repeated block of 1 kB", 10_000_000, _repeated_block, "bits"),
+}

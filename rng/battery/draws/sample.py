@@ -1,0 +1,139 @@
+"""A sample of rows, taken in batches of one size, so that the workers make no difference."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from math import ceil, comb, perm
+
+import numpy as np
+
+from rng.battery.draws.counting import MAX_SIZE, Counts, count, row_keys
+from rng.battery.draws.form import Form
+from rng.battery.draws.tests import TESTS
+from rng.battery.result import Result, from_parts
+from rng.battery.tails import LEAST_EXPECTED, Array, Part, even_cells, repeats, worst_cell
+from rng.keys import child_key, seed_key
+from rng.stream import keystream
+
+ROWS_PER_BATCH = 2**15
+MAX_WIDTH = 256
+MAX_ROWS_COMPARED = 2**25
+"""Duplicates are sought among the first so many, which bounds the memory."""
+
+_LEAST_ROWS = 1_000
+_VIEW_SIZE = 64
+_MAX_VALUES_COUNTED = 2**20
+
+
+@dataclass
+class Tally:
+    form: Form
+    rows: int = 0
+    views: list[Counts] = field(default_factory=list)
+    keys: list[Array] = field(default_factory=list)
+    values: Array | None = None
+    """How often each came, where the range is too wide for the views to tell."""
+
+    def add(self, other: "Tally") -> None:
+        if self.rows < MAX_ROWS_COMPARED:
+            self.keys += other.keys
+        if not self.rows:
+            self.views, self.values = other.views, other.values
+        else:
+            for mine, theirs in zip(self.views, other.views, strict=True):
+                for name in mine:
+                    mine[name] = mine[name] + theirs[name]
+            if self.values is not None:
+                self.values = self.values + other.values
+        self.rows += other.rows
+
+
+def rows_needed(form: Form) -> int:
+    """For a verdict."""
+    return max(_LEAST_ROWS, ceil(LEAST_EXPECTED * min(form.size, MAX_SIZE) / form.width))
+
+
+def tally_batch(rows: Array, form: Form, number: int) -> Tally:
+    """`number` counts the batches, and seeds the noise that some forms need."""
+
+    def noise(purpose: int) -> Array:
+        key = child_key(child_key(seed_key("cardcert battery"), number), purpose)
+        words = np.frombuffer(keystream(key, 8 * rows.size), "<u8")
+        return np.asarray((words >> 11).reshape(rows.shape) / 2**53)
+
+    compared = rows
+    if form.sorted:
+        # Put in a random order of our own, a fair sorted draw is exactly a fair unsorted one.
+        in_order = np.sort(rows)
+        rows = np.take_along_axis(in_order, noise(0).argsort(), axis=1)
+        compared = rows if form.replacement else in_order
+    keys = [row_keys(compared, form.size if form.size**form.width < 2**63 else 0)]
+    if form.size <= MAX_SIZE:
+        return Tally(form, len(rows), [count(np.ascontiguousarray(rows, np.uint8), form)], keys)
+
+    rows = rows.astype(np.uint64)
+    if not form.replacement:
+        # Repeating an earlier value as often as chance would makes it a draw with replacement.
+        earlier = noise(1) * float(form.size)
+        places = np.where(earlier < np.arange(form.width), earlier, np.arange(form.width))
+        rows = np.take_along_axis(rows, places.astype(np.int64), axis=1)
+    # The high and the low part of each value. Noise evens out a range that 64 does not divide.
+    high = np.minimum((rows + noise(2)) * (_VIEW_SIZE / form.size), _VIEW_SIZE - 1)
+    in_whole_cycles = rows <= form.size - form.size % _VIEW_SIZE - 1
+    low = np.where(in_whole_cycles, rows % _VIEW_SIZE, noise(3) * _VIEW_SIZE)
+    views = [count(view.astype(np.uint8), _view_of(form)) for view in (high, low)]
+    values = None
+    if form.size <= _MAX_VALUES_COUNTED:
+        values = np.bincount(rows.ravel().astype(np.int64), minlength=form.size)
+    return Tally(form, len(rows), views, keys, values)
+
+
+def _view_of(form: Form) -> Form:
+    return form if form.size <= MAX_SIZE else Form(_VIEW_SIZE, form.width, True, form.sorted)
+
+
+def total_of(form: Form, batches: Iterable[Tally]) -> Tally:
+    total = Tally(form)
+    for batch in batches:
+        total.add(batch)
+    return total
+
+
+def tally_rows(rows: Array, form: Form) -> Tally:
+    starts = enumerate(range(0, len(rows), ROWS_PER_BATCH))
+    return total_of(form, (tally_batch(rows[x : x + ROWS_PER_BATCH], form, n) for n, x in starts))
+
+
+def results_of(tally: Tally) -> list[Result]:
+    if not tally.rows:
+        return []
+    view = _view_of(tally.form)
+    parts = {
+        name: [x for counts in tally.views for x in test(counts, view)]
+        for name, test in TESTS.items()
+    }
+    if tally.values is not None:
+        drawn = tally.rows * tally.form.width
+        parts["chi_square"] += (
+            even_cells(tally.values),
+            worst_cell(tally.values, drawn, 1 / tally.form.size),
+        )
+    parts["duplicates"] = list(_duplicates(tally))
+    return [from_parts(name, tally.rows, each) for name, each in parts.items()]
+
+
+def _duplicates(tally: Tally) -> Iterator[Part]:
+    form, keys = tally.form, np.concatenate(tally.keys)
+    keys.sort()
+    possible = form.size**form.width
+    if not form.replacement:
+        possible = (comb if form.sorted else perm)(form.size, form.width)
+    starts = np.flatnonzero(keys[1:] != keys[:-1]) + 1 if possible < len(keys) else None
+    if starts is None:
+        # A hash can also bring two different rows together.
+        cells = (
+            possible if form.size**form.width < 2**63 else possible * 2**64 // (possible + 2**64)
+        )
+        yield repeats(len(keys), 1 + int(np.count_nonzero(keys[1:] != keys[:-1])), cells)
+    elif possible > 1:
+        seen = np.diff(starts, prepend=0, append=len(keys))
+        yield even_cells(np.pad(seen, (0, possible - len(seen))))

@@ -1,0 +1,184 @@
+"""The tests of rows, as plain functions of their counts. One that does not apply has no parts."""
+
+from collections.abc import Callable, Iterator
+from math import comb
+
+import numpy as np
+
+from rng.battery.draws import form as nulls
+from rng.battery.draws.counting import Counts
+from rng.battery.draws.form import Form
+from rng.battery.tails import (
+    LEAST_EXPECTED,
+    Array,
+    Part,
+    Statistic,
+    TooShort,
+    chi_square,
+    even_cells,
+    fit,
+    normal,
+    worst_cell,
+)
+
+_FOR_A_NORMAL_TAIL = 500
+
+
+def card_by_position(counts: Counts, form: Form) -> Iterator[Part]:
+    table, rows, size, width = counts["by_position"], int(counts["rows"]), form.size, form.width
+    totals = table.sum(axis=0)
+    if form.replacement or width == 1:
+        yield even_cells(totals)
+        yield worst_cell(totals, rows * width, 1 / size)
+    elif not form.is_whole_deck:
+        mean = rows * width / size
+        # A row cannot hold a card twice, which narrows Pearson's sum.
+        pearson = float(((totals - mean) ** 2).sum()) / mean * (size - 1) / (size - width)
+        yield _if_filled(min(mean, rows - mean), chi_square(pearson, size - 1))
+        yield worst_cell(totals, rows, width / size)
+    if width > 1 and not form.sorted:
+        # Here the same constraint widens it.
+        scale = 1 if form.replacement else (size - 1) / size
+        pearson = float(((table - totals / width) ** 2).sum()) * size / rows * scale
+        yield _if_filled(rows / size, chi_square(pearson, (size - 1) * (width - 1)))
+        yield worst_cell(table, rows, 1 / size)
+
+
+def overlaps(counts: Counts, form: Form) -> Iterator[Part]:
+    """With the row before. Whatever that was, the law is the same, so these are independent."""
+    if not form.replacement and form.width > 1:
+        yield from fit(counts["in_common"], nulls.in_common(form.size, form.width))
+    if form.replacement or not form.sorted or form.width == 1:
+        yield from fit(counts["in_place"], nulls.in_place(form))
+
+
+def coupon_collector(counts: Counts, form: Form) -> Iterator[Part]:
+    chances = nulls.steps_to_collect(form.size, form.coupons_per_step)
+    if counts["collections"].any():
+        yield from fit(counts["collections"], chances)
+    else:
+        steps = int(counts["rows"]) * (form.width if form.replacement else 1)
+        yield TooShort(100 * float(chances @ np.arange(len(chances))) / steps)
+
+
+def runs(counts: Counts, form: Form) -> Iterator[Part]:
+    """Up and down inside a row, and above and below the middle from row to row."""
+    if form.has_card_order and form.width > 2:
+        yield from fit(counts["runs"], nulls.runs_up_and_down(form.width))
+    changes, pairs, adjoining = counts["changes"].tolist()
+    low = form.size // 2 / form.size
+    chance = 2 * low * (1 - low)
+    variance = pairs * chance * (1 - chance) + adjoining * (chance - 2 * chance**2)
+    yield _normal(pairs, abs(changes - pairs * chance) - 0.5, variance)
+
+
+def interplay_correlation(counts: Counts, form: Form) -> Iterator[Part]:
+    """The strongest between any two places of a row."""
+    rows, size, (second, fourth) = int(counts["rows"]), form.size, _moments(form.size)
+    mean, variance = 0.0, second**2
+    if not form.replacement:
+        mean = -second / (size - 1)
+        variance = (size * second**2 - fourth) / (size - 1) - mean**2
+    if form.width > 1 and variance > 1e-9:
+        products = counts["products"][np.tril_indices(form.width, -1)]
+        excess = float(np.abs(products - rows * mean).max())
+        yield _normal(rows, excess - 2, rows * variance, len(products))
+
+
+def serial_correlation(counts: Counts, form: Form) -> Iterator[Part]:
+    """The strongest of any place at any lag, and the table of one row's end against the next's."""
+    pairs = counts["lagged_pairs"][:, None]
+    scaled = (np.abs(counts["lagged_products"]) - 1) / np.sqrt(np.maximum(pairs, 1))
+    yield _normal(int(pairs.min()), float(scaled.max()), _moments(form.size)[0] ** 2, scaled.size)
+    yield from map(even_cells, counts["successive"])
+
+
+def triples(counts: Counts, form: Form) -> Iterator[Part]:
+    """Three values in a row, or the first and last three cards: where a lattice shows."""
+    first, second, third = np.indices((form.size,) * 3 if "triples" in counts else (0, 0, 0))
+    possible = (form.replacement | (first != second) & (first != third) & (second != third)).ravel()
+    yield from (even_cells(table[possible]) for table in counts.get("triples", ()))
+
+
+def neighbours(counts: Counts, form: Form) -> Iterator[Part]:
+    """Which card follows which. It needs no knowledge of the order that the deck started in."""
+    rows, size, width = int(counts["rows"]), form.size, form.width
+    if form.replacement or width < 2 or size < 5:
+        return
+    one_row = np.zeros((size, size))
+    one_row[np.arange(width - 1), np.arange(1, width)] = 1
+    parts = [(_side_by_side, size * (size - 3) // 2), (_one_way_round, comb(size - 1, 2))]
+    # Renaming the cards leaves each of these parts of the table whole, so a fair row's variance is
+    # the same in all its directions, and any one row gives it.
+    for part, freedom in parts[: 1 if form.sorted else 2]:
+        value = part(counts["neighbours"]) / (rows * part(one_row)) * freedom
+        yield _if_filled(rows * (width - 1) / size**2, chi_square(value, freedom))
+
+
+def _side_by_side(table: Array) -> float:
+    both, size = table + table.T, len(table)
+    sums = both.sum(axis=0)
+    rest = both - (sums + sums[:, None]) / (size - 2) + sums.sum() / ((size - 1) * (size - 2))
+    return float((rest**2).sum() - (rest.diagonal() ** 2).sum())
+
+
+def _one_way_round(table: Array) -> float:
+    lead = table - table.T
+    sums = lead.sum(axis=1)
+    return float(((lead - (sums[:, None] - sums) / len(table)) ** 2).sum())
+
+
+def fixed_points(counts: Counts, form: Form) -> Iterator[Part]:
+    if form.has_card_order and form.width > 1:
+        yield from fit(counts["fixed_points"], nulls.in_place(form))
+
+
+def descents(counts: Counts, form: Form) -> Iterator[Part]:
+    if form.has_card_order:
+        yield from fit(counts["descents"], nulls.descents(form.width))
+
+
+def rising_sequences(counts: Counts, form: Form) -> Iterator[Part]:
+    if form.has_card_order and form.is_whole_deck:
+        yield from fit(counts["rising"], nulls.descents(form.width))
+
+
+def recovered_draws(counts: Counts, form: Form) -> Iterator[Part]:
+    """Independent and even for any fair shuffle. Fisher-Yates shows its own bias in them."""
+    rows, choices = int(counts["rows"]), form.size - np.arange(form.width)[:, None]
+    for table in counts["recovered"] if form.has_card_order and form.width > 1 else ():
+        squares = (table - rows / choices) ** 2 * choices / rows * (np.arange(form.size) < choices)
+        yield _if_filled(
+            rows / form.size, chi_square(float(squares.sum()), int((choices - 1).sum()))
+        )
+
+
+def _moments(size: int) -> tuple[float, float]:
+    centred = 2.0 * np.arange(size) - (size - 1)
+    return float((centred**2).mean()), float((centred**4).mean())
+
+
+def _if_filled(expected: float, statistic: Statistic) -> Part:
+    return statistic if expected >= LEAST_EXPECTED else TooShort(LEAST_EXPECTED / expected)
+
+
+def _normal(terms: int, excess: float, variance: float, tries: int = 1) -> Part:
+    if terms < _FOR_A_NORMAL_TAIL:
+        return TooShort((_FOR_A_NORMAL_TAIL + 5) / max(1, terms))
+    return normal(max(0.0, excess), variance, tries)
+
+
+TESTS: dict[str, Callable[[Counts, Form], Iterator[Part]]] = {
+    "chi_square": card_by_position,
+    "overlaps": overlaps,
+    "coupon_collector": coupon_collector,
+    "runs": runs,
+    "interplay_correlation": interplay_correlation,
+    "serial_correlation": serial_correlation,
+    "triples": triples,
+    "neighbours": neighbours,
+    "fixed_points": fixed_points,
+    "descents": descents,
+    "rising_sequences": rising_sequences,
+    "recovered_draws": recovered_draws,
+}
