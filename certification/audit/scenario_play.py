@@ -1,7 +1,7 @@
 """Play a scenario's steps through the engine, and note what each one showed."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,15 +21,28 @@ Facts = dict[str, Any]
 """Under the names that a step's `expect` uses."""
 
 
+class Played(NamedTuple):
+    before: Seat
+    move: object
+    events: Sequence[object]
+    """There are none if it was stopped."""
+    facts: Facts
+
+
 def play_steps(spec: Spec, steps: Iterable[Step]) -> list[Facts]:
+    return [played.facts for played in each_step(spec, steps)]
+
+
+def each_step(spec: Spec, steps: Iterable[Step]) -> Iterator[Played]:
     seat = Seat.at(spec, SCENARIO_BALANCE_MINOR)
     used: dict[Use, Cards] = {}
-    observed = []
     for step in steps:
-        seat = _given(seat, step.get("given", {}))
+        seat = before = _given(seat, step.get("given", {}))
+        move = decode_move(seat.engine.moves, step)
+        events: Sequence[object] = ()
         cards = StackedCards(map(parse_cards, step.get("stack", ())), used)
         try:
-            seat, events = seat.play(decode_move(seat.engine.moves, step), cards)
+            seat, events = seat.play(move, cards)
         except RefusedError as refusal:
             facts = {"refused": refusal.rule}
         except MalfunctionError as malfunction:
@@ -44,8 +57,7 @@ def play_steps(spec: Spec, steps: Iterable[Step]) -> list[Facts]:
                 "meter_minor": seat.books.meter_micro // MICRO_PER_MINOR,
                 "meter_micro": seat.books.meter_micro,
             }
-        observed.append(facts | facts_of_books)
-    return observed
+        yield Played(before, move, events, facts | facts_of_books)
 
 
 def _given(seat: Seat, given: dict[str, Any]) -> Seat:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from certification.cli import certify, hand, logs, math, rng, selftest, simulate, spec
+from certification.cli import audit, certify, hand, logs, math, rng, selftest, simulate, spec
 from certification.cli.terminal import complain, prepare_streams
 from specs.errors import InputError
 
@@ -29,6 +29,8 @@ app.command()(simulate.simulate)
 app.command()(logs.replay)
 app.command()(logs.recover)
 app.command()(logs.void)
+app.command()(audit.audit)
+app.command()(audit.cases)
 app.command()(selftest.selftest)
 app.add_typer(rng.app, name="rng")
 app.add_typer(spec.app, name="spec")

@@ -47,6 +47,13 @@ Jobs = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on an existing Dask cluster.")
 ]
+MappingFile = Annotated[
+    Path | None,
+    typer.Option("--map", metavar="FILE", help="What a history's columns and values mean."),
+]
+Extract = Annotated[
+    bool, typer.Option("--extract", help="A history holds only some rounds: one player's, say.")
+]
 LogFile = Annotated[Path, typer.Argument(metavar="LOG", help="A replay log.")]
 
 _MAX_SEED_LENGTH = 200

@@ -25,6 +25,7 @@ def selftest(
 ) -> None:
     """Plant known faults, and show which check catches each. Exits by the verdict."""
     with progress_display() as progress:
+        from certification.histories.planted import check_planted
         from certification.randomness import power
         from certification.workers import Workers
 
@@ -37,7 +38,10 @@ def selftest(
                 for about, run in power.FAIR_SAMPLES.items()
             ]
         else:
-            findings = list(power.check_controls(seed, workers, progress))
+            findings = [
+                *power.check_controls(seed, workers, progress),
+                *check_planted(seed, workers, progress),
+            ]
     result = {**judgement(findings), "seed": seed}
     if as_json:
         print_json(result)

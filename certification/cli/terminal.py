@@ -1,10 +1,12 @@
 """Everything that reaches the terminal. Outside text is shown as text, never obeyed."""
 
 import io
+import json
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 from certification.progress import Progress
@@ -40,10 +42,20 @@ def complain(text: str) -> None:
     tell(f"cardcert: {text}")
 
 
-def print_json(value: object) -> None:
-    """Always UTF-8, whatever the console's code page. What `harmless` writes is valid JSON."""
+def print_json(value: object, findings: Iterable[object] | None = None) -> None:
+    """Always UTF-8, whatever the console's code page. What `harmless` writes is valid JSON.
+
+    `findings` is one more key of the object, and is written as it comes.
+    """
+    parts: Iterable[str] = [pretty(value), "\n"]
+    if findings is not None:
+        items = (
+            f"{',' * bool(at)}\n    {json.dumps(x, ensure_ascii=False)}"
+            for at, x in enumerate(findings)
+        )
+        parts = chain([pretty(value)[:-1].rstrip(), ',\n  "findings": ['], items, ["\n  ]\n}\n"])
     sys.stdout.flush()
-    sys.stdout.buffer.write(f"{harmless(pretty(value))}\n".encode())
+    sys.stdout.buffer.writelines(harmless(part).encode() for part in parts)
     sys.stdout.buffer.flush()
 
 
@@ -83,7 +95,13 @@ def print_table(table: Table) -> None:
     if not table.rows:
         return
     console = Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_FILE)
-    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    drawn = RichTable(
+        box=box.SIMPLE_HEAD,
+        show_header=any(table.headers),
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+    )
     for column, header in enumerate(table.headers):
         numeric = table.is_numeric(column)
         # Prose gives way first, so that a figure or a name is not broken while there is room.

@@ -18,6 +18,10 @@ OPTIONAL = frozenset(
     {"time", "player", "jackpot_meter", "win", "doubles", "status", "wild_5", "wild_7"}
     | {"dealer_discard", FORCED}
 )
+AMOUNTS = ("price", "jackpot_meter", "win", "ante", "wild_5", "wild_7", "play", "paid")
+CARDS = ("dealt", "final", "player_cards", "dealer_cards", "community")
+PARTS = "\x1f"
+"""Joins amounts that are to be added up."""
 
 
 def amount(amount_minor: int) -> str:

@@ -21,11 +21,14 @@ def award(
         bet, full_bet = bet * hands, full_bet * rules.hands_max
     award_minor = meter_micro // MICRO_PER_MINOR * bet // full_bet
 
+    return JackpotAwarded(award_minor, meter_micro, meter_after(jackpot, meter_micro, award_minor))
+
+
+def meter_after(jackpot: JackpotRules, meter_micro: int, award_minor: int) -> int:
     # jackpot.reset
     floor_micro = jackpot.floor_minor * MICRO_PER_MINOR
     left_micro = meter_micro - award_minor * MICRO_PER_MINOR
-    after_micro = floor_micro if jackpot.reset == "to_floor" else max(floor_micro, left_micro)
-    return JackpotAwarded(award_minor, meter_micro, after_micro)
+    return floor_micro if jackpot.reset == "to_floor" else max(floor_micro, left_micro)
 
 
 def split(award_minor: int, winners: int) -> list[int]:

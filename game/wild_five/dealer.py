@@ -32,12 +32,25 @@ def dealer_choice(rules: WildFiveRules, cards: Cards) -> DealerChoice:
                 below = step.below if rules.high_singleton == "stand" else None
                 return DealerChoice(_lowest_singleton(naturals, below), step.rule)
             case "keep_flush_draw":
-                discard = _fifth_card(naturals, lambda kept: _longest_suit(kept) == len(kept))
+                discard = _fifth_card(naturals, lambda kept: len({x.suit for x in kept}) == 1)
             case "keep_straight_draw":
                 discard = _fifth_card(naturals, lambda kept: _lies_in_a_run(kept, runs))
         if discard:
             return DealerChoice(discard, step.rule)
     return DealerChoice(None, None)
+
+
+def ends_as_strong(cards: Cards, due: Card | None, discard: Card | None) -> bool:
+    """dealer.draw_choice: between two of a rank, only the order of the suits may have decided."""
+    if not (due and discard and discard in cards and due.rank == discard.rank):
+        return due == discard
+    naturals = [card for card in cards if card != JOKER]
+    return _flush_chance(naturals, due) == _flush_chance(naturals, discard)
+
+
+def _flush_chance(naturals: list[Card], discard: Card) -> int:
+    suited = _longest_suit([x for x in naturals if x != discard]) + HAND_SIZE - len(naturals)
+    return suited if suited >= 3 else 0
 
 
 def _lowest_singleton(naturals: list[Card], below: str | None) -> Card | None:
@@ -50,15 +63,11 @@ def _lowest_singleton(naturals: list[Card], below: str | None) -> Card | None:
 
 def _fifth_card(naturals: list[Card], is_draw: Callable[[list[Card]], bool]) -> Card | None:
     """The discard that leaves a draw. The joker fills any place, so only naturals must fit."""
-    kept_after = {card: [other for other in naturals if other != card] for card in naturals}
-
-    def preference(card: Card) -> tuple[int, int, int]:
-        # dealer.draw_choice: the lowest rank, then whichever leaves three of a suit, then c d h s.
-        suited = _longest_suit(kept_after[card]) + HAND_SIZE - len(naturals)
-        return card.rank, -suited if suited >= 3 else 0, card.suit
-
-    draws = (card for card, kept in kept_after.items() if is_draw(kept))
-    return min(draws, key=preference, default=None)
+    draws = [
+        card for at, card in enumerate(naturals) if is_draw(naturals[:at] + naturals[at + 1 :])
+    ]
+    # dealer.draw_choice: the lowest rank, then whichever leaves three of a suit, then c d h s.
+    return min(draws, key=lambda x: (x.rank, -_flush_chance(naturals, x), x.suit), default=None)
 
 
 def _longest_suit(cards: list[Card]) -> int:
@@ -68,4 +77,4 @@ def _longest_suit(cards: list[Card]) -> int:
 
 def _lies_in_a_run(cards: list[Card], runs: list[set[int]]) -> bool:
     ranks = {card.rank for card in cards}
-    return len(ranks) == len(cards) and any(ranks <= run for run in runs)
+    return len(ranks) == len(cards) and any(map(ranks.issubset, runs))

@@ -44,10 +44,17 @@ class Deals:
     """By cards held: what one real draw counts for, out of `draws`."""
 
     def only(self, hand: Sequence[int]) -> Self:
-        cards = np.array([sorted(hand)], dtype=np.int64)
+        return self.of(np.array([sorted(hand)], dtype=np.int64))
+
+    def of(self, cards: Ints) -> Self:
+        """Just these deals, each in rising order."""
         parts = _parts_of(cards, self.deck)
         parts[:, HOLD_ALL] = _whole_hand_rows(cards, self.deck, self.conditions)
-        return replace(self, weights=np.ones(1, dtype=np.int64), parts=parts)
+        return replace(self, weights=np.ones(len(cards), dtype=np.int64), parts=parts)
+
+    def draws_by_line(self, holds: Ints) -> Ints:
+        """With one hold for each deal: its own draws that end on each line."""
+        return _draws_by_line(self.parts, holds, self.containing)
 
     def line_counts(self, holds: Ints) -> list[int]:
         """With one hold for each deal: the draws that end on each line, out of `draws` a deal."""
@@ -125,6 +132,18 @@ def _add_up(parts: Parts, weights: Ints, classes: int, width: int) -> Ints:
         for hold in range(HOLD_ALL):
             totals[parts[deal, hold], line] += weights[deal]
     return totals
+
+
+@compiled
+def _draws_by_line(parts: Parts, holds: Ints, containing: Ints) -> Ints:
+    draws = np.zeros((len(holds), containing.shape[1]), dtype=np.int64)
+    for deal, hold in enumerate(holds):
+        extra = discards = HOLD_ALL ^ hold
+        for _ in range(1 << CARDS_HELD[discards]):
+            for line in range(containing.shape[1]):
+                draws[deal, line] += _SIGN[extra] * containing[parts[deal, hold | extra], line]
+            extra = extra - 1 & discards
+    return draws
 
 
 @compiled

@@ -39,7 +39,7 @@ def test_the_draw_that_is_tested_is_the_one_that_the_engine_makes():
 
 @pytest.mark.parametrize(
     ("same_key", "uses"),
-    [({2: 1}, {"draws_in_turn", "draws_across"}), ({1: 0}, {"draw"}), ({1002: 1001}, {"double"})],
+    [({2: 1}, {"draws_in_turn", "draws_across"}), ({1002: 1001}, {"double"})],
 )
 def test_two_uses_that_share_a_key_are_found(monkeypatch, same_key, uses):
     def faulty(key, first, rounds, size, use, count):
@@ -48,6 +48,14 @@ def test_two_uses_that_share_a_key_are_found(monkeypatch, same_key, uses):
     monkeypatch.setattr(generated, "shuffles", faulty)
     found = not_passed({"deuces-wild": GAMES["deuces-wild"]})
     assert found == {("deuces-wild", f"rng.cards.{use}", "fail") for use in uses}
+
+
+def test_a_draw_that_never_gives_one_card_is_found(monkeypatch):
+    def faulty(key, first, rounds, size, use, count):
+        return bulk.shuffles(key, first, rounds, size - (use == 1), use, count)
+
+    monkeypatch.setattr(generated, "shuffles", faulty)
+    assert ("deuces-wild", "rng.cards.draw", "fail") in not_passed()
 
 
 @pytest.mark.parametrize(

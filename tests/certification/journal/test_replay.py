@@ -134,7 +134,7 @@ def test_rounds_dealt_from_another_seed_than_the_committed_one_fail(log, tmp_pat
 
 def edit_last(kind, **changes):
     def edit(records):
-        record = [x for x in records if x["type"] == kind][-1]
+        record = [x for x in records if x["type"] == kind and (kind != "move" or "key" in x)][-1]
         for path, value in changes.items():
             *inner, key = path.split("__")
             (record[inner[0]] if inner else record)[key] = value

@@ -1,0 +1,134 @@
+"""`cardcert audit` and `cases`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from certification.cli.options import (
+    EXIT_CODES,
+    AsJson,
+    Extract,
+    Jobs,
+    MappingFile,
+    NoCache,
+    Overwrite,
+    Pays,
+    Readings,
+    Scheduler,
+    SpecName,
+    specs_from,
+)
+from certification.cli.outputs import check_output, writing
+from certification.cli.terminal import (
+    print_findings,
+    print_identity,
+    print_json,
+    print_table,
+    print_verdict,
+    progress_display,
+    say,
+)
+from certification.report.audit_tables import coverage_table, relied_on, returns_table
+from certification.report.spreadsheets import write_csv
+from certification.wording import counted, listed
+
+
+def audit(
+    name: SpecName,
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="A hand history, or - for standard input."),
+    ],
+    mapping: MappingFile = None,
+    extract: Extract = False,
+    forced: Annotated[
+        bool, typer.Option("--forced", help="The cards were chosen: test no fairness.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every round's faults as CSV.")
+    ] = None,
+    overwrite: Overwrite = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    no_cache: NoCache = False,
+    readings: Readings = None,
+    pays: Pays = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a supplier's game from its hand histories. Exits by the verdict."""
+    (spec,) = specs_from([name], readings, pays)
+    check_output("--out", out, overwrite, [*files, Path(name), *filter(None, [mapping])])
+    with progress_display() as progress:
+        from msgspec import to_builtins
+
+        from certification.histories import audit as auditing
+        from certification.ingest.mapping import load_mapping
+        from certification.workers import Workers
+
+        options = auditing.Options(load_mapping(mapping), extract, forced, use_cache=not no_cache)
+        audited = auditing.audit(spec, files, options, Workers(jobs, scheduler), progress)
+        result = audited.summary()
+    if out:
+        with writing(out) as file:
+            write_csv(file, audited.fault_rows())
+    if as_json:
+        print_json(result, findings=map(to_builtins, audited.findings()))
+    else:
+        print_identity(result["spec"])
+        for each in result["files"]:
+            say(f"{each['name']}: {each['bytes']:,} bytes, SHA-256 {each['sha256']}")
+        say(
+            f"{counted(result['rounds'], 'round')}, {result['voids']:,} void"
+            + f", {result['forced']:,} forced" * bool(result["forced"])
+        )
+        for note in (*result["notes"], *relied_on(result)):
+            say(note)
+        print_table(returns_table(result))
+        if result["forced"]:
+            print_table(coverage_table(result))
+        print_findings(to_builtins(audited.grouped_findings()), most=40)
+        if result["causes"]:
+            money = spec.currency.format
+            sums = (
+                f"{money(result['overpaid_minor'])} overpaid and"
+                f" {money(result['underpaid_minor'])} underpaid"
+            )
+            say(f"In all, {sums}. --out or --json gives every round.")
+        print_verdict(result)
+    raise typer.Exit(EXIT_CODES[result["verdict"]])
+
+
+def cases(
+    name: SpecName,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    overwrite: Overwrite = False,
+    readings: Readings = None,
+    pays: Pays = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the spec's scenarios as forced deals, for a supplier to run and fill in."""
+    from certification.histories.cases import RESULTS, case_rows
+    from certification.identity import identity
+
+    (spec,) = specs_from([name], readings, pays)
+    check_output("--out", out, overwrite, [Path(name)])
+    rows = case_rows(spec)
+    with writing(out) as file:
+        write_csv(file, rows, for_excel=False)
+    blank = [column for column in rows[0] if column in RESULTS]
+    if as_json:
+        print_json(
+            {
+                "spec": identity(spec),
+                "file": str(out),
+                "rounds": len(rows) - 1,
+                "blank_columns": blank,
+            }
+        )
+    else:
+        print_identity(identity(spec))
+        say(
+            f"{counted(len(rows) - 1, 'forced round')}. The supplier fills in"
+            f" {listed(blank)}, and `cardcert audit` takes it back."
+        )

@@ -1,0 +1,1 @@
+"""Audit a supplier's game from its hand histories. See docs/histories.md."""

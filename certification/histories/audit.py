@@ -1,0 +1,218 @@
+"""`audit`: settle every round of a history again, and then look across its rounds."""
+
+import pickle
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+from msgspec.structs import replace
+
+from certification.findings import Finding
+from certification.histories import video_poker, wild_five
+from certification.histories.across_rows import check_across_rows
+from certification.histories.batches import ROWS_PER_BATCH, Job, settle_batch
+from certification.histories.explanations import MISMATCHES_KEPT, Mismatch, explanations
+from certification.histories.questions import Questions
+from certification.histories.register import UNREADABLE, Placed, Register
+from certification.histories.results import Audit
+from certification.histories.settling import OF_A_VOID, Fault
+from certification.identity import identity
+from certification.ingest.history import History
+from certification.ingest.mapping import Mapping
+from certification.ingest.source import opened
+from certification.progress import Progress, quietly
+from certification.wording import counted, listed
+from certification.workers import Workers
+from specs.model import Spec
+from specs.settings import settings_of, show_value
+
+Json = dict[str, Any]
+
+_BATCHES_BEFORE_WORKERS = 2
+
+
+@dataclass(frozen=True)
+class Options:
+    mapping: Mapping = field(default_factory=Mapping)
+    extract: bool = False
+    forced: bool = False
+    solve: bool = True
+    """Whether Wild Five's main game may be solved, which its return needs."""
+    use_cache: bool = True
+
+
+def audit(
+    spec: Spec,
+    paths: Sequence[Path],
+    options: Options,
+    workers: Workers = Workers(),
+    progress: Progress = quietly,
+) -> Audit:
+    """Several files are one history."""
+    register, questions = Register(), Questions(spec, options.solve, options.use_cache, progress)
+    totals, exercised, mismatches = Counter[str](), Counter[str](), list[Mismatch]()
+    with tempfile.TemporaryFile() as spool:
+        files = _Files(spec, options, spool, progress)
+        for batch in workers.map(settle_batch, files.read(paths), first=_BATCHES_BEFORE_WORKERS):
+            totals.update(
+                batch.totals,
+                rounds=len(batch.entries),
+                unreadable=len(batch.unreadable),
+                wrong=len(batch.mismatched),
+            )
+            exercised.update(batch.exercised)
+            register.add_entries(batch.entries)
+            register.add_faults(Placed(batch.file, *fault) for fault in batch.faults)
+            register.add_faults(
+                Placed(batch.file, line, round_id, Fault(UNREADABLE, "", "", reason))
+                for line, round_id, reason in batch.unreadable
+            )
+            mismatches += [
+                (files.mappings[batch.file], row)
+                for row in batch.mismatched[: MISMATCHES_KEPT - len(mismatches)]
+            ]
+            questions.add(batch)
+        changes = []
+        if mismatches:
+            progress("Looking for an explanation", 0, 1)
+            changes = list(explanations(spec, mismatches, files.again, workers))
+
+    progress("Checking across rounds", 0, 1)
+    names = [each["name"] for each in files.identities]
+    across = check_across_rows(spec, register, names, options.extract, exercised)
+    answers, statistics = questions.answers(options.mapping.dates)
+    matches = [
+        f"{name}={show_value(value)}" for name, value in (changes if mismatches else across.changes)
+    ]
+    coverage = _coverage(spec, exercised, totals["played"])
+    checks = [*_of_rounds(totals), *across.findings, *answers]
+    if matches:
+        message = (
+            f"The history matches {' or '.join(matches)}: with that one change, every"
+            f" {'round is settled' if mismatches else 'meter moves'} rightly."
+        )
+        checks.insert(
+            0,
+            Finding(
+                "history.explanation",
+                "fail",
+                message,
+                "Have the supplier publish that, or correct its game.",
+            ),
+        )
+    if missed := [*coverage["rules"]["not_exercised"], *coverage["pay_lines"]["not_exercised"]]:
+        message = (
+            f"No round exercised {listed(missed, most=8)}. `cardcert cases` writes deals to force."
+        )
+        checks.append(Finding("history.coverage", "not_assessed", message))
+    settings = settings_of(spec).values()
+    about = {
+        "spec": identity(spec),
+        "files": files.identities,
+        "notes": files.notes,
+        "extract": options.extract,
+        **{
+            x: totals[x]
+            for x in ("rounds", "voids", "unreadable", "forced", "staked_minor", "paid_minor")
+        },
+        "matches": matches,
+        "assumed": {
+            x.name: x.value for x in settings if x.basis == "assumed" and x.kind != "reading"
+        },
+        "readings": {x.name: x.value for x in settings if x.kind == "reading"},
+        "coverage": coverage,
+        **statistics,
+    }
+    return Audit(spec, register, names, checks, about)
+
+
+class _Files:
+    """Reads them once. The rows are kept on disk, in case they must be settled another way."""
+
+    def __init__(self, spec: Spec, options: Options, spool: IO[bytes], progress: Progress) -> None:
+        self._spec = replace(
+            spec, scenarios=(), rules=(), defects=()
+        )  # the less for workers to be sent
+        self._options, self._spool, self._progress, self._batches = options, spool, progress, 0
+        self.identities: list[Json] = []
+        self.mappings: list[Mapping] = []
+        self.notes: list[str] = []
+
+    def read(self, paths: Sequence[Path]) -> Iterator[Job]:
+        for number, path in enumerate(paths):
+            with opened(path) as source:
+                history = History(source, self._spec, self._options.mapping)
+                self.mappings.append(history.mapping)
+                while rows := list(islice(history.rows, ROWS_PER_BATCH)):
+                    self._progress(f"Auditing {path.name}", source.bytes_read, source.size or 0)
+                    job = Job(
+                        self._spec,
+                        history.mapping,
+                        number,
+                        self._options.forced,
+                        pickle.dumps(rows),
+                    )
+                    pickle.dump(job[1:], self._spool)
+                    self._batches += 1
+                    yield job
+                self.identities.append(source.identity())
+                self.notes += [f"{path.name}: " * (len(paths) > 1) + note for note in history.notes]
+
+    def again(self, spec: Spec) -> Iterator[Job]:
+        self._spool.seek(0)
+        for _ in range(self._batches):
+            yield Job(replace(spec, scenarios=(), rules=(), defects=()), *pickle.load(self._spool))
+
+
+def _of_rounds(totals: Counter[str]) -> Iterator[Finding]:
+    rule = (
+        "Each round is settled again from its recorded cards and choices, and must agree"
+        " to the penny."
+    )
+    if not totals["played"] and not totals["wrong"]:
+        yield Finding(
+            "history.rounds",
+            "inconclusive",
+            "No complete round could be read.",
+            "Obtain some.",
+            rule,
+        )
+    elif not totals["wrong"]:
+        read = counted(totals["rounds"] - totals["unreadable"], "round")
+        yield Finding(
+            "history.rounds",
+            "pass",
+            f"Every stake, move, card and amount is right in {read}.",
+            "",
+            rule,
+        )
+    if unchecked := totals["awards_unchecked"]:
+        message = (
+            f"With no meter recorded, {counted(unchecked, 'jackpot award')} could be checked"
+            " only against the floor."
+        )
+        yield Finding("history.awards", "not_assessed", message)
+
+
+def _coverage(spec: Spec, exercised: Counter[str], played: int) -> Json:
+    family = video_poker if spec.family == "video_poker" else wild_five
+    counts = exercised + Counter(dict.fromkeys(map(str, family.EVERY_ROUND), played))
+    dealer = [step.rule for step in spec.dealer.way] if spec.dealer else []
+    visible = {*family.EVERY_ROUND, *family.SOME_ROUNDS, *OF_A_VOID, *dealer}
+
+    def split(names: list[str]) -> Json:
+        return {
+            "exercised": {x: counts[x] for x in names if counts[x]},
+            "not_exercised": [x for x in names if not counts[x]],
+        }
+
+    rules = [rule.id for rule in spec.rules]
+    return {
+        "rules": split([x for x in rules if x in visible])
+        | {"not_tracked": [x for x in rules if x not in visible]},
+        "pay_lines": split([name for name, _ in spec.pay_lines()]),
+    }

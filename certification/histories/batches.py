@@ -1,0 +1,138 @@
+"""Rows settled a batch at a time, so that workers can share them."""
+
+import pickle
+import re
+from array import array
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from certification.histories.settling import Fault, Settler
+from certification.histories.video_poker import VideoPokerSettler
+from certification.histories.wild_five import WildFiveSettler
+from certification.ingest.mapping import Mapping
+from certification.ingest.rows import Row
+from certification.ingest.times import hour_token
+from specs.model import Spec
+
+ROWS_PER_BATCH = 2_000
+
+_NUMBERED = re.compile(r"(.*?)([0-9]{1,18})")
+_SPREADSHEET_NUMBER = re.compile(
+    r"([0-9]+)[.,]0{1,2}|[1-9][0-9]{0,2}(?:[,' \u00a0\u202f.][0-9]{3})+"
+)
+
+
+class Job(NamedTuple):
+    spec: Spec
+    mapping: Mapping
+    file: int
+    forced: bool
+    pickled_rows: bytes
+    """Pickled once, for the worker and for the disk."""
+
+    @property
+    def rows(self) -> list[Row]:
+        rows: list[Row] = pickle.loads(self.pickled_rows)
+        return rows
+
+
+class Entry(NamedTuple):
+    """A row, as the checks across rows need it."""
+
+    file: int
+    line: int
+    round_id: str
+    prefix: str
+    number: int | None
+    forced: bool
+    void: bool
+    sound: bool
+    """Whether its effect on the meter can be relied on."""
+    staked_minor: int
+    meter_minor: int | None
+    award_minor: int
+
+
+@dataclass
+class Batch:
+    file: int
+    entries: list[Entry] = field(default_factory=list)
+    faults: list[tuple[int, str, Fault]] = field(default_factory=list)
+    unreadable: list[tuple[int, str, str]] = field(default_factory=list)
+    mismatched: list[Row] = field(default_factory=list)
+    totals: Counter[str] = field(default_factory=Counter)
+    exercised: Counter[str] = field(default_factory=Counter)
+    outcomes: Counter[tuple[int, bool, int]] = field(default_factory=Counter)
+    """By kind of round, whether it is void, and how well it ended or would have."""
+    tables: dict[str, "array[int]"] = field(default_factory=dict)
+    hours: list[str] = field(default_factory=list)
+
+
+def settler_for(spec: Spec, mapping: Mapping) -> Settler:
+    return (VideoPokerSettler if spec.family == "video_poker" else WildFiveSettler)(spec, mapping)
+
+
+def settle_batch(job: Job) -> Batch:
+    settler, batch = settler_for(job.spec, job.mapping), Batch(job.file)
+    tables, exercised, totals = defaultdict[str, list[int]](list), list[str](), batch.totals
+    for row in job.rows:
+        settled, round_id = settler.settle(row), _plain_id(row.cells.get("round_id", ""))
+        forced, numbered = settled.forced or job.forced, _NUMBERED.fullmatch(round_id)
+        sound = not (
+            settled.unreadable
+            or (
+                settled.faults
+                and (settled.award_minor or settled.due_minor is None)
+                and not settled.void
+            )
+        )
+        batch.entries.append(
+            Entry(
+                job.file,
+                row.line,
+                round_id,
+                numbered[1] if numbered else round_id,
+                int(numbered[2]) if numbered else None,
+                forced,
+                settled.void,
+                sound,
+                settled.staked_minor,
+                settled.meter_minor,
+                settled.award_minor,
+            )
+        )
+        totals["voids"] += settled.void
+        totals["forced"] += forced
+        if settled.unreadable:
+            batch.unreadable.append((row.line, round_id, settled.unreadable))
+            continue
+        if settled.faults:
+            batch.faults += [(row.line, round_id, fault) for fault in settled.faults]
+            batch.mismatched.append(row)
+        exercised += {*settled.exercised}
+        totals["awards_unchecked"] += settled.award_unchecked
+        if not settled.void:
+            totals["played"] += settled.due_minor is not None
+            totals["staked_minor"] += settled.staked_minor
+            totals["paid_minor"] += settled.paid_minor
+        if forced or settled.due_minor is None:
+            continue
+        won_minor, staked_minor = settled.win_due_minor, settled.staked_minor
+        level = (won_minor > 0) + (won_minor > staked_minor) + (won_minor > 2 * staked_minor)
+        batch.outcomes[settled.kind, settled.void, level] += 1
+        if settled.sample:
+            batch.hours.append(hour_token(row.cells.get("time", "")))
+            for name, numbers in settled.sample.items():
+                tables[name] += numbers
+    batch.exercised.update(map(str, exercised))
+    batch.tables = {name: array("q", numbers) for name, numbers in tables.items()}
+    return batch
+
+
+def _plain_id(text: str) -> str:
+    """Without what a spreadsheet adds to a number."""
+    text = text.strip()[:200]
+    if not text.isdigit() and (match := _SPREADSHEET_NUMBER.fullmatch(text)):
+        return match[1] or re.sub("[^0-9]", "", text)
+    return text

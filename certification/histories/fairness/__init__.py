@@ -1,0 +1,1 @@
+"""Whether a history's cards and returns look like chance. See docs/statistics.md."""

@@ -1,0 +1,101 @@
+"""What both families' statistics share: every test kept for all rounds and for each stake."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from certification.histories.fairness.band import Band, Returns
+from certification.histories.fairness.counts import Drawn, Events
+from rng.battery.draws import sample
+from rng.battery.draws.form import Form
+from rng.battery.result import Result, from_parts
+from rng.battery.tails import Array, Part, Statistic
+
+EVERY_STAKE = ""
+
+# The others compare a row with the next, and an export may have been sorted by anything.
+_TESTS_OF_ANY_ORDER = ("chi_square", "duplicates", "neighbours", "triples", "interplay_correlation")
+
+
+def groups_of(keys: Array) -> Iterator[tuple[Any, Array]]:
+    """Each distinct value or row, with where it stands."""
+    order = np.lexsort(keys.reshape(len(keys), -1).T[::-1]) if len(keys) else keys
+    changes = (
+        (np.diff(keys[order], axis=0) != 0).reshape(len(keys) - 1, -1).any(axis=1)
+        if len(keys) > 1
+        else []
+    )
+    for rows in np.split(order, np.flatnonzero(changes) + 1) if len(keys) else ():
+        yield keys[rows[0]].tolist(), rows
+
+
+class Tallies(ABC):
+    def __init__(self) -> None:
+        self.rounds: dict[str, int] = defaultdict(int)
+        self.stakes: dict[str, int] = {}
+        """For their order."""
+        self.drawn: dict[tuple[str, str], Drawn] = defaultdict(Drawn)
+        self.events: dict[tuple[str, str], Events] = defaultdict(Events)
+        self.by_stake: dict[str, Band] = defaultdict(Band)
+        self.by_hour: dict[str, Band] = defaultdict(Band)
+        self.other_bands: dict[str, Band] = defaultdict(Band)
+        self._deals: sample.Tally | None = None
+
+    @abstractmethod
+    def add(self, tables: dict[str, Array], hours: list[str]) -> None: ...
+
+    def more_parts(self) -> Iterator[tuple[str, Part]]:
+        yield from ()
+
+    def each_stake(self, stakes: Array, label: Callable[[int], str]) -> Iterator[tuple[str, Array]]:
+        """With a mask of its rounds, after all of them together."""
+        self.rounds[EVERY_STAKE] += len(stakes)
+        yield EVERY_STAKE, np.ones(len(stakes), np.bool_)
+        for stake in np.unique(stakes).tolist():
+            self.stakes[label(stake)] = stake
+            self.rounds[label(stake)] += int((stakes == stake).sum())
+            yield label(stake), stakes == stake
+
+    def add_returns(
+        self, returns: Returns, stakes: Array, label: Callable[[int], str], hours: list[str]
+    ) -> None:
+        for stake, rows in groups_of(stakes):
+            self.by_stake[label(stake)] += returns.band(rows)
+        numbers = {hour: number for number, hour in enumerate(dict.fromkeys(hours))}
+        for _, rows in groups_of(np.array([numbers[hour] for hour in hours])):
+            self.by_hour[hours[rows[0]]] += returns.band(rows)
+
+    def add_deals(self, deals: Array, size: int) -> None:
+        """For the battery's own tests of a shuffle."""
+        if self._deals is None:
+            ranks = deals[:, :5] // 4
+            steps = [np.diff(x) for x in (ranks, (ranks + 1) % 13, deals[:, :5] % 4)]
+            arranged = (
+                max(((x >= 0).all(axis=1) | (x <= 0).all(axis=1)).mean() for x in steps) > 0.5
+            )
+            # An export may show a hand in order, or hide the dealer's on a fold.
+            width = 5 if arranged or deals.min() < 0 else deals.shape[1]
+            self._deals = sample.Tally(Form(size, width, sorted=bool(arranged)))
+        form = self._deals.form
+        if len(shown := deals[(deals[:, : form.width] >= 0).all(axis=1), : form.width]):
+            self._deals.add(sample.tally_batch(shown, form, self._deals.rows))
+
+    def results(self) -> Iterator[tuple[str, Result]]:
+        """Each with its stake."""
+        parts: dict[tuple[str, str], list[Part]] = defaultdict(list)
+        for tallies in (self.drawn, self.events):
+            for key, tally in tallies.items():
+                parts[key] += tally.parts()
+        for test, part in self.more_parts():
+            parts[test, EVERY_STAKE].append(part)
+        for result in sample.results_of(self._deals) if self._deals else ():
+            if result.id in _TESTS_OF_ANY_ORDER and result.p_value is not None:
+                parts[f"deal.{result.id}", EVERY_STAKE].append(
+                    Statistic(result.statistic or 0, result.p_value)
+                )
+        for test, stake in sorted(parts, key=lambda key: (key[0], self.stakes.get(key[1], 0))):
+            if stake == EVERY_STAKE or len(self.stakes) > 1:
+                yield stake, from_parts(test, self.rounds[stake], parts[test, stake])

@@ -1,0 +1,149 @@
+"""All of a history's statistics as one family of tests, and a finding for each question."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from typing import Any
+
+from certification.findings import Finding
+from certification.histories.fairness.band import Band
+from certification.histories.fairness.tallies import Tallies
+from certification.histories.questions import QUESTIONS
+from certification.ingest.times import hours_of
+from certification.randomness.decision import ALPHA, judged, p_in_words, rule
+from certification.wording import counted, listed, percent
+from rng.battery.result import Result, from_parts
+from rng.battery.tails import Statistic, binomial_at_least
+
+Json = dict[str, Any]
+
+_MAX_PERIODS = 31
+_PERIODS = ("%Y-%m-%d %H:00", "%Y-%m-%d", "%Y-%m", "%Y")
+_LEAST_VOIDS = 10
+_REMEDY = "Have the supplier explain how these cards are chosen, and test its generator."
+
+
+def judge(
+    tallies: Tallies,
+    outcomes: Counter[tuple[int, bool, int]],
+    dates: str | None,
+    questions: list[str],
+) -> tuple[list[Finding], Json]:
+    periods, about_periods = _by_period(tallies.by_hour, dates)
+    stakes = {
+        x: tallies.by_stake[x] for x in sorted(tallies.by_stake, key=tallies.stakes.__getitem__)
+    }
+    bands = [("all", "All rounds", sum(stakes.values(), Band()))] * bool(stakes)
+    bands += [("wager", *each) for each in tallies.other_bands.items()]
+    for kind, groups in (("stake", stakes), ("period", periods)):
+        bands += [(kind, *each) for each in groups.items()] * (len(groups) > 1)
+
+    results = [*tallies.results(), ("", _voids(outcomes))]
+    results += [
+        ("" if x == "all" else y, from_parts("return", z.rounds, [z.statistic()]))
+        for x, y, z in bands
+    ]
+    tests = [
+        {key: x for key, x in test.items() if key != "statistics"} | {"group": group}
+        for (group, _), test in zip(results, judged([result for _, result in results]), strict=True)
+    ]
+    returns = [
+        {
+            "by": kind,
+            "group": group,
+            "rounds": band.rounds,
+            "staked_minor": band.staked_minor,
+            "returned_minor": band.returned_minor,
+            "rtp": band.returned_minor / band.staked_minor,
+            "expected_rtp": band.expected_minor / band.staked_minor,
+            "band": list(band.limits(ALPHA)),
+            "verdict": test["verdict"],
+        }
+        for (kind, group, band), test in zip(bands, tests[len(tests) - len(bands) :], strict=True)
+    ]
+    findings = [_finding(question, tests, returns) for question in questions]
+    if stakes and about_periods:
+        findings.append(Finding("history.periods", "not_assessed", about_periods))
+    return findings, {"tests": tests, "returns": returns}
+
+
+def _finding(question: str, tests: list[Json], returns: list[Json]) -> Finding:
+    check, subject = f"history.{question}", QUESTIONS[question]
+    own = [test for test in tests if test["id"].partition(".")[0] == question]
+    ran = [test for test in own if test["p_value"] is not None]
+    whole = next((each for each in returns if each["by"] == "all"), None)
+    figures = ""
+    if question == "return" and whole:
+        low, high = map(percent, whole["band"])
+        figures = (
+            f" It is {percent(whole['rtp'])}. The choices made are worth"
+            f" {percent(whole['expected_rtp'])}, with a band of {low} to {high}."
+        )
+    if failed := sorted((x for x in ran if x["verdict"] == "fail"), key=lambda x: x["p_value"]):
+        named = (
+            f"{' at '.join(filter(None, [x['id'], x['group']]))}"
+            f" ({p_in_words(x['adjusted_p_value'])})"
+            for x in failed
+        )
+        message = f"{subject}: not what chance gives. It fails {listed(named, most=3)}.{figures}"
+        return Finding(check, "fail", message, _REMEDY, rule())
+    if needs := next(
+        (test["needs"] for test in own if "needs" in test and not test["group"]), None
+    ):
+        return Finding(check, "not_assessed", f"{subject}: about {needs:,} such rounds are needed.")
+    if question == "return" and not whole:
+        return Finding(check, "not_assessed", f"{subject}: the main game was not solved.")
+    if not ran:
+        return Finding(check, "not_applicable", f"{subject}: the history has none.")
+    return Finding(
+        check,
+        "pass",
+        f"{subject}: {counted(len(ran), 'test')} found nothing amiss.{figures}",
+        "",
+        rule(),
+    )
+
+
+def _voids(outcomes: Counter[tuple[int, bool, int]]) -> Result:
+    """Against other rounds of the same kind: any return, a profit, and a profit above the stake."""
+    rounds, voids = outcomes.total(), sum(n for (_, void, _), n in outcomes.items() if void)
+    if not voids:
+        return Result("voids", rounds)
+    kinds: dict[int, list[tuple[bool, int, int]]] = defaultdict(list)
+    for (kind, void, level), count in outcomes.items():
+        kinds[kind].append((void, level, count))
+
+    def at_least(least: int) -> Statistic:
+        seen = mean = 0.0
+        for cells in kinds.values():
+            winning = sum(n for _, level, n in cells if level >= least) / sum(n for *_, n in cells)
+            mean += winning * sum(n for void, _, n in cells if void)
+            seen += sum(n for void, level, n in cells if void and level >= least)
+        return Statistic(seen - mean, float(binomial_at_least(seen, voids, min(1.0, mean / voids))))
+
+    result = from_parts("voids", rounds, map(at_least, (1, 2, 3)))
+    # A handful can show a fault, but cannot clear the game.
+    return (
+        result if voids >= _LEAST_VOIDS else replace(result, needs=rounds * _LEAST_VOIDS // voids)
+    )
+
+
+def _by_period(by_hour: dict[str, Band], dates: str | None) -> tuple[dict[str, Band], str]:
+    """The finest periods of which there are not too many, and what kept any rounds out."""
+    hours = hours_of(by_hour, dates)
+    if hours is None:
+        return (
+            {},
+            'The return by period: dates read both ways round. Give the mapping file "dates".',
+        )
+    layout = next(
+        (x for x in _PERIODS if len({f"{y:{x}}" for y in hours.values()}) <= _MAX_PERIODS), "all"
+    )
+    periods: dict[str, Band] = defaultdict(Band)
+    for token in sorted(hours, key=hours.__getitem__):
+        periods[f"{hours[token]:{layout}}"] += by_hour[token]
+    timeless = sum(band.rounds for token, band in by_hour.items() if token not in hours)
+    return (
+        periods,
+        f"The return by period: no time could be read for {counted(timeless, 'round')}."
+        * bool(timeless),
+    )

@@ -1,0 +1,78 @@
+"""Every row and every fault of an audit, in a temporary database, so that memory stays flat."""
+
+import sqlite3
+import weakref
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from certification.histories.batches import Entry
+from certification.histories.settling import Fault
+
+Order = Literal["rowid", "rowid DESC", "prefix, number, rowid"]
+
+UNREADABLE = "unreadable"
+
+
+class Placed(NamedTuple):
+    file: int
+    line: int
+    round_id: str
+    fault: Fault
+
+
+class Group(NamedTuple):
+    cause: str
+    rule: str
+    rounds: int
+    over_minor: int
+    under_minor: int
+
+
+class Register:
+    def __init__(self) -> None:
+        self.rows = self.meters = 0
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.execute(f"CREATE TABLE entries ({', '.join(Entry._fields)})")
+        self._database.execute(
+            f"CREATE TABLE faults (file, line, round_id, {', '.join(Fault._fields)})"
+        )
+        weakref.finalize(self, self._database.close)
+
+    def add_entries(self, entries: list[Entry]) -> None:
+        self.rows += len(entries)
+        self.meters += sum(entry.meter_minor is not None for entry in entries)
+        rows = (x if abs(x.staked_minor) < 2**62 else x._replace(staked_minor=0) for x in entries)
+        self._database.executemany(
+            f"INSERT INTO entries VALUES (?{', ?' * (len(Entry._fields) - 1)})", rows
+        )
+
+    def entries(self, order: Order, below: int | None = None) -> Iterator[Entry]:
+        """With `below`, only those whose meter is."""
+        only = "" if below is None else f"WHERE meter_minor < {below:d}"
+        return map(
+            Entry._make, self._database.execute(f"SELECT * FROM entries {only} ORDER BY {order}")
+        )
+
+    def add_faults(self, faults: Iterable[Placed]) -> None:
+        rows = (
+            (*x[:3], *x.fault[:4], max(-(2**50), min(2**50, x.fault.at_stake_minor)))
+            for x in faults
+        )
+        self._database.executemany("INSERT INTO faults VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def faults(self, group: Group | None = None) -> Iterator[Placed]:
+        only = "WHERE cause = ? AND rule = ?" if group else ""
+        query = f"SELECT * FROM faults {only} ORDER BY file, line, rowid"
+        for file, line, round_id, *fault in self._database.execute(
+            query, group[:2] if group else ()
+        ):
+            yield Placed(file, line, round_id, Fault(*fault))
+
+    def groups(self) -> list[Group]:
+        query = """SELECT cause, rule, count(*),
+            total(max(at_stake_minor, 0)), total(max(-at_stake_minor, 0))
+            FROM faults GROUP BY cause, rule ORDER BY count(*) DESC, cause, rule"""
+        return [
+            Group(cause, rule, count, int(over), int(under))
+            for cause, rule, count, over, under in self._database.execute(query)
+        ]

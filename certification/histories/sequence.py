@@ -1,0 +1,64 @@
+"""Repeated round ids, and gaps in numbered ones."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from certification.histories.register import Placed, Register
+from certification.histories.settling import Fault
+from certification.wording import counted
+
+_ROWS_FOR_A_SERIES = 10
+
+
+class Sequence:
+    def __init__(self, register: Register, names: list[str]) -> None:
+        self._register, self._names = register, names
+        rows = numbered = series = self._nameless = 0
+        prefix = None
+        for entry in register.entries("prefix, number, rowid"):
+            self._nameless += not entry.round_id
+            if entry.round_id and not entry.forced:
+                rows, numbered = rows + 1, numbered + (entry.number is not None)
+                series, prefix = series + (entry.prefix != prefix), entry.prefix
+        # Random ids may end in digits too, but then hardly two share the rest.
+        self.is_numbered = numbered * 2 > rows and (
+            series == 1 or series * _ROWS_FOR_A_SERIES <= rows
+        )
+        self.repeats: set[tuple[int, int]] = set()
+        """The file and line of each row whose id came before."""
+        self.gaps: set[tuple[str, int]] = set()
+        """The numbered ids that stand just above a gap."""
+
+    def faults(self, whole: bool) -> Iterator[Placed]:
+        """Gaps count only in a history that claims to be `whole`."""
+        unexplained = self._nameless  # a row whose id could not be read may be the missing one
+        for before, entry in pairwise(self._register.entries("prefix, number, rowid")):
+            if not entry.round_id or entry.prefix != before.prefix:
+                continue
+            if entry.number == before.number:
+                self.repeats.add(entry[:2])
+                earlier = f"line {before.line}" + f" of {self._names[before.file]}" * (
+                    len(self._names) > 1
+                )
+                fault = Fault(
+                    "repeated_id", "", "a new round id", f"that of {earlier}", entry.staked_minor
+                )
+                yield Placed(entry.file, entry.line, entry.round_id, fault)
+            elif whole and self.is_numbered and not (entry.forced or before.forced):
+                if (
+                    entry.number is None
+                    or before.number is None
+                    or entry.number == before.number + 1
+                ):
+                    continue
+                self.gaps.add((entry.prefix, entry.number))
+                if (missing := entry.number - before.number - 1) <= unexplained:
+                    unexplained -= missing
+                    continue
+                first = (
+                    f"{entry.prefix}{before.number + 1:0{len(before.round_id) - len(entry.prefix)}}"
+                )
+                found = f"round {entry.round_id}, with {counted(missing, 'round')} missing"
+                yield Placed(
+                    entry.file, entry.line, first, Fault("gap", "", f"round {first}", found)
+                )

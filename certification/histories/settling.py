@@ -1,0 +1,154 @@
+"""What both families share in settling a recorded round again: its cells, faults and results."""
+
+import re
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from certification.ingest.columns import FORCED, PARTS
+from certification.ingest.mapping import Mapping
+from certification.ingest.rows import Row
+from certification.ingest.values import NOTHING, Reader, UnreadableError
+from certification.journal.stages import AMPLE_MINOR
+from game.cards import Cards
+from game.seat import Seat
+from specs.model import Spec
+
+OF_A_VOID = ("malfunction.voids", "malfunction.refund")
+
+_STATUSES = dict.fromkeys(("complete", "completed", "settled", "finished", ""), "complete")
+_STATUSES |= dict.fromkeys(("void", "voided", "cancelled", "canceled"), "void")
+_FORCED = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
+    ("no", "n", "false", "0", ""), False
+)
+
+
+class Fault(NamedTuple):
+    cause: str
+    rule: str
+    expected: str
+    found: str
+    at_stake_minor: int = 0
+    """For a wrong amount, found less expected. Otherwise the round's stake."""
+
+
+class FaultError(Exception):
+    """A fault that leaves nothing more of its round to check."""
+
+    def __init__(self, cause: str, rule: str, expected: str, found: str) -> None:
+        self.fault = Fault(cause, str(rule), expected, found)
+
+
+class Settled(Struct):
+    """All that one row came to."""
+
+    staked_minor: int = 0
+    paid_minor: int = 0
+    due_minor: int | None = None
+    """What the engine pays. For a void, what the round would have paid, if that can be told."""
+    win_due_minor: int = 0
+    void: bool = False
+    forced: bool = False
+    faults: list[Fault] = []
+    unreadable: str = ""
+    exercised: list[str] = []
+    meter_minor: int | None = None
+    award_minor: int = 0
+    award_unchecked: bool = False
+    kind: int = 0
+    """Rounds of one kind are equally likely to win: in video poker, those with as many hands."""
+    sample: dict[str, list[int]] = {}
+    """For the statistics: numbers to add to each of the family's tables."""
+
+
+class Settler(ABC):
+    def __init__(self, spec: Spec, mapping: Mapping) -> None:
+        self.money, self.read = spec.currency.format, Reader(mapping)
+        self.idle = Seat.at(spec, AMPLE_MINOR)
+        self._statuses = _STATUSES | {x.strip().lower(): y for x, y in mapping.statuses.items()}
+        self.cells: dict[str, str] = {}
+
+    def settle(self, row: Row) -> Settled:
+        self.cells, settled = row.cells, Settled()
+        try:
+            if row.problem:
+                raise UnreadableError(row.problem)
+            self._read_marks(settled)
+            settled.paid_minor = self.amount("paid")
+            self.read_stakes(settled)
+            if settled.void:
+                self._void(settled)
+            else:
+                self._complete(settled)
+        except UnreadableError as error:
+            return Settled(unreadable=str(error), void=settled.void, forced=settled.forced)
+        return settled
+
+    def _read_marks(self, settled: Settled) -> None:
+        status, forced = (self.cells.get(x, "").strip().lower() for x in ("status", FORCED))
+        if status not in self._statuses:
+            raise UnreadableError(
+                f'status: {status[:30]!r} is unknown: add it to the mapping file\'s "statuses"'
+            )
+        if forced not in _FORCED:
+            raise UnreadableError(f"{FORCED}: {forced[:30]!r} is neither yes nor no")
+        settled.void, settled.forced = self._statuses[status] == "void", _FORCED[forced]
+        if not (round_id := self.cells["round_id"].strip()):
+            raise UnreadableError("round_id: it is blank")
+        if "+" in round_id and re.fullmatch(r"[0-9.,]+[eE]\+[0-9]+", round_id):
+            raise UnreadableError("round_id: a spreadsheet has cut off its digits")
+
+    def _complete(self, settled: Settled) -> None:
+        try:
+            self.play(settled)
+        except FaultError as error:
+            settled.faults.append(error.fault._replace(at_stake_minor=settled.staked_minor))
+            settled.due_minor, settled.exercised, settled.sample = None, [], {}
+
+    def _void(self, settled: Settled) -> None:
+        """Judged on its refund alone. It is played only to learn whether it would have won."""
+        trial = Settled(settled.staked_minor, meter_minor=settled.meter_minor, void=True)
+        try:
+            self.play(trial)
+        except (FaultError, UnreadableError):
+            trial.due_minor = None
+        settled.due_minor, settled.win_due_minor = trial.due_minor, trial.win_due_minor
+        settled.exercised = list(OF_A_VOID)
+        self.compare(
+            settled, "refund", "malfunction.refund", settled.staked_minor, settled.paid_minor
+        )
+
+    @abstractmethod
+    def read_stakes(self, settled: Settled) -> None: ...
+
+    @abstractmethod
+    def play(self, settled: Settled) -> None: ...
+
+    def compare(self, settled: Settled, cause: str, rule: str, due: int, found: int) -> None:
+        if due != found:
+            settled.faults.append(
+                Fault(cause, str(rule), self.money(due), self.money(found), found - due)
+            )
+
+    def has(self, column: str) -> bool:
+        return self.cells.get(column, "").strip().lower() not in NOTHING
+
+    def amount(self, column: str, round_down: bool = False) -> int:
+        text = self.cells[column]
+        try:
+            if PARTS in text:
+                return sum(map(self.read.amount_minor, text.split(PARTS)))
+            return self.read.amount_minor(text, round_down)
+        except UnreadableError as error:
+            raise UnreadableError(f"{column}: {error}") from None
+
+    def cards(self, column: str, text: str | None = None) -> Cards:
+        try:
+            return self.read.cards(self.cells[column] if text is None else text)
+        except UnreadableError as error:
+            raise UnreadableError(f"{column}: {error}") from None
+
+
+def as_bits(cards: Cards) -> int:
+    return sum([1 << card for card in cards])

@@ -1,0 +1,74 @@
+"""The mapping file: what a supplier's export means, where that cannot be seen from the file."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from certification.ingest.columns import COLUMNS, FORCED
+from game.cards import JOKER, Card, parse_cards
+from specs.errors import InputError, choose_from
+from specs.files import decode, read_bytes
+from specs.json_text import parse
+
+
+class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Numbering(_Part, frozen=True):
+    first: int
+    ranks: str
+    suits: str
+    by: Literal["rank", "suit"]
+    """Whether all the cards of a rank, or of a suit, come before the next."""
+    joker: int | None = None
+
+    def cards(self) -> dict[int, Card]:
+        ranks, suits = self.ranks.replace("10", "T").replace(" ", ""), self.suits.replace(" ", "")
+        names = [rank + suit for rank in ranks for suit in suits]
+        if self.by == "suit":
+            names = [rank + suit for suit in suits for rank in ranks]
+        cards = dict(enumerate(parse_cards(" ".join(names)), start=self.first))
+        if not len(cards) == len(set(cards.values())) == 52 or self.joker in cards:
+            raise InputError("it needs 13 ranks, 4 suits, and for the joker a number of its own.")
+        return cards if self.joker is None else cards | {self.joker: JOKER}
+
+
+class RowPerHand(_Part, frozen=True):
+    summed: tuple[Literal["win", "paid"], ...]
+    """The amounts that each row gives for its own hand. The others are the round's."""
+
+
+class Mapping(_Part, frozen=True):
+    columns: dict[str, str] = {}
+    amounts: Literal["major", "minor"] | None = None
+    decimal: Literal[".", ","] | None = None
+    dates: Literal["day_first", "month_first"] | None = None
+    cards: Numbering | None = None
+    row_per_hand: RowPerHand | None = None
+    statuses: dict[str, Literal["complete", "void"]] = {}
+
+
+def load_mapping(path: Path | None) -> Mapping:
+    if path is None:
+        return Mapping()
+    columns = {column: None for family in COLUMNS.values() for column in (*family, FORCED)}
+    document, repeated = parse(decode(read_bytes(path), str(path)), str(path))
+    if repeated:
+        raise InputError(f"{path}: {repeated[0]}")
+    try:
+        mapping = msgspec.convert(document, Mapping)
+    except msgspec.ValidationError as error:
+        keys = ", ".join(Mapping.__struct_fields__)
+        raise InputError(f"{path} is not a mapping file: {error}. Its keys are {keys}.") from None
+    for column in mapping.columns.keys() - set(columns):
+        raise InputError(
+            f"{path}: $.columns.{column} is no column of ours. {choose_from(column, columns)}"
+        )
+    try:
+        if mapping.cards:
+            mapping.cards.cards()
+    except InputError as error:
+        raise InputError(f"{path}: $.cards: {error}") from None
+    return mapping
