@@ -1,5 +1,6 @@
 """Deterministic shards of work behind one executor: this process, local ones, or a cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -65,13 +66,16 @@ class Workers:
         else:
             # Forking would copy the progress bar's thread and its locks.
             context = multiprocessing.get_context("spawn")
-            with ProcessPoolExecutor(jobs, context, _follow_the_parent) as processes:
+            with ProcessPoolExecutor(
+                jobs, context, _follow_the_parent, gc.get_threshold()
+            ) as processes:
                 yield processes, jobs
 
 
-def _follow_the_parent() -> None:
+def _follow_the_parent(*thresholds: int) -> None:
     """Ctrl-C is the parent's to handle, and a parent that is killed leaves no workers behind."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*thresholds)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

@@ -55,10 +55,18 @@ def deck_with(jokers: int) -> Cards:
     return STANDARD_DECK + (JOKER,) * jokers
 
 
+def without(deck: Cards, cards: Cards) -> Cards:
+    """`deck` must be whole and in order, so that a card's number is its place."""
+    rest = list(deck)
+    for card in sorted(cards, reverse=True):
+        del rest[card]
+    return tuple(rest)
+
+
 def parse_cards(text: str) -> Cards:
     """Cards as people write them: `Ts`, `10S` or `10♠`, with or without separators."""
     try:
-        return tuple([_CARD_OF_NAME[word] for word in text.lower().split()])
+        return tuple(map(_CARD_OF_NAME.__getitem__, text.lower().split()))
     except KeyError:  # not the usual form, which is many times quicker to read
         cards: list[Card] = []
     for word in _SEPARATORS.split(text):

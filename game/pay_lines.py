@@ -1,11 +1,11 @@
 """Which line of a pay table a hand hits: the first, in the spec's order, that it meets."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from game.cards import RANK_NAMES
-from game.ranking import HandValue, Shape, possible_values
-from specs.model import Condition, PayLine
+from game.cards import RANK_NAMES, Card
+from game.ranking import HandValue, Shape, census_of, possible_values, shape_of
+from specs.model import Condition, Deck, PayLine
 
 NOTHING = "nothing"
 
@@ -14,12 +14,25 @@ def line_id(line: PayLine | None) -> str:
     return line.id if line else NOTHING
 
 
-def line_of_value(table: Iterable[PayLine], value: HandValue) -> PayLine | None:
+@lru_cache(maxsize=2**16)
+def line_of_value(table: tuple[PayLine, ...], value: HandValue) -> PayLine | None:
     """Wild Five: the joker has already made the hand its best."""
-    for line in table:
-        if value_meets(value, line.when):
-            return line
-    return None
+    return next((line for line in table if value_meets(value, line.when)), None)
+
+
+@lru_cache(maxsize=32)
+def line_finder(
+    table: tuple[PayLine, ...], deck: Deck
+) -> Callable[[Sequence[Card]], PayLine | None]:
+    """`line_of_shape` for cards, which remembers its answers."""
+    census, known = census_of(deck), dict[int, PayLine | None]()
+
+    def line_of(cards: Sequence[Card]) -> PayLine | None:
+        if (key := sum(map(census, cards))) not in known:
+            known[key] = line_of_shape(table, shape_of(cards, deck))
+        return known[key]
+
+    return line_of
 
 
 @lru_cache(maxsize=2**17)

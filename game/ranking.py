@@ -1,13 +1,13 @@
 """What five cards are worth. A wild card is simply tried as every card that it could be."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import cache, cached_property
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
-from game.cards import ACE, HAND_SIZE, JOKER, RANK_OF_NAME, Card, Cards
+from game.cards import ACE, HAND_SIZE, JOKER, RANK_OF_NAME, Card, Cards, deck_with
 from specs.model import Deck
 
 
@@ -40,6 +40,7 @@ _CATEGORY_OF_GROUPS: dict[tuple[int, ...], Category] = {
     (2, 1, 1, 1): Category.PAIR,
 }
 _WHEEL = (ACE, 5, 4, 3, 2)
+_WILD, _RANKS_FROM = 8**4, 8**5
 
 
 class HandValue(NamedTuple):
@@ -62,14 +63,37 @@ class Shape(NamedTuple):
 
 
 def shape_of(cards: Iterable[Card], deck: Deck) -> Shape:
-    naturals = _naturals(cards, deck)
-    return Shape(tuple([card.rank for card in naturals]), len({x.suit for x in naturals}) <= 1)
+    ranks, suits = divmod(sum(map(census_of(deck), cards)), _RANKS_FROM)
+    return _shape(ranks, _flush_suit(suits) is not None)
 
 
-def _naturals(cards: Iterable[Card], deck: Deck) -> list[Card]:
-    """The cards that are not wild, from the lowest."""
+@cache
+def census_of(deck: Deck) -> Callable[[Card], int]:
+    """Summed over cards, this counts each rank, each suit and the wilds in one octal digit.
+
+    Hands that are alike get the same number, so each is worked out only once.
+    """
     wild_rank = RANK_OF_NAME.get(deck.wild_rank or "")
-    return sorted([card for card in cards if card != JOKER and card.rank != wild_rank])
+    return [
+        _WILD
+        if card == JOKER or card.rank == wild_rank
+        else _RANKS_FROM * 8**card.rank + 8**card.suit
+        for card in deck_with(1)
+    ].__getitem__
+
+
+@cache
+def _shape(ranks: int, suited: bool) -> Shape:
+    return Shape(_ranks_counted(ranks), suited)
+
+
+def _ranks_counted(ranks: int) -> tuple[int, ...]:
+    return tuple(rank for rank in RANK_OF_NAME.values() for _ in range(ranks // 8**rank % 8))
+
+
+@cache
+def _flush_suit(suits: int) -> int | None:
+    return next((x for x in range(4) if suits // 8**x % 8 + suits // _WILD >= HAND_SIZE), None)
 
 
 @cache
@@ -85,21 +109,21 @@ def possible_values(shape: Shape) -> tuple[HandValue, ...]:
 
 
 def best_value(cards: Cards, deck: Deck) -> HandValue:
-    """The best five of five or more cards."""
-    naturals = _naturals(cards, deck)
-    needed = HAND_SIZE - (len(cards) - len(naturals))  # a wild card is always worth playing
-    best = _best_of(tuple([card.rank for card in naturals]), needed, False)
-    suits = [card.suit for card in naturals]
-    for suit in range(4):
-        if suits.count(suit) >= needed:
-            ranks = tuple([card.rank for card in naturals if card.suit == suit])
-            best = max(best, _best_of(ranks, needed, True))
+    """The best five of five to seven cards, or of just five if several are wild."""
+    census = census_of(deck)
+    ranks, suits = divmod(sum(map(census, cards)), _RANKS_FROM)
+    best = _best_of(ranks, suits // _WILD, False)
+    if (suit := _flush_suit(suits)) is not None:
+        ranks = sum([census(card) for card in cards if card.suit == suit]) // _RANKS_FROM
+        best = max(best, _best_of(ranks, suits // _WILD, True))
     return best
 
 
 @cache
-def _best_of(ranks: tuple[int, ...], count: int, suited: bool) -> HandValue:
-    return max(possible_values(Shape(held, suited))[0] for held in combinations(ranks, count))
+def _best_of(ranks: int, wilds: int, suited: bool) -> HandValue:
+    """A wild card is always worth playing."""
+    naturals = set(combinations(_ranks_counted(ranks), HAND_SIZE - wilds))
+    return max([possible_values(Shape(held, suited))[0] for held in naturals])
 
 
 @cache

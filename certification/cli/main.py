@@ -1,6 +1,7 @@
 """The `cardcert` command."""
 
 import gc
+import os
 import sys
 import traceback
 from typing import Annotated
@@ -57,6 +58,8 @@ def _options(
 def main() -> None:
     # Importing numba makes so many objects that the usual collections cost a quarter of a second.
     gc.set_threshold(200_000)
+    # Our matrices are small, and idle BLAS threads would spin on the cores that workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
     try:
         app(prog_name="cardcert")

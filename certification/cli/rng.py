@@ -180,10 +180,8 @@ def _print(result: dict[str, Any]) -> None:
     if file := result["file"]:
         say(f"{file['name']}: {file['bytes']:,} bytes, SHA-256 {file['sha256']}")
     else:
-        say(
-            "Seed,"
-            f" {'chosen by the user' if result['seed_chosen_by_user'] else 'from the system'}: {result['seed']}"
-        )
+        origin = "chosen by the user" if result["seed_chosen_by_user"] else "from the system"
+        say(f"Seed, {origin}: {result['seed']}")
     say(f"Read as {result['sample_size']:,} {result['read_as']}.")
     for note in result["notes"]:
         say(note)

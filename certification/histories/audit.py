@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from certification.findings import Finding
 from certification.histories import video_poker, wild_five
 from certification.histories.across_rows import check_across_rows
-from certification.histories.batches import ROWS_PER_BATCH, Job, settle_batch
+from certification.histories.batches import ROWS_PER_BATCH, Job, packed, settle_batch
 from certification.histories.explanations import MISMATCHES_KEPT, Mismatch, explanations
 from certification.histories.questions import Questions
 from certification.histories.register import UNREADABLE, Placed, Register
@@ -154,7 +154,7 @@ class _Files:
                         history.mapping,
                         number,
                         self._options.forced,
-                        pickle.dumps(rows),
+                        packed(rows),
                     )
                     pickle.dump(job[1:], self._spool)
                     self._batches += 1

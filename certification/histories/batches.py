@@ -5,7 +5,9 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
 
 from certification.histories.settling import Fault, Settler
 from certification.histories.video_poker import VideoPokerSettler
@@ -17,7 +19,9 @@ from specs.model import Spec
 
 ROWS_PER_BATCH = 2_000
 
-_NUMBERED = re.compile(r"(.*?)([0-9]{1,18})")
+_LARGEST_STORED = 2**50
+_ROWS = msgspec.json.Decoder(list[Row])
+_NUMBERED = re.compile(r"(.*?)([0-9]{1,18})", re.DOTALL)
 _SPREADSHEET_NUMBER = re.compile(
     r"([0-9]+)[.,]0{1,2}|[1-9][0-9]{0,2}(?:[,' \u00a0\u202f.][0-9]{3})+"
 )
@@ -28,13 +32,22 @@ class Job(NamedTuple):
     mapping: Mapping
     file: int
     forced: bool
-    pickled_rows: bytes
-    """Pickled once, for the worker and for the disk."""
+    packed_rows: bytes
+    """Packed once, for the worker and for the disk."""
 
     @property
     def rows(self) -> list[Row]:
-        rows: list[Row] = pickle.loads(self.pickled_rows)
+        if self.packed_rows.startswith(b"["):
+            return _ROWS.decode(self.packed_rows)
+        rows: list[Row] = pickle.loads(self.packed_rows)
         return rows
+
+
+def packed(rows: list[Row]) -> bytes:
+    try:
+        return msgspec.json.encode(rows)
+    except (TypeError, UnicodeEncodeError):  # only pickle, which is slower, keeps a cell's type
+        return pickle.dumps(rows)
 
 
 class Entry(NamedTuple):
@@ -57,7 +70,8 @@ class Entry(NamedTuple):
 @dataclass
 class Batch:
     file: int
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[tuple[Any, ...]] = field(default_factory=list)
+    """The fields of `Entry`, as plain tuples, which travel far quicker."""
     faults: list[tuple[int, str, Fault]] = field(default_factory=list)
     unreadable: list[tuple[int, str, str]] = field(default_factory=list)
     mismatched: list[Row] = field(default_factory=list)
@@ -88,7 +102,7 @@ def settle_batch(job: Job) -> Batch:
             )
         )
         batch.entries.append(
-            Entry(
+            (
                 job.file,
                 row.line,
                 round_id,
@@ -97,7 +111,7 @@ def settle_batch(job: Job) -> Batch:
                 forced,
                 settled.void,
                 sound,
-                settled.staked_minor,
+                min(settled.staked_minor, _LARGEST_STORED) if settled.staked_minor > 0 else 0,
                 settled.meter_minor,
                 settled.award_minor,
             )
@@ -125,7 +139,7 @@ def settle_batch(job: Job) -> Batch:
             batch.hours.append(hour_token(row.cells.get("time", "")))
             for name, numbers in settled.sample.items():
                 tables[name] += numbers
-    batch.exercised.update(map(str, exercised))
+    batch.exercised.update({str(name): count for name, count in Counter(exercised).items()})
     batch.tables = {name: array("q", numbers) for name, numbers in tables.items()}
     return batch
 

@@ -3,7 +3,7 @@
 import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from certification.histories.batches import Entry
 from certification.histories.settling import Fault
@@ -38,13 +38,11 @@ class Register:
         )
         weakref.finalize(self, self._database.close)
 
-    def add_entries(self, entries: list[Entry]) -> None:
+    def add_entries(self, entries: list[tuple[Any, ...]]) -> None:
+        meter, places = Entry._fields.index("meter_minor"), ", ".join("?" * len(Entry._fields))
         self.rows += len(entries)
-        self.meters += sum(entry.meter_minor is not None for entry in entries)
-        rows = (x if abs(x.staked_minor) < 2**62 else x._replace(staked_minor=0) for x in entries)
-        self._database.executemany(
-            f"INSERT INTO entries VALUES (?{', ?' * (len(Entry._fields) - 1)})", rows
-        )
+        self.meters += sum([entry[meter] is not None for entry in entries])
+        self._database.executemany(f"INSERT INTO entries VALUES ({places})", entries)
 
     def entries(self, order: Order, below: int | None = None) -> Iterator[Entry]:
         """With `below`, only those whose meter is."""
@@ -52,6 +50,14 @@ class Register:
         return map(
             Entry._make, self._database.execute(f"SELECT * FROM entries {only} ORDER BY {order}")
         )
+
+    def kinds_of_id(self) -> tuple[int, int, int, int]:
+        """Unforced rows with an id, those with a number, their prefixes, and rows with no id."""
+        query = """SELECT count(*), count(number), count(DISTINCT prefix),
+            (SELECT count(*) FROM entries WHERE round_id = '')
+            FROM entries WHERE round_id != '' AND NOT forced"""
+        kinds: tuple[int, int, int, int] = self._database.execute(query).fetchone()
+        return kinds
 
     def add_faults(self, faults: Iterable[Placed]) -> None:
         rows = (

@@ -13,13 +13,7 @@ _ROWS_FOR_A_SERIES = 10
 class Sequence:
     def __init__(self, register: Register, names: list[str]) -> None:
         self._register, self._names = register, names
-        rows = numbered = series = self._nameless = 0
-        prefix = None
-        for entry in register.entries("prefix, number, rowid"):
-            self._nameless += not entry.round_id
-            if entry.round_id and not entry.forced:
-                rows, numbered = rows + 1, numbered + (entry.number is not None)
-                series, prefix = series + (entry.prefix != prefix), entry.prefix
+        rows, numbered, series, self._nameless = register.kinds_of_id()
         # Random ids may end in digits too, but then hardly two share the rest.
         self.is_numbered = numbered * 2 > rows and (
             series == 1 or series * _ROWS_FOR_A_SERIES <= rows

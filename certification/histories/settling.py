@@ -2,7 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from functools import reduce
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -11,12 +12,16 @@ from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Row
 from certification.ingest.values import NOTHING, Reader, UnreadableError
 from certification.journal.stages import AMPLE_MINOR
+from game.card_source import CardSource
 from game.cards import Cards
+from game.command import Command
+from game.money import MICRO_PER_MINOR
 from game.seat import Seat
 from specs.model import Spec
 
 OF_A_VOID = ("malfunction.voids", "malfunction.refund")
 
+_BIT_OF_CARD = [1 << card for card in range(53)].__getitem__
 _STATUSES = dict.fromkeys(("complete", "completed", "settled", "finished", ""), "complete")
 _STATUSES |= dict.fromkeys(("void", "voided", "cancelled", "canceled"), "void")
 _FORCED = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
@@ -86,7 +91,8 @@ class Settler(ABC):
         return settled
 
     def _read_marks(self, settled: Settled) -> None:
-        status, forced = (self.cells.get(x, "").strip().lower() for x in ("status", FORCED))
+        status = self.cells.get("status", "").strip().lower()
+        forced = self.cells.get(FORCED, "").strip().lower()
         if status not in self._statuses:
             raise UnreadableError(
                 f'status: {status[:30]!r} is unknown: add it to the mapping file\'s "statuses"'
@@ -125,6 +131,15 @@ class Settler(ABC):
     @abstractmethod
     def play(self, settled: Settled) -> None: ...
 
+    def step(
+        self, state: Any, move: object, cards: CardSource, meter_minor: int = 0
+    ) -> tuple[Any, Any]:
+        """The next state, and the events. A history has no wallets, so none is kept."""
+        engine = self.idle.engine
+        command = Command(move, AMPLE_MINOR, meter_minor * MICRO_PER_MINOR)
+        events = engine.decide(engine.rules, state, command, cards)
+        return reduce(engine.evolve, events, state), events
+
     def compare(self, settled: Settled, cause: str, rule: str, due: int, found: int) -> None:
         if due != found:
             settled.faults.append(
@@ -151,4 +166,4 @@ class Settler(ABC):
 
 
 def as_bits(cards: Cards) -> int:
-    return sum([1 << card for card in cards])
+    return sum(map(_BIT_OF_CARD, cards))

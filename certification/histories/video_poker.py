@@ -2,19 +2,18 @@
 
 import re
 from fractions import Fraction
+from itertools import chain, filterfalse
 from math import ceil
 from typing import Any
 
 from certification.histories.settling import FaultError, Settled, Settler, as_bits
 from certification.ingest.mapping import Mapping
 from certification.ingest.values import UnreadableError
-from certification.journal.stages import AMPLE_MINOR
 from certification.wording import counted
 from game.card_source import StackedCards
-from game.cards import HAND_SIZE, STANDARD_DECK, Cards, show_cards
+from game.cards import HAND_SIZE, JOKER, STANDARD_DECK, Cards, show_cards
 from game.errors import MalfunctionError, RefusedError
-from game.money import MICRO_PER_MINOR, JackpotAwarded
-from game.seat import Seat
+from game.money import JackpotAwarded
 from game.video_poker import jackpot
 from game.video_poker.model import Collect, Deal, Double, Draw, Pick
 from specs.model import Spec
@@ -32,6 +31,7 @@ SOME_ROUNDS = (
     *("double.tie", "double.ranks", "double.again", RuleId.DOUBLE_COUNT, RuleId.DOUBLE_WIN),
 )
 
+_ACES = frozenset(STANDARD_DECK[-4:])
 _RULE_OF_ENDING = {"double_count_limit": RuleId.DOUBLE_COUNT, "double_win_limit": RuleId.DOUBLE_WIN}
 
 
@@ -43,10 +43,9 @@ class VideoPokerSettler(Settler):
         self._lines = {line.id: place for place, line in enumerate(self._rules.pay_table)}
         self._lines["nothing"] = len(self._lines)
         self._names = [*(name for name, _ in spec.pay_lines()), "ranking.nothing"]
-        deck = spec.deck
-        self._wilds = (
-            as_bits(tuple(x for x in STANDARD_DECK if x.name[0] == deck.wild_rank)) | 1 << 52
-        )
+        self._wilds = {JOKER, *(x for x in STANDARD_DECK if x.name[0] == spec.deck.wild_rank)}
+        categories = enumerate(line.when.category or "" for line in self._rules.pay_table)
+        self._straights = {place for place, category in categories if "straight" in category}
         self._deal = Deal(0, 0)
 
     def read_stakes(self, settled: Settled) -> None:
@@ -65,10 +64,11 @@ class VideoPokerSettler(Settler):
         win_minor = self.amount("win") if self.has("win") and not settled.void else None
         if not (dealt and finals):
             raise UnreadableError(f"{'final' if dealt else 'dealt'}: it is blank")
-        draws = [tuple([card for card in final if card not in held]) for final in finals]
+        is_held = set(held).__contains__
+        draws = [tuple(filterfalse(is_held, final)) for final in finals]
         meter_minor = max(self._floor_minor, settled.meter_minor or 0)
         try:
-            seat, events = self._draw(dealt, held, finals, draws, meter_minor)
+            state, events = self._draw(dealt, held, finals, draws, meter_minor)
             awarded = events[1] if events[1:] and isinstance(events[1], JackpotAwarded) else None
             if awarded and settled.meter_minor is None and not settled.void:
                 settled.award_unchecked = True
@@ -78,7 +78,7 @@ class VideoPokerSettler(Settler):
                     settled.paid_minor,
                     doubles,
                 )
-                seat, events = self._draw(dealt, held, finals, draws, meter_minor)
+                state, events = self._draw(dealt, held, finals, draws, meter_minor)
                 awarded = events[1]
             settled.award_minor = awarded.award_minor if awarded else 0
             drawn, at_stake = events[0], list[int]()
@@ -86,9 +86,9 @@ class VideoPokerSettler(Settler):
                 at_stake += [*pair, events[0].win_minor]
                 unseen = [card for card in STANDARD_DECK[:5] if card not in pair]
                 cards = StackedCards([(*pair, *unseen[:3])])
-                seat, events = seat.play(Double(), cards)[0].play(Pick(1), cards)
-            if seat.in_round:
-                seat, events = seat.play(Collect(), StackedCards(()))
+                state, events = self.step(self.step(state, Double(), cards)[0], Pick(1), cards)
+            if state.phase != "idle":
+                state, events = self.step(state, Collect(), StackedCards(()))
         except RefusedError as refusal:
             cause = "stake" if refusal.rule.startswith("stakes.") else "move"
             raise FaultError(cause, refusal.rule, refusal.reason, self._choices(cause)) from None
@@ -127,34 +127,40 @@ class VideoPokerSettler(Settler):
         bet = [
             price_minor,
             len(finals),
-            self._award_minor(meter_minor),
+            meter_minor,
             len(doubles),
             settled.paid_minor,
         ]
         settled.sample = {
             "rounds": [*dealt, as_bits(held), *bet],
-            "draws": [as_bits(draw) for draw in draws],
+            "draws": list(chain.from_iterable(draws)),
             "lines": lines,
             "doubles": at_stake,
         }
 
     def _draw(
         self, dealt: Cards, held: Cards, finals: list[Cards], draws: list[Cards], meter_minor: int
-    ) -> tuple[Seat, Any]:
+    ) -> tuple[Any, Any]:
         cards = StackedCards([dealt, *draws])
-        seat, _ = self.idle.play(self._deal, cards)
+        state, _ = self.step(self.idle.state, self._deal, cards)
         if len(finals) != self._deal.hands:
             raise FaultError(
                 "card", RuleId.HANDS, counted(self._deal.hands, "final hand"), str(len(finals))
             )
-        if len({*held} & {*dealt}) == len(held):  # or else the engine refuses the hold
-            for number, (final, draw) in enumerate(zip(finals, draws, strict=True), start=1):
-                if reason := _impossible(final, draw, dealt, held):
-                    expected = f"{show_cards(held) or 'nothing'} and new cards in hand {number}"
-                    raise FaultError(
-                        "card", RuleId.OWN_DECK, expected, f"{show_cards(final)}: {reason}"
-                    )
-        return seat.given(AMPLE_MINOR, meter_minor * MICRO_PER_MINOR).play(Draw(held), cards)
+        try:
+            if {*map(len, finals), *map(len, map(set, finals))} == {HAND_SIZE} and (
+                len(held) < HAND_SIZE or not any(draws)
+            ):
+                return self.step(state, Draw(held), cards, meter_minor)
+        except MalfunctionError:
+            pass  # it can be said more plainly than the engine can
+        for number, (final, draw) in enumerate(zip(finals, draws, strict=True), start=1):
+            if reason := _impossible(final, draw, dealt, held):
+                expected = f"{show_cards(held) or 'nothing'} and new cards in hand {number}"
+                raise FaultError(
+                    "card", RuleId.OWN_DECK, expected, f"{show_cards(final)}: {reason}"
+                )
+        return self.step(state, Draw(held), cards, meter_minor)
 
     def _finals(self) -> list[Cards]:
         hands = [self.cards("final", text) for text in self.cells["final"].split("|")]
@@ -170,12 +176,6 @@ class VideoPokerSettler(Settler):
             raise UnreadableError("doubles: each needs its up card and its picked card")
         return [cards[at : at + 2] for at in range(0, len(cards), 2)]
 
-    def _award_minor(self, meter_minor: int) -> int:
-        if (rules := self._rules).jackpot is None:
-            return 0
-        bet = self._deal.price_minor, self._deal.hands
-        return jackpot.award(rules, rules.jackpot, meter_minor * MICRO_PER_MINOR, *bet).award_minor
-
     def _implied_meter(
         self, fixed_minor: int, win_minor: int | None, paid_minor: int, doubles: list[Cards]
     ) -> int:
@@ -187,7 +187,9 @@ class VideoPokerSettler(Settler):
                     picked.rank > up.rank or (picked.rank == up.rank and double.tie == "win")
                 ):
                     win_minor //= double.multiplier
-        share = Fraction(self._award_minor(10**15), 10**15).limit_denominator(10**9)
+        assert self._rules.jackpot
+        bet = self._deal.price_minor, self._deal.hands
+        share = Fraction(*jackpot.share(self._rules, self._rules.jackpot, *bet))
         return max(self._floor_minor, ceil((win_minor - fixed_minor) / share))
 
     def _choices(self, cause: str) -> str:
@@ -201,17 +203,14 @@ class VideoPokerSettler(Settler):
         self, held: Cards, finals: list[Cards], lines: list[int], settled: Settled
     ) -> set[str]:
         rules, price_minor = self._rules, self._deal.price_minor
-        seen = {self._names[line] for line in lines}
-        for final, line in zip(finals, lines, strict=True):
-            if line < len(rules.pay_table):
-                seen.add("pay.times_price")
-                if as_bits(final) & self._wilds:
-                    seen.add("ranking.wild")
-                if (
-                    rules.pay_table[line].when.category in ("straight", "straight_flush")
-                    and max(final).rank == 14
-                ):
-                    seen.add("ranking.ace")
+        seen = {self._names[line] for line in {*lines}}
+        if settled.win_due_minor:
+            seen.add("pay.times_price")
+            winners = [x for x in zip(finals, lines, strict=True) if x[1] < len(rules.pay_table)]
+            if any(not self._wilds.isdisjoint(final) for final, _ in winners):
+                seen.add("ranking.wild")
+            if any(line in self._straights and not _ACES.isdisjoint(x) for x, line in winners):
+                seen.add("ranking.ace")
         conditions = {
             "draw.replaces": len(held) < HAND_SIZE,
             RuleId.OWN_DECK: len(held) < HAND_SIZE and len(finals) > 1,
@@ -229,14 +228,11 @@ class VideoPokerSettler(Settler):
 
 
 def _impossible(final: Cards, draw: Cards, dealt: Cards, held: Cards) -> str | None:
-    if len({*final}) == HAND_SIZE == len(final) == len(draw) + len(held) and {*dealt}.isdisjoint(
-        draw
-    ):
-        return None
     if len(final) != HAND_SIZE:
         return f"it has {counted(len(final), 'card')}"
     if twice := next((card for card in final if final.count(card) > 1), None):
         return f"{twice} appears twice"
     if gone := next((card for card in held if card not in final), None):
         return f"the held {gone} is gone"
-    return f"the discarded {next(card for card in draw if card in dealt)} came back"
+    back = next((card for card in draw if card in dealt), None)
+    return f"the discarded {back} came back" if back else None

@@ -53,11 +53,10 @@ class WildFiveSettler(Settler):
         if len(layout) < 12:  # a fold need not show the cards that it never met
             spare = tuple(card for card in deck_with(1) if card not in layout)
             layout = player + (dealer or spare[:5]) + (community or spare[5:7])
-        events: Any
         try:
             cards = StackedCards([layout])
-            seat, _ = self.idle.play(deal, cards)
-            _, events = seat.play(Play(play_minor, discard) if play_minor else Fold(), cards)
+            state, _ = self.step(self.idle.state, deal, cards)
+            _, events = self.step(state, Play(play_minor, discard) if play_minor else Fold(), cards)
         except RefusedError as refusal:
             is_a_move = refusal.rule == RuleId.DISCARD
             stakes = (*deal.stakes_minor().items(), ("play", play_minor))

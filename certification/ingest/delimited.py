@@ -24,7 +24,7 @@ def delimited_rows(source: Source, preview: str, wanted: Wanted) -> Iterator[Row
     grid = _grid(source.text_lines(), delimiter, source.name, swallowed)
     for row in grid_rows(grid, wanted, source.name):
         if row.line in swallowed:
-            row = row._replace(problem="a quote in it is left open, and takes in the next rows")
+            row = Row(row.line, row.cells, "a quote in it is left open, and takes in the next rows")
         yield row
 
 

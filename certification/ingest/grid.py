@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from operator import itemgetter
 
 from certification.ingest.rows import MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, Wanted, field_too_long
 from certification.wording import counted
@@ -19,6 +20,7 @@ def grid_rows(grid: Iterable[GridRow], wanted: Wanted, source: str) -> Iterator[
     while len(columns) > 1 and not header[len(columns) - 1].strip():
         columns.pop()
     used = [(column, index) for index, column in enumerate(columns) if column]
+    names, pick = [column for column, _ in used], itemgetter(*(index for _, index in used), 0)
     width, needed = len(columns), used[-1][1] + 1
 
     # A title has a cell or two. Anything as full as the header may be data, out of its place.
@@ -37,7 +39,7 @@ def grid_rows(grid: Iterable[GridRow], wanted: Wanted, source: str) -> Iterator[
         if max(map(len, cells)) > MAX_FIELD_LENGTH:
             raise field_too_long(source, line)
         if cells[used[0][1]] != header[used[0][1]] or cells[:width] != header[:width]:
-            yield Row(line, {column: cells[index] for column, index in used}, problem)
+            yield Row(line, dict(zip(names, pick(cells), strict=False)), problem)
 
 
 def _filled(cells: list[str]) -> int:

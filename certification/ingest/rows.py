@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from certification.wording import listed
 from specs.errors import InputError
@@ -15,7 +16,7 @@ class Numeral(str):
     """A cell that its file typed as a number, so that its point can only be a decimal point."""
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True, array_like=True):
     line: int
     cells: dict[str, str]
     problem: str = ""

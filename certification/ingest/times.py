@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 _CLOCK = re.compile(
     r"(?<![0-9:+])([0-9]{1,2}):[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]+)?\s*([ap]\.?m\b)?", re.IGNORECASE
 )
+_ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _EXCEL_EPOCH, _UNIX_EPOCH = datetime(1899, 12, 30), datetime(1970, 1, 1)
 
@@ -14,9 +15,11 @@ _EXCEL_EPOCH, _UNIX_EPOCH = datetime(1899, 12, 30), datetime(1970, 1, 1)
 def hour_token(text: str) -> str:
     """The same for all of an hour. Whether day or month comes first is settled later."""
     text = text.strip()
+    if iso := _ISO.match(text):
+        return iso[0].replace("T", "@")
     if clock := _CLOCK.search(text):
         hour = int(clock[1]) % 12 + 12 * (clock[2][0] in "pP") if clock[2] else int(clock[1])
-        year = re.search(r" [12][0-9]{3}$", text[clock.end() :])  # as in Sat Mar 14 09:00:25 2026
+        year = re.search(r" [12][0-9]{3}$", text[clock.start() :])  # as in Sat Mar 14 09:00:25 2026
         return f"{text[: clock.start()].rstrip('T, ')[:40]}{year[0] if year else ''}@{hour}"
     if compact := re.fullmatch(
         r"((?:19|20)[0-9]{2})([01][0-9])([0-3][0-9])(?:[T _]?([0-9]{2})[0-9]{4}Z?)?", text

@@ -12,6 +12,7 @@ from specs.errors import InputError
 NOTHING = frozenset({"", "-", "\u2013", "\u2014", "none", "null", "n/a", "na", "nan", "[]", "\\n"})
 """Ways to write that a cell is empty."""
 
+_USUAL = re.compile(r"[0-9]{1,12}(\.[0-9]{2})?")
 _CURRENCY = r"(?:(?:US)?[£$€]|GBP|USD|EUR|CHF)"
 _DRESSED = re.compile(
     rf"([-(]?) ?{_CURRENCY}? ?([-+]?) ?([0-9.,' ]*[0-9][.,]?|-) ?{_CURRENCY}? ?([-)]?)",
@@ -43,9 +44,10 @@ def decimal_mark(text: str) -> str | None:
     return match[1] if match else None
 
 
-@lru_cache(maxsize=2**14, typed=True)
 def number(text: str, decimal: str | None) -> Decimal:
     """`decimal` is the file's decimal mark, where that is known."""
+    if _USUAL.fullmatch(text):
+        return Decimal(text)
     plain = text.translate(_LOOK_ALIKES).strip().removeprefix("'").removeprefix("=").strip('"')
     if isinstance(text, Numeral) and len(text) < 40 and not re.search("[eE].{4}", text):
         return _bounded(text, Decimal(text))
@@ -76,6 +78,19 @@ def _bounded(text: str, value: Decimal) -> Decimal:
     return value
 
 
+@lru_cache(maxsize=2**14, typed=True)
+def _whole(text: str, decimal: str | None, scale: int, round_down: bool) -> int:
+    value = number(text, decimal) * scale
+    nearest = round(value)
+    if abs(value - nearest) <= _NOISE:  # a spreadsheet's 0.30000000000000004
+        return nearest
+    if round_down:
+        return int(value)
+    raise UnreadableError(
+        f"{text[:30]!r} is not a whole number{' of pence or cents' * (scale > 1)}"
+    )
+
+
 class Reader:
     """Of one file's cells."""
 
@@ -84,21 +99,10 @@ class Reader:
         self._numbered = mapping.cards.cards() if mapping.cards else None
 
     def amount_minor(self, text: str, round_down: bool = False) -> int:
-        return self._whole(text, self._scale, round_down)
+        return _whole(text, self._decimal, self._scale, round_down)
 
     def count(self, text: str) -> int:
-        return self._whole(text, 1, False)
-
-    def _whole(self, text: str, scale: int, round_down: bool) -> int:
-        value = number(text, self._decimal) * scale
-        nearest = round(value)
-        if abs(value - nearest) <= _NOISE:  # a spreadsheet's 0.30000000000000004
-            return nearest
-        if round_down:
-            return int(value)
-        raise UnreadableError(
-            f"{text[:30]!r} is not a whole number{' of pence or cents' * (scale > 1)}"
-        )
+        return _whole(text, self._decimal, 1, False)
 
     def cards(self, text: str) -> Cards:
         if self._numbered is None:

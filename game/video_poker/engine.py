@@ -3,12 +3,11 @@
 from msgspec.structs import replace
 
 from game.card_source import CardSource, take
-from game.cards import HAND_SIZE, STANDARD_DECK, Card, Cards, deck_with, misfit
+from game.cards import HAND_SIZE, STANDARD_DECK, Card, Cards, deck_with, misfit, without
 from game.command import Command
 from game.errors import RefusedError
 from game.money import Paid, Staked, Wallet
-from game.pay_lines import line_id, line_of_shape
-from game.ranking import shape_of
+from game.pay_lines import line_finder, line_id
 from game.video_poker import jackpot
 from game.video_poker.model import (
     Collect,
@@ -98,15 +97,16 @@ def _draw(
         raise RefusedError(RuleId.HOLD_MINIMUM, f"Hold at least {rules.min_hold} card")
 
     # draw.own_deck: every hand shuffles its own copy of the cards that were not dealt.
-    dealt = set(state.dealt)
-    undealt = tuple([card for card in deck_with(rules.deck.jokers) if card not in dealt])
-    hands = []
+    undealt = without(deck_with(rules.deck.jokers), state.dealt)
+    discarded = [place for place, card in enumerate(state.dealt) if card not in hold]
+    hands, final, line_of = [], list(state.dealt), line_finder(rules.pay_table, rules.deck)
     for number in range(1, state.hands + 1):
-        drawn = iter(take(cards, draw_use(number), undealt, HAND_SIZE - len(hold), RuleId.OWN_DECK))
-        final = tuple([card if card in hold else next(drawn) for card in state.dealt])
-        line = line_of_shape(rules.pay_table, shape_of(final, rules.deck))  # ranking.*
-        pay = line.pay if line and line.pay != "jackpot" else 0
-        hands.append(FinalHand(final, line_id(line), pay * state.price_minor))  # pay.times_price
+        drawn = take(cards, draw_use(number), undealt, len(discarded), RuleId.OWN_DECK)
+        for index, card in enumerate(drawn):
+            final[discarded[index]] = card
+        line = line_of(final)  # ranking.*
+        pay = line.pay if line and line.pay != "jackpot" else 0  # pay.times_price
+        hands.append(FinalHand(tuple(final), line_id(line), pay * state.price_minor))
 
     awards = []
     if rules.jackpot and (
@@ -118,7 +118,7 @@ def _draw(
         for index, share_minor in zip(winners, shares, strict=True):
             hands[index] = replace(hands[index], win_minor=share_minor)
 
-    win_minor = sum(hand.win_minor for hand in hands)
+    win_minor = sum([hand.win_minor for hand in hands])
     ending = _forced_ending(rules.double, win_minor, doubles=0) if win_minor else "no_win"
     return [Drawn(tuple(hands), win_minor), *awards, *_end(state, win_minor, ending)]
 

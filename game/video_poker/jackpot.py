@@ -12,15 +12,20 @@ def contribution(jackpot: JackpotRules, stake_minor: int) -> Contributed:
     return Contributed(stake_micro * jackpot.contribution_basis_points // _BASIS_POINTS)
 
 
+def share(
+    rules: VideoPokerRules, jackpot: JackpotRules, price_minor: int, hands: int
+) -> tuple[int, int]:
+    """jackpot.share: this bet, and the one that wins the whole meter."""
+    if jackpot.share == "total_stake":
+        return price_minor * hands, rules.top_price_minor * rules.hands_max
+    return price_minor, rules.top_price_minor
+
+
 def award(
     rules: VideoPokerRules, jackpot: JackpotRules, meter_micro: int, price_minor: int, hands: int
 ) -> JackpotAwarded:
-    # jackpot.share
-    bet, full_bet = price_minor, rules.top_price_minor
-    if jackpot.share == "total_stake":
-        bet, full_bet = bet * hands, full_bet * rules.hands_max
+    bet, full_bet = share(rules, jackpot, price_minor, hands)
     award_minor = meter_micro // MICRO_PER_MINOR * bet // full_bet
-
     return JackpotAwarded(award_minor, meter_micro, meter_after(jackpot, meter_micro, award_minor))
 
 

@@ -1,7 +1,6 @@
 """The dealer's way: the first of the spec's steps that fits his five cards decides."""
 
-from collections import Counter
-from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from game.cards import ACE, HAND_SIZE, JOKER, RANK_OF_NAME, Card, Cards
@@ -20,8 +19,7 @@ class DealerChoice(NamedTuple):
 
 def dealer_choice(rules: WildFiveRules, cards: Cards) -> DealerChoice:
     category = best_value(cards, rules.deck).category.id
-    naturals = sorted(card for card in cards if card != JOKER)  # dealer.joker: it always stays
-    runs = _ANY_FOUR if rules.outside_straight == "any_four" else _OPEN_ENDED
+    naturals = sorted([card for card in cards if card != JOKER])  # dealer.joker: it stays
     for step in rules.dealer.way:
         if step.categories and category not in step.categories:
             continue
@@ -32,9 +30,10 @@ def dealer_choice(rules: WildFiveRules, cards: Cards) -> DealerChoice:
                 below = step.below if rules.high_singleton == "stand" else None
                 return DealerChoice(_lowest_singleton(naturals, below), step.rule)
             case "keep_flush_draw":
-                discard = _fifth_card(naturals, lambda kept: len({x.suit for x in kept}) == 1)
+                discard = _fifth_card(naturals, _flush_draws(tuple([x.suit for x in naturals])))
             case "keep_straight_draw":
-                discard = _fifth_card(naturals, lambda kept: _lies_in_a_run(kept, runs))
+                ranks = tuple([card.rank for card in naturals])
+                discard = _fifth_card(naturals, _straight_draws(ranks, rules.outside_straight))
         if discard:
             return DealerChoice(discard, step.rule)
     return DealerChoice(None, None)
@@ -54,27 +53,41 @@ def _flush_chance(naturals: list[Card], discard: Card) -> int:
 
 
 def _lowest_singleton(naturals: list[Card], below: str | None) -> Card | None:
-    held = Counter(card.rank for card in naturals)
-    lowest = next((card for card in naturals if held[card.rank] == 1), None)
-    if lowest and below and lowest.rank >= RANK_OF_NAME[below]:
-        return None
-    return lowest
+    ranks = [card.rank for card in naturals]
+    for card in naturals:
+        if ranks.count(card.rank) == 1:
+            return None if below and card.rank >= RANK_OF_NAME[below] else card
+    return None
 
 
-def _fifth_card(naturals: list[Card], is_draw: Callable[[list[Card]], bool]) -> Card | None:
-    """The discard that leaves a draw. The joker fills any place, so only naturals must fit."""
-    draws = [
-        card for at, card in enumerate(naturals) if is_draw(naturals[:at] + naturals[at + 1 :])
-    ]
+def _fifth_card(naturals: list[Card], places: list[int]) -> Card | None:
     # dealer.draw_choice: the lowest rank, then whichever leaves three of a suit, then c d h s.
-    return min(draws, key=lambda x: (x.rank, -_flush_chance(naturals, x), x.suit), default=None)
+    if len(places) < 2:
+        return naturals[places[0]] if places else None
+    discards = (naturals[place] for place in places)
+    return min(discards, key=lambda card: (card.rank, -_flush_chance(naturals, card), card.suit))
+
+
+@cache
+def _flush_draws(suits: tuple[int, ...]) -> list[int]:
+    """Which discards leave one. The joker fills any gap, so only the naturals must fit."""
+    return [place for place, kept in _kept_after_each(suits) if len(set(kept)) == 1]
+
+
+@cache
+def _straight_draws(ranks: tuple[int, ...], reading: str) -> list[int]:
+    runs = _ANY_FOUR if reading == "any_four" else _OPEN_ENDED
+    return [
+        place
+        for place, kept in _kept_after_each(ranks)
+        if len(set(kept)) == len(kept) and any(set(kept) <= run for run in runs)
+    ]
+
+
+def _kept_after_each(values: tuple[int, ...]) -> list[tuple[int, tuple[int, ...]]]:
+    return [(place, values[:place] + values[place + 1 :]) for place in range(len(values))]
 
 
 def _longest_suit(cards: list[Card]) -> int:
     suits = [card.suit for card in cards]
     return max(map(suits.count, suits))
-
-
-def _lies_in_a_run(cards: list[Card], runs: list[set[int]]) -> bool:
-    ranks = {card.rank for card in cards}
-    return len(ranks) == len(cards) and any(map(ranks.issubset, runs))

@@ -1,7 +1,6 @@
 """The rules of Wild Five as two pure functions. Comments cite the spec's rule ids."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from game.card_source import CardSource, take
@@ -33,7 +32,7 @@ from specs.wild_five import RuleId, WildFiveRules
 CARDS_DEALT = 12
 
 
-class _Layout(NamedTuple):
+class _Layout(Struct, frozen=True):
     player: Cards
     dealer: Cards
     community: Cards
@@ -70,7 +69,7 @@ def evolve(state: State, event: Event) -> State:
 def _lay_out(rules: WildFiveRules, cards: CardSource) -> _Layout:
     # deal.order
     top = take(cards, DEAL, deck_with(rules.deck.jokers), CARDS_DEALT, RuleId.DECK)
-    return _Layout(player=top[:5], dealer=top[5:10], community=top[10:])
+    return _Layout(top[:5], top[5:10], top[10:])
 
 
 def _deal(rules: WildFiveRules, wagers: Deal, balance_minor: int, cards: CardSource) -> list[Event]:
@@ -142,7 +141,8 @@ def _final_hand(
 ) -> HandValue:
     # play.stand, play.discard, dealer.community: only a discard brings in the community cards.
     if discard:
-        hand = (*(card for card in hand if card != discard), *community)
+        place = hand.index(discard)
+        hand = hand[:place] + hand[place + 1 :] + community
     return best_value(hand, rules.deck)
 
 
@@ -156,4 +156,4 @@ def _settle(
     if wagers.wild_7_minor:
         side.append(settle_wild_7(rules, wagers.wild_7_minor, layout.player + layout.community))
     results = capped(rules, main + side)
-    return [Settled(result, results), Paid("real", sum(each.returned_minor for each in results))]
+    return [Settled(result, results), Paid("real", sum([x.returned_minor for x in results]))]

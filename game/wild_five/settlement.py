@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from game.cards import ACE, JOKER, Cards
 from game.pay_lines import line_of_value, value_meets
-from game.ranking import HandValue, best_value
+from game.ranking import Category, HandValue, best_value
 from game.wild_five.model import Result, WagerResult
 from specs.model import MINOR_PER_UNIT, PayLine
 from specs.wild_five import SEVEN_CARD_STRAIGHT_FLUSH, RuleId, WildFiveRules
@@ -58,12 +58,15 @@ def settle_wild_7(rules: WildFiveRules, stake_minor: int, seven: Cards) -> Wager
 
 
 def _wild_7_line(rules: WildFiveRules, seven: Cards) -> PayLine | None:
-    best = best_value(seven, rules.deck)
-    for line in rules.pay_tables["wild_7"]:
-        wants_all_seven = line.when.category == SEVEN_CARD_STRAIGHT_FLUSH
-        if _is_run_of_seven(seven) if wants_all_seven else value_meets(best, line.when):
-            return line
-    return None
+    table, best = rules.pay_tables["wild_7"], best_value(seven, rules.deck)
+    if best.category < Category.STRAIGHT_FLUSH or not _is_run_of_seven(seven):
+        return line_of_value(table, best)
+    hits = (
+        x
+        for x in table
+        if x.when.category == SEVEN_CARD_STRAIGHT_FLUSH or value_meets(best, x.when)
+    )
+    return next(hits, None)
 
 
 def _is_run_of_seven(seven: Cards) -> bool:
@@ -77,7 +80,8 @@ def _is_run_of_seven(seven: Cards) -> bool:
 def capped(rules: WildFiveRules, results: Iterable[WagerResult]) -> tuple[WagerResult, ...]:
     """payout.maximum: the cap is on winnings, and stakes come back on top."""
     by_wager = {result.wager: result for result in results}
-    if rules.max_payout != "none":
+    returned_minor = sum([result.returned_minor for result in by_wager.values()])
+    if rules.max_payout != "none" and returned_minor > rules.max_payout_minor:
         room_minor = rules.max_payout_minor
         # The wager that is cut last has the first claim on the cap.
         for wager in (wager for wager in reversed(_CUT_ORDER) if wager in by_wager):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
@@ -39,6 +40,11 @@ class Events:
         self.expected = self.expected + times @ chances - certain
         self.trials = self.trials + times @ (chances > 0) - certain
 
+    def merge(self, other: Self) -> None:
+        self.observed = self.observed + other.observed
+        self.expected = self.expected + other.expected
+        self.trials = self.trials + other.trials
+
     def parts(self) -> Iterator[Part]:
         """Unequal chances only narrow a count, so binomial tails bound it (Hoeffding)."""
         kinds = zip(
@@ -69,6 +75,10 @@ class Drawn:
         self._cards.add(as_table(drawn).sum(axis=0), pool * (count / size)[:, None], times)
         weight = times * count * (size - count) / (size * (size - 1))
         self._covariance += np.diag(weight @ pool) - (pool * (weight / size)[:, None]).T @ pool
+
+    def merge(self, other: Self) -> None:
+        self._cards.merge(other._cards)
+        self._covariance += other._covariance
 
     def parts(self) -> Iterator[Part]:
         yield from self._cards.parts()

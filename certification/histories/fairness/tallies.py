@@ -51,9 +51,8 @@ class Tallies(ABC):
         yield from ()
 
     def each_stake(self, stakes: Array, label: Callable[[int], str]) -> Iterator[tuple[str, Array]]:
-        """With a mask of its rounds, after all of them together."""
+        """With a mask of its rounds."""
         self.rounds[EVERY_STAKE] += len(stakes)
-        yield EVERY_STAKE, np.ones(len(stakes), np.bool_)
         for stake in np.unique(stakes).tolist():
             self.stakes[label(stake)] = stake
             self.rounds[label(stake)] += int((stakes == stake).sum())
@@ -87,8 +86,12 @@ class Tallies(ABC):
         """Each with its stake."""
         parts: dict[tuple[str, str], list[Part]] = defaultdict(list)
         for tallies in (self.drawn, self.events):
-            for key, tally in tallies.items():
-                parts[key] += tally.parts()
+            wholes: dict[str, Any] = {}
+            for (test, stake), tally in tallies.items():
+                parts[test, stake] += tally.parts()
+                wholes.setdefault(test, type(tally)()).merge(tally)
+            for test, whole in wholes.items():
+                parts[test, EVERY_STAKE] += whole.parts()
         for test, part in self.more_parts():
             parts[test, EVERY_STAKE].append(part)
         for result in sample.results_of(self._deals) if self._deals else ():

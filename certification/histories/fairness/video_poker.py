@@ -30,7 +30,7 @@ class VideoPokerTallies(Tallies):
 
     def add(self, tables: dict[str, Array], hours: list[str]) -> None:
         table = tables["rounds"].reshape(-1, 11)
-        dealt, (held, price, hands, award, doubles, paid) = table[:, :5], table[:, 5:].T
+        dealt, (held, price, hands, meter, doubles, paid) = table[:, :5], table[:, 5:].T
         in_order, deck, width = np.sort(dealt), (1 << self._size) - 1, self._dealt_chances.size
         deals = self._odds.of(in_order)
         counts = deals.draws_by_line((held[:, None] >> in_order & 1) @ (1 << np.arange(5)))
@@ -38,6 +38,9 @@ class VideoPokerTallies(Tallies):
         as_dealt = deals.draws_by_line(np.full(len(table), HOLD_ALL))
         dealt_bits, needed = as_bits(dealt), 5 - np.bitwise_count(held).astype(np.int64)
         of_hand, of_double = (np.repeat(np.arange(len(table)), x) for x in (hands, doubles))
+        cards_of_hand = np.repeat(np.arange(len(of_hand)), needed[of_hand])
+        draws = np.zeros(len(of_hand), np.int64)
+        np.add.at(draws, cards_of_hand, 1 << tables["draws"])
         up, picked, at_stake = tables["doubles"].reshape(-1, 3).T
 
         money = self._rules.currency.format
@@ -50,15 +53,15 @@ class VideoPokerTallies(Tallies):
                 as_dealt[rows].sum(axis=0), self._dealt_chances, rounds
             )
             self.drawn["draws.cards", stake].add(
-                deck ^ dealt_bits[rows], needed[rows], hands[rows], tables["draws"][own]
+                deck ^ dealt_bits[rows], needed[rows], hands[rows], draws[own]
             )
             lines = np.bincount(tables["lines"][own], minlength=width)
             self.events["draws.lines", stake].add(lines, chances[rows], hands[rows])
             self._add_doubles(stake, up[rows[of_double]], picked[rows[of_double]])
         self.add_deals(dealt, self._size)
-        self._add_shared_cards(tables["draws"], hands, needed)
+        self._add_shared_cards(draws, hands, needed)
 
-        expected, generating = self._base_game(chances, price, hands, award)
+        expected, generating = self._base_game(chances, price, hands, meter)
         if self._rules.double and len(at_stake):
             outcomes = double_odds(self._rules.double).outcomes
             odds = np.array([[each.combinations for each in outcomes]]) / (52 * 51)
@@ -69,11 +72,14 @@ class VideoPokerTallies(Tallies):
         self.add_returns(Returns(price * hands, paid, expected, generating), price, money, hours)
 
     def _base_game(
-        self, chances: Array, price: Array, hands: Array, award: Array
+        self, chances: Array, price: Array, hands: Array, meter: Array
     ) -> tuple[Array, Array]:
         pays = [*(line.pay for line in self._rules.pay_table), 0]
         is_fixed = np.array([pay != "jackpot" for pay in pays])
         fixed_pays = np.array([pay for pay in pays if pay != "jackpot"], float)
+        award = meter * (price / self._rules.top_price_minor)
+        if self._rules.jackpot and self._rules.jackpot.share == "total_stake":
+            award *= hands / self._rules.hands_max
         hit = chances[:, ~is_fixed].sum(axis=1)
         expected = hands * price * (chances[:, is_fixed] @ fixed_pays) + award * (
             1 - (1 - hit) ** hands

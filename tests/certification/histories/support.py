@@ -1,0 +1,34 @@
+"""Small histories, and what an audit makes of them."""
+
+import csv
+from functools import cache
+from pathlib import Path
+
+from certification.histories.supplier import Supplier
+from tests.support import spec
+
+
+@cache
+def _generated(name, rounds):
+    header, *rows = Supplier(spec(name), "tests").history(rounds)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def honest(name, rounds=60):
+    return [row.copy() for row in _generated(name, rounds)]
+
+
+def written(rows, name="history.csv", encoding="utf-8", **dialect):
+    with Path(name).open("w", encoding=encoding, newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), **dialect)
+        writer.writeheader()
+        writer.writerows(rows)
+    return name
+
+
+def failures(result):
+    return [
+        (x.get("round_id"), x["id"].removeprefix("history."), x.get("evidence", {}).get("rule"))
+        for x in result["findings"]
+        if x["verdict"] == "fail" and "round_id" in x
+    ]
