@@ -18,6 +18,8 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     evidence: dict[str, Any] = {}
     game: str = ""
     clause: str = ""
+    source: str = ""
+    """Whose evidence it is: rules, reference, log or supplier."""
     path: str = ""
     """A place in a spec."""
     line: int | None = None

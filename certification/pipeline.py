@@ -1,17 +1,19 @@
 """`certify`: run every check on some specs, and write the evidence folder."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from importlib.metadata import version
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
+import msgspec
 
 from certification.audit.cap import check_cap
+from certification.audit.clauses import attributed, judge_clauses
 from certification.audit.coverage import check_scenarios, run_scenarios
+from certification.audit.cross_checks import check_power, simulated_lines
 from certification.audit.declared_return import check_declared_returns
 from certification.audit.disclosure import check_disclosure, unconfirmed_defects
 from certification.audit.logs import check_session
@@ -19,156 +21,216 @@ from certification.audit.malfunctions import check_malfunctions
 from certification.audit.pay_tables import VALID, check_pay_tables, equal_pays
 from certification.audit.returns import LEFT_OUT, check_returns
 from certification.audit.shuffles import Sizes, check_shuffles
+from certification.audit.supplied import Inputs, Supplied
 from certification.audit.traceability import traceability, untested_rules
 from certification.audit.unassessed import unassessed
-from certification.evidence import REPORT, RESULTS, evidence_folder
+from certification.evidence.details import Details
+from certification.evidence.drawing import RESULTS_FORMAT_VERSION, pdf_of
+from certification.evidence.folder import evidence_folder
+from certification.evidence.manifest import MANIFEST, REPORT, RESULTS, as_text, hashes_of
+from certification.evidence.software import SOURCE, software, source_hashes
 from certification.findings import Finding, judgement, overall, scope
 from certification.identity import identity
-from certification.maths.analysis import analyse
+from certification.maths.analysis import Analysis, analyse, assumed_values
 from certification.maths.par import par_sheet
 from certification.progress import Progress, quietly
-from certification.report.certificate import write_report
+from certification.report.listings import FINDINGS_CSV, findings_csv, junit_xml
 from certification.workers import Workers
 from rng.keys import fresh_seed
 from specs.errors import InputError
 from specs.json_text import pretty
 from specs.model import Spec
-from specs.standard import Standard, default_standard
+from specs.standard import Standard, load_standard
 
-RESULTS_FORMAT_VERSION = 1
+Json = dict[str, Any]
+
+_STANDARD_FILE = "standard.json"
+
+
+@dataclass(frozen=True)
+class _Plan:
+    samples: Sizes
+    simulated_rounds: int
+    logged_rounds: int
+
+
+_FULL = _Plan(Sizes(1_000_000, 100_000_000), 20_000_000, 2_000)
+_QUICK = _Plan(Sizes(50_000, 2_000_000), 0, 200)
+_LEFT_OUT = (
+    "--quick left out Wild Five's main game, the simulation and the battery's proof of power. It"
+    f" tested {_QUICK.samples.rows:,} of the usual {_FULL.samples.rows:,} deals for each use, and"
+    f" replayed {_QUICK.logged_rounds:,} of {_FULL.logged_rounds:,} rounds."
+)
 
 
 @dataclass(frozen=True)
 class Options:
+    standard: Standard = field(default_factory=load_standard)
+    details: Details = field(default_factory=Details)
+    inputs: Inputs = field(default_factory=Inputs)
     seed: str | None = None
     quick: bool = False
     all_readings: bool = False
     use_cache: bool = True
     overwrite: bool = False
-
-    @property
-    def shuffles(self) -> int:
-        return 100_000 if self.quick else 1_000_000
-
-    @property
-    def session_rounds(self) -> int:
-        return 200 if self.quick else 2_000
+    sign: Callable[[bytes], bytes] | None = None
 
 
 def certify(
     specs: Sequence[Spec],
     out: Path,
     options: Options,
+    workers: Workers = Workers(),
     progress: Progress = quietly,
-) -> dict[str, Any]:
+    warn: Callable[[str], None] = lambda text: None,
+) -> Json:
     """The contents of results.json."""
-    standard, seed, created = default_standard(), options.seed or fresh_seed(), _now()
-    named = _by_unique_name(specs)
+    named, created = _by_unique_name(specs), _now()
     with evidence_folder(out, options.overwrite) as folder:
-        sizes = Sizes(options.shuffles, 100 * options.shuffles)
-        shuffles = check_shuffles(named, seed, sizes, 0.01, Workers(None), progress)
-
-        run = _Run(folder, standard, seed, options, progress)
-        games, findings = [], []
-        for name, spec in named.items():
-            game, own = run.certify_game(name, spec, shuffles[name])
-            games.append(game)
-            findings += own
-
+        run = _Run(named, folder, options, workers, progress)
+        games, findings = run.games()
+        if any(analysis.cached for analysis in run.analyses.values()):
+            warn("The main game's counts came from the cache. --no-cache solves it again.")
         progress("Writing the report", 0, 1)
         results = {
             "format_version": RESULTS_FORMAT_VERSION,
-            "cardcert_version": version("cardcert"),
             "created": created,
-            "standard": {"id": standard.id, "title": standard.title},
-            "seed": seed,
+            "software": software(),
+            **msgspec.structs.asdict(options.details),
+            "standard": {"id": options.standard.id, "title": options.standard.title},
+            "seed": run.seed,
             "seed_chosen_by_user": options.seed is not None,
             "quick": options.quick,
-            "all_readings": options.all_readings,
-            "files": sorted([REPORT, *(path.name for path in folder.iterdir())]),
+            "command": run.command(),
             **judgement(findings),
             "games": games,
         }
-        _write_json(folder / RESULTS, results)
-        write_report(results, folder / REPORT)
-    return results
+        return _write(folder, results, options)
 
 
-@dataclass(frozen=True)
+def _write(folder: Path, results: Json, options: Options) -> Json:
+    _write_json(folder / _STANDARD_FILE, msgspec.to_builtins(options.standard))
+    (folder / SOURCE).write_bytes(source_hashes())
+    (folder / FINDINGS_CSV).write_bytes(findings_csv(results))
+    (folder / "junit.xml").write_bytes(junit_xml(results))
+    _write_json(folder / RESULTS, results | {"files": hashes_of(folder)})
+    content = (folder / RESULTS).read_bytes()
+    pdf = pdf_of(content)
+    (folder / REPORT).write_bytes(options.sign(pdf) if options.sign else pdf)
+    (folder / MANIFEST).write_bytes(as_text(hashes_of(folder)))
+    return msgspec.json.decode(content, type=dict[str, Any])
+
+
 class _Run:
-    folder: Path
-    standard: Standard
-    seed: str
-    options: Options
-    progress: Progress
+    def __init__(
+        self,
+        specs: dict[str, Spec],
+        folder: Path,
+        options: Options,
+        workers: Workers,
+        progress: Progress,
+    ) -> None:
+        self._specs, self._folder, self._options = specs, folder, options
+        self._workers, self._progress = workers, progress
+        self._plan, self.seed = _QUICK if options.quick else _FULL, options.seed or fresh_seed()
+        self._use_cache = options.use_cache and options.sign is None
+        self._supplied = Supplied(specs, folder, workers, progress)
+        self.analyses: dict[str, Analysis] = {}
 
-    def certify_game(
-        self, name: str, spec: Spec, shuffles: list[Finding]
-    ) -> tuple[dict[str, Any], list[Finding]]:
-        self.progress(f"{name}: playing the scenarios", 0, 1)
-        spec_file, log_file = self.folder / f"{name}.spec.json", self.folder / f"{name}.log.jsonl"
-        _write_json(spec_file, spec.document())
-        coverage = run_scenarios(spec)
-
-        self.progress(f"{name}: working out the returns", 0, 1)
-        analysis = analyse(
-            spec,
-            main_game=not self.options.quick,
-            all_readings=self.options.all_readings,
-            use_cache=self.options.use_cache,
-            progress=lambda stage, *count: self.progress(f"{name}: {stage.lower()}", *count),
+    def games(self) -> tuple[list[Json], list[Finding]]:
+        options, workers = self._options, self._workers
+        # First, so that a file that cannot be read wastes no time.
+        self._supplied.examine(options.inputs, self._use_cache, solve=not options.quick)
+        sheets, simulations = {}, {}
+        for name, spec in self._specs.items():
+            self._progress(f"Working out the returns of {name}", 0, 1)
+            analysis = self.analyses[name] = analyse(
+                spec,
+                main_game=not options.quick,
+                all_readings=options.all_readings,
+                use_cache=self._use_cache,
+                progress=self._progress,
+            )
+            sheets[name] = {
+                "maths": par_sheet(analysis),
+                "assumed_values": assumed_values(analysis),
+            }
+            if rounds := self._plan.simulated_rounds:
+                simulations[name] = partial(simulated_lines, analysis, rounds, workers)
+        generated = check_shuffles(
+            self._specs, self.seed, self._plan.samples, simulations, workers, self._progress
         )
-        maths = par_sheet(analysis)
-        if analysis.cached:
-            self.progress(f"{name}: using the main game's cached counts", 0, 1)
+        of_the_run = (
+            Finding("run.quick", "inconclusive", _LEFT_OUT, LEFT_OUT)
+            if options.quick
+            else check_power(self.seed, workers, self._progress)
+        )
+        games, findings = [], []
+        for name in self._specs:
+            game, own = self._game(name, [*generated[name], of_the_run])
+            games.append(game | sheets[name])
+            findings += own
+        return games, findings
 
-        self.progress(f"{name}: logging and replaying a session", 0, 1)
-        seed, faults_file = f"{self.seed}/{name}", self.folder / f"{name}.faults.jsonl"
-        replayed = check_session(spec, f"{seed}/session", self.options.session_rounds, log_file)
-        faults = check_malfunctions(spec, f"{seed}/faults", faults_file)
-        for lock in self.folder.glob("*.lock"):
+    def _game(self, name: str, generated: list[Finding]) -> tuple[Json, list[Finding]]:
+        spec, analysis, standard = self._specs[name], self.analyses[name], self._options.standard
+        self._progress(f"Playing, logging and replaying {name}", 0, 1)
+        _write_json(self._folder / f"{name}.spec.json", spec.document())
+        coverage, session, drills = run_scenarios(spec), f"{name}.log.jsonl", f"{name}.faults.jsonl"
+        logs = {
+            session: check_session(
+                spec,
+                f"{self.seed}/{name}/session",
+                self._plan.logged_rounds,
+                self._folder / session,
+            ),
+            drills: check_malfunctions(spec, f"{self.seed}/{name}/faults", self._folder / drills),
+        }
+        for lock in self._folder.glob("*.lock"):
             lock.unlink()
-
         findings = [
-            *check_returns(analysis, self.standard),
+            *check_returns(analysis, standard),
             *check_declared_returns(analysis),
             *([check_cap(spec)] if spec.family == "wild_five" else []),
             *check_disclosure(spec),
             VALID,
             *check_pay_tables(spec),
             *check_scenarios(coverage),
-            *shuffles,
-            replayed,
-            faults,
-            *self._left_out(),
-            *unassessed(spec),
             *untested_rules(spec),
+            *generated,
+            *logs.values(),
+            *self._supplied.findings[name],
         ]
-        findings += unconfirmed_defects(spec, list(findings))
-        findings = [replace(x, game=name, clause=self.standard.clause_of(x.id)) for x in findings]
+        findings += [*unconfirmed_defects(spec, findings), *unassessed(spec, findings)]
+        findings = [attributed(finding, name, standard) for finding in findings]
         game = {
             "name": name,
             "spec": identity(spec),
-            "spec_file": spec_file.name,
-            "log_file": log_file.name,
-            "sheet": spec.sheet and {"title": spec.sheet.title, "sha256": spec.sheet.sha256},
+            "sheet": msgspec.to_builtins(spec.sheet),
             "verdict": overall(findings),
             "scope": scope(findings),
+            "clauses": judge_clauses(standard, findings),
+            "logs": {file: finding.evidence["head_sha256"] for file, finding in logs.items()},
+            "audit": self._supplied.audits.get(name),
             "observations": equal_pays(spec),
-            "maths": maths,
             **traceability(spec, coverage, findings),
         }
         return game, findings
 
-    def _left_out(self) -> list[Finding]:
-        if not self.options.quick:
-            return []
-        full = Options()
-        message = (
-            f"--quick tested {self.options.shuffles:,} of the usual {full.shuffles:,} shuffles, and"
-            f" replayed {self.options.session_rounds:,} of {full.session_rounds:,} rounds."
-        )
-        return [Finding("run.quick", "inconclusive", message, LEFT_OUT)]
+    def command(self) -> list[str]:
+        """To be run in the evidence folder."""
+        options = self._options
+        details = msgspec.structs.asdict(options.details).items()
+        return [
+            *("cardcert", "certify", *(f"{name}.spec.json" for name in self._specs)),
+            f"--standard={_STANDARD_FILE}",
+            *self._supplied.arguments,
+            *(f"--{name}={value}" for name, value in details if value),
+            *["--quick"] * options.quick,
+            *["--all-readings"] * options.all_readings,
+            f"--seed={self.seed}",
+            "--out=../again",
+        ]
 
 
 def _by_unique_name(specs: Sequence[Spec]) -> dict[str, Spec]:

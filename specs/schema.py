@@ -18,6 +18,7 @@ from specs.json_text import json_path
 _SCHEMA_OF_FAMILY = {"video_poker": "video-poker.json", "wild_five": "wild-five.json"}
 _TYPE_NAMES = {
     "integer": "a whole number, with no quotes or decimal point",
+    "number": "a number, with no quotes",
     "string": "text in double quotes",
     "array": "a list in [ ]",
     "object": "an object in { }",
@@ -41,7 +42,11 @@ def schema_problems(document: Any) -> list[Problem]:
     if not isinstance(family, str) or family not in _SCHEMA_OF_FAMILY:
         mend = f"A spec is an object whose family is one of: {', '.join(_SCHEMA_OF_FAMILY)}."
         return [Problem("schema", "$.family", "The game's family is missing or unknown.", mend)]
-    errors = _validator(_SCHEMA_OF_FAMILY[family]).iter_errors(document)
+    return problems_under(_SCHEMA_OF_FAMILY[family], document)
+
+
+def problems_under(schema: str, document: Any) -> list[Problem]:
+    errors = _validator(schema).iter_errors(document)
     return list(dict.fromkeys(problem for error in errors for problem in _explain(error)))
 
 
@@ -93,7 +98,9 @@ def _explain(error: ValidationError) -> Iterator[Problem]:
             message, mend = _BOUNDS[str(keyword)]
             yield problem(f"{_excerpt(found)} {message}.", mend.format(wanted))
         case _:
-            yield problem(f"{_excerpt(found)} is not allowed.", schema["description"])
+            yield problem(
+                f"{_excerpt(found)} is not allowed.", schema.get("description", "Correct it.")
+            )
 
 
 def _excerpt(value: Any) -> str:

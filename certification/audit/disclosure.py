@@ -11,6 +11,10 @@ _MALFUNCTION_RULES = {
     "malfunction.voids": "that a malfunction voids the round",
     "malfunction.refund": "that a void refunds every stake",
 }
+_FEATURES = (
+    ("rules.double_limit", "double_", "double", "limits"),
+    ("rules.jackpot_stated", "jackpot_", "jackpot", "funding"),
+)
 _OMISSION = "Fails if the spec had to assume what the sheet does not give."
 
 
@@ -21,7 +25,15 @@ def check_disclosure(spec: Spec) -> list[Finding]:
         message = "The spec names no rule sheet, so what players are told could not be judged."
         mend = "Record the published sheet, and give each value its basis in it."
         return [Finding("rules.sheet", "inconclusive", message, mend, path="$.sheet"), *noted]
-    return [_stated(spec, "pay"), _stated(spec, "limit"), _malfunction(spec), _cited(spec), *noted]
+    features = [_feature(spec, *each) for each in _FEATURES]
+    return [
+        _stated(spec, "pay"),
+        _stated(spec, "limit"),
+        _malfunction(spec),
+        _cited(spec),
+        *features,
+        *noted,
+    ]
 
 
 def unconfirmed_defects(spec: Spec, findings: Sequence[Finding]) -> Iterator[Finding]:
@@ -60,8 +72,25 @@ def _cited(spec: Spec) -> Finding:
     return Finding("rules.cited", "pass", "Each stated rule and pay cites its lines of the sheet.")
 
 
+def _feature(spec: Spec, check: str, prefix: str, feature: str, terms: str) -> Finding:
+    limits = [
+        x for x in settings_of(spec).values() if x.name.startswith(prefix) and x.kind == "limit"
+    ]
+    if not limits:
+        return Finding(check, "not_applicable", f"The game has no {feature}.")
+    if missing := [limit.name for limit in limits if limit.sheet_basis == "assumed"]:
+        message = (
+            f"The sheet does not give the {feature}'s {terms}: {listed(missing)} had to be assumed."
+        )
+        return Finding(check, "fail", message, "State each of these in the rules.", _OMISSION)
+    return Finding(check, "pass", f"The sheet gives the {feature}'s {terms}.", "", _OMISSION)
+
+
 def _stated(spec: Spec, kind: str) -> Finding:
     settings = [setting for setting in settings_of(spec).values() if setting.kind == kind]
+    settings = [
+        x for x in settings if not x.name.startswith(("double_", "jackpot_"))
+    ]  # see _feature
     missing = [setting.name for setting in settings if setting.sheet_basis == "assumed"]
     total = counted(len(settings), kind)
     if not missing:

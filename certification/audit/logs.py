@@ -29,6 +29,6 @@ def as_one_finding(check: str, subject: str, replayed: Replay) -> Finding:
     )
     if verdict != "pass":
         causes = " ".join(finding.message for finding in deciding[:_CAUSES_NAMED])
-        message = f"The log of {subject} does not replay in full. {causes}"
+        message = f"The log from {subject} does not replay in full. {causes}"
     first = deciding[0]
     return Finding(check, verdict, message, first.remedy, first.decision_rule, evidence)

@@ -17,6 +17,11 @@ from specs.standard import Standard
 
 LEFT_OUT = "Run again without --quick."
 
+_SIDE_BETS = {
+    True: "Judging a side bet alone is the profile's rule, not the clause's words.",
+    False: "A side bet is judged together with the smallest main bet.",
+}
+
 
 def check_returns(analysis: Analysis, standard: Standard) -> list[Finding]:
     if isinstance(analysis, VideoPokerAnalysis):
@@ -28,14 +33,25 @@ def check_returns(analysis: Analysis, standard: Standard) -> list[Finding]:
         for wager in analysis.wagers
         if wager != "double"
     ]
-    return [resting_on(finding, assumed_inputs(analysis.spec, wager)) for wager, finding in judged]
+    findings = [resting_on(x, assumed_inputs(analysis.spec, wager)) for wager, x in judged]
+    if "double" not in analysis.wagers:
+        findings.append(Finding("rtp.double", "not_applicable", "The game has no double."))
+    for check, threshold, what in (
+        ("rtp.minimum", standard.minimum_rtp_percent, "minimum return"),
+        ("rtp.double", standard.double_rtp_percent, "return for a double"),
+        ("rtp.top_award", standard.top_award_once_in, "odds for the top award"),
+    ):
+        if threshold is None:
+            findings = [finding for finding in findings if not finding.id.startswith(check)]
+            findings.append(Finding(check, "not_applicable", f"The standard sets no {what}."))
+    return findings
 
 
 def _minimum(
     wager: str, rtp: Fraction, lowest: tuple[Fraction, Fraction], detail: str, standard: Standard
 ) -> Finding:
     """`lowest` bounds the return of the worst bet."""
-    required = Fraction(standard.minimum_rtp_percent, 100)
+    required = standard.minimum_rtp
     verdict: Verdict = "inconclusive"
     comparison, remedy = "It may or may not reach", "Raise the pays or the maximum payout."
     if lowest[0] >= required:
@@ -55,7 +71,7 @@ def _minimum(
         f" {standard.minimum_rtp_percent}%.",
         remedy,
         f"Every bet must return {standard.minimum_rtp_percent}% or more at optimal play and the"
-        " lowest jackpot. Judging a side bet alone is this report's rule, not the clause's words.",
+        f" lowest jackpot. {_SIDE_BETS[standard.side_bets_alone]}",
         {"rtp": float(rtp), "lowest_rtp": [float(bound) for bound in lowest]},
     )
 
@@ -69,7 +85,7 @@ def _video_poker(analysis: VideoPokerAnalysis, standard: Standard) -> Iterator[t
     yield "base", _minimum("base", rtp, (lowest, lowest), detail, standard)
 
     if double := analysis.rules.double:
-        rtp, required = analysis.rtp("double"), Fraction(standard.double_rtp_percent, 100)
+        rtp, required = analysis.rtp("double"), Fraction(standard.double_rtp_percent or 0, 100)
         fair = double_odds(replace(double, tie="push")).rtp == required
         mend = "Make a tie a push." if fair else "Make a win pay even money, and a tie a push."
         tie = {"win": "wins", "push": "pushes", "lose": "loses"}[double.tie]
@@ -98,7 +114,7 @@ def _wild_five(analysis: WildFiveAnalysis, wager: str, standard: Standard) -> Fi
         lowest = rtp - cost.most_cut / cost.staked, rtp - cost.least_cut / cost.staked
         bounds = " to ".join(dict.fromkeys(map(percent, lowest)))
         detail = f", and {bounds} under the cap at top stakes"
-    elif rtp * 100 >= standard.minimum_rtp_percent:
+    elif rtp >= standard.minimum_rtp:
         message = (
             f"{wager_name(wager)} returns {percent(rtp)} where no cap binds. Its return at top"
             " stakes needs the main game, which --quick left out."
@@ -106,11 +122,21 @@ def _wild_five(analysis: WildFiveAnalysis, wager: str, standard: Standard) -> Fi
         return Finding(f"rtp.minimum.{wager}", "inconclusive", message, LEFT_OUT)
     else:
         lowest, detail = (Fraction(), rtp), ""
+    if wager != "main" and not (analysis.main or standard.side_bets_alone):
+        return _left_out(f"rtp.minimum.{wager}")
     if wager != "main" and analysis.main:
-        side_minor = rules.wild_5_min_minor if wager == "wild_5" else rules.wild_7_price_minor
+        # The largest side bet on the smallest main bet is the blend that it drags down most.
+        side_minor = rules.wild_5_max_minor if wager == "wild_5" else rules.wild_7_price_minor
         main_minor = analysis.main.wagered * rules.ante_min_minor
-        blended = (rtp * side_minor + analysis.main.rtp * main_minor) / (side_minor + main_minor)
+        main_returned = analysis.main.rtp * main_minor
+        blended, low, high = (
+            (x * side_minor + main_returned) / (side_minor + main_minor) for x in (rtp, *lowest)
+        )
         detail = f" alone ({percent(blended)} blended with the smallest main bet){detail}"
+        if standard.side_bets_alone:
+            detail += ". The profile judges a side bet alone"
+        else:
+            lowest, detail = (low, high), f"{detail}. The profile judges the blend"
     return _minimum(wager, rtp, lowest, detail, standard)
 
 
@@ -129,14 +155,14 @@ def _top_award(analysis: Analysis, wager: str, standard: Standard) -> Finding:
         wins = (outcome for outcome in odds.outcomes if outcome.line != NOTHING)
         top = max(wins, key=lambda outcome: (outcome.line in jackpots, outcome.returned))
         line, chance = top.line, odds.probability(top)
-    often_enough = chance * standard.top_award_once_in >= 1
+    often_enough = chance * (once_in := standard.top_award_once_in or 1) >= 1
     how_often = f"comes once in {round(1 / chance):,} hands" if chance else "never comes"
     return Finding(
         check,
         "pass" if often_enough else "fail",
         f"{wager_name(wager)}'s top award, {line}, {how_often}.",
         "" if often_enough else "Make it likelier, or show its odds to the player.",
-        f"The top award must come at least once in {standard.top_award_once_in:,} games.",
+        f"The top award must come at least once in {once_in:,} games.",
         {"probability": float(chance)},
     )
 

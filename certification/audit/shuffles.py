@@ -1,6 +1,6 @@
 """The battery on the cards that the games really deal, each use of the generator apart."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from math import log2, perm
@@ -8,7 +8,7 @@ from math import log2, perm
 from certification.findings import Finding, Verdict
 from certification.progress import Progress, quietly
 from certification.randomness.confirmation import confirmed, two_stage_rule
-from certification.randomness.decision import Json, p_in_words
+from certification.randomness.decision import ALPHA, Json, p_in_words
 from certification.randomness.generated import Cards, bit_results, card_tally
 from certification.wording import counted, listed
 from certification.workers import Workers
@@ -25,11 +25,12 @@ from rng.stream import KEY_BYTES, WORD_VALUES
 from specs.model import Spec
 from specs.video_poker import VideoPokerRules
 
-BITS = "bits"
+BITS, SIMULATION = "bits", "simulation"
 
 _ROUNDS_COMPARED = 100
 _ABOUT = {
     BITS: "The raw bits",
+    SIMULATION: "The simulated lines against the exact ones",
     "deal": "The deal",
     "draw": "The deal with one hand's draw",
     "draws_in_turn": "The draws of a round's hands, in turn",
@@ -67,7 +68,7 @@ def check_shuffles(
     specs: Mapping[str, Spec],
     seed: str,
     sizes: Sizes,
-    alpha: float,
+    simulations: Mapping[str, Callable[[str], list[Result]]],
     workers: Workers = Workers(),
     progress: Progress = quietly,
 ) -> dict[str, list[Finding]]:
@@ -85,9 +86,11 @@ def check_shuffles(
             tally = card_tally(cards, f"{seed}/{name}/{number}", sizes.rows, workers)
             tables.setdefault(name, tally.views[0]["by_position"].tolist())
             results[name] = results_of(tally)
+        for game, simulate in simulations.items():
+            results[f"{game}/{SIMULATION}"] = simulate(f"{seed}/{game}/{SIMULATION}/{number}")
         return results
 
-    tests, rule = confirmed(sample, alpha), two_stage_rule(alpha)
+    tests, rule = confirmed(sample, ALPHA), two_stage_rule(ALPHA)
     findings = {}
     for game, spec in specs.items():
         findings[game] = [_finding(BITS, "bits", tests[BITS], 1_000_000, rule, {})]
@@ -96,6 +99,10 @@ def check_shuffles(
             needed = rows_needed(cards.form)
             findings[game].append(
                 _finding(use, "rows", tests[f"{game}/{use}"], needed, rule, table)
+            )
+        if game in simulations:
+            findings[game].append(
+                _finding(SIMULATION, "rounds", tests[f"{game}/{SIMULATION}"], 0, rule, {})
             )
         findings[game] += _same_as_the_engine(spec, seed), _scaling(spec), _reach(spec)
     return findings
@@ -107,7 +114,11 @@ def _finding(use: str, unit: str, tests: list[Json], needed: int, rule: str, mor
     verdict: Verdict = "pass"
     outcome, remedy = f"pass {counted(len(ran), 'test')}", ""
     if failed := [f"{x['id']} ({p_in_words(x['p_value'])})" for x in ran if x["verdict"] == "fail"]:
-        verdict, outcome, remedy = "fail", f"fail {listed(failed)}", "Mend the generator."
+        verdict, outcome, remedy = (
+            "fail",
+            f"fail {listed(failed)}",
+            "Report this as a fault in cardcert.",
+        )
     elif size < needed or short or any(test["verdict"] == "inconclusive" for test in ran):
         verdict, outcome, remedy = "inconclusive", "are too few to judge", "Test a longer sample."
     elif alarms := [test["id"] for test in ran if "confirmation" in test]:
@@ -115,7 +126,12 @@ def _finding(use: str, unit: str, tests: list[Json], needed: int, rule: str, mor
     message = f"{_ABOUT[use]}: {size:,} {unit} {outcome}."
     evidence = {"about": _ABOUT[use], "tests": tests} | more
     return Finding(
-        f"rng.{BITS if use == BITS else f'cards.{use}'}", verdict, message, remedy, rule, evidence
+        {BITS: "rng.bits", SIMULATION: "rtp.simulation"}.get(use, f"rng.cards.{use}"),
+        verdict,
+        message,
+        remedy,
+        rule,
+        evidence,
     )
 
 

@@ -18,6 +18,14 @@ _CHECK_OF_RULE = {
 }
 """All that those checks look at. A spec cannot have them vouch for a rule of its own."""
 
+TABLE_TESTS = "tests/certification/table/test_screen_rules.py"
+SCREEN_RULES = (
+    *("screen.bet", "screen.jackpot", "screen.results", "screen.double", "screen.return"),
+    *("screen.wager_tap", "screen.wager_hold", "screen.deal_button", "screen.discard_tap"),
+    "screen.pay_table",
+)
+"""The project's tests drive the reference table through these. `certify` does not run them."""
+
 
 def untested_rules(spec: Spec) -> Iterator[Finding]:
     for index, rule in enumerate(spec.rules):
@@ -41,7 +49,8 @@ def traceability(spec: Spec, coverage: Coverage, findings: Sequence[Finding]) ->
     def checked(method: str, rule: str) -> dict[str, Any]:
         check = _CHECK_OF_RULE.get((method, rule), f"scenarios.coverage.{rule}")
         if check not in verdicts:
-            return {"verdict": "not_assessed", "scenarios": []}
+            tests = [f"{TABLE_TESTS}::test_{rule.replace('.', '_')}"] * (rule in SCREEN_RULES)
+            return {"verdict": "not_assessed", "scenarios": [], "tests": tests}
         return {"verdict": verdicts[check], "scenarios": [], "check": check}
 
     plain = msgspec.to_builtins

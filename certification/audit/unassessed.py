@@ -1,24 +1,22 @@
 """What a certification needs and this run did not look at, so that no verdict hides it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from certification.findings import Finding
 from certification.wording import counted
 from specs.model import Spec
 
-_ALWAYS = {
-    "supplier.game": "No data from the supplier's own game was examined, only its rules.",
-    "standard.other_clauses": "Clauses that no finding cites were not examined.",
-}
-_BY_RULE = {
-    "screen": ("rules.screen", "on what the screen shows"),
+_FROM_THE_SUPPLIER = {
+    "history.": ("supplier.game", "No hand history from the supplier's own game was examined."),
+    "sample.cards": ("sample.cards", "No sample of the supplier's shuffled output was tested."),
+    "sample.bits": ("sample.bits", "No sample of the supplier's raw bits was tested."),
 }
 
 
-def unassessed(spec: Spec) -> Iterator[Finding]:
-    for method, (check, subject) in _BY_RULE.items():
-        if rules := [rule.id for rule in spec.rules if rule.tested_by == method]:
-            message = f"Not exercised: {counted(len(rules), 'rule')} {subject}."
-            yield Finding(check, "not_assessed", message, evidence={"rules": rules})
-    for check, message in _ALWAYS.items():
-        yield Finding(check, "not_assessed", message)
+def unassessed(spec: Spec, findings: Sequence[Finding]) -> Iterator[Finding]:
+    if rules := [rule.id for rule in spec.rules if rule.tested_by == "screen"]:
+        message = f"Not seen on the supplier's screen: {counted(len(rules), 'rule')}."
+        yield Finding("rules.screen", "not_assessed", message, evidence={"rules": rules})
+    for start, (check, message) in _FROM_THE_SUPPLIER.items():
+        if not any(finding.id.startswith(start) for finding in findings):
+            yield Finding(check, "not_assessed", message)

@@ -71,7 +71,7 @@ def audit(
         result = audited.summary()
     if out:
         with writing(out) as file:
-            write_csv(file, audited.fault_rows())
+            audited.write_faults(file)
     if as_json:
         print_json(result, findings=map(to_builtins, audited.findings()))
     else:

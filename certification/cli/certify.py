@@ -1,7 +1,12 @@
 """`cardcert certify`."""
 
+import getpass
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -9,10 +14,15 @@ from certification.cli.options import (
     EXIT_CODES,
     AllReadings,
     AsJson,
+    Extract,
+    Jobs,
+    MappingFile,
     NoCache,
+    Paper,
     Pays,
     Readings,
     Seed,
+    range_from,
     specs_from,
 )
 from certification.cli.terminal import (
@@ -22,11 +32,21 @@ from certification.cli.terminal import (
     print_verdict,
     progress_display,
     say,
+    tell,
 )
-from certification.evidence import REPORT, RESULTS
+from certification.evidence.manifest import REPORT, RESULTS
 from specs.errors import InputError
+from specs.standard import DEFAULT_STANDARD, load_standard
 
-_DEFAULT_SPECS = ["wild-five", "deuces-wild"]
+DEFAULT_SPECS = ("wild-five", "deuces-wild")
+
+
+def _file(about: str, *flags: str) -> Any:
+    return typer.Option(*flags, metavar="FILE", help=about)
+
+
+def _name(about: str) -> Any:
+    return typer.Option(metavar="NAME", help=about)
 
 
 def certify(
@@ -43,34 +63,81 @@ def certify(
         bool, typer.Option("--overwrite", help="Replace earlier evidence there.")
     ] = False,
     seed: Seed = None,
+    standard: Annotated[str, _name("gli-19, ukgc-rts, or a file.")] = DEFAULT_STANDARD,
     quick: Annotated[
         bool, typer.Option("--quick", help="Leave out the slow checks. Never a pass.")
     ] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Exit by the verdict.")] = False,
+    history: Annotated[list[Path] | None, _file("A supplier's hand history. Repeatable.")] = None,
+    mapping: MappingFile = None,
+    extract: Extract = False,
+    rng_sample: Annotated[list[Path] | None, _file("A supplier's RNG sample. Repeatable.")] = None,
+    rng_format: Annotated[
+        Literal["bits", "decks", "draws"] | None, typer.Option(help="As for rng test.")
+    ] = None,
+    rng_range: Annotated[str | None, typer.Option(metavar="LO-HI", help="As for rng test.")] = None,
+    log: Annotated[list[Path] | None, _file("A replay log. Repeatable.")] = None,
+    sign: Annotated[
+        Path | None, typer.Option(metavar="KEY.p12", help="Sign the report. Implies --no-cache.")
+    ] = None,
+    laboratory: Annotated[str | None, _name("Who tested.")] = None,
+    customer: Annotated[str | None, _name("For whom.")] = None,
+    author: Annotated[str | None, _name("Who authorises the report.")] = None,
+    paper: Paper = None,
+    config: Annotated[Path | None, _file("Those four, in TOML or JSON.")] = None,
     all_readings: AllReadings = False,
     no_cache: NoCache = False,
+    jobs: Jobs = None,
     readings: Readings = None,
     pays: Pays = None,
     as_json: AsJson = False,
 ) -> None:
-    """Run every check, and write results.json and report.pdf."""
+    """Run every check, and write the evidence folder with its PDF report."""
     if quick and all_readings:
         raise InputError("--quick leaves out the solves that --all-readings asks for. Drop one.")
-    specs = specs_from(names or _DEFAULT_SPECS, readings, pays)
+    specs, profile = specs_from(names or DEFAULT_SPECS, readings, pays), load_standard(standard)
+    signer, warnings = _signer(sign) if sign else None, list[str]()
     with progress_display() as progress:
         from certification import pipeline
+        from certification.audit.supplied import Inputs
+        from certification.evidence.details import details_from
+        from certification.ingest.draw_samples import Layout
+        from certification.workers import Workers
 
-        options = pipeline.Options(seed, quick, all_readings, not no_cache, overwrite)
-        results = pipeline.certify(specs, out, options, progress)
-
+        details = details_from(
+            config, laboratory=laboratory, customer=customer, author=author, paper=paper
+        )
+        layout = Layout(rng_format, range_from("--rng-range", rng_range))
+        inputs = Inputs(history or (), mapping, extract, rng_sample or (), layout, log or ())
+        options = pipeline.Options(
+            profile, details, inputs, seed, quick, all_readings, not no_cache, overwrite, signer
+        )
+        results = pipeline.certify(specs, out, options, Workers(jobs), progress, warnings.append)
+    for warning in warnings:
+        tell(warning)
     if as_json:
         print_json(results)
     else:
         for game in results["games"]:
             _print_game(game, [x for x in results["findings"] if x["game"] == game["name"]])
+        say()
         print_verdict(results)
         say(f"Report:  {out / REPORT}\nResults: {out / RESULTS}")
     raise typer.Exit(EXIT_CODES[results["verdict"]] if strict else 0)
+
+
+def _signer(path: Path) -> Callable[[bytes], bytes]:
+    """The password never comes from the command line, where others could read it."""
+    from certification.evidence.signature import WrongPasswordError, load_key, signed
+
+    password = os.environ.get("CARDCERT_SIGN_PASSWORD")
+    try:
+        key = load_key(path, password)
+    except WrongPasswordError:
+        if password is not None or not sys.stdin.isatty():
+            raise
+        key = load_key(path, getpass.getpass(f"Password for {path.name}: "))
+    return partial(signed, signer=key)
 
 
 def _print_game(game: dict[str, Any], findings: list[dict[str, Any]]) -> None:

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from certification.cli.options import EXIT_CODES, AsJson, Jobs, LogFile, Overwrite
+from certification.cli.options import EXIT_CODES, AsJson, Jobs, LogFile, Overwrite, Paper
 from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import (
+    need_a_terminal,
     print_findings,
     print_identity,
     print_json,
@@ -35,6 +36,13 @@ def replay(
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the rounds as a hand history CSV.")
     ] = None,
+    pdf: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --round: write it as an exhibit.")
+    ] = None,
+    paper: Paper = None,
+    view: Annotated[
+        bool, typer.Option("--view", help="Step through the rounds at the table.")
+    ] = False,
     overwrite: Overwrite = False,
     jobs: Jobs = None,
     as_json: AsJson = False,
@@ -42,12 +50,17 @@ def replay(
     """Deal a log's rounds again, and check every card and amount. Exits by the verdict."""
     if head is not None and not re.fullmatch("[0-9a-f]{64}", head := head.strip().lower()):
         raise InputError("--head must be a SHA-256 hash: 64 hex digits.")
+    if pdf and round_id is None:
+        raise InputError("--pdf shows one round. Say which, with --round.")
     check_output("--export", export, overwrite, [log])
+    check_output("--pdf", pdf, overwrite, [log])
+    if view:
+        need_a_terminal("--view")
     with progress_display() as progress:
         from certification.journal.recall import recall
         from certification.workers import Workers
 
-        recalled = recall(log, head, round_id, export is not None, Workers(jobs), progress)
+        recalled = recall(log, head, round_id, view or export is not None, Workers(jobs), progress)
     result = recalled.result
     if export:
         from certification.report.spreadsheets import write_csv
@@ -59,6 +72,17 @@ def replay(
                 write_csv(file, recalled.history(), for_excel=False)
             if not recalled.replay.one_at_a_time:
                 tell("Rounds overlap, so the meter skips between rows: audit it with --extract.")
+    if pdf and result["round"]:
+        from certification.report.exhibit import draw_exhibit
+
+        with writing(pdf) as file:
+            file.write(draw_exhibit(result, paper or "a4"))
+    elif pdf:
+        tell(f"{pdf} is not written, since the log fails before that round.")
+    if view and (ledger := recalled.replay.ledger):
+        from certification.table.recall import view_rounds
+
+        view_rounds(ledger.spec, recalled.rounds, result, int(round_id or 1))
     if as_json:
         print_json(result)
     else:

@@ -8,7 +8,18 @@ from typing import Annotated
 
 import typer
 
-from certification.cli import audit, certify, hand, logs, math, rng, selftest, simulate, spec
+from certification.cli import (
+    audit,
+    certify,
+    evidence,
+    hand,
+    logs,
+    math,
+    rng,
+    selftest,
+    simulate,
+    spec,
+)
 from certification.cli.terminal import complain, prepare_streams
 from specs.errors import InputError
 
@@ -24,6 +35,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(certify.certify)
+app.command()(evidence.report)
+app.command()(evidence.verify)
 app.command()(math.math)
 app.command()(hand.hand)
 app.command()(simulate.simulate)

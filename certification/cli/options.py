@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -54,6 +54,9 @@ MappingFile = Annotated[
 Extract = Annotated[
     bool, typer.Option("--extract", help="A history holds only some rounds: one player's, say.")
 ]
+Paper = Annotated[
+    Literal["a4", "letter"] | None, typer.Option(case_sensitive=False, help="Default: a4.")
+]
 LogFile = Annotated[Path, typer.Argument(metavar="LOG", help="A replay log.")]
 
 _MAX_SEED_LENGTH = 200
@@ -82,6 +85,15 @@ def minor_from(option: str, text: str | None) -> int | None:
     if not (match := re.fullmatch(r"[£$€]?([0-9]{1,10})(?:\.([0-9]{1,2}))?", text.strip())):
         raise InputError(f"{option} {text}: write an amount such as 5 or 0.25.")
     return int(match[1]) * 100 + int((match[2] or "").ljust(2, "0"))
+
+
+def range_from(option: str, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"\s*(-?[0-9]{1,20})\s*(?:-|\.\.|:)\s*(-?[0-9]{1,20})\s*", text)
+    if not match or not 0 < int(match[2]) - int(match[1]) < 2**64:
+        raise InputError(f"{option} {text}: write the lowest and the highest, as in 0-36.")
+    return int(match[1]), int(match[2])
 
 
 def specs_from(

@@ -1,7 +1,6 @@
 """`cardcert rng dump` and `rng test`."""
 
 import os
-import re
 import stat
 import sys
 from contextlib import suppress
@@ -10,7 +9,15 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from certification.cli.options import EXIT_CODES, AsJson, Jobs, Overwrite, Scheduler, Seed
+from certification.cli.options import (
+    EXIT_CODES,
+    AsJson,
+    Jobs,
+    Overwrite,
+    Scheduler,
+    Seed,
+    range_from,
+)
 from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import (
     print_findings,
@@ -139,7 +146,9 @@ def run_battery(
         from certification.workers import Workers
 
         workers = Workers(jobs, scheduler)
-        layout = Layout(unit, _range(span), replacement, is_sorted, joker, tuple(columns or ()))
+        layout = Layout(
+            unit, range_from("--range", span), replacement, is_sorted, joker, tuple(columns or ())
+        )
         if file:
             result = judge_file(file, layout, encoding, nist, workers, progress)
         elif unit == "draws" or encoding or layout != Layout(unit, jokers=joker):
@@ -163,17 +172,6 @@ def _input_is_piped() -> bool:
         mode = os.fstat(sys.stdin.fileno()).st_mode
         return stat.S_ISFIFO(mode) or stat.S_ISREG(mode)
     return False
-
-
-def _range(text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    match = re.fullmatch(r"\s*(-?[0-9]{1,20})\s*(?:-|\.\.|:)\s*(-?[0-9]{1,20})\s*", text)
-    if not match or not 0 < int(match[2]) - int(match[1]) < 2**64:
-        raise InputError(
-            f"--range {text}: write the lowest and the highest, as in 0-36. They may span 2^64."
-        )
-    return int(match[1]), int(match[2])
 
 
 def _print(result: dict[str, Any]) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 from certification.progress import Progress
 from certification.report.table import Badge, Cell, Table
 from certification.wording import scope_sentence, verdict_label
+from specs.errors import InputError
 from specs.json_text import pretty
 
 _VERDICT_STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow"}
@@ -40,6 +41,11 @@ def tell(text: str) -> None:
 
 def complain(text: str) -> None:
     tell(f"cardcert: {text}")
+
+
+def need_a_terminal(what: str) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(f"{what} needs a terminal, and this is a pipe or a file.")
 
 
 def print_json(value: object, findings: Iterable[object] | None = None) -> None:

@@ -190,6 +190,14 @@ def _of_rounds(totals: Counter[str]) -> Iterator[Finding]:
             "",
             rule,
         )
+    if totals["voids"] and not totals["wrong"]:
+        yield Finding(
+            "history.refund",
+            "pass",
+            f"Every stake is refunded in {counted(totals['voids'], 'void')}.",
+        )
+    elif not totals["voids"]:
+        yield Finding("history.refund", "not_assessed", "Refunds: the history has no void.")
     if unchecked := totals["awards_unchecked"]:
         message = (
             f"With no meter recorded, {counted(unchecked, 'jackpot award')} could be checked"

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any
+from typing import Any, BinaryIO
 
 from certification.findings import Finding, Verdict, judgement
 from certification.histories.register import UNREADABLE, Group, Placed, Register
 from certification.histories.settling import Fault
+from certification.report.spreadsheets import write_csv
 from certification.report.table import Cell, Number
 from certification.wording import counted
 from specs.model import Spec
@@ -55,6 +56,9 @@ class Audit:
             "causes": causes,
         }
 
+    def write_faults(self, file: BinaryIO) -> None:
+        write_csv(file, self._fault_rows())
+
     def findings(self) -> Iterator[Finding]:
         return chain(map(self._finding, self.register.faults()), self.checks)
 
@@ -83,7 +87,7 @@ class Audit:
             )
         return [*grouped, *self.checks]
 
-    def fault_rows(self) -> Iterator[Sequence[Cell]]:
+    def _fault_rows(self) -> Iterator[Sequence[Cell]]:
         yield ("file", "line", "round_id", "verdict", *Fault._fields)
         for file, line, round_id, fault in self.register.faults():
             yield [

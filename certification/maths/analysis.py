@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from certification.maths.assumptions import assumed_inputs
 from certification.maths.video_poker import base_game
 from certification.maths.video_poker.base_game import BaseGame, award_in_prices
 from certification.maths.video_poker.double import double_odds
@@ -13,8 +14,8 @@ from certification.maths.wild_five.cap import Cost, cap_costs
 from certification.maths.wild_five.main_game import MainGame, Showdowns, sweep_inputs
 from certification.maths.wild_five.side_bets import wild_5_odds, wild_7_odds
 from certification.progress import Progress, quietly
-from specs.model import Spec
-from specs.settings import with_values
+from specs.model import Spec, Value
+from specs.settings import settings_of, with_values
 from specs.video_poker import VideoPokerRules
 from specs.wild_five import WildFiveRules
 
@@ -82,7 +83,7 @@ class VideoPokerAnalysis:
             bets.append((self.base(hands, price_minor).odds.rtp, hands, price_minor))
         return min(bets)
 
-    def rtp_under(self, reading: str, value: str, measure: str) -> Fraction | None:
+    def rtp_under(self, reading: str, value: Value, measure: str) -> Fraction | None:
         changed = with_values(self.spec, {reading: value})
         return VideoPokerAnalysis(changed, self.hands).rtp(measure)
 
@@ -120,7 +121,7 @@ class WildFiveAnalysis:
         uncapped = self.main.rtp * main.staked + self.odds("wild_5").rtp * wild_5.staked
         return (uncapped - main.most_cut - wild_5.most_cut) / (main.staked + wild_5.staked)
 
-    def rtp_under(self, reading: str, value: str, measure: str) -> Fraction | None:
+    def rtp_under(self, reading: str, value: Value, measure: str) -> Fraction | None:
         changed = WildFiveAnalysis(with_values(self.spec, {reading: value}), self.showdowns, False)
         if self._needs_a_sweep(changed) and not self._all_readings:
             return None
@@ -149,6 +150,29 @@ def analyse(
     return WildFiveAnalysis(
         spec, Showdowns(progress, use_cache) if main_game else None, all_readings
     )
+
+
+def assumed_values(analysis: Analysis) -> list[dict[str, object]]:
+    """Each assumed pay and limit, with what one more of it would add to the return."""
+    spec, found = analysis.spec, list[dict[str, object]]()
+    for name, setting in settings_of(spec).items():
+        if setting.basis == "assumed" and setting.kind != "reading":
+            wager = next((x for x in analysis.wagers if name in assumed_inputs(spec, x)), None)
+            change = None
+            if (
+                wager
+                and isinstance(setting.value, int)
+                and "_min" not in name.removesuffix("_minor")
+            ):
+                rtp, raised = (
+                    analysis.rtp(wager),
+                    analysis.rtp_under(name, setting.value + 1, wager),
+                )
+                change = None if rtp is None or raised is None else float(raised - rtp)
+            found.append(
+                {"name": name, "value": setting.value, "wager": wager, "rtp_per_step": change}
+            )
+    return found
 
 
 def alternatives(analysis: Analysis, wagers: tuple[str, ...]) -> list[Alternative]:

@@ -1,186 +1,308 @@
-"""The look of a PDF: fonts, text, tables and the page frame."""
+"""The look of a PDF: text, tables, contents and the page frame."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from io import BytesIO
-from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape
 
 from reportlab import platypus
 from reportlab.lib import colors
 from reportlab.lib.enums import TA_CENTER, TA_RIGHT
-from reportlab.lib.pagesizes import A4
+from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfbase import pdfdoc
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import CondPageBreak, Flowable, Paragraph, SimpleDocTemplate, Spacer
+from reportlab.platypus import (
+    CondPageBreak,
+    Flowable,
+    PageBreak,
+    Paragraph,
+    SimpleDocTemplate,
+    Spacer,
+)
 
 from certification.report.table import Badge, Cell, Table
+from certification.report.typeface import BOLD, REGULAR, load_fonts, markup, width_of
 
-_REGULAR, _BOLD = "DejaVuSans", "DejaVuSans-Bold"
+PAPERS = {"a4": A4, "letter": LETTER}
+
 _MARGIN = 18 * mm
-_WIDTH = A4[0] - 2 * _MARGIN - 12  # a frame pads each side by 6 points
+_FRAME_PADDING = 6
 _PADDING = 4
-_WIDEST_WORD = _WIDTH * 0.3
-_INK, _GREY, _LINE, _BAND = map(colors.HexColor, ("#1b2a41", "#555555", "#c8ccd2", "#e9ecf1"))
+INK, GREY, LINE, BAND = map(colors.HexColor, ("#1b2a41", "#555555", "#c8ccd2", "#e9ecf1"))
 _BADGE_COLOURS = {  # dark, light and none, so that they differ in black and white too
     "fail": (colors.HexColor("#9b1c1c"), colors.white),
     "inconclusive": (colors.HexColor("#f6dfa4"), colors.black),
     "pass": (None, colors.HexColor("#14532d")),
 }
 
-_BODY = ParagraphStyle("body", fontName=_REGULAR, fontSize=9, leading=13, spaceAfter=6)
+_BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9, leading=13, spaceAfter=6)
 _CELL = ParagraphStyle("cell", _BODY, fontSize=7.5, leading=10, spaceAfter=0)
 _STYLES = {
     "body": _BODY,
     "title": ParagraphStyle(
-        "title", fontName=_BOLD, fontSize=21, leading=26, textColor=_INK, spaceAfter=8
+        "title", fontName=BOLD, fontSize=21, leading=26, textColor=INK, spaceAfter=8
     ),
     "chapter": ParagraphStyle(
         "chapter",
-        fontName=_BOLD,
+        fontName=BOLD,
         fontSize=14,
         leading=18,
-        textColor=_INK,
+        textColor=INK,
         spaceBefore=14,
         spaceAfter=6,
     ),
+    "section": ParagraphStyle(
+        "section",
+        fontName=BOLD,
+        fontSize=11.5,
+        leading=15,
+        textColor=INK,
+        spaceBefore=12,
+        spaceAfter=2,
+    ),
+    "code": ParagraphStyle(
+        "code",
+        _CELL,
+        backColor=BAND,
+        borderPadding=4,
+        spaceBefore=6,
+        spaceAfter=10,
+        splitLongWords=True,
+    ),
     "heading": ParagraphStyle(
         "heading",
-        fontName=_BOLD,
-        fontSize=10,
-        leading=13,
-        textColor=_INK,
+        fontName=BOLD,
+        fontSize=9,
+        leading=12,
+        textColor=INK,
         spaceBefore=10,
         spaceAfter=4,
     ),
-    "note": ParagraphStyle("note", _CELL, textColor=_GREY, spaceBefore=3),
-    "end": ParagraphStyle("end", _BODY, fontName=_BOLD, alignment=TA_CENTER, spaceBefore=18),
+    "note": ParagraphStyle("note", _CELL, textColor=GREY, spaceBefore=3),
+    "end": ParagraphStyle("end", _BODY, fontName=BOLD, alignment=TA_CENTER, spaceBefore=18),
 }
 
 
-@cache
-def _characters_with_glyphs() -> frozenset[int]:
-    fonts = [TTFont(x, Path(__file__).parent / "fonts" / f"{x}.ttf") for x in (_REGULAR, _BOLD)]
-    for font in fonts:
-        pdfmetrics.registerFont(font)
-    return frozenset(fonts[0].face.charToGlyph).intersection(fonts[1].face.charToGlyph)
+@dataclass(frozen=True)
+class Text:
+    content: str
+    style: str = "body"
 
 
-def _drawable(text: str) -> str:
-    """A character that the font lacks is named, where it would otherwise be an empty box."""
-    known = _characters_with_glyphs()
-    return "".join(x if ord(x) in known or x == "\n" else f"[U+{ord(x):04X}]" for x in text)
+@dataclass(frozen=True)
+class Heading:
+    """A chapter, or a section of one. Each gets a bookmark."""
+
+    title: str
+    is_chapter: bool = True
+    new_page: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    draw: Callable[[float], Flowable]
+    """Given the width."""
+    note: str = ""
+
+
+class Contents:
+    pass
+
+
+Block = Text | Heading | Table | Figure | Contents
 
 
 def _paragraph(content: str, style: ParagraphStyle) -> Paragraph:
-    """The one way that text enters a PDF: Paragraph would obey any markup in it."""
-    return Paragraph(escape(_drawable(content)).replace("\n", "<br/>"), style)
+    return Paragraph(markup(content), style)
 
 
-def text(content: str, style: str = "body") -> Paragraph:
+def _text(content: str, style: str) -> Paragraph:
     return _paragraph(content, _STYLES[style])
 
 
-def chapter(title: str) -> list[Flowable]:
-    return [CondPageBreak(70 * mm), text(title, "chapter")]
-
-
-def table(source: Table) -> list[Flowable]:
+def _table(source: Table, width: float) -> list[Flowable]:
     if not source.rows:
         return []
     numeric = [source.is_numeric(column) for column in range(len(source.headers))]
     aligned = [ParagraphStyle("cell", _CELL, alignment=TA_RIGHT) if x else _CELL for x in numeric]
     commands: list[tuple[object, ...]] = [
         ("VALIGN", (0, 0), (-1, -1), "TOP"),
-        ("LINEBELOW", (0, 0), (-1, -1), 0.4, _LINE),
+        ("LINEBELOW", (0, 0), (-1, -1), 0.4, LINE),
         ("LEFTPADDING", (0, 0), (-1, -1), _PADDING),
         ("RIGHTPADDING", (0, 0), (-1, -1), _PADDING),
         ("TOPPADDING", (0, 0), (-1, -1), 2),
-        ("FONTNAME", (0, 0), (-1, -1), _REGULAR),
+        ("FONTNAME", (0, 0), (-1, -1), REGULAR),
     ]
     grid = []
     if has_header := any(source.headers):
-        commands.append(("BACKGROUND", (0, 0), (-1, 0), _BAND))
-        bold = [ParagraphStyle("header", style, fontName=_BOLD) for style in aligned]
+        commands.append(("BACKGROUND", (0, 0), (-1, 0), BAND))
+        bold = [ParagraphStyle("header", style, fontName=BOLD) for style in aligned]
         grid.append(list(map(_paragraph, source.headers, bold)))
     for row in source.rows:
         styles = list(aligned)
         for column, cell in enumerate(row):
             if isinstance(cell, Badge):
-                fill, ink = _BADGE_COLOURS.get(cell.verdict, (None, _GREY))
-                styles[column] = ParagraphStyle("badge", _CELL, fontName=_BOLD, textColor=ink)
+                fill, ink = _BADGE_COLOURS.get(cell.verdict, (None, GREY))
+                styles[column] = ParagraphStyle("badge", _CELL, fontName=BOLD, textColor=ink)
                 if fill:
                     commands.append(("BACKGROUND", (column, len(grid)), (column, len(grid)), fill))
         grid.append(list(map(_paragraph, map(str, row), styles)))
 
     drawn = platypus.Table(
         grid,
-        _column_widths(source),
+        _column_widths(source, width),
         style=commands,  # type: ignore[arg-type]
         repeatRows=int(has_header),
         splitInRow=1 if _has_a_huge_cell(source) else 0,
     )
-    title = [CondPageBreak(35 * mm), text(source.title, "heading")] if source.title else []
-    return [*title, drawn, text(source.note, "note") if source.note else Spacer(0, 4)]
+    title = [CondPageBreak(30 * mm), _text(source.title, "heading")] if source.title else []
+    return [*title, drawn, _text(source.note, "note") if source.note else Spacer(0, 4)]
 
 
 def _has_a_huge_cell(source: Table) -> bool:
     """Only then may a row be taller than a page, and have to break."""
-    return any(len(_drawable(str(cell))) > 900 for row in source.rows for cell in row)
+    return any(len(markup(str(cell))) > 900 for row in source.rows for cell in row)
 
 
-def _column_widths(source: Table) -> list[float]:
+def _column_widths(source: Table, room: float) -> list[float]:
     """Each column gets its longest word, and the rest goes to those with the most to wrap."""
 
     def width(content: str, bold: bool) -> float:
-        font = _BOLD if bold else _REGULAR
-        return pdfmetrics.stringWidth(_drawable(content), font, _CELL.fontSize) + 2 * _PADDING + 1
+        return width_of(content, bold, _CELL.fontSize) + 2 * _PADDING + 1
 
     least, wanted = [], []
     for column, header in enumerate(source.headers):
         cells: Sequence[Cell] = [row[column] for row in source.rows]
         texts = [(header, True), *((str(cell), isinstance(cell, Badge)) for cell in cells)]
         words = [width(word, bold) for content, bold in texts for word in content.split()]
-        least.append(min(_WIDEST_WORD, max(words, default=2 * _PADDING + 1)))
+        least.append(min(room * 0.3, max(words, default=2 * _PADDING + 1)))
         lines = [width(line, bold) for content, bold in texts for line in content.split("\n")]
-        wanted.append(min(_WIDTH, max(lines)))
-    if sum(wanted) <= _WIDTH or sum(least) >= _WIDTH:
-        shares = wanted if sum(wanted) <= _WIDTH else least
-        return [share * _WIDTH / sum(shares) for share in shares]
-    stretch = (_WIDTH - sum(least)) / (sum(wanted) - sum(least))
+        wanted.append(min(room, max(lines)))
+    if sum(wanted) <= room or sum(least) >= room:
+        shares = wanted if sum(wanted) <= room else least
+        return [share * room / sum(shares) for share in shares]
+    stretch = (room - sum(least)) / (sum(wanted) - sum(least))
     return [low + (high - low) * stretch for low, high in zip(least, wanted, strict=True)]
 
 
-def build_pdf(story: Callable[[], list[Flowable]], title: str, footer: str) -> bytes:
-    """Drawn twice, since each page says how many there are."""
-    pages = 0
-
-    def frame(canvas: Canvas, document: SimpleDocTemplate) -> None:
-        canvas.setFont(_REGULAR, 7)
-        canvas.setFillColor(_GREY)
-        canvas.drawString(_MARGIN + 6, 11 * mm, footer)
-        canvas.drawRightString(A4[0] - _MARGIN - 6, 11 * mm, f"Page {document.page} of {pages}")
-
-    for _ in range(2):
-        content = BytesIO()
+class _Document(SimpleDocTemplate):
+    def __init__(self, content: BytesIO, paper: str, title: str) -> None:
         margins: dict[str, Any] = dict.fromkeys(
             ("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN
         )
-        document = _Document(
-            content, pagesize=A4, title=title, author="cardcert", invariant=1, **margins
+        super().__init__(
+            content, pagesize=PAPERS[paper], title=title, author="cardcert", invariant=1, **margins
         )
-        document.build(story(), onFirstPage=frame, onLaterPages=frame)
-        pages = document.page
+        self.headings: dict[int, Heading] = {}
+        """By the id of the paragraph that shows each."""
+        self.pages_of_chapters: list[int] = []
+
+    def afterFlowable(self, flowable: Flowable) -> None:  # noqa: N802
+        if heading := self.headings.get(id(flowable)):
+            self.pages_of_chapters += [self.page] * heading.is_chapter
+            key = f"chapter-{len(self.pages_of_chapters)}" + f"-{heading.title}" * (
+                not heading.is_chapter
+            )
+            self.canv.bookmarkPage(key, fit="XYZ", top=self.frame._y + 40)  # type: ignore[attr-defined]
+            self.canv.addOutlineEntry(
+                heading.title, key, level=int(not heading.is_chapter), closed=True
+            )
+
+    def flowables(self, blocks: Sequence[Block], pages: Sequence[int]) -> Iterable[Flowable]:
+        width = self.width - 2 * _FRAME_PADDING
+        for before, block in zip([None, *blocks], blocks, strict=False):
+            match block:
+                case Text():
+                    yield _text(block.content, block.style)
+                case Table():
+                    parts = _table(block, width)
+                    # The heading above has already made room, and must not be left behind.
+                    yield from parts[isinstance(before, Heading) and bool(block.title) :]
+                case Heading():
+                    if not isinstance(before, Heading):
+                        yield (
+                            PageBreak()
+                            if block.new_page
+                            else CondPageBreak(70 * mm if block.is_chapter else 55 * mm)
+                        )
+                    self.headings[
+                        id(
+                            title := _text(
+                                block.title, "chapter" if block.is_chapter else "section"
+                            )
+                        )
+                    ] = block
+                    yield title
+                case Figure():
+                    caption = [_text(block.title, "heading")] if block.title else []
+                    note = [_text(block.note, "note")] if block.note else []
+                    yield platypus.KeepTogether([*caption, block.draw(width), *note])
+                case Contents():
+                    chapters = [x.title for x in blocks if isinstance(x, Heading) and x.is_chapter]
+                    yield from (_text("Contents", "heading"), _contents(chapters, pages, width))
+
+
+def _contents(chapters: list[str], pages: Sequence[int], width: float) -> Flowable:
+    right = ParagraphStyle("page", _CELL, alignment=TA_RIGHT)
+    rows = [
+        [
+            Paragraph(f'<a href="#chapter-{number}">{markup(title)}</a>', _CELL),
+            _paragraph(str(page), right),
+        ]
+        for number, (title, page) in enumerate(
+            zip(chapters, pages or [0] * len(chapters), strict=True), start=1
+        )
+    ]
+    style: list[Any] = [
+        ("LINEBELOW", (0, 0), (-1, -1), 0.4, LINE),
+        ("FONTNAME", (0, 0), (-1, -1), REGULAR),
+    ]
+    style += [(side, (0, 0), (-1, -1), 2) for side in ("TOPPADDING", "BOTTOMPADDING")]
+    return platypus.Table(rows, [width - 40, 40], style=style)
+
+
+def build_pdf(
+    blocks: Sequence[Block], title: str, footer: str, paper: str, attached: Mapping[str, bytes]
+) -> bytes:
+    """Drawn twice, since each page says how many there are, and the contents where things are."""
+    load_fonts()
+    pages, chapters = 0, list[int]()
+
+    def frame(canvas: Canvas, document: SimpleDocTemplate) -> None:
+        canvas.setFont(REGULAR, 7)
+        canvas.setFillColor(GREY)
+        edge = _MARGIN + _FRAME_PADDING
+        canvas.drawString(edge, 11 * mm, footer)
+        canvas.drawRightString(PAPERS[paper][0] - edge, 11 * mm, f"Page {document.page} of {pages}")
+        if document.page == 1 and attached:
+            _attach(canvas, attached)
+
+    for _ in range(2):
+        document = _Document(content := BytesIO(), paper, title)
+        story = list(document.flowables(blocks, chapters))
+        document.build(story.copy(), onFirstPage=frame, onLaterPages=frame)
+        pages, chapters = document.page, document.pages_of_chapters
     return content.getvalue()
 
 
-class _Document(SimpleDocTemplate):
-    def afterFlowable(self, flowable: Flowable) -> None:  # noqa: N802
-        if isinstance(flowable, Paragraph) and flowable.style.name == "chapter":
-            title = flowable.getPlainText()
-            self.canv.bookmarkPage(title)
-            self.canv.addOutlineEntry(title, title)
+def _attach(canvas: Any, files: Mapping[str, bytes]) -> None:
+    """reportlab has no call for this."""
+    pdf: Any = pdfdoc
+    names = []
+    for name in sorted(files):
+        stream = pdf.PDFStream(
+            pdf.PDFDictionary({"Type": pdf.PDFName("EmbeddedFile")}),
+            files[name],
+            [pdf.PDFZCompress],
+        )
+        file = {
+            "Type": pdf.PDFName("Filespec"),
+            "F": pdf.PDFString(name),
+            "EF": pdf.PDFDictionary({"F": canvas._doc.Reference(stream)}),
+        }
+        names += [pdf.PDFString(name), pdf.PDFDictionary(file)]
+    tree = pdf.PDFDictionary({"Names": pdf.PDFArray(names)})
+    canvas._doc.Catalog.Names = pdf.PDFDictionary({"EmbeddedFiles": tree})

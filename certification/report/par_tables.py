@@ -29,7 +29,7 @@ def par_tables(sheet: Json, currency: str) -> Iterator[Table]:
     if sheet["declared"]:
         yield _declared(sheet["declared"])
     if sheet["readings"]:
-        yield _readings(sheet["readings"])
+        yield readings_worth(sheet["readings"])
 
 
 def _percent(value: float, decimals: int = 4) -> Number:
@@ -172,7 +172,7 @@ def _declared(declared: list[Json]) -> Table:
     return Table("Declared returns", headers, rows)
 
 
-def _readings(readings: list[Json]) -> Table:
+def readings_worth(readings: list[Json]) -> Table:
     in_force = {each["reading"]: each["rtp"] for each in readings if each["in_force"]}
     rows = []
     for each in readings:

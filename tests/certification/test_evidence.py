@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from certification.evidence import evidence_folder
+from certification.evidence.folder import evidence_folder
 from specs.errors import InputError
 
 

@@ -10,10 +10,10 @@ from certification.maths.analysis import WildFiveAnalysis, analyse
 from specs.loader import spec_from_document
 from specs.model import DeclaredReturn
 from specs.settings import values_of
-from specs.standard import default_standard
+from specs.standard import load_standard
 from tests.support import by_id, restated, sound_document, spec
 
-STANDARD = default_standard()
+STANDARD = load_standard()
 
 
 def judged(game, showdowns=None, standard=STANDARD):

@@ -15,7 +15,7 @@ SIZES = Sizes(20_000, 1_000_000)
 
 
 def not_passed(games=GAMES, sizes=SIZES):
-    findings = check_shuffles(games, "shuffles", sizes, 0.01)
+    findings = check_shuffles(games, "shuffles", sizes, {})
     return {
         (game, x.id, x.verdict) for game in games for x in findings[game] if x.verdict != "pass"
     }

@@ -1,15 +1,16 @@
 """The evidence folder. Files are written aside and moved in last, so a broken run leaves none."""
 
 import json
+import re
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from certification.evidence.manifest import MANIFEST, REPORT, RESULTS, files_in
 from specs.errors import InputError
 
-RESULTS = "results.json"
-REPORT = "report.pdf"
 _STAGING_PREFIX = ".unfinished-"
 
 
@@ -27,6 +28,9 @@ def evidence_folder(out: Path, overwrite: bool) -> Iterator[Path]:
         finally:
             if created and not any(out.iterdir()):
                 out.rmdir()
+    except InputError as error:  # name a user's file, not our copy of it
+        copies = rf"\S*{re.escape(_STAGING_PREFIX)}\w+[/\\]inputs[/\\]"
+        raise InputError(re.sub(copies, "", str(error))) from None
     except FileExistsError:
         raise InputError(f"{out} is a file. Give --out a folder.") from None
     except OSError as error:
@@ -35,25 +39,27 @@ def evidence_folder(out: Path, overwrite: bool) -> Iterator[Path]:
 
 def _move_in(staging: Path, out: Path, overwrite: bool) -> None:
     # Asked again, because another run may have finished there in the meantime.
-    earlier = _earlier_evidence(out, overwrite)
-    new = sorted(staging.iterdir(), key=lambda path: (path.name == RESULTS, path.name == REPORT))
-    for path in (out / path.name for path in new):
-        if path.exists() and path not in earlier:
-            raise InputError(f"{path} is in the way, and is no part of the earlier evidence.")
-    # The report goes first: it is the file that a viewer may have locked.
-    for path in sorted(earlier, key=lambda path: (path.name != REPORT, path.name == RESULTS)):
-        path.unlink()
-    for path in new:
-        path.replace(out / path.name)
+    earlier, new = _earlier_evidence(out, overwrite), files_in(staging)
+    for name in new:
+        if (out / name).exists() and name not in earlier:
+            raise InputError(f"{out / name} is in the way, and is no part of the earlier evidence.")
+    # The report goes first, since a viewer may have locked it, and comes last.
+    for name in sorted(earlier, key=lambda name: (name != REPORT, name == RESULTS)):
+        (out / name).unlink()
+    for name in sorted(new, key=lambda name: (name == REPORT, name != RESULTS)):
+        (out / name).parent.mkdir(exist_ok=True)
+        (staging / name).replace(out / name)
+    for abandoned in out.glob(f"{_STAGING_PREFIX}*"):
+        if abandoned.name != staging.name:
+            shutil.rmtree(abandoned, ignore_errors=True)
 
 
-def _earlier_evidence(out: Path, overwrite: bool) -> list[Path]:
+def _earlier_evidence(out: Path, overwrite: bool) -> list[str]:
     """The files to replace. Whatever else a user keeps in the folder stays."""
-    present = [path for path in out.iterdir() if not path.name.startswith(".")]
-    if not present:
+    if all(path.name.startswith(".") for path in out.iterdir()):
         return []
     try:
-        names = {RESULTS, *json.loads((out / RESULTS).read_bytes())["files"]}
+        names = {RESULTS, REPORT, MANIFEST, *json.loads((out / RESULTS).read_bytes())["files"]}
     except (OSError, ValueError, LookupError, TypeError):
         raise InputError(
             f"{out} holds files that are not a finished cardcert run."
@@ -63,4 +69,4 @@ def _earlier_evidence(out: Path, overwrite: bool) -> list[Path]:
         raise InputError(
             f"{out} holds earlier evidence. Give --out a new folder, or --overwrite to replace it."
         )
-    return [path for path in present if path.name in names]
+    return [name for name in files_in(out) if name in names]

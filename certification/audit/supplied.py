@@ -1,0 +1,150 @@
+"""A user's own files in a certification: hand histories, RNG samples and logs."""
+
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from certification.audit.logs import as_one_finding
+from certification.findings import Finding
+from certification.histories import audit as auditing
+from certification.ingest.draw_samples import Layout
+from certification.ingest.history import History
+from certification.ingest.mapping import load_mapping
+from certification.ingest.source import opened
+from certification.journal.replay import replay
+from certification.progress import Progress
+from certification.randomness.sample_test import judge_file
+from certification.wording import listed
+from certification.workers import Workers
+from specs.errors import InputError
+from specs.model import Spec
+
+Json = dict[str, Any]
+
+INPUTS = "inputs"
+
+
+@dataclass(frozen=True)
+class Inputs:
+    histories: Sequence[Path] = ()
+    mapping: Path | None = None
+    extract: bool = False
+    rng_samples: Sequence[Path] = ()
+    rng_layout: Layout = field(default_factory=Layout)
+    logs: Sequence[Path] = ()
+
+
+class Supplied:
+    """Each file is copied into the evidence first, and the copy is what is examined."""
+
+    def __init__(
+        self, specs: Mapping[str, Spec], folder: Path, workers: Workers, progress: Progress
+    ) -> None:
+        self._specs, self._folder, self._workers, self._progress = specs, folder, workers, progress
+        self.findings: dict[str, list[Finding]] = defaultdict(list)
+        self.audits: dict[str, Json] = {}
+        self.arguments: list[str] = []
+        """What a command would need, to take these files again."""
+
+    def examine(self, inputs: Inputs, use_cache: bool, solve: bool) -> None:
+        for path in inputs.logs:
+            self._log(self._keep("--log", path))
+        for path in inputs.rng_samples:
+            self._sample(self._keep("--rng-sample", path), inputs.rng_layout)
+        if span := inputs.rng_layout.range:
+            self.arguments.append("--rng-range={}-{}".format(*span))
+        if unit := inputs.rng_layout.format:
+            self.arguments.append(f"--rng-format={unit}")
+        mapping = load_mapping(inputs.mapping and self._keep("--map", inputs.mapping))
+        options = auditing.Options(mapping, inputs.extract, solve=solve, use_cache=use_cache)
+        self.arguments += ["--extract"] * inputs.extract
+        by_game = defaultdict(list)
+        for path in (self._keep("--history", each) for each in inputs.histories):
+            by_game[self._game_of(path, options)].append(path)
+        for game, paths in by_game.items():
+            audited = auditing.audit(
+                self._specs[game], paths, options, self._workers, self._progress
+            )
+            self.findings[game] += audited.grouped_findings()
+            self.audits[game] = audited.summary() | {"faults_file": f"{game}.audit.csv"}
+            with (self._folder / self.audits[game]["faults_file"]).open("wb") as file:
+                audited.write_faults(file)
+
+    def _keep(self, option: str, path: Path) -> Path:
+        (self._folder / INPUTS).mkdir(exist_ok=True)
+        copy = self._folder / INPUTS / re.sub(r"[^\w .,()+-]", "_", path.name)[-100:]
+        while copy.exists():
+            copy = copy.with_name(f"_{copy.name}")
+        try:
+            with path.open("rb") as source, copy.open("wb") as kept:
+                shutil.copyfileobj(source, kept)
+        except OSError as error:
+            raise InputError(f"Cannot copy {path} into the evidence: {error.strerror}.") from None
+        self.arguments.append(f"{option}={INPUTS}/{copy.name}")
+        return copy
+
+    def _game_of(self, path: Path, options: auditing.Options) -> str:
+        games, errors = [], []
+        for game, spec in self._specs.items():
+            try:
+                with opened(path) as source:
+                    History(source, spec, options.mapping)
+                games.append(game)
+            except InputError as error:
+                errors.append(error)
+        if not games:
+            raise min(errors, key=lambda error: len(str(error)))
+        if games[1:]:
+            raise InputError(
+                f"--history {path.name} could be of {listed(games)}. Certify one of them at a time."
+            )
+        return games[0]
+
+    def _log(self, path: Path) -> None:
+        replayed = replay(path, workers=self._workers, progress=self._progress)
+        finding = as_one_finding("log.given", path.name, replayed)
+        games = list(self._specs)
+        if logged := replayed.ledger and replayed.ledger.spec:
+            games = [game for game, spec in self._specs.items() if spec == logged]
+            if not games:
+                games = [game for game, spec in self._specs.items() if spec.id == logged.id]
+                message = (
+                    f"{path.name} was played under another version of this spec: {logged.sha256()}."
+                )
+                finding = Finding(
+                    "log.given",
+                    "fail",
+                    message,
+                    "Certify the version that was played.",
+                    evidence=finding.evidence,
+                )
+            if not games:
+                raise InputError(
+                    f"--log {path.name} is of {logged.id}, which is not being certified."
+                )
+        for game in games:
+            self.findings[game].append(finding)
+
+    def _sample(self, path: Path, layout: Layout) -> None:
+        result = judge_file(path, layout, workers=self._workers, progress=self._progress)
+        verdict = result.pop("verdict")
+        deciding = [each for each in result.pop("findings") if each["verdict"] == verdict]
+        outcome = (
+            f"passes {len(deciding)} tests."
+            if verdict == "pass"
+            else " ".join(["does not pass.", *(x["message"] for x in deciding[:3])])
+        )
+        finding = Finding(
+            "sample.bits" if result["format"] == "bits" else "sample.cards",
+            verdict,
+            f"{path.name}, read as {result['sample_size']:,} {result['read_as']}, {outcome}",
+            deciding[0].get("remedy", ""),
+            result.pop("decision_rule"),
+            result,
+        )
+        for game in self._specs:
+            self.findings[game].append(finding)

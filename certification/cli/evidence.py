@@ -1,0 +1,68 @@
+"""`cardcert report` and `verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from certification.cli.options import EXIT_CODES, AsJson, Overwrite, Paper
+from certification.cli.outputs import check_output, writing
+from certification.cli.terminal import print_findings, print_json, print_verdict, say, tell
+from certification.evidence.manifest import MANIFEST, REPORT
+from certification.wording import verdict_label
+from specs.errors import InputError
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="An evidence folder.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Default: the folder's own report.")
+    ] = None,
+    paper: Paper = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Draw the PDF again from DIR/results.json, with no recomputation."""
+    from certification.evidence.drawing import is_signed, record_new_report, redrawn
+
+    path = out or folder / REPORT
+    if is_signed(path):
+        raise InputError(f"{path} is signed, and is never replaced. Give --out another file.")
+    check_output("--out", out, overwrite, list(folder.glob("*")))
+    pdf = redrawn(folder, paper)
+    with writing(path) as file:
+        file.write(pdf)
+    if out is None and not record_new_report(folder):
+        tell(f"The results are not those that {MANIFEST} records, so `verify` will fail.")
+    if as_json:
+        print_json({"file": str(path)})
+
+
+def verify(
+    path: Annotated[
+        Path, typer.Argument(metavar="DIR|PDF", help="An evidence folder, or its report.")
+    ],
+    trust: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="CERT",
+            help="Fail unless signed by this certificate, or one it issued. Repeatable.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check evidence: its hashes, its logs and its signature. Exits by the verdict."""
+    from certification.evidence import verify as verifying
+
+    result = verifying.verify(path, trust or [])
+    if as_json:
+        print_json(result)
+    else:
+        print_findings(result["findings"], most=40)
+        if result["verdict"] == "pass":
+            say(
+                "The evidence is intact. The report's own verdict is"
+                f" {verdict_label(result['report_verdict'])}."
+            )
+        print_verdict(result, "Verification")
+    raise typer.Exit(EXIT_CODES[result["verdict"]])

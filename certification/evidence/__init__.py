@@ -1,0 +1,1 @@
+"""The evidence folder: writing, signing and verifying it. See docs/reports.md."""

@@ -1,0 +1,44 @@
+"""Who a report is by and for, from options or a small config file."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from certification.journal.journal import checked_text
+from specs.errors import InputError
+from specs.files import decode, read_bytes
+from specs.json_text import parse
+
+_MAX_LENGTH = 500
+
+
+class Details(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    laboratory: str | None = None
+    customer: str | None = None
+    author: str | None = None
+    paper: Literal["a4", "letter"] = "a4"
+
+
+def details_from(config: Path | None, **given: str | None) -> Details:
+    """What is given overrides the file, which is TOML or JSON."""
+    values: Any = {}
+    try:
+        if config:
+            text = decode(read_bytes(config), str(config))
+            values = (
+                parse(text, str(config))[0]
+                if text.lstrip().startswith("{")
+                else tomllib.loads(text)
+            )
+        details = msgspec.convert(
+            values | {x: y for x, y in given.items() if y is not None}, Details
+        )
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        keys = ", ".join(Details.__struct_fields__)
+        raise InputError(f"{config or 'The options'}: {error}. The keys are {keys}.") from None
+    for name in ("laboratory", "customer", "author"):
+        if (text := getattr(details, name)) is not None:
+            checked_text(f"The {name}", " ".join(text.split()), _MAX_LENGTH)
+    return details

@@ -1,0 +1,45 @@
+"""Which cardcert made some evidence, and on what."""
+
+import platform
+import re
+import zlib
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, requires, version
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from certification.evidence.manifest import as_text, files_in, sha256_of
+from certification.journal.records import sha256
+
+SOURCE = "source.sha256"
+
+_PACKAGES = ("certification", "game", "rng", "specs")
+_SHIPPED = (".py", ".json", ".txt", ".ttf", ".tcss")
+
+
+def source_hashes() -> bytes:
+    hashes = {}
+    for package in _PACKAGES:
+        folder = Path(str(files(package)))
+        hashes |= {
+            f"{package}/{x}": sha256_of(folder / x)
+            for x in files_in(folder)
+            if x.endswith(_SHIPPED)
+        }
+    return as_text(hashes)
+
+
+def software() -> dict[str, Any]:
+    """With the dependencies of the dependencies."""
+    versions, waiting = (
+        {"python": platform.python_version(), "zlib": zlib.ZLIB_RUNTIME_VERSION},
+        ["cardcert"],
+    )
+    while waiting:
+        if (name := waiting.pop()) not in versions:
+            with suppress(PackageNotFoundError):  # one that is for another platform
+                versions[name] = version(name)
+                needs = (x for x in requires(name) or () if "extra" not in x.partition(";")[2])
+                waiting += [re.split(r"[^\w.-]", x)[0].lower().replace("_", "-") for x in needs]
+    return {"source_sha256": sha256(source_hashes()), "versions": dict(sorted(versions.items()))}

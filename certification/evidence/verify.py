@@ -1,0 +1,172 @@
+"""`verify`: whether some evidence is as it was made, and who vouches for that."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from certification.evidence import signature
+from certification.evidence.drawing import EMBEDDED_HASHES, parse_results, pdf_of
+from certification.evidence.manifest import (
+    MANIFEST,
+    REPORT,
+    RESULTS,
+    Hashes,
+    as_text,
+    files_in,
+    from_text,
+    sha256_of,
+)
+from certification.evidence.software import software
+from certification.findings import Finding, judgement
+from certification.journal.records import sha256
+from certification.journal.replay import replay
+from certification.report.layout import PAPERS
+from certification.wording import counted
+from specs.errors import InputError
+
+Json = dict[str, Any]
+
+_ASK = "Do not rely on it. Obtain the evidence again from whoever made it."
+
+
+def verify(path: Path, trust: list[Path]) -> Json:
+    """A report that lies in its folder is checked with the folder."""
+    trusted = [each for file in trust for each in signature.load_certificates(file)]
+    in_its_folder = path.name == REPORT and (path.parent / MANIFEST).exists()
+    folder = path if path.is_dir() else path.parent if in_its_folder else None
+    if folder and not any((folder / name).exists() for name in (MANIFEST, RESULTS, REPORT)):
+        raise InputError(f"{folder} holds no cardcert evidence.")
+    try:
+        report = folder / REPORT if folder else path
+        pdf = report.read_bytes() if report.is_file() or not folder else b""
+        if not (folder or pdf.startswith(b"%PDF")):
+            raise InputError(f"{path} is neither an evidence folder nor a PDF.")
+        signed = signature.check(pdf, trusted) if pdf else signature.Signature("unsigned")
+        results, findings = _embedded(pdf, signed)
+        if folder:
+            findings += _folder(folder, results)
+        else:
+            findings.append(
+                Finding(
+                    "verify.files", "not_assessed", "Only the report was given, not its folder."
+                )
+            )
+    except OSError as error:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from None
+    findings.append(_signature(signed, bool(trust)))
+    about = {
+        "signature": asdict(signed),
+        "report_verdict": results[0]["verdict"] if results else None,
+    }
+    return judgement(findings) | about
+
+
+def _embedded(
+    pdf: bytes, signed: signature.Signature
+) -> tuple[tuple[Json, Hashes] | None, list[Finding]]:
+    """The results and hashes that the report carries."""
+    attached = signature.attachments(pdf) or {}
+    content = attached.get(RESULTS, b"")
+    try:
+        results = parse_results(content, f"The report's {RESULTS}")
+    except InputError as error:
+        if "Upgrade" in str(error):
+            raise
+        return None, [
+            Finding(
+                "verify.report",
+                "fail",
+                "The report is missing or damaged, or carries no results.",
+                _ASK,
+            )
+        ]
+    hashes = results["files"] | {RESULTS: sha256(content)}
+    if attached.get(EMBEDDED_HASHES) != as_text(hashes):
+        finding = Finding(
+            "verify.report", "fail", "The report's hashes are not those of its results.", _ASK
+        )
+    elif _drawn_alike(results["software"], software()):
+        drawn = (
+            pdf_of(content, paper=paper)
+            for paper in sorted(PAPERS, key=lambda x: x != results["paper"])
+        )
+        # A signature is added to the end of the file that it signs.
+        same = any(pdf == x if signed.state == "unsigned" else pdf.startswith(x) for x in drawn)
+        message = f"The report is {'' if same else 'not '}what its results draw."
+        finding = Finding("verify.report", "pass" if same else "fail", message, _ASK * (not same))
+    else:
+        message = (
+            "The report was drawn by other software, so its pages cannot be compared with"
+            " its results."
+        )
+        finding = Finding("verify.report", "not_assessed", message)
+    return (results, hashes), [finding]
+
+
+def _drawn_alike(then: Json, now: Json) -> bool:
+    libraries = ("reportlab", "zlib", "python", "python-bidi", "arabic-reshaper")
+    same = all(then["versions"].get(x) == now["versions"].get(x) for x in libraries)
+    return same and bool(then["source_sha256"] == now["source_sha256"])
+
+
+def _folder(folder: Path, embedded: tuple[Json, Hashes] | None) -> Iterator[Finding]:
+    present = {
+        x: sha256_of(folder / x) if (folder / x).is_file() else ""
+        for x in files_in(folder)
+        if x != MANIFEST
+    }
+    manifest = (
+        from_text((folder / MANIFEST).read_bytes()) if (folder / MANIFEST).is_file() else None
+    )
+    faults = {} if manifest else {MANIFEST: "is missing or damaged"}
+    # The report's own list comes last, since a signature covers that and not the manifest.
+    lists = [manifest] if manifest else []
+    if embedded:
+        lists.append({**embedded[1], REPORT: present.get(REPORT, "")})
+    for listed in lists:
+        for name in sorted({*listed, *present}):
+            if listed.get(name) != present.get(name):
+                faults[name] = (
+                    "is missing"
+                    if name not in present
+                    else "was changed"
+                    if name in listed
+                    else "was added"
+                )
+    for name, fault in faults.items():
+        yield Finding("verify.files", "fail", f"{name} {fault}.", _ASK)
+    if not faults:
+        yield Finding(
+            "verify.files",
+            "pass",
+            f"All {counted(len(present), 'file')} have their recorded hashes.",
+        )
+    for game in embedded[0]["games"] if embedded and not faults else ():
+        for name, head in game["logs"].items():
+            if name in present:
+                yield _log(folder, name, head)
+
+
+def _log(folder: Path, name: str, head: str) -> Finding:
+    result = replay(folder / name, head=head).result()
+    if result["verdict"] == "pass":
+        return Finding("verify.log", "pass", f"{name} replays, and ends in its recorded head hash.")
+    cause = next(x["message"] for x in result["findings"] if x["verdict"] == result["verdict"])
+    return Finding("verify.log", result["verdict"], f"{name} does not replay. {cause}", _ASK)
+
+
+def _signature(signed: signature.Signature, must_be_trusted: bool) -> Finding:
+    by = f"{signed.signer} (certificate SHA-256 {signed.fingerprint})"
+    if signed.state == "trusted":
+        return Finding("verify.signature", "pass", f"Signed by a trusted key: {by}.")
+    if signed.state == "broken":
+        return Finding(
+            "verify.signature", "fail", f"The signature does not hold: {signed.fault}.", _ASK
+        )
+    message = "Unsigned. This proves only that the evidence is consistent, not who made it."
+    if signed.state == "unknown_key":
+        message = f"Signed by an unknown key, which anyone could have made: {by}."
+    if must_be_trusted:
+        return Finding("verify.signature", "fail", message, _ASK)
+    return Finding("verify.signature", "not_assessed", message)

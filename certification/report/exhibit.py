@@ -1,0 +1,138 @@
+"""One logged round as a page or two, for a dispute."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from reportlab.graphics.shapes import Drawing, Rect, String
+from reportlab.lib import colors
+
+from certification.report.layout import GREY, INK, Block, Figure, Text, build_pdf
+from certification.report.table import Badge, Cell, Table
+from certification.report.typeface import BOLD, REGULAR, label
+from certification.wording import SUIT_SYMBOLS, scope_sentence
+
+Json = dict[str, Any]
+
+_CARD_WIDTH, _CARD_HEIGHT, _GAP = 24, 32, 3
+_RED = colors.HexColor("#b3261e")
+_MAX_FINDINGS = 12
+_HANDS_ON_A_PAGE = 36
+
+
+def draw_exhibit(replayed: Json, paper: str) -> bytes:
+    story = replayed["round"]
+    title = f"Round {story['round_id']}"
+    footer = (
+        f"cardcert exhibit: round {story['round_id']} of the log with head"
+        f" {replayed['head_sha256'][:16]}"
+    )
+    return build_pdf([Text(title, "title"), *_blocks(replayed, story)], title, footer, paper, {})
+
+
+def _blocks(replayed: Json, story: Json) -> Iterator[Block]:
+    marks = [
+        story["status"].capitalize(),
+        *["its cards were forced"] * story["forced"],
+        *["from a test log"] * replayed["test"],
+    ]
+    rows: list[list[Cell]] = [
+        ["Game", replayed["spec"]["title"]],
+        ["Player", story["player"]],
+        ["Dealt", story["time"]],
+        ["Status", ", ".join(marks)],
+        ["The log's replay", Badge(replayed["verdict"])],
+    ]
+    yield Table("", ("", ""), rows)
+    for number, step in enumerate(story["steps"], start=1):
+        title, note = f"{number}. {step['text']}", step.get("choice", {}).get("text", "")
+        if hands := step["cards"]:
+            for start in range(0, len(hands), _HANDS_ON_A_PAGE):
+                some = hands[start : start + _HANDS_ON_A_PAGE]
+                yield Figure(title * (not start), partial(_hands, some), note * (not start))
+        else:
+            yield from (Text(title, "heading"), *[Text(note, "note")] * bool(note))
+        yield Table(
+            "", ("", "", ""), [[x["what"], x["amount"], x["rule"]] for x in step["amounts"]]
+        )
+    yield Table("The rules applied", ("", ""), list(story["rules"].items()))
+    proof = [
+        [
+            "Before the deal",
+            f"Line {story['first_line']:,} of the log commits to the round's key by its"
+            f" SHA-256:\n{story['key_commitment']}",
+        ],
+        [
+            "The key",
+            f"Every card that was not forced follows from it:\n{story['key']}"
+            if story["key"]
+            else "Not revealed",
+        ],
+        ["The spec", f"SHA-256 {replayed['spec']['sha256']}"],
+        [
+            "The log",
+            f"{replayed['file']['name']}\nSHA-256 {replayed['file']['sha256']}\nHead"
+            f" {replayed['head_sha256']}",
+        ],
+    ]
+    yield Table("The proof", ("", ""), proof)
+    first = sorted(replayed["findings"], key=lambda x: x.get("round_id") != story["round_id"])
+    findings: list[list[Cell]] = [
+        [Badge(x["verdict"]), x["message"]] for x in first[:_MAX_FINDINGS]
+    ]
+    yield Table(
+        "What the replay found", ("", ""), findings, f"{scope_sentence(replayed['scope'])}."
+    )
+    yield Text("End of exhibit", "end")
+
+
+def _hands(hands: Sequence[Json], width: float) -> Drawing:
+    """Three to a row. A card that was held or picked has a heavy edge."""
+    row_height = _CARD_HEIGHT + 14
+    drawing = Drawing(width, row_height * -(-len(hands) // 3) + 2)
+    for index, hand in enumerate(hands):
+        left, bottom = 4 + width / 3 * (index % 3), drawing.height - row_height * (index // 3 + 1)
+        drawing.add(
+            String(
+                left,
+                bottom + _CARD_HEIGHT + 4,
+                hand["label"],
+                fontName=REGULAR,
+                fontSize=7,
+                fillColor=GREY,
+            )
+        )
+        for place, card in enumerate(hand["cards"].split()[:5]):
+            x, marked = left + place * (_CARD_WIDTH + _GAP), card in hand["marked"].split()
+            drawing.add(
+                Rect(
+                    x,
+                    bottom,
+                    _CARD_WIDTH,
+                    _CARD_HEIGHT,
+                    3,
+                    3,
+                    fillColor=colors.white,
+                    strokeColor=INK,
+                    strokeWidth=1.8 if marked else 0.5,
+                )
+            )
+            rank, suit = (
+                ("Jk", "★")
+                if card == "Jk"
+                else (card[:1].replace("T", "10"), SUIT_SYMBOLS.get(card[1:], "?"))
+            )
+            ink = _RED if card[1:] in ("d", "h") else colors.black
+            for text, height, size in ((label(rank), 19, 10), (suit, 4, 14)):
+                drawing.add(
+                    String(
+                        x + _CARD_WIDTH / 2,
+                        bottom + height,
+                        text,
+                        fontName=BOLD,
+                        fontSize=size,
+                        fillColor=ink,
+                        textAnchor="middle",
+                    )
+                )
+    return drawing

@@ -1,0 +1,54 @@
+"""Every finding, for a spreadsheet and for a CI server."""
+
+import io
+import re
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from certification.report.spreadsheets import write_csv
+
+Json = dict[str, Any]
+
+FINDINGS_CSV = "findings.csv"
+
+_COLUMNS = ("game", "id", "verdict", "source", "clause", "message", "remedy", "decision_rule")
+_JUNIT = {
+    "fail": "failure",
+    "inconclusive": "error",
+    "not_assessed": "skipped",
+    "not_applicable": "skipped",
+}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def findings_csv(results: Json) -> bytes:
+    content = io.BytesIO()
+    write_csv(
+        content, [_COLUMNS, *([x.get(key, "") for key in _COLUMNS] for x in results["findings"])]
+    )
+    return content.getvalue()
+
+
+def junit_xml(results: Json) -> bytes:
+    """An inconclusive check is an error, so that no CI server shows it green."""
+    suites = Element("testsuites", name="cardcert")
+    for game in results["games"]:
+        scope = game["scope"]
+        counts = {
+            "tests": sum(scope.values()),
+            "failures": scope["fail"],
+            "errors": scope["inconclusive"],
+            "skipped": scope["not_assessed"] + scope["not_applicable"],
+        }
+        suite = SubElement(
+            suites, "testsuite", {x: str(y) for x, y in counts.items()}, name=game["name"]
+        )
+        for finding in (each for each in results["findings"] if each["game"] == game["name"]):
+            case = SubElement(suite, "testcase", classname=game["name"], name=finding["id"])
+            if kind := _JUNIT.get(finding["verdict"]):
+                message = _NOT_XML.sub("?", finding["message"])
+                SubElement(case, kind, message=message).text = _NOT_XML.sub(
+                    "?", finding.get("remedy", "")
+                )
+    indent(suites)
+    return bytes(tostring(suites, "utf-8", xml_declaration=True)) + b"\n"
