@@ -1,1 +1,1 @@
-"""What an auditor does with the games: maths, logs, checks and the report."""
+"""What an auditor does with the games. Only `certification.api` is public."""

@@ -1,17 +1,33 @@
 """How figures and names are written in findings, tables and the report."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 SUIT_SYMBOLS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ABBREVIATIONS = {
+    "three of a": "3 of a",
+    "four of a": "4 of a",
+    "five of a": "5 of a",
+    "royal flush": "royal",
+    "straight flush": "str flush",
+    "natural": "nat",
+    "deuces royal": "wild royal",
+}
 _WAGER_NAMES = {
     "base": "The base game",
     "double": "The double",
     "main": "The main game",
     "top_stakes": "The main game and Wild 5 at top stakes",
 }
+
+
+def harmless(text: str) -> str:
+    """With nothing in it that a terminal would obey."""
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def wager_name(wager: str) -> str:
@@ -59,3 +75,12 @@ def move_in_words(move: Mapping[str, Any], money: Callable[[int], str]) -> str:
             discard = f"discard {move['discard']}" if move["discard"] else "stand"
             return f"play {money(move['play_minor'])} and {discard}"
     return str(move["move"])
+
+
+def in_words(name: str, short: bool = False) -> str:
+    """The id of a line or category."""
+    words = name.replace("_", " ")
+    if short:
+        for long, brief in _ABBREVIATIONS.items():
+            words = words.replace(long, brief)
+    return words.capitalize()

@@ -1,1 +1,4 @@
-"""What the rules are: game specs, their schemas and their typed loader. See docs/specs.md."""
+"""What the rules are: game specs, their schemas and their typed loader. See docs/specs.md.
+
+Internal: use `certification.api`.
+"""

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar
 
 from msgspec.structs import replace
 
+from specs.errors import InputError
 from specs.model import Basis, Limit, PayLine, Reading, Replaced, Spec, Value
 
 _Holder = TypeVar("_Holder", PayLine, Limit, Reading)
@@ -66,3 +67,13 @@ def overrides_of(spec: Spec) -> dict[str, Value]:
 
 def show_value(value: Value) -> str:
     return ", ".join(map(str, value)) or "none" if isinstance(value, tuple | list) else str(value)
+
+
+def checked_hands(spec: Spec, hands: int | None) -> int | None:
+    if hands is not None:
+        if spec.family != "video_poker":
+            raise InputError(f"--hands is for video poker, and {spec.id} plays one hand.")
+        low, high = (values_of(spec)[name] for name in ("hands_min", "hands_max"))
+        if not low <= hands <= high:
+            raise InputError(f"--hands {hands}: {spec.id} plays {low} to {high} hands.")
+    return hands

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 # Set before anything is compiled, so that the tests leave the user's own cache alone.
 os.environ["CARDCERT_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "cardcert")
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 settings.register_profile(
     "seeded",
@@ -49,11 +51,13 @@ def cardcert(capsys, monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def showdowns():
-    """Wild Five's main game, swept once for all the tests. That also fills the cache."""
+    """Wild Five's main game. One process sweeps it, and the others find it in the cache."""
     from certification.maths.wild_five.main_game import Showdowns, solve
+    from rng.compiled import cache_folder
     from specs.wild_five import WildFiveRules
     from tests.support import spec
 
-    swept = Showdowns(lambda *progress: None, use_cache=False)
-    solve(WildFiveRules.of(spec("wild-five")), swept)
+    swept = Showdowns(lambda *progress: None, use_cache=True)
+    with FileLock(cache_folder() / "sweep.lock"):
+        solve(WildFiveRules.of(spec("wild-five")), swept)
     return swept

@@ -40,6 +40,7 @@ def _judge(clause: Clause, cited: list[Finding]) -> dict[str, Any]:
     whose = "supplier" if clause.concerns == "product" else "rules"
     own = [finding for finding in cited if finding.source == whose]
     reference = [finding for finding in cited if finding.source in ("reference", "log")]
+    own.sort(key=lambda finding: (finding.verdict != "fail", finding.verdict != "inconclusive"))
     verdicts = {finding.verdict for finding in own}
     verdict: Verdict = "not_assessed"
     reason = ""

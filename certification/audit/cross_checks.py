@@ -21,7 +21,7 @@ def simulated_lines(analysis: Analysis, rounds: int, workers: Workers, seed: str
             "wild_7_minor": rules.wild_7_price_minor,
         }
     run = simulate(analysis, bet_for(spec, **side_bets), rounds, seed, workers)
-    results = []
+    results: list[Result] = []
     for wager, lines in run["lines"].items():
         p_values = tuple(line["p_value"] for line in lines.values())
         detail = {"simulation": run} if not results else {}

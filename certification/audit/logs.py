@@ -4,8 +4,9 @@ from pathlib import Path
 
 from certification.findings import Finding, overall
 from certification.journal.autoplay import play_logged
+from certification.journal.conclusions import Replay
 from certification.journal.explorer import Explorer
-from certification.journal.replay import Replay, replay
+from certification.journal.replay import replay
 from certification.wording import counted
 from specs.model import Spec
 

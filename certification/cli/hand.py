@@ -10,12 +10,12 @@ from certification.cli.options import (
     Pays,
     Readings,
     SpecName,
-    checked_hands,
     specs_from,
 )
 from certification.cli.terminal import print_identity, print_json, print_table, say
 from certification.identity import identity
 from certification.report.table import Cell, Number, Table
+from specs.settings import checked_hands
 
 
 def hand(

@@ -22,6 +22,7 @@ from certification.cli.terminal import (
 from certification.report.table import Table
 from certification.wording import counted, listed
 from specs.errors import InputError
+from specs.loader import load_spec
 from specs.model import Currency
 
 
@@ -32,6 +33,10 @@ def replay(
     ] = None,
     head: Annotated[
         str | None, typer.Option(metavar="HASH", help="The head hash that the log should end in.")
+    ] = None,
+    spec: Annotated[
+        str | None,
+        typer.Option("--spec", metavar="SPEC", help="The spec that the log should carry."),
     ] = None,
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the rounds as a hand history CSV.")
@@ -52,15 +57,19 @@ def replay(
         raise InputError("--head must be a SHA-256 hash: 64 hex digits.")
     if pdf and round_id is None:
         raise InputError("--pdf shows one round. Say which, with --round.")
-    check_output("--export", export, overwrite, [log])
-    check_output("--pdf", pdf, overwrite, [log])
+    its_files = [log, *(Path(f"{log.resolve()}.{x}") for x in ("secret", "torn", "lock"))]
+    check_output("--export", export, overwrite, its_files)
+    check_output("--pdf", pdf, overwrite, its_files)
+    expected = load_spec(spec) if spec else None
     if view:
         need_a_terminal("--view")
     with progress_display() as progress:
         from certification.journal.recall import recall
         from certification.workers import Workers
 
-        recalled = recall(log, head, round_id, view or export is not None, Workers(jobs), progress)
+        recalled = recall(
+            log, head, expected, round_id, view or export is not None, Workers(jobs), progress
+        )
     result = recalled.result
     if export:
         from certification.report.spreadsheets import write_csv
@@ -80,9 +89,9 @@ def replay(
     elif pdf:
         tell(f"{pdf} is not written, since the log fails before that round.")
     if view and (ledger := recalled.replay.ledger):
-        from certification.table.recall import view_rounds
+        from certification.table.recall import RecallTable
 
-        view_rounds(ledger.spec, recalled.rounds, result, int(round_id or 1))
+        RecallTable(ledger.spec, recalled.rounds, result, int(round_id or 1)).show_until_closed()
     if as_json:
         print_json(result)
     else:
@@ -93,6 +102,7 @@ def replay(
 def _print_replay(result: dict[str, Any]) -> None:
     if result["spec"]:
         print_identity(result["spec"])
+        say(f"Spec SHA-256 {result['spec']['sha256']}")
     say(f"{counted(result['rounds'], 'round')}, {result['voids']:,} void")
     if result["test"]:
         say("A test log: it has a fixed seed or forced cards.")

@@ -15,6 +15,7 @@ from certification.cli import (
     hand,
     logs,
     math,
+    play,
     rng,
     selftest,
     simulate,
@@ -40,6 +41,7 @@ app.command()(evidence.verify)
 app.command()(math.math)
 app.command()(hand.hand)
 app.command()(simulate.simulate)
+app.command()(play.play)
 app.command()(logs.replay)
 app.command()(logs.recover)
 app.command()(logs.void)

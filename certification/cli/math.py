@@ -15,7 +15,6 @@ from certification.cli.options import (
     Pays,
     Readings,
     SpecName,
-    checked_hands,
     specs_from,
 )
 from certification.cli.outputs import check_output, writing
@@ -32,6 +31,7 @@ from certification.report.spreadsheets import as_csv, as_xlsx
 from certification.report.table import Table
 from specs.errors import InputError, choose_from
 from specs.json_text import pretty
+from specs.settings import checked_hands
 
 _EXPORTS: dict[str, Callable[[dict[str, Any]], bytes]] = {
     ".json": lambda sheet: f"{pretty(sheet)}\n".encode(),

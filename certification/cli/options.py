@@ -11,7 +11,6 @@ from specs.errors import InputError
 from specs.loader import load_spec
 from specs.model import Spec
 from specs.overrides import with_overrides
-from specs.settings import values_of
 
 EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 
@@ -100,13 +99,3 @@ def specs_from(
     names: Sequence[str], readings: list[str] | None, pays: list[str] | None
 ) -> list[Spec]:
     return with_overrides([load_spec(name) for name in names], readings or (), pays or ())
-
-
-def checked_hands(spec: Spec, hands: int | None) -> int | None:
-    if hands is not None:
-        if spec.family != "video_poker":
-            raise InputError(f"--hands is for video poker, and {spec.id} plays one hand.")
-        low, high = (values_of(spec)[name] for name in ("hands_min", "hands_max"))
-        if not low <= hands <= high:
-            raise InputError(f"--hands {hands}: {spec.id} plays {low} to {high} hands.")
-    return hands

@@ -1,5 +1,6 @@
 """`cardcert rng dump` and `rng test`."""
 
+import errno
 import os
 import stat
 import sys
@@ -77,7 +78,10 @@ def dump(
     try:
         sys.stdout.buffer.writelines(blocks)
         sys.stdout.buffer.flush()
-    except BrokenPipeError:  # the reader has all that it wants
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' broken pipe
+            raise InputError(f"Cannot write to standard output: {error.strerror}.") from None
+        # The reader has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -133,11 +137,9 @@ def run_battery(
     as_json: AsJson = False,
 ) -> None:
     """Run the battery on bits, decks or draws. Exits by the verdict."""
-    ours = seed is not None or count is not None or scheduler is not None
+    ours = seed is not None or count is not None
     if file and ours:
-        raise InputError(
-            "--seed, --count and --scheduler are for our own generator, not for a FILE."
-        )
+        raise InputError("--seed and --count are for our own generator, not for a FILE.")
     if file is None and not ours and _input_is_piped():
         file = Path("-")
     with progress_display() as progress:

@@ -15,7 +15,6 @@ from certification.cli.options import (
     Scheduler,
     Seed,
     SpecName,
-    checked_hands,
     minor_from,
     specs_from,
 )
@@ -29,7 +28,7 @@ from certification.cli.terminal import (
 )
 from certification.report.simulation_tables import simulation_tables
 from specs.errors import InputError
-from specs.settings import values_of
+from specs.settings import checked_hands, values_of
 
 _MAX_ROUNDS = 10**13
 

@@ -11,12 +11,11 @@ from typing import Any
 
 from certification.progress import Progress
 from certification.report.table import Badge, Cell, Table
-from certification.wording import scope_sentence, verdict_label
+from certification.wording import harmless, scope_sentence, verdict_label
 from specs.errors import InputError
 from specs.json_text import pretty
 
 _VERDICT_STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow"}
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDTH_OF_A_FILE = 120
 
 
@@ -24,10 +23,6 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # an old console may have no £
-
-
-def harmless(text: str) -> str:
-    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def say(text: str = "") -> None:

@@ -19,7 +19,7 @@ _SHIPPED = (".py", ".json", ".txt", ".ttf", ".tcss")
 
 
 def source_hashes() -> bytes:
-    hashes = {}
+    hashes: dict[str, str] = {}
     for package in _PACKAGES:
         folder = Path(str(files(package)))
         hashes |= {

@@ -18,10 +18,14 @@ from certification.ingest.times import hour_token
 from specs.model import Spec
 
 ROWS_PER_BATCH = 2_000
+NUMBER = "\n"
+"""Where the number stands in the pattern of an id."""
+AS_DEALT = -1
+"""The kind under which every round is also counted, by its first five cards."""
 
 _LARGEST_STORED = 2**50
 _ROWS = msgspec.json.Decoder(list[Row])
-_NUMBERED = re.compile(r"(.*?)([0-9]{1,18})", re.DOTALL)
+_NUMBERED = re.compile(r"(.*?)([0-9]{1,18})([^0-9]*)", re.DOTALL)
 _SPREADSHEET_NUMBER = re.compile(
     r"([0-9]+)[.,]0{1,2}|[1-9][0-9]{0,2}(?:[,' \u00a0\u202f.][0-9]{3})+"
 )
@@ -64,6 +68,7 @@ class Entry(NamedTuple):
     """Whether its effect on the meter can be relied on."""
     staked_minor: int
     meter_minor: int | None
+    meter_slack_minor: int
     award_minor: int
 
 
@@ -81,6 +86,9 @@ class Batch:
     """By kind of round, whether it is void, and how well it ended or would have."""
     tables: dict[str, "array[int]"] = field(default_factory=dict)
     hours: list[str] = field(default_factory=list)
+    unplayed_voids: int = 0
+    in_order: bool = True
+    """Whether its ids run up or down, so that neighbouring rows were dealt one after another."""
 
 
 def settler_for(spec: Spec, mapping: Mapping) -> Settler:
@@ -106,13 +114,14 @@ def settle_batch(job: Job) -> Batch:
                 job.file,
                 row.line,
                 round_id,
-                numbered[1] if numbered else round_id,
+                f"{numbered[1]}{NUMBER}{numbered[3]}" if numbered else round_id,
                 int(numbered[2]) if numbered else None,
                 forced,
                 settled.void,
                 sound,
                 min(settled.staked_minor, _LARGEST_STORED) if settled.staked_minor > 0 else 0,
                 settled.meter_minor,
+                settled.meter_slack_minor,
                 settled.award_minor,
             )
         )
@@ -130,17 +139,22 @@ def settle_batch(job: Job) -> Batch:
             totals["played"] += settled.due_minor is not None
             totals["staked_minor"] += settled.staked_minor
             totals["paid_minor"] += settled.paid_minor
+        if not forced and settled.dealt_level is not None:
+            batch.outcomes[AS_DEALT, settled.void, settled.dealt_level] += 1
         if forced or settled.due_minor is None:
+            batch.unplayed_voids += settled.void and not forced
             continue
         won_minor, staked_minor = settled.win_due_minor, settled.staked_minor
         level = (won_minor > 0) + (won_minor > staked_minor) + (won_minor > 2 * staked_minor)
         batch.outcomes[settled.kind, settled.void, level] += 1
         if settled.sample:
             batch.hours.append(hour_token(row.cells.get("time", "")))
-            for name, numbers in settled.sample.items():
-                tables[name] += numbers
+            for name, values in settled.sample.items():
+                tables[name] += values
+    numbers = [entry[Entry._fields.index("number")] for entry in batch.entries]
+    batch.in_order = None not in numbers and sorted(numbers) in (numbers, numbers[::-1])
     batch.exercised.update({str(name): count for name, count in Counter(exercised).items()})
-    batch.tables = {name: array("q", numbers) for name, numbers in tables.items()}
+    batch.tables = {name: array("q", values) for name, values in tables.items()}
     return batch
 
 

@@ -1,6 +1,7 @@
 """A spec's scenarios as forced deals, for a supplier to run on its own game and fill in."""
 
 from collections.abc import Iterator
+from string import ascii_lowercase
 
 from certification.audit.scenario_play import Played, each_step
 from certification.ingest.columns import COLUMNS, FORCED, amount
@@ -19,10 +20,13 @@ def case_rows(spec: Spec) -> list[list[str]]:
     rows: dict[tuple[str, ...], list[str]] = {}
     for scenario in spec.scenarios:
         rounds = list(_rounds(spec, scenario))
-        for number, cells in enumerate(rounds, start=1):
+        for number, cells in enumerate(rounds):
             cells |= dict.fromkeys(RESULTS, "") | {"status": "complete", FORCED: "yes"}
             values = [cells.get(column, "") for column in columns[1:]]
-            round_id = scenario.id + f".{number}" * (len(rounds) > 1)
+            # With a letter, since a number would make it part of a series with gaps.
+            round_id = scenario.id + f".{ascii_lowercase[number % 26] * (number // 26 + 1)}" * (
+                len(rounds) > 1
+            )
             rows.setdefault(tuple(values), [round_id, *values])
     return [columns, *rows.values()]
 

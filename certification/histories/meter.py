@@ -58,7 +58,7 @@ def wrong_movements(
         if entry.meter_minor is not None:
             shown = (
                 entry.meter_minor * MICRO_PER_MINOR,
-                (entry.meter_minor + 1) * MICRO_PER_MINOR - 1,
+                (entry.meter_minor + entry.meter_slack_minor + 1) * MICRO_PER_MINOR - 1,
             )
             after_award = previous is not None and previous.award_minor > 0
             seen["jackpot.reset" if after_award else "jackpot.contribution"] += bool(spans)
@@ -112,6 +112,11 @@ def _blame(
         " or ".join(dict.fromkeys(map(money, (low, high)))),
         found - (high if found > high else low),
     )
+    if entry.meter_slack_minor:
+        award = f"one that fits a meter of {money(found)}"
+        return _at(
+            entry, Fault("meter", "jackpot.share", f"the award of {expected}", award, difference)
+        )
     if void_left_in or previous.award_minor:
         rule = "malfunction.refund" if void_left_in else "jackpot.reset"
         return _at(

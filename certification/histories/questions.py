@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from certification.findings import Finding
 from certification.histories.batches import Batch
 from certification.progress import Progress
+from certification.wording import counted
 from specs.model import Spec
 from specs.video_poker import VideoPokerRules
 from specs.wild_five import WildFiveRules
@@ -42,9 +43,12 @@ class Questions:
         self._hours: list[str] = []
         self._outcomes: Counter[tuple[int, bool, int]] = Counter()
         self._tallies: Tallies | None = None
+        self._in_order, self._unplayed_voids = True, 0
 
     def add(self, batch: Batch) -> None:
         self._outcomes += batch.outcomes
+        self._in_order &= batch.in_order
+        self._unplayed_voids += batch.unplayed_voids
         self._hours += batch.hours
         for name, numbers in batch.tables.items():
             self._tables[name] += numbers
@@ -61,7 +65,14 @@ class Questions:
             return findings, {"tests": [], "returns": []}
         from certification.histories.fairness.verdicts import judge
 
-        return judge(self._count(), self._outcomes, dates, asked)
+        findings, figures = judge(self._count(), self._outcomes, self._in_order, dates, asked)
+        if self._unplayed_voids:
+            message = (
+                f"Whether {counted(self._unplayed_voids, 'void')} would have won: too few of"
+                " their cards or choices are recorded."
+            )
+            findings.append(Finding("history.voids.unplayed", "not_assessed", message))
+        return findings, figures
 
     def _count(self) -> "Tallies":
         import numpy as np

@@ -59,6 +59,12 @@ class Register:
         kinds: tuple[int, int, int, int] = self._database.execute(query).fetchone()
         return kinds
 
+    def far_apart(self, distance: int) -> int:
+        """How many numbers are further than that from the one before."""
+        query = """SELECT total(step > ?) FROM (SELECT number - lag(number)
+            OVER (PARTITION BY prefix ORDER BY number) AS step FROM entries)"""
+        return int(self._database.execute(query, (distance,)).fetchone()[0])
+
     def add_faults(self, faults: Iterable[Placed]) -> None:
         rows = (
             (*x[:3], *x.fault[:4], max(-(2**50), min(2**50, x.fault.at_stake_minor)))

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from certification.histories.batches import NUMBER
 from certification.histories.register import Placed, Register
 from certification.histories.settling import Fault
 from certification.wording import counted
 
 _ROWS_FOR_A_SERIES = 10
+_FAR_APART = 1_000
 
 
 class Sequence:
@@ -18,6 +20,7 @@ class Sequence:
         self.is_numbered = numbered * 2 > rows and (
             series == 1 or series * _ROWS_FOR_A_SERIES <= rows
         )
+        self.is_numbered &= register.far_apart(_FAR_APART) * 2 < numbered  # or be numbers at random
         self.repeats: set[tuple[int, int]] = set()
         """The file and line of each row whose id came before."""
         self.gaps: set[tuple[str, int]] = set()
@@ -38,7 +41,7 @@ class Sequence:
                     "repeated_id", "", "a new round id", f"that of {earlier}", entry.staked_minor
                 )
                 yield Placed(entry.file, entry.line, entry.round_id, fault)
-            elif whole and self.is_numbered and not (entry.forced or before.forced):
+            elif whole and self.is_numbered:
                 if (
                     entry.number is None
                     or before.number is None
@@ -49,9 +52,8 @@ class Sequence:
                 if (missing := entry.number - before.number - 1) <= unexplained:
                     unexplained -= missing
                     continue
-                first = (
-                    f"{entry.prefix}{before.number + 1:0{len(before.round_id) - len(entry.prefix)}}"
-                )
+                digits = len(before.round_id) - len(entry.prefix) + len(NUMBER)
+                first = entry.prefix.replace(NUMBER, f"{before.number + 1:0{digits}}")
                 found = f"round {entry.round_id}, with {counted(missing, 'round')} missing"
                 yield Placed(
                     entry.file, entry.line, first, Fault("gap", "", f"round {first}", found)

@@ -13,9 +13,10 @@ from certification.ingest.rows import Row
 from certification.ingest.values import NOTHING, Reader, UnreadableError
 from certification.journal.stages import AMPLE_MINOR
 from game.card_source import CardSource
-from game.cards import Cards
+from game.cards import HAND_SIZE, Cards, deck_with, misfit
 from game.command import Command
 from game.money import MICRO_PER_MINOR
+from game.ranking import Category, best_value
 from game.seat import Seat
 from specs.model import Spec
 
@@ -61,6 +62,10 @@ class Settled(Struct):
     meter_minor: int | None = None
     award_minor: int = 0
     award_unchecked: bool = False
+    meter_slack_minor: int = 0
+    """For a meter that is only implied by its award: how much higher it could be."""
+    dealt_level: int | None = None
+    """How good the first five cards are, from 0 to 3."""
     kind: int = 0
     """Rounds of one kind are equally likely to win: in video poker, those with as many hands."""
     sample: dict[str, list[int]] = {}
@@ -70,7 +75,7 @@ class Settled(Struct):
 class Settler(ABC):
     def __init__(self, spec: Spec, mapping: Mapping) -> None:
         self.money, self.read = spec.currency.format, Reader(mapping)
-        self.idle = Seat.at(spec, AMPLE_MINOR)
+        self.idle, self._deck = Seat.at(spec, AMPLE_MINOR), spec.deck
         self._statuses = _STATUSES | {x.strip().lower(): y for x, y in mapping.statuses.items()}
         self.cells: dict[str, str] = {}
 
@@ -120,7 +125,7 @@ class Settler(ABC):
         except (FaultError, UnreadableError):
             trial.due_minor = None
         settled.due_minor, settled.win_due_minor = trial.due_minor, trial.win_due_minor
-        settled.exercised = list(OF_A_VOID)
+        settled.exercised, settled.dealt_level = list(OF_A_VOID), trial.dealt_level
         self.compare(
             settled, "refund", "malfunction.refund", settled.staked_minor, settled.paid_minor
         )
@@ -139,6 +144,11 @@ class Settler(ABC):
         command = Command(move, AMPLE_MINOR, meter_minor * MICRO_PER_MINOR)
         events = engine.decide(engine.rules, state, command, cards)
         return reduce(engine.evolve, events, state), events
+
+    def rate(self, settled: Settled, cards: Cards) -> None:
+        if len(cards) == HAND_SIZE and not misfit(cards, deck_with(self._deck.jokers)):
+            category = best_value(cards, self._deck).category
+            settled.dealt_level = min(category, Category.TWO_PAIR) + (category >= Category.STRAIGHT)
 
     def compare(self, settled: Settled, cause: str, rule: str, due: int, found: int) -> None:
         if due != found:

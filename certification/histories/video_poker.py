@@ -59,7 +59,8 @@ class VideoPokerSettler(Settler):
             settled.meter_minor = self.amount("jackpot_meter", round_down=True)
 
     def play(self, settled: Settled) -> None:
-        dealt, held, finals = self.cards("dealt"), self.cards("held"), self._finals()
+        self.rate(settled, dealt := self.cards("dealt"))
+        held, finals = self.cards("held"), self._finals()
         doubles = self._doubles() if self.has("doubles") else []
         win_minor = self.amount("win") if self.has("win") and not settled.void else None
         if not (dealt and finals):
@@ -80,6 +81,11 @@ class VideoPokerSettler(Settler):
                 )
                 state, events = self._draw(dealt, held, finals, draws, meter_minor)
                 awarded = events[1]
+                if win_minor is not None or settled.paid_minor:
+                    settled.meter_minor, settled.meter_slack_minor = (
+                        meter_minor,
+                        ceil(1 / self._share()),
+                    )
             settled.award_minor = awarded.award_minor if awarded else 0
             drawn, at_stake = events[0], list[int]()
             for pair in doubles if not settled.void else ():
@@ -91,7 +97,9 @@ class VideoPokerSettler(Settler):
                 state, events = self.step(state, Collect(), StackedCards(()))
         except RefusedError as refusal:
             cause = "stake" if refusal.rule.startswith("stakes.") else "move"
-            raise FaultError(cause, refusal.rule, refusal.reason, self._choices(cause)) from None
+            raise FaultError(
+                cause, refusal.rule, f"a legal {cause}", f"{self._choices(cause)}. {refusal.reason}"
+            ) from None
         except MalfunctionError as error:
             raise FaultError(
                 "card", error.rule, "cards that one deck can give", error.reason
@@ -187,10 +195,12 @@ class VideoPokerSettler(Settler):
                     picked.rank > up.rank or (picked.rank == up.rank and double.tie == "win")
                 ):
                     win_minor //= double.multiplier
+        return max(self._floor_minor, ceil((win_minor - fixed_minor) / self._share()))
+
+    def _share(self) -> Fraction:
         assert self._rules.jackpot
         bet = self._deal.price_minor, self._deal.hands
-        share = Fraction(*jackpot.share(self._rules, self._rules.jackpot, *bet))
-        return max(self._floor_minor, ceil((win_minor - fixed_minor) / share))
+        return Fraction(*jackpot.share(self._rules, self._rules.jackpot, *bet))
 
     def _choices(self, cause: str) -> str:
         if cause == "stake":

@@ -40,6 +40,9 @@ class WildFiveSettler(Settler):
         settled.kind = self._play_minor // max(1, ante_minor)
 
     def play(self, settled: Settled) -> None:
+        self.rate(settled, self.cards("player_cards"))
+        if settled.void and not self._play_minor:
+            return  # it may have come before the decision, so there is no telling how it would end
         deal, play_minor, discard = self._deal, self._play_minor, self._one_card("discard")
         dealer_discard = (
             self._one_card("dealer_discard") if "dealer_discard" in self.cells else None
@@ -63,8 +66,9 @@ class WildFiveSettler(Settler):
             found = (
                 str(discard) if is_a_move else ", ".join(f"{x} {self.money(y)}" for x, y in stakes)
             )
+            cause = "move" if is_a_move else "stake"
             raise FaultError(
-                "move" if is_a_move else "stake", refusal.rule, refusal.reason, found
+                cause, refusal.rule, f"a legal {cause}", f"{found}. {refusal.reason}"
             ) from None
         except MalfunctionError as error:
             raise FaultError(
@@ -91,11 +95,14 @@ class WildFiveSettler(Settler):
             )
         wagers = {wager.wager: wager for wager in result.wagers}
         cut = any(wager.cut_minor for wager in result.wagers)
+        # One sum cannot show which wager was paid wrongly, so the rarest win is named.
+        hits = (wagers[x] for x in ("wild_7", "wild_5", "bonus") if x in wagers and wagers[x].line)
+        likeliest = next(hits, wagers["ante"]).rule
         settled.due_minor = settled.win_due_minor = due_minor
         self.compare(
             settled,
             "paid",
-            RuleId.MAX_PAYOUT if cut else wagers["ante"].rule,
+            RuleId.MAX_PAYOUT if cut else likeliest,
             due_minor,
             settled.paid_minor,
         )

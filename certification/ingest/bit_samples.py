@@ -31,7 +31,9 @@ def encoding_of(preview: str | None) -> Encoding | None:
         return "binary"
     words = re.findall(f"[^{_FILLER}]+", start.replace("0x", ""))
     if not _NOT_A_DIGIT["hex"].search("".join(words)) and re.search("[a-fA-F]", start):
-        return None if any(len(word) % 2 for word in words[:-1]) and len(words[0]) < 32 else "hex"
+        # Words of unequal length have lost their leading zeros, unless they are wrapped lines.
+        lengths = {len(word) for word in words[:-1]}
+        return None if len(lengths) > 1 and max(lengths) <= 16 else "hex"
     return "raw" if len(set(start)) < 5 and not re.search(r"[\s0-9]", start) else None
 
 

@@ -25,6 +25,7 @@ MAX_FAULTS = 100
 _ROWS_TO_GUESS_FROM = 2_000
 _PUNCTUATION = str.maketrans(dict.fromkeys(",;|\"'[]()", " "))
 _INTEGER = re.compile(r"[-+]?[0-9]{1,20}(\.0+)?")
+_A_VALUE = re.compile(r"(?:10|[2-9tjqka])[cdhs♣♦♥♠]|jk|(?<!\S)-?[0-9.]+(?!\S)", re.IGNORECASE)
 _BETWEEN_NUMBERS = re.compile(r"(?<=[0-9])[-/](?=[0-9])")
 
 Line = tuple[int, str]
@@ -46,16 +47,10 @@ def _words(text: str) -> list[str]:
     return _BETWEEN_NUMBERS.sub(" ", text.translate(_PUNCTUATION)).split()
 
 
-def _is_cards(word: str) -> bool:
-    try:
-        return bool(parse_cards(word))
-    except InputError:
-        return False
-
-
 def _is_data(text: str) -> bool:
-    words = _words(text)
-    return 2 * sum(bool(_INTEGER.fullmatch(x)) or _is_cards(x) for x in words) > len(words)
+    """Mostly cards or numbers, so that a deck with a bad card in it is not taken for a title."""
+    plain = " ".join(_words(text))
+    return 2 * sum(map(len, _A_VALUE.findall(plain))) > len(plain.replace(" ", ""))
 
 
 class DrawReader:
@@ -70,7 +65,9 @@ class DrawReader:
             raise InputError(f"{source.name} holds no cards or numbers.")
         self._lines = chain(first, lines)
         words = [word for _, text in first[:100] for word in _words(text)]
-        self._named = 2 * sum(map(_is_cards, words)) > len(words)
+        self._named = 2 * sum(bool(re.search("[cdhs♣♦♥♠]|jk", x.lower())) for x in words) > len(
+            words
+        )
         rows = [row for _, text in first if not isinstance(row := self._values(text), str)]
         if not rows:
             raise InputError(
@@ -100,9 +97,10 @@ class DrawReader:
         names = {plain_name(name): name for name in self._layout.columns}
         advice = "Give --column a header that it has."
         wanted = Wanted(lambda header: names.get(plain_name(header)), list(names.values()), advice)
-        apart = None
+        apart, blank = None, 0
         for row in table_rows(source, wanted):
             cells = [row.cells[name] for name in names.values() if row.cells.get(name, "").strip()]
+            blank += len(names) - len(cells)
             if row.problem:
                 self._fault(row.line, f"It cannot be read: {row.problem}.", "inconclusive")
             elif cells:
@@ -111,6 +109,8 @@ class DrawReader:
                     how = "Each cell is a draw." if apart else "The cells of a row are one draw."
                     self.notes += [how] * (len(names) > 1)
                 yield from ((row.line, text) for text in (cells if apart else [" ".join(cells)]))
+
+        self.notes += [f"{counted(blank, 'blank cell')} held no draw."] * bool(blank)
 
     def _values(self, text: str) -> Sequence[int] | str:
         """Or why there are none."""
@@ -135,7 +135,8 @@ class DrawReader:
         self.low, size = span[0], span[1] - span[0] + 1
         self.format = layout.format or ("draws" if layout.range else "decks")
         replacement, is_sorted = layout.replacement, layout.sorted
-        if self.format == "draws":
+        if width < size or self.format == "draws":
+            replacement = False if replacement is None and self.format == "decks" else replacement
             # Taking either of these for granted could pass a generator that is at fault.
             no_repeats = prod(1 - x / size for x in range(min(width, size + 1)))
             clean = sum(len(set(row)) == width for row in rows)
@@ -192,9 +193,11 @@ class DrawReader:
     def batches(self) -> Iterator[Array]:
         form, low, high = self.form, self.low, self.low + self.form.size - 1
         batch: list[Sequence[int]] = []
+        length = 0
         for number, text in self._lines:
             row = self._values(text)
-            cut_short = not (text.endswith("\n") or self._layout.columns)
+            cut_short = not (text.endswith("\n") or self._layout.columns) and len(text) < length
+            length = len(text.rstrip())
             if isinstance(row, str) or len(row) != form.width:
                 reason = (
                     row

@@ -35,6 +35,8 @@ class History:
     def __init__(self, source: Source, spec: Spec, mapping: Mapping) -> None:
         names = (*COLUMNS[spec.family], FORCED)
         by_header = {plain_name(name): name for name in names if name not in mapping.columns}
+        if "doubles" in by_header:  # unread, it would fail every doubled round
+            by_header |= dict.fromkeys(("double", "doubleup", "doubleups", "gamble"), "doubles")
         by_header |= {
             plain_name(header): name for name, header in mapping.columns.items() if name in names
         }
@@ -97,7 +99,9 @@ class History:
                 or cells.get("time", "").strip()
                 or row.problem
             )
-            if not has_cards and (unnamed or is_a_note or any(map(_TOTAL.match, filled))):
+            if not (has_cards or cells.get("status", "").strip()) and (
+                unnamed or is_a_note or any(map(_TOTAL.match, filled))
+            ):
                 self._passed_over.append(row.line)
             else:
                 yield row

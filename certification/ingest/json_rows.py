@@ -39,15 +39,18 @@ def json_rows(source: Source, preview: str, wanted: Wanted) -> Iterator[Row]:
     )
     first = list(islice(items, _OBJECTS_FOR_THE_HEADER))
     keys = {key: None for _, item in first if isinstance(item, dict) for key in item}
-    wanted.columns(list(keys), source.name)
+    # An exporter may leave out a key that is empty, and that is not the same as not recording it.
+    blank = dict.fromkeys(filter(None, wanted.columns(list(keys), source.name)), "")
     for line, item in chain(first, items):
         if not isinstance(item, dict):
             yield Row(line, {}, item if type(item) is str else "it is no JSON object")
             continue
-        cells = dict.fromkeys(wanted.required, "")
+        cells = blank.copy()
         for key, value in item.items():
             if column := wanted.column_of(key):
                 cells[column] = value if isinstance(value, str) else _text(value)
+                if not cells[column].isascii():  # JSON can spell half a character
+                    cells[column] = cells[column].encode(errors="replace").decode()
                 if len(cells[column]) > MAX_FIELD_LENGTH:
                     raise field_too_long(source.name, line)
         yield Row(line, cells)

@@ -12,6 +12,7 @@ from certification.journal.records import (
     Choice,
     Lost,
     Opening,
+    Repair,
     Reveal,
     Seal,
     Seed,
@@ -48,9 +49,10 @@ class Journal(Writer):
         seed: str | None = None,
         clock: Clock = wall_clock,
         durable: bool = True,
+        mend: bool = True,
     ) -> None:
         """Without `seed`, seeds come from the operating system."""
-        super().__init__(path, spec, clock, durable)
+        super().__init__(path, spec, clock, durable, mend)
         self._seed, self.vault = seed, Vault(path)
 
     def __enter__(self) -> Self:
@@ -80,6 +82,8 @@ class Journal(Writer):
         """Commit to a new seed, and give the next round's key."""
         number, fixed = self.ledger.seed_count + 1, self._seed is not None
         key = self._fixed_key(number) if fixed else seed_key(fresh_seed())
+        if sha256(key) in self.ledger.commitments:
+            raise InputError(f"That seed has dealt in {self.path} before. Give --seed another.")
         self.vault.add(key)
         self.append(Seed(number, sha256(key), "fixed" if fixed else "system"))
         self.tend_seeds()
@@ -134,6 +138,14 @@ class Journal(Writer):
             if not self.sealed:
                 self.append(Seal(ledger.totals()))
             self.store.sync()
+
+    def note_a_missing_seal(self) -> None:
+        """Before someone other than its players seals a log, which may have been cut."""
+        if not (self.sealed or self.repairs):
+            self.append(Repair(0, sha256(b"")))
+
+    def lacks_a_secret(self) -> bool:
+        return any(not (x.lost or self._secret(x)) for x in self.ledger.seeds.values())
 
     def check_seed(self) -> None:
         """A mistyped seed must not be taken for a lost one."""

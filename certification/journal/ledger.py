@@ -56,8 +56,10 @@ class Ledger:
     def __init__(self, spec: Spec, complain: Complain) -> None:
         self.spec, self.spec_sha256, self._complain = spec, spec.sha256(), complain
         self.floor_micro = self.meter_micro = Seat.at(spec, 0).books.meter_micro
-        self.rounds = self.seed_count = 0
+        self.rounds = self.seed_count = self.seeds_ever_lost = 0
         self.any_fixed_seed = False
+        self.forced_in_live_play: int | None = None
+        """The first such round."""
         self.seeds: dict[int, CommittedSeed] = {}
         """Those not yet revealed."""
         self.open: dict[int, Round] = {}
@@ -66,7 +68,7 @@ class Ledger:
         self._house_micro = -self.floor_micro  # the house puts up the first jackpot
         self._wallets: dict[str, Books] = {}
         self._sums: Counter[str] = Counter()
-        self._commitments: set[str] = set()
+        self.commitments: set[str] = set()
         self.unkeyed: list[Round] = []
         """Voided while their seed was lost."""
 
@@ -106,9 +108,9 @@ class Ledger:
                 self._sums["deposited_minor"] += record.amount_minor
             case records.Seed():
                 _require("number of the seed", self.seed_count + 1, record.seed)
-                if record.commitment in self._commitments:
+                if record.commitment in self.commitments:
                     raise LogError("this seed was committed before, so its cards may be known")
-                self._commitments.add(record.commitment)
+                self.commitments.add(record.commitment)
                 self.seeds[record.seed] = CommittedSeed(record, first_round=self.rounds + 1)
                 self.seed_count += 1
                 self.any_fixed_seed |= record.source == "fixed"
@@ -116,6 +118,7 @@ class Ledger:
                 return self._reveal(record)
             case records.Lost():
                 self._unrevealed(record.seed).lost = True
+                self.seeds_ever_lost += 1
             case records.Resume():
                 resumed = self._open_round(record.round)
                 resumed.resumed.append(len(resumed.moves))
@@ -143,6 +146,8 @@ class Ledger:
         self._sums["staked_minor"] += money.staked_minor - before.staked_minor
         self._sums["paid_minor"] += money.paid_minor
         self._keep(record, line, books, money.paid_minor)
+        if record.forced and self.seeds[played.seed].record.source == "system":
+            self.forced_in_live_play = self.forced_in_live_play or record.round
         if played.finished != (record.key is not None):
             raise LogError("a round's key must be revealed with its payment, and not before")
         return [self._end(played, record.key, line)] if played.finished else []
@@ -153,12 +158,16 @@ class Ledger:
             _require("player", ended.player, record.player)
             if ended.void:
                 raise LogError("this round is void already")
+            if record.key or record.move:
+                raise LogError("the void of a round that has ended has no key and no move")
             self.ended[record.round] = replace(ended, void=True)
             money, now_ended = ended.money, []
         else:
             voided = self._round_of(record, line)
             if record.key is None and not self._unrevealed(voided.seed).lost:
                 raise LogError("a void must reveal its round's key, unless the seed is lost")
+            if record.opening and not record.move:
+                raise LogError("a void that opens a round must hold the deal that failed")
             voided.void = record
             money, now_ended = voided.money, [self._end(voided, record.key, line)]
         books = self.books(record.player)

@@ -1,5 +1,6 @@
 """From a log's lines to its records, and how a record differs from what it should be."""
 
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -21,6 +22,8 @@ class LogError(Exception):
 
 def read_header(line: bytes, source: str) -> tuple[Header, Spec]:
     """Raises InputError for a file that is no log, and LogError for a log with a bad start."""
+    if line.startswith((b"\x1f\x8b", b"\xff\xfe", b"\xfe\xff")):
+        raise InputError(f"{source} is gzipped or UTF-16. Only plain UTF-8 can be added to.")
     try:
         document, _ = parse(line.decode(), source)
     except TooDeepError:
@@ -59,6 +62,11 @@ def read_record(line: bytes, source: str, number: int) -> Record:
         _check_layout(line, source, number)
     if record.previous is None or not (isinstance(record, Seal) or record.time):
         raise LogError("the record has no time, or no hash of the line before")
+    if not isinstance(record, Seal):
+        try:
+            datetime.fromisoformat(record.time or "")
+        except ValueError:
+            raise LogError(f"there is no such time as {record.time}") from None
     return record
 
 

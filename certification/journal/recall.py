@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from certification.journal.conclusions import Replay
 from certification.journal.export import history_rows
-from certification.journal.replay import Replay, replay
+from certification.journal.replay import replay
 from certification.journal.rounds import ByRound, Round, round_number
 from certification.journal.story import story
 from certification.progress import Progress
 from certification.workers import Workers
+from specs.model import Spec
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Recalled:
 def recall(
     log: Path,
     head: str | None,
+    spec: Spec | None,
     round_id: str | None,
     keep_all: bool,
     workers: Workers,
@@ -36,7 +39,9 @@ def recall(
     rounds = ByRound(Round)
     number = None if round_id is None else round_number(round_id)
     keep, only = rounds if keep_all or number else None, None if keep_all else number
-    replayed = replay(log, head=head, keep=keep, only=only, workers=workers, progress=progress)
+    replayed = replay(
+        log, head=head, spec=spec, keep=keep, only=only, workers=workers, progress=progress
+    )
     result = replayed.result()
     if number:
         played = rounds.get(number)

@@ -152,9 +152,9 @@ class Resume(_Timed, frozen=True):
 
 
 class Repair(_Timed, frozen=True):
-    """The unfinished end of the file was moved aside."""
+    """The file was found without a proper end. Its torn bytes, if any, were moved aside."""
 
-    bytes: Count
+    bytes: Annotated[int, Meta(ge=0)]
     sha256: Hex
 
 

@@ -10,6 +10,7 @@ from certification.journal.records import MAX_REASON_LENGTH, Void
 from certification.journal.rounds import round_number
 from certification.journal.session import Session
 from certification.journal.store import beside
+from specs.errors import InputError
 
 RECOVERY = "cardcert recover"
 
@@ -19,6 +20,7 @@ def recover(path: Path, *, finish: bool = False, seed: str | None = None) -> dic
     with Journal(path, seed=seed) as journal, journal.locked() as ledger:
         if seed is not None:
             journal.check_seed()
+        journal.note_a_missing_seal()
         voids = journal.tend_seeds()
         resumed, waiting = [], []
         for played in list(ledger.open.values()):
@@ -50,9 +52,14 @@ def recover(path: Path, *, finish: bool = False, seed: str | None = None) -> dic
 def void_by_hand(path: Path, round_id: str, reason: str, by: str) -> dict[str, Any]:
     checked_text("--reason", reason, MAX_REASON_LENGTH)
     checked_text("--by", by)
-    with Journal(path) as journal, journal.locked() as ledger:
+    with Journal(path, mend=False) as journal, journal.locked() as ledger:
         number, void = round_number(round_id, ledger.rounds), None
-        journal.tend_seeds()
+        if journal.lacks_a_secret():
+            raise InputError(
+                f"{journal.vault.path} is missing. Put it back, or run `cardcert recover` to"
+                " void what it held."
+            )
+        journal.note_a_missing_seal()
         if not ((ended := ledger.ended.get(number)) and ended.void):
             void = journal.void(number, "auditor", reason, by)
         journal.seal()

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from certification.journal.lines import difference
 from certification.journal.rounds import Round
+from certification.journal.stages import AMPLE_MINOR
 from game.card_source import CardSource, ForcedCards, KeyedCards
 from game.cards import Cards, parse_cards
-from game.codec import decode_move, encode_event
+from game.codec import decode_move, encode_event, encode_move
 from game.errors import RuleError
 from game.seat import Seat
 from rng.keys import Use
@@ -43,6 +44,8 @@ def redeal(idle: Seat, played: Round, shuffles: CardSource) -> Iterator[Step]:
             move = decode_move(seat.engine.moves, record.move)
             seat, events = seat.given(logged.real_minor, logged.meter_micro).play(move, cards)
             reason = difference("events", [encode_event(x) for x in events], record.events)
+            if (encoded := encode_move(move)) != record.move:
+                reason = difference("move", encoded, record.move)
         except (RuleError, InputError, ValueError) as error:
             reason = f"its move cannot be played: {error}"
         if reason:
@@ -55,8 +58,24 @@ def mismatches(shard: tuple[Spec, bytes]) -> list[tuple[str, int, int]]:
     idle, found = Seat.at(shard[0], 0), []
     for played in _ROUNDS.decode(shard[1]):
         try:
-            for _ in redeal(idle, played, KeyedCards(bytes.fromhex(played.key or ""))):
+            cards = KeyedCards(bytes.fromhex(played.key or ""))
+            for _ in redeal(idle, played, cards):
                 pass
+            if played.void and not played.moves:
+                _check_failed_deal(idle, played, cards)
         except MismatchError as error:
             found.append(error.args)
     return found
+
+
+def _check_failed_deal(idle: Seat, played: Round, cards: CardSource) -> None:
+    """It had no effect, but it must have been a deal that the game would take."""
+    logged = played.void.move if played.void and played.void.move else {}
+    try:
+        move = decode_move(idle.engine.moves, logged)
+        idle.given(AMPLE_MINOR, 0).play(move, cards)
+        reason = difference("move", encode_move(move), logged)
+    except (RuleError, InputError) as error:
+        reason = f"its move cannot be played: {error}"
+    if reason:
+        raise MismatchError(reason, played.line, played.number)

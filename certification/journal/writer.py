@@ -35,13 +35,15 @@ def simulated_clock(latest: datetime | None) -> datetime:
 class Writer:
     ledger: Ledger
 
-    def __init__(self, path: Path, spec: Spec | None, clock: Clock, durable: bool) -> None:
+    def __init__(
+        self, path: Path, spec: Spec | None, clock: Clock, durable: bool, mend: bool
+    ) -> None:
         """With a spec, the log is made if need be. If `durable`, each record is synced."""
         self.path, self._spec, self._clock, self._durable = path, spec, clock, durable
         self.store = Store(path, create=spec is not None)
         self.repairs: list[Repair] = []
         """Those that this writer made."""
-        self._holding = False
+        self._holding, self._mend = False, mend
         self._start_again()
         try:
             with self.locked():
@@ -97,6 +99,8 @@ class Writer:
                 f"{self.path}, line {self._lines + 1}: {error}. Nothing is added to a log that does"
                 " not add up: see `cardcert replay`."
             ) from None
+        if torn and not self._mend:
+            raise InputError(f"{self.path} ends in a torn line. Run `cardcert recover` first.")
         if torn:
             self.store.keep_aside(torn)
         elif line and not line.endswith(b"\n"):

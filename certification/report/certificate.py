@@ -35,12 +35,15 @@ def draw_report(
         "Replay, malfunction and void": evidence_chapters.logs,
         "Supplier audits": evidence_chapters.supplier_data,
         "Hashes": lambda _: _hashes(results, hashes),
-        "Method, and how to repeat this run": _method,
-        "Sign-off": _sign_off,
+        "Method": _method,
+        "Reproduction and sign-off": _sign_off,
     }
     blocks: list[Block] = [Text(_TITLE, "title")]
     for number, (title, chapter) in enumerate(chapters.items(), start=1):
-        blocks += [Heading(f"{number}. {title}", new_page=number in (2, 3)), *chapter(results)]
+        blocks += [
+            Heading(f"{number}. {title}", new_page=number in (2, 3, len(chapters) - 1)),
+            *chapter(results),
+        ]
     return build_pdf(
         blocks, _TITLE, f"cardcert report {report_id}", paper or results["paper"], attached
     )
@@ -96,16 +99,16 @@ def _method(results: Json) -> Iterator[Block]:
     yield Table(
         "Decision rules",
         ("Checks", "Rule"),
-        [[", ".join(list(x)[:12]), rule] for rule, x in list(checks.items())[:50]],
+        [["\n".join(list(x)[:12]), rule] for rule, x in list(checks.items())[:50]],
     )
+
+
+def _sign_off(results: Json) -> Iterator[Block]:
     yield Text("To repeat the run, in the folder that holds this report", "heading")
     yield Text(shlex.join(results["command"]), "code")
     yield Text(
         "To check this evidence without repeating it: cardcert verify . or sha256sum -c SHA256SUMS"
     )
-
-
-def _sign_off(results: Json) -> Iterator[Block]:
     rows = [
         ["Authorised by", results["author"] or _UNSET],
         ["For", results["laboratory"] or _UNSET],

@@ -21,6 +21,10 @@ _ALARM = colors.HexColor("#9b1c1c")
 _RANKS, _SUITS = RANK_NAMES, list(SUIT_SYMBOLS.values())
 
 
+def box(*place: float, **look: Any) -> Rect:
+    return Rect(*place, **look)  # only so as to get past the wrong types in reportlab's stubs
+
+
 def _write(chart: Drawing, x: float, y: float, text: str, anchor: Any = "start") -> None:
     chart.add(
         String(
@@ -75,7 +79,7 @@ def return_by_line(lines: Json, width: float) -> Drawing:
     )
     for value, y in zip(paying.values(), heights, strict=True):
         chart.add(
-            Rect(across(0), y - 3.5, across(value) - across(0), 7, fillColor=INK, strokeColor=None)
+            box(across(0), y - 3.5, across(value) - across(0), 7, fillColor=INK, strokeColor=None)
         )
         _write(chart, across(value) + 3, y - 2, f"{value:.2%}")
     return chart
@@ -92,7 +96,7 @@ def returns_in_bands(returns: Sequence[Json], width: float) -> Drawing:
             across(min(2.0, x)) for x in (*each["band"], each["expected_rtp"], each["rtp"])
         )
         chart.add(
-            Rect(low, y - 3.5, high - low, 7, fillColor=BAND, strokeColor=GREY, strokeWidth=0.4)
+            box(low, y - 3.5, high - low, 7, fillColor=BAND, strokeColor=GREY, strokeWidth=0.4)
         )
         chart.add(Line(expected, y - 3.5, expected, y + 3.5, strokeColor=GREY, strokeWidth=0.8))
         chart.add(
@@ -160,7 +164,7 @@ def heat_map(by_position: Sequence[Sequence[int]], width: float) -> Drawing:
         for card, count in enumerate(counts):
             z, x = (count - rows / size) / spread, 20 + side * card
             shade = colors.linearlyInterpolatedColor(colors.white, INK, 0, 5, min(5, abs(z)))
-            chart.add(Rect(x, y, side, side, fillColor=shade, strokeColor=LINE, strokeWidth=0.2))
+            chart.add(box(x, y, side, side, fillColor=shade, strokeColor=LINE, strokeWidth=0.2))
             if z > 0:
                 chart.add(Circle(x + side / 2, y + side / 2, 0.7, fillColor=INK, strokeColor=None))
     for card in range(size):

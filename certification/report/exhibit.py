@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from reportlab.graphics.shapes import Drawing, Rect, String
+from reportlab.graphics.shapes import Drawing, String
 from reportlab.lib import colors
 
+from certification.report.charts import box
 from certification.report.layout import GREY, INK, Block, Figure, Text, build_pdf
 from certification.report.table import Badge, Cell, Table
 from certification.report.typeface import BOLD, REGULAR, label
@@ -105,7 +106,7 @@ def _hands(hands: Sequence[Json], width: float) -> Drawing:
         for place, card in enumerate(hand["cards"].split()[:5]):
             x, marked = left + place * (_CARD_WIDTH + _GAP), card in hand["marked"].split()
             drawing.add(
-                Rect(
+                box(
                     x,
                     bottom,
                     _CARD_WIDTH,

@@ -226,7 +226,7 @@ class _Document(SimpleDocTemplate):
                         yield (
                             PageBreak()
                             if block.new_page
-                            else CondPageBreak(70 * mm if block.is_chapter else 55 * mm)
+                            else CondPageBreak(65 * mm if block.is_chapter else 55 * mm)
                         )
                     self.headings[
                         id(

@@ -11,7 +11,7 @@ from certification.wording import counted, listed, scope_sentence, verdict_label
 
 Json = dict[str, Any]
 
-_ROWS_ON_THE_VERDICT_PAGE = 16
+_ROWS_ON_THE_VERDICT_PAGE = 17
 _MAX_FINDINGS = 120
 _SOURCES = {
     "rules": "The rules",
@@ -74,6 +74,7 @@ def verdicts(results: Json) -> Iterator[Block]:
         if n == 1 or sum(min(n, len(x)) for x in deciding) <= _ROWS_ON_THE_VERDICT_PAGE
     )
     for game, findings in zip(games, deciding, strict=True):
+        findings.sort(key=lambda finding: finding["source"] != "supplier")
         rows = [
             [x.get("clause", ""), _found(x, 330), _cut(x.get("remedy", ""), 130)]
             for x in findings[:most]

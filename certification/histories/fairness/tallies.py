@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from rng.battery.result import Result, from_parts
 from rng.battery.tails import Array, Part, Statistic
 
 EVERY_STAKE = ""
+_LEAST_DOUBLES = 300
 
 # The others compare a row with the next, and an export may have been sorted by anything.
 _TESTS_OF_ANY_ORDER = ("chi_square", "duplicates", "neighbours", "triples", "interplay_correlation")
@@ -35,6 +37,7 @@ def groups_of(keys: Array) -> Iterator[tuple[Any, Array]]:
 class Tallies(ABC):
     def __init__(self) -> None:
         self.rounds: dict[str, int] = defaultdict(int)
+        self.doubles = 0
         self.stakes: dict[str, int] = {}
         """For their order."""
         self.drawn: dict[tuple[str, str], Drawn] = defaultdict(Drawn)
@@ -67,22 +70,12 @@ class Tallies(ABC):
         for _, rows in groups_of(np.array([numbers[hour] for hour in hours])):
             self.by_hour[hours[rows[0]]] += returns.band(rows)
 
-    def add_deals(self, deals: Array, size: int) -> None:
-        """For the battery's own tests of a shuffle."""
-        if self._deals is None:
-            ranks = deals[:, :5] // 4
-            steps = [np.diff(x) for x in (ranks, (ranks + 1) % 13, deals[:, :5] % 4)]
-            arranged = (
-                max(((x >= 0).all(axis=1) | (x <= 0).all(axis=1)).mean() for x in steps) > 0.5
-            )
-            # An export may show a hand in order, or hide the dealer's on a fold.
-            width = 5 if arranged or deals.min() < 0 else deals.shape[1]
-            self._deals = sample.Tally(Form(size, width, sorted=bool(arranged)))
-        form = self._deals.form
-        if len(shown := deals[(deals[:, : form.width] >= 0).all(axis=1), : form.width]):
-            self._deals.add(sample.tally_batch(shown, form, self._deals.rows))
+    def add_deals(self, hands: Array, size: int) -> None:
+        """For the battery's own tests. An export may show a hand in any order."""
+        self._deals = self._deals or sample.Tally(Form(size, 5, sorted=True))
+        self._deals.add(sample.tally_batch(hands, self._deals.form, self._deals.rows))
 
-    def results(self) -> Iterator[tuple[str, Result]]:
+    def results(self, in_order: bool) -> Iterator[tuple[str, Result]]:
         """Each with its stake."""
         parts: dict[tuple[str, str], list[Part]] = defaultdict(list)
         for tallies in (self.drawn, self.events):
@@ -95,10 +88,16 @@ class Tallies(ABC):
         for test, part in self.more_parts():
             parts[test, EVERY_STAKE].append(part)
         for result in sample.results_of(self._deals) if self._deals else ():
-            if result.id in _TESTS_OF_ANY_ORDER and result.p_value is not None:
+            if (in_order or result.id in _TESTS_OF_ANY_ORDER) and result.p_value is not None:
                 parts[f"deal.{result.id}", EVERY_STAKE].append(
                     Statistic(result.statistic or 0, result.p_value)
                 )
         for test, stake in sorted(parts, key=lambda key: (key[0], self.stakes.get(key[1], 0))):
             if stake == EVERY_STAKE or len(self.stakes) > 1:
-                yield stake, from_parts(test, self.rounds[stake], parts[test, stake])
+                result = from_parts(test, self.rounds[stake], parts[test, stake])
+                if test.startswith("double.") and self.doubles < _LEAST_DOUBLES:
+                    # So few can show a fault, but cannot clear the game.
+                    result = replace(
+                        result, needs=result.sample_size * _LEAST_DOUBLES // self.doubles
+                    )
+                yield stake, result

@@ -1,10 +1,12 @@
 """All of a history's statistics as one family of tests, and a finding for each question."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from certification.findings import Finding
+from certification.histories.batches import AS_DEALT
 from certification.histories.fairness.band import Band
 from certification.histories.fairness.tallies import Tallies
 from certification.histories.questions import QUESTIONS
@@ -12,7 +14,7 @@ from certification.ingest.times import hours_of
 from certification.randomness.decision import ALPHA, judged, p_in_words, rule
 from certification.wording import counted, listed, percent
 from rng.battery.result import Result, from_parts
-from rng.battery.tails import Statistic, binomial_at_least
+from rng.battery.tails import Part, Statistic, binomial_at_least
 
 Json = dict[str, Any]
 
@@ -25,6 +27,7 @@ _REMEDY = "Have the supplier explain how these cards are chosen, and test its ge
 def judge(
     tallies: Tallies,
     outcomes: Counter[tuple[int, bool, int]],
+    in_order: bool,
     dates: str | None,
     questions: list[str],
 ) -> tuple[list[Finding], Json]:
@@ -37,7 +40,7 @@ def judge(
     for kind, groups in (("stake", stakes), ("period", periods)):
         bands += [(kind, *each) for each in groups.items()] * (len(groups) > 1)
 
-    results = [*tallies.results(), ("", _voids(outcomes))]
+    results = [*tallies.results(in_order), ("", _voids(outcomes))]
     results += [
         ("" if x == "all" else y, from_parts("return", z.rounds, [z.statistic()]))
         for x, y, z in bands
@@ -93,7 +96,7 @@ def _finding(question: str, tests: list[Json], returns: list[Json]) -> Finding:
     if question == "return" and not whole:
         return Finding(check, "not_assessed", f"{subject}: the main game was not solved.")
     if not ran:
-        return Finding(check, "not_applicable", f"{subject}: the history has none.")
+        return Finding(check, "not_applicable", f"{subject}: the history shows none.")
     return Finding(
         check,
         "pass",
@@ -104,27 +107,33 @@ def _finding(question: str, tests: list[Json], returns: list[Json]) -> Finding:
 
 
 def _voids(outcomes: Counter[tuple[int, bool, int]]) -> Result:
-    """Against other rounds of the same kind: any return, a profit, and a profit above the stake."""
-    rounds, voids = outcomes.total(), sum(n for (_, void, _), n in outcomes.items() if void)
-    if not voids:
-        return Result("voids", rounds)
+    """By the cards dealt, and by what the round would have won where that can be told."""
+    dealt = Counter({key: count for key, count in outcomes.items() if key[0] == AS_DEALT})
+    rounds, voids = dealt.total(), sum(count for (_, void, _), count in dealt.items() if void)
+    result = from_parts(
+        "voids", rounds, [*_better_than_others(dealt), *_better_than_others(outcomes - dealt)]
+    )
+    # A handful can show a fault, but cannot clear the game.
+    return (
+        replace(result, needs=rounds * _LEAST_VOIDS // voids)
+        if 0 < voids < _LEAST_VOIDS
+        else result
+    )
+
+
+def _better_than_others(outcomes: Counter[tuple[int, bool, int]]) -> Iterator[Part]:
+    """At each of three levels: the voids against the other rounds of their kind."""
     kinds: dict[int, list[tuple[bool, int, int]]] = defaultdict(list)
     for (kind, void, level), count in outcomes.items():
         kinds[kind].append((void, level, count))
-
-    def at_least(least: int) -> Statistic:
+    voids = sum(count for (_, void, _), count in outcomes.items() if void)
+    for least in (1, 2, 3) if voids else ():
         seen = mean = 0.0
         for cells in kinds.values():
-            winning = sum(n for _, level, n in cells if level >= least) / sum(n for *_, n in cells)
-            mean += winning * sum(n for void, _, n in cells if void)
+            good = sum(n for _, level, n in cells if level >= least) / sum(n for *_, n in cells)
+            mean += good * sum(n for void, _, n in cells if void)
             seen += sum(n for void, level, n in cells if void and level >= least)
-        return Statistic(seen - mean, float(binomial_at_least(seen, voids, min(1.0, mean / voids))))
-
-    result = from_parts("voids", rounds, map(at_least, (1, 2, 3)))
-    # A handful can show a fault, but cannot clear the game.
-    return (
-        result if voids >= _LEAST_VOIDS else replace(result, needs=rounds * _LEAST_VOIDS // voids)
-    )
+        yield Statistic(seen - mean, float(binomial_at_least(seen, voids, min(1.0, mean / voids))))
 
 
 def _by_period(by_hour: dict[str, Band], dates: str | None) -> tuple[dict[str, Band], str]:

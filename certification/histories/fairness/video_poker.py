@@ -103,6 +103,7 @@ class VideoPokerTallies(Tallies):
 
     def _add_doubles(self, stake: str, up: Array, picked: Array) -> None:
         if count := len(up):
+            self.doubles += count
             times, deck = np.array([count]), (1 << JOKER) - 1
             self.drawn["double.up_cards", stake].add(
                 np.array([deck]), np.array([1]), times, 1 << up

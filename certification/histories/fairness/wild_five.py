@@ -75,7 +75,7 @@ class WildFiveTallies(Tallies):
                 self.events["dealer.showdowns", stake].add(
                     won[played].sum(keepdims=True), winning, np.ones(played.sum())
                 )
-        self.add_deals(table[:, :12], DECK_SIZE)
+        self.add_deals(player, DECK_SIZE)
 
         if chances is not None:
             expected, generating = np.empty(len(table)), np.empty((len(table), len(SLOPES)))

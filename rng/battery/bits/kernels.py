@@ -106,8 +106,12 @@ def linear_complexities(words: Words) -> Ints:
 
 
 @compiled
-def after_marks(bits: Bits) -> Words:
-    """The 64 bits after each 000000001. A repeated stretch repeats these, however it is aligned."""
+def after_marks(bits: Bits) -> tuple[Words, int]:
+    """The 64 bits after each 000000001, and the longest stretch without one.
+
+    A stretch that is repeated, however it is aligned, either repeats these or is such a gap.
+    """
+    latest = longest = 0
     found, count = np.empty(len(bits) // 9 + 1, np.uint64), 0
     ahead, mark = np.uint64(0), np.uint64(0)
     for index in range(len(bits)):
@@ -116,4 +120,5 @@ def after_marks(bits: Bits) -> Words:
         if mark == 1 and index >= 72:
             found[count] = ahead
             count += 1
-    return found[:count].copy()
+            longest, latest = max(longest, index - latest), index
+    return found[:count].copy(), max(longest, len(bits) - latest)

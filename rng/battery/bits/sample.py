@@ -29,6 +29,7 @@ class Examined(NamedTuple):
     values: dict[str, Array]
     """By test: a row each of statistics, p-values and guarded p-values."""
     marks: Words
+    longest_gap: int
     start: Bits
     """Packed, and only as much as the lanes need."""
 
@@ -39,7 +40,7 @@ def examine(packed: Bits, length: int, number: int, nist: bool) -> Examined:
     values = run_all(bits, nist) if length == STREAM_BITS or number == 0 else {}
     start = packed[: length // 8 if number * STREAM_BITS < 64 * _LANE_WORDS else 0].copy()
     return Examined(
-        length, {name: np.array(x) for name, x in values.items()}, kernels.after_marks(bits), start
+        length, {name: np.array(x) for name, x in values.items()}, *kernels.after_marks(bits), start
     )
 
 
@@ -52,8 +53,9 @@ def results_of(streams: Iterable[Examined]) -> list[Result]:
         0,
         0,
     )
+    gap = 0
     for stream in streams:
-        length += stream.length
+        length, gap = length + stream.length, max(gap, stream.longest_gap)
         starts += [stream.start] if len(stream.start) else []
         if marked < MAX_MARKS:
             marks.append(stream.marks)
@@ -69,7 +71,7 @@ def results_of(streams: Iterable[Examined]) -> list[Result]:
     return [
         *results,
         _lanes(np.concatenate(starts)),
-        _duplicate_blocks(np.concatenate(marks), searched),
+        _duplicate_blocks(np.concatenate(marks), searched, gap, length),
     ]
 
 
@@ -127,8 +129,11 @@ def _lanes(packed: Bits) -> Result:
     return Result("lane_complexity", 8 * used, min(found)[1], p_values, smallest(p_values))
 
 
-def _duplicate_blocks(marks: Words, length: int) -> Result:
+def _duplicate_blocks(marks: Words, searched: int, gap: int, length: int) -> Result:
     marks.sort()
     repeated = int(np.count_nonzero(marks[1:] == marks[:-1]))
     p_value = float(pdtrc(repeated - 1, len(marks) ** 2 / 2**65)) if repeated else 1.0
-    return Result("duplicate_blocks", length, repeated, (p_value,), p_value)
+    # A mark comes once in 512 bits, and the first and last 72 of a stream cannot hold one.
+    of_the_gap = min(1.0, (1 + length / 512) * (511 / 512) ** max(0, gap - 72))
+    p_values = p_value, of_the_gap
+    return Result("duplicate_blocks", searched, repeated, p_values, smallest(p_values))

@@ -76,11 +76,13 @@ def tally_batch(rows: Array, form: Form, number: int) -> Tally:
         earlier = noise(1) * float(form.size)
         places = np.where(earlier < np.arange(form.width), earlier, np.arange(form.width))
         rows = np.take_along_axis(rows, places.astype(np.int64), axis=1)
-    # The high and the low part of each value. Noise evens out a range that 64 does not divide.
-    high = np.minimum((rows + noise(2)) * (_VIEW_SIZE / form.size), _VIEW_SIZE - 1)
-    in_whole_cycles = rows <= form.size - form.size % _VIEW_SIZE - 1
-    low = np.where(in_whole_cycles, rows % _VIEW_SIZE, noise(3) * _VIEW_SIZE)
-    views = [count(view.astype(np.uint8), _view_of(form)) for view in (high, low)]
+    # The top of each value, and each digit in base 64. Noise evens out what 64 does not divide.
+    digits = [np.minimum((rows + noise(2)) * (_VIEW_SIZE / form.size), _VIEW_SIZE - 1)]
+    while (cycle := _VIEW_SIZE ** len(digits)) <= form.size:
+        in_whole_cycles = rows <= form.size - form.size % cycle - 1
+        digit = rows // (cycle // _VIEW_SIZE) % _VIEW_SIZE
+        digits.append(np.where(in_whole_cycles, digit, noise(2 + len(digits)) * _VIEW_SIZE))
+    views = [count(digit.astype(np.uint8), _view_of(form)) for digit in digits]
     values = None
     if form.size <= _MAX_VALUES_COUNTED:
         values = np.bincount(rows.ravel().astype(np.int64), minlength=form.size)

@@ -6,7 +6,14 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from tests.support import saved, sound_document, spec
+from certification import pipeline, simulate
+from certification.audit.cross_checks import simulated_lines
+from certification.audit.shuffles import Sizes
+from certification.maths.analysis import analyse
+from certification.maths.simulation.shards import plan_for
+from certification.workers import Workers
+from tests.certification.histories.support import honest, written
+from tests.support import ROOT, saved, sound_document, spec
 
 
 def text_of(pdf):
@@ -17,6 +24,7 @@ def verdicts(results, game):
     return {x["id"]: x["verdict"] for x in results["findings"] if x["game"] == game}
 
 
+@pytest.mark.exhaustive
 def test_with_no_arguments_both_games_fail_and_the_report_says_why(cardcert, showdowns):
     run = cardcert("certify")
     assert run.code == 0
@@ -51,6 +59,7 @@ def test_with_no_transcribed_defects_both_games_still_fail(cardcert):
     assert deuces["rtp.double"] == deuces["rules.pays_stated"] == "fail"
 
 
+@pytest.mark.exhaustive
 def test_a_sound_game_passes_with_its_scope_but_never_under_quick(cardcert):
     file = saved(sound_document(), Path("sound.json"))
     run = cardcert("certify", file, "--strict", "--seed", "sound")
@@ -61,14 +70,15 @@ def test_a_sound_game_passes_with_its_scope_but_never_under_quick(cardcert):
 
 def test_the_report_s_own_command_repeats_the_run_byte_for_byte(cardcert, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
-    cardcert("certify", "deuces-wild", "--quick", "--seed", "it's", "--pay", "flush=2")
+    options = ["--seed", "it's", "--pay", "flush=2", "--history", written(honest("deuces-wild"))]
+    results = cardcert(
+        "certify", "deuces-wild", "--quick", *options, "--author", "A B", "--json"
+    ).json
     monkeypatch.chdir("cardcert-report")
-    command = re.search("cardcert (certify .* --out again)", text_of("report.pdf"))[1]
-    assert cardcert(*shlex.split(command)).code == 0
-    again = list(Path("again").iterdir())
-    assert len(again) >= 4
-    for file in again:
-        assert file.read_bytes() == Path(file.name).read_bytes(), file.name
+    assert "".join(shlex.join(results["command"]).split()) in text_of("report.pdf").replace(" ", "")
+    assert cardcert(*results["command"][1:]).code == 0
+    assert Path("../again/SHA256SUMS").read_bytes() == Path("SHA256SUMS").read_bytes()
+    assert str(Path().resolve().parent) not in Path("results.json").read_text("utf-8")
 
 
 def test_overrides_are_recorded_and_their_scenarios_labelled(cardcert):
@@ -81,12 +91,14 @@ def test_overrides_are_recorded_and_their_scenarios_labelled(cardcert):
 
 
 def test_a_user_s_text_stays_text(cardcert):
-    title = '<b>Ω & <img src="x"/> [red]Жокер[/red] 牌'
+    title = '<b>Ω & <img src="x"/> [red]Жокер[/red] 牌 \U0001f9ff'
     document = sound_document() | {"title": title}
     document["rules"][0]["text"] = "W" * 1000
     run = cardcert("certify", saved(document, Path("odd.json")), "--quick")
     assert title in run.out
-    assert title.replace("牌", "[U+724C]") in text_of("cardcert-report/report.pdf")
+    assert title.replace("\U0001f9ff", "[U+1F9FF]").replace(" ", "") in text_of(
+        "cardcert-report/report.pdf"
+    ).replace(" ", "")
 
 
 def test_a_second_run_leaves_the_first_alone_unless_asked(cardcert):
@@ -105,3 +117,103 @@ def test_a_mistake_gets_one_message_and_writes_nothing(cardcert, arguments):
     run = cardcert("certify", *arguments)
     assert (run.code, run.out, run.err.count("\n")) == (2, "", 1)
     assert list(Path().iterdir()) == []
+
+
+def test_the_amended_examples_pass_with_no_special_case(cardcert, showdowns, monkeypatch):
+    monkeypatch.setattr(pipeline, "_FULL", pipeline._Plan(Sizes(20_000, 10**6), 200_000, 50))
+    names = ("wild-five-amended", "deuces-wild-amended")
+    for name in names:
+        assert (
+            cardcert(
+                "spec", "check", name, "--sheet", ROOT / "specs" / "sheets" / f"{name}.txt"
+            ).code
+            == 0
+        )
+    # Under other names, so that nothing can know them.
+    files = [
+        saved(spec(x).document() | {"id": f"game-{n}"}, Path(f"{n}.json"))
+        for n, x in enumerate(names)
+    ]
+    run = cardcert("certify", *files, "--strict", "--json", "--seed", "amended")
+    assert run.code == 0
+    for game in run.json["games"]:
+        passed = [clause for clause in game["clauses"] if clause["verdict"] == "pass"]
+        assert {clause["source"] for clause in passed} == {"rules"}
+        assert verdicts(run.json, game["name"])["rtp.simulation"] == "pass"
+
+
+def test_the_simulation_fails_maths_that_it_disagrees_with(monkeypatch):
+    analysis = analyse(spec("jacks-or-better"))
+    monkeypatch.setattr(
+        simulate,
+        "plan_for",
+        lambda _, bet: plan_for(analyse(spec("jacks-or-better", {"base.flush": 12})), bet),
+    )
+    assert simulated_lines(analysis, 100_000, Workers(), "s")[0].p_value < 1e-9
+
+
+def clause_verdicts(results):
+    return {clause["id"]: clause["verdict"] for clause in results["games"][0]["clauses"]}
+
+
+def test_a_product_clause_passes_only_on_the_supplier_s_own_data(cardcert):
+    def certified(out, *options):
+        return cardcert(
+            "certify",
+            "deuces-wild",
+            "--quick",
+            "--json",
+            "--standard",
+            "ukgc-rts",
+            "--out",
+            out,
+            *options,
+        ).json
+
+    cardcert("simulate", "deuces-wild", "--rounds", 5, "--seed", "s", "--log", "log")
+    ours = certified("ours", "--log", "log")
+    assert (verdicts(ours, "deuces-wild")["log.given"], clause_verdicts(ours)["RTS 5A"]) == (
+        "pass",
+        "not_assessed",
+    )
+    assert verdicts(ours, "deuces-wild")["rtp.minimum"] == "not_applicable"
+
+    cardcert("rng", "dump", "--format", "decks", "--count", 1_000, "--seed", "s", "--out", "decks")
+    cardcert("rng", "dump", "--format", "bits", "--count", 10**6, "--seed", "s", "--out", "bits")
+    rows = honest("deuces-wild")
+    rows[3]["paid"] = "99"
+    samples = ["--rng-sample", "decks", "--rng-sample", "bits", "--log", "log", "--pay", "flush=3"]
+    theirs = certified("theirs", "--history", written(rows), *samples)
+    assert (
+        clause_verdicts(theirs)["RTS 5A"],
+        clause_verdicts(theirs)["Testing strategy 3, RNG"],
+    ) == ("fail", "pass")
+    assert (
+        verdicts(theirs, "deuces-wild")["log.given"] == "fail"
+    )  # it was played under another spec
+    assert "round 4" in text_of("theirs/report.pdf")
+    assert {"inputs/history.csv", "deuces-wild.audit.csv"} <= theirs["files"].keys()
+
+
+def test_a_standard_of_one_s_own(cardcert):
+    clause = {
+        "id": "1",
+        "requirement": "All is well.",
+        "concerns": "product",
+        "checks": ["rng", "rtp", "log"],
+    }
+    own = {
+        "format_version": 1,
+        "id": "own",
+        "title": "Ours",
+        "minimum_rtp_percent": 99.6,
+        "clauses": [clause],
+    }
+    options = ["--quick", "--json", "--standard", saved(own, Path("own.json"))]
+    results = cardcert("certify", saved(sound_document(), Path("sound.json")), *options).json
+    assert (verdicts(results, "jacks-or-better")["rtp.minimum.base"], clause_verdicts(results)) == (
+        "fail",
+        {"1": "not_assessed"},
+    )
+    run = cardcert("certify", "--standard", saved(own | {"clause": []}, Path("own.json")))
+    assert (run.code, "$.clause" in run.err) == (2, True)

@@ -158,3 +158,10 @@ def test_through_a_pipe_that_closes_early_and_one_that_does_not():
         assert (writer.wait(), writer.stderr.read()) == (0, b"")
     run = subprocess.run([*command, "test"], cwd=ROOT, input=sample, capture_output=True)
     assert (run.returncode, hashlib.sha256(sample).hexdigest() in run.stdout.decode()) == (0, True)
+
+
+def test_a_stuck_end_and_a_bad_first_deck_are_not_passed_over(cardcert):
+    assert judged(cardcert, dumped(cardcert, "bits", 1_000_000) + bytes(2_000)).code == 1
+    Path("dump").unlink()
+    decks = dumped(cardcert, "decks", 1_200).decode().replace(" ", "")
+    assert judged(cardcert, "Xx" + decks[2:]).json["findings"][0]["line"] == 1

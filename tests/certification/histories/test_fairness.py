@@ -99,3 +99,36 @@ def test_workers_make_no_difference(monkeypatch, tmp_path):
         audit.audit(spec("deuces-wild"), [path], Options(), Workers(n)) for n in (1, 2)
     )
     assert (alone.summary(), list(alone.findings())) == (shared.summary(), list(shared.findings()))
+
+
+def verdicts(result):
+    return {finding.id: finding.verdict for finding in result.checks}
+
+
+class VoidsBeforeThePlay(Supplier):
+    def voids(self, staked_minor, paid_minor):
+        return self.chance.random() < 0.1
+
+    def record(self, cells):
+        if cells["status"] == "void":
+            cells |= {"paid": str(float(cells["paid"]) - float(cells["play"])), "play": "0"}
+        return cells
+
+
+class NeverRepeatsACard(Supplier):
+    last = ()
+
+    def shuffle(self, use, pool, count):
+        self.last = super().shuffle(use, tuple(x for x in pool if x not in self.last), count)
+        return self.last
+
+
+@pytest.mark.parametrize(
+    ("supplier", "check", "verdict"),
+    [(VoidsBeforeThePlay, "history.voids", "pass"), (NeverRepeatsACard, "history.deal", "fail")],
+)
+def test_early_voids_are_no_fault_and_deals_that_follow_the_last_are(supplier, check, verdict):
+    game = spec("wild-five")
+    assert (
+        verdicts(audited(supplier(game, "s"), game, 3_000, Options(solve=False)))[check] == verdict
+    )

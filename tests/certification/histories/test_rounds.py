@@ -276,3 +276,41 @@ def test_an_exported_log_with_faults_in_it_passes(cardcert, showdowns, name):
     cardcert("replay", "log", "--export", "history.csv")
     result = cardcert("audit", name, "history.csv", "--json").json
     assert (result["verdict"], result["rounds"]) == ("pass", 250)
+
+
+def test_an_award_is_checked_against_the_meter_that_the_rows_before_imply(cardcert):
+    def royal(paid):
+        return meters(("9000.05", {}), ("", ROYAL | {"price": "5", "win": paid, "paid": paid}))
+
+    assert audit(cardcert, "deuces-wild", royal("9000.10"))["verdict"] == "pass"
+    assert failures(audit(cardcert, "deuces-wild", royal("4000"))) == [
+        ("2", "meter", "jackpot.share")
+    ]
+
+
+def test_a_void_with_no_cards_is_never_taken_for_a_total(cardcert):
+    void = VOID | {"player": "Average Joe", "dealt": "", "held": "", "final": "", "paid": "0"}
+    rows = [DEUCES | {"player": ""}, DEUCES | void | {"round_id": "2", "jackpot_meter": ""}]
+    assert failures(audit(cardcert, "deuces-wild", rows)) == [("2", "refund", "malfunction.refund")]
+
+
+@pytest.mark.parametrize(
+    ("ids", "missing"),
+    [(["R08-A", "R10-A", "R11-A"], ["R09-A"]), (["51234", "88", "9912345", "707070"], [])],
+)
+def test_a_gap_is_found_wherever_the_number_stands_unless_numbers_are_random(
+    cardcert, ids, missing
+):
+    rows = [
+        WILD_FIVE | {"round_id": x, "forced": "no" if at else "yes"} for at, x in enumerate(ids)
+    ]
+    assert [number for number, *_ in failures(audit(cardcert, "wild-five", rows))] == missing
+
+
+def test_json_that_leaves_out_an_empty_key_has_still_recorded_it(cardcert):
+    stood = {key: value for key, value in WILD_FIVE.items() if key != "dealer_discard"}
+    Path("rows").write_text(json.dumps([WILD_FIVE, stood | {"round_id": 2}]))
+    assert failures(cardcert("audit", "wild-five", "rows", "--json").json)[0][:2] == (
+        "2",
+        "dealer_discard",
+    )

@@ -27,7 +27,7 @@ def played(log, name="deuces-wild", rounds=12, faults=0.0, seed="log"):
 
 def seated(log, player="ann", name="deuces-wild", deposit_minor=100_000, **options):
     """In a journal of its own, as another process would be."""
-    session = Session(Journal(log, spec(name), **options), player)
+    session = Session(Journal(log, spec(name), **{"seed": player} | options), player)
     if not session.journal.ledger.has_account(player):
         session.deposit(deposit_minor)
     return session

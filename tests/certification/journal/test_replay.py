@@ -21,7 +21,7 @@ from tests.certification.journal.logs import (
     verdict,
 )
 from tests.rng import redo
-from tests.support import ROOT
+from tests.support import ROOT, spec
 
 GOLDEN = sorted((Path(__file__).parent / "golden").glob("*.jsonl"))
 
@@ -151,6 +151,8 @@ def edit_last(kind, **changes):
         (edit_last("move", key=None), "must be revealed"),
         (edit_last("move", player="bob"), "player"),
         (edit_last("move", move={"move": "cheat"}), "cannot be played"),
+        (edit_last("move", move__stray=1), "move: expected"),
+        (edit_last("move", time="2000-13-45T99:99:99Z"), "no such time"),
         (edit_last("move", surprise=1), "no record"),
         (edit_last("void", money__refund_minor=1), "money.refund_minor"),
         (edit_last("void", round=10**6), "round"),
@@ -236,3 +238,19 @@ def test_workers_find_the_same(log, monkeypatch):
     alone = replay(rechained(log, records)).result()
     assert alone["verdict"] == "fail"
     assert replay(log, workers=Workers(2)).result() == alone
+
+
+def test_a_log_says_whether_its_spec_is_the_one_expected(log):
+    def spec_check(expected):
+        return next(x.verdict for x in replay(log, spec=expected).findings if x.id == "log.spec")
+
+    assert (spec_check(None), spec_check(spec("deuces-wild", {"base.flush": 2}))) == (
+        "pass",
+        "fail",
+    )
+
+
+def test_a_deal_that_failed_must_still_have_been_a_legal_one(tmp_path):
+    records = records_of(log := played(tmp_path / "log", rounds=40, faults=1))
+    next(x for x in records if x["type"] == "void" and "opening" in x)["move"]["hands"] = 99
+    assert "cannot be played" in failures(rechained(log, records))[0].message

@@ -57,7 +57,7 @@ def test_a_record_is_synced_before_its_result_comes_back(log, monkeypatch):
 
 
 def test_a_live_secret_is_the_owner_s_alone_and_goes_when_revealed(log):
-    session = seated(log)
+    session = seated(log, seed=None)
     stand_on(session, JUNK)
     secret = session.journal.vault.path
     assert secret.stat().st_mode & 0o077 == 0
@@ -65,12 +65,13 @@ def test_a_live_secret_is_the_owner_s_alone_and_goes_when_revealed(log):
     assert key not in log.read_text()
     session.journal.seal()
     assert (key in log.read_text(), secret.exists()) == (True, False)
+    assert verdict(log) == "inconclusive"  # live play has no business with forced cards
 
 
 def test_live_play_reseeds_by_rounds_and_by_the_clock(log, monkeypatch):
     monkeypatch.setattr(journal_module, "RESEED_ROUNDS", 3)
     now = [datetime(2030, 1, 1, tzinfo=UTC)]
-    session = seated(log, clock=lambda latest: now[0])
+    session = seated(log, seed=None, clock=lambda latest: now[0])
     for minutes in (0, 0, 0, 0, 9, 1):
         now[0] += timedelta(minutes=minutes)
         session.play(Deal(10, 1))
@@ -231,3 +232,29 @@ def test_nothing_is_added_to_another_game_s_log_or_an_altered_one(log):
     with pytest.raises(InputError, match="line 7"):
         recover(log)
     assert log.read_bytes() == content
+
+
+def test_a_cut_log_is_not_passed_off_as_whole_by_recovering_it(log):
+    played(log, rounds=2, seed="first")
+    lines = played(log, seed="second").read_bytes().splitlines(keepends=True)
+    second_seed = [at for at, line in enumerate(lines) if b'"type":"seed"' in line][1]
+    for kept, outcome in ((second_seed + 1, "inconclusive"), (second_seed - 1, "pass")):
+        log.write_bytes(b"".join(lines[:kept]))
+        recover(log)
+        assert verdict(log) == outcome
+        assert "log.repairs" in {finding.id for finding in replay(log).findings}
+
+
+def test_what_would_spoil_a_log_is_refused_before_anything_is_written(log):
+    played(log, seed="a/2")
+    with pytest.raises(InputError, match="dealt in"):
+        played(log, seed="a")
+    assert verdict(log) == "pass"
+    session = seated(log)
+    session.play(Deal(10, 1))
+    session.journal.vault.path.unlink()
+    for tail, words in ((b"", "is missing"), (b'{"torn', "torn line")):
+        log.write_bytes(content := log.read_bytes() + tail)
+        with pytest.raises(InputError, match=words):
+            void_by_hand(log, "1", "A test", "The auditor")
+        assert log.read_bytes() == content

@@ -178,7 +178,6 @@ def test_the_cached_counts_give_the_same_figures_and_say_so(showdowns):
     again = analyse(spec("wild-five"))
     assert again.main == analysed(showdowns).main
     assert again.cached
-    assert not analysed(showdowns).cached
 
 
 @pytest.mark.exhaustive
@@ -193,3 +192,9 @@ def test_every_other_reading_at_once_against_brute_force_and_simulation():
     sample = np.random.default_rng(1).choice(len(suit_classes(5, 1).cards), 8)
     assert_the_sweep_counts_as_brute_force_does(WildFiveRules.of(game), showdowns, sample)
     assert_the_engine_plays_out_as_solved(game, showdowns, 200_000)
+
+
+@pytest.mark.exhaustive
+def test_a_fresh_sweep_gives_what_the_cache_gave(showdowns):
+    fresh = analyse(spec("wild-five"), use_cache=False)
+    assert (fresh.main, fresh.cached) == (analysed(showdowns).main, False)

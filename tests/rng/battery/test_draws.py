@@ -162,7 +162,7 @@ def test_a_wide_range_is_tested_high_and_low(size):
         Form(size, 1, True),
     )
     assert min(p for p in p_values(fair, form).values() if p is not None) > 1e-3
-    for biased in (fair // 2 * 2, fair // 10 * 9 + fair % 9):
+    for biased in (fair // 2 * 2, fair // 10 * 9 + fair % 9, fair & ~np.uint64(1 << 7)):
         assert p_values(biased, form)["chi_square"] < 1e-9
 
 

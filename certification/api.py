@@ -1,0 +1,128 @@
+"""cardcert's Python interface. Every other module is internal. See docs/api.md.
+
+Results are plain JSON values, with the keys that the commands print under `--json`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from certification import pipeline
+from certification.histories import audit as auditing
+from certification.identity import identity
+from certification.ingest.mapping import load_mapping
+from certification.journal import replay as replaying
+from certification.maths import analysis
+from certification.maths.par import par_sheet
+from certification.workers import Workers
+from game.card_source import KeyedCards
+from game.codec import decode_move, encode_event
+from game.errors import RefusedError
+from game.seat import Seat
+from rng.keys import child_key, seed_key
+from specs import loader
+from specs.errors import InputError
+from specs.model import SCENARIO_BALANCE_MINOR, Spec
+from specs.overrides import with_overrides
+from specs.settings import checked_hands
+from specs.standard import DEFAULT_STANDARD, load_standard
+
+__all__ = [
+    "InputError",
+    "RefusedError",
+    "Spec",
+    "analyse",
+    "audit",
+    "certify",
+    "load_spec",
+    "play_round",
+    "replay",
+]
+
+_Json = dict[str, Any]
+_Path = str | PathLike[str]
+
+
+def load_spec(
+    name_or_path: _Path,
+    *,
+    readings: Mapping[str, str] | None = None,
+    pays: Mapping[str, int] | None = None,
+) -> Spec:
+    """A bundled spec or a file. `readings` and `pays` are `--set` and `--pay`."""
+    spec = loader.load_spec(name_or_path if isinstance(name_or_path, str) else Path(name_or_path))
+    changes = ([f"{name}={value}" for name, value in (x or {}).items()] for x in (readings, pays))
+    return with_overrides([spec], *changes)[0]
+
+
+def play_round(
+    spec: Spec,
+    moves: Iterable[Mapping[str, Any]],
+    *,
+    seed: str,
+    round_number: int = 1,
+    balance_minor: int = SCENARIO_BALANCE_MINOR,
+) -> list[_Json]:
+    """The events of one round, as far as `moves` take it, with the jackpot at its floor.
+
+    A seed and a round number always deal the same cards, so call it again with one more move.
+    """
+    if round_number < 1:
+        raise InputError("Rounds are numbered from 1.")
+    seat, cards = Seat.at(spec, balance_minor), KeyedCards(child_key(seed_key(seed), round_number))
+    events: list[object] = []
+    for move in moves:
+        if events and not seat.in_round:
+            raise RefusedError("round.order", "The round has ended")
+        seat, more = seat.play(decode_move(seat.engine.moves, move), cards)
+        events += more
+    return list(map(encode_event, events))
+
+
+def analyse(spec: Spec, *, hands: int | None = None, use_cache: bool = True) -> _Json:
+    """The PAR sheet."""
+    solved = analysis.analyse(spec, hands=checked_hands(spec, hands), use_cache=use_cache)
+    figures = par_sheet(solved)
+    return _plain({"spec": identity(spec), "cached": solved.cached, **figures})
+
+
+def replay(
+    log: _Path, *, head: str | None = None, spec: Spec | None = None, jobs: int = 1
+) -> _Json:
+    """`head` and `spec` are what the log should end in and carry."""
+    return _plain(replaying.replay(Path(log), head=head, spec=spec, workers=Workers(jobs)).result())
+
+
+def audit(
+    spec: Spec, *files: _Path, mapping: _Path | None = None, extract: bool = False, jobs: int = 1
+) -> _Json:
+    """Of one hand history, in one file or several. Every finding is held in memory."""
+    options = auditing.Options(load_mapping(Path(mapping) if mapping else None), extract)
+    audited = auditing.audit(spec, list(map(Path, files)), options, Workers(jobs))
+    return _plain(audited.summary() | {"findings": list(audited.findings())})
+
+
+def certify(
+    specs: Sequence[Spec],
+    out: _Path,
+    *,
+    seed: str | None = None,
+    standard: _Path = DEFAULT_STANDARD,
+    quick: bool = False,
+    overwrite: bool = False,
+    jobs: int = 1,
+) -> _Json:
+    """Writes the evidence folder, and gives the contents of its results.json."""
+    if not specs:
+        raise InputError("There is no spec to certify.")
+    options = pipeline.Options(
+        load_standard(Path(standard)), seed=seed, quick=quick, overwrite=overwrite
+    )
+    return pipeline.certify(specs, Path(out), options, Workers(jobs))
+
+
+def _plain(result: _Json) -> _Json:
+    return msgspec.json.decode(msgspec.json.encode(result), type=dict[str, Any])

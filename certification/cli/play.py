@@ -1,0 +1,40 @@
+"""`cardcert play`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from certification.cli.options import Pays, Readings, Seed, SpecName, specs_from
+from certification.cli.terminal import need_a_terminal, say
+
+
+def play(
+    name: SpecName,
+    log: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The replay log. Default: one named after the spec."),
+    ] = None,
+    seed: Seed = None,
+    stack: Annotated[
+        str, typer.Option(metavar="CARDS", help="Force the next cards, in the order dealt.")
+    ] = "",
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: the first free seat.")
+    ] = None,
+    readings: Readings = None,
+    pays: Pays = None,
+) -> None:
+    """Play a game in the terminal, for play money, into a replay log."""
+    from game.cards import parse_cards
+
+    (spec,), forced = specs_from([name], readings, pays), parse_cards(stack)
+    need_a_terminal("play")
+    from certification.table.play import table_for
+
+    log = log or Path(f"{spec.id}-{spec.sha256()[:8]}.jsonl")
+    with table_for(spec, log, player, seed, forced) as table:
+        table.show_until_closed()
+    if table.session.seat.in_round:
+        say(f"Round {table.view.round} is still open, and resumes when you play again.")
+    say(f"Log: {log}\nHead SHA-256 {table.session.journal.head}")

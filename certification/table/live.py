@@ -1,0 +1,166 @@
+"""A table in play: it sends the player's moves to a session, and shows what comes back."""
+
+import time
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from textual.binding import BindingType
+
+from certification.journal.ledger import shown_for
+from certification.journal.session import Session
+from certification.table.screen import TableScreen
+from certification.table.view import View, view_of
+from certification.wording import move_in_words
+from game.codec import encode_event, encode_move
+from game.errors import RefusedError
+from game.money import MICRO_PER_MINOR
+from specs.errors import InputError
+
+TOP_UP_MINOR = 1_000_000
+DOUBLE_PRESS_SECONDS = 0.5
+
+COMMON_KEYS = {"B": "best play", "M": "malfunction", "+": "add money", "Q": "quit"}
+
+_LOOK_EVERY_SECONDS = 1.0
+
+
+class LiveTable(TableScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("space,enter", "deal"),
+        ("b,B", "best"),
+        ("m,M", "malfunction"),
+        ("plus", "top_up"),
+        ("q,Q,ctrl+c", "quit"),
+        *((str(place), f"card({place})") for place in range(1, 6)),
+    ]
+
+    def __init__(
+        self, session: Session, bet: dict[str, Any], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        super().__init__(session.journal.ledger.spec)
+        self.session, self.view, self.notice = session, View(bet), ""
+        self.rules = session.seat.engine.rules
+        self._clock, self._last_press = clock, float("-inf")
+
+    def on_mount(self) -> None:
+        self._guarded(self._sit_down)
+        self.set_interval(_LOOK_EVERY_SECONDS, lambda: self._guarded(self._look_up))
+
+    def _sit_down(self) -> None:
+        if not self.session.journal.ledger.has_account(self.session.player):
+            self.session.deposit(TOP_UP_MINOR)
+        self._resume()
+
+    def _look_up(self) -> None:
+        """Other tables move the meter, and an auditor may have voided this round."""
+        with self.session.journal.locked():
+            if self.session.is_behind:
+                self._resume()
+
+    def _resume(self) -> None:
+        if resumed := self.session.resume():
+            self.view = view_of(resumed.round, len(resumed.round.moves) + 1)
+            self.notice = (
+                ""
+                if self.view.void
+                else "This round was interrupted. It goes on with the same cards."
+            )
+        elif self.view.in_round:
+            self.notice = f"Round {self.view.round} was voided or finished elsewhere."
+            self.view = View(self.view.bet)
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except RefusedError as refusal:
+            self.notice = f"{refusal.reason}."
+        except InputError as error:
+            self.notice = str(error)
+        self.redraw()
+
+    def redraw(self) -> None:
+        marks = ["TEST"] * self.session.journal.ledger.any_fixed_seed + ["STACKED"] * bool(
+            self.session.stack
+        )
+        self.draw(
+            self.view, shown_for(self.session.books, 0), self.session.player, marks, self.notice
+        )
+
+    def send(self, move: object) -> None:
+        def play() -> None:
+            outcome, self.notice = self.session.play(move), ""
+            if outcome.round != self.view.round:
+                self.view = View(self.view.bet, outcome.round)
+            self.view.forced |= outcome.forced
+            if outcome.void:
+                self.view.undo(outcome.void)
+            else:
+                self.view.take(encode_move(move), map(encode_event, outcome.events))
+            self._last_press = self._clock()
+            self.after_a_move()
+
+        self._guarded(play)
+
+    def after_a_move(self) -> None:
+        pass
+
+    def is_a_double_press(self) -> bool:
+        """A Deal hard on a move or on another Deal was not meant, and nor is a key held down."""
+        now = self._clock()
+        hasty, self._last_press = now - self._last_press < DOUBLE_PRESS_SECONDS, now
+        return hasty
+
+    def changed(self) -> None:
+        """The player has chosen something, so her next press is meant."""
+        self.notice, self._last_press = "", float("-inf")
+        self.redraw()
+
+    def change_bet(self, **amounts: int) -> None:
+        if not self.view.in_round:
+            self.view = View(self.view.bet | amounts)
+            self.changed()
+
+    def action_top_up(self) -> None:
+        self._guarded(lambda: self.session.deposit(TOP_UP_MINOR))
+
+    def action_malfunction(self) -> None:
+        def void() -> None:
+            with self.session.journal.locked() as ledger:
+                played = ledger.open_by_player.get(self.session.player)
+                self.notice = "" if played else "A malfunction needs a round to strike. Deal first."
+                if played:
+                    self.view.undo(
+                        self.session.journal.void(
+                            played.number,
+                            "rng_failure",
+                            "Injected at the table",
+                            self.session.player,
+                        )
+                    )
+                    self.session.resume()
+
+        self._guarded(void)
+
+    def action_best(self) -> None:
+        state, number = self.session.seat.state, self.view.round
+        meter_minor = self.session.books.meter_micro // MICRO_PER_MINOR
+
+        def work_out() -> None:
+            from certification.advice import ranked_moves
+
+            move, worth = ranked_moves(self.spec, state, meter_minor)[0]
+            words = move_in_words(encode_move(move), self.money)
+            self.call_from_thread(
+                tell, f"Best: {words}, worth {self.money(round(worth))} on average."
+            )
+
+        def tell(text: str) -> None:
+            if (self.session.seat.state, self.view.round) == (state, number):
+                self.notice = text
+                self.redraw()
+
+        if state.phase in ("holding", "deciding"):
+            tell("Working out every way to play these cards...")
+            self.run_worker(work_out, thread=True, exclusive=True)
+        else:
+            tell("There is a best play only for five cards that have just been dealt.")

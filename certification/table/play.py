@@ -1,0 +1,69 @@
+"""`play`: take a seat at a log's table, and seal the log on leaving."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from certification.journal.journal import Journal
+from certification.journal.records import sha256
+from certification.journal.session import Session
+from certification.journal.store import beside
+from certification.table.live import LiveTable
+from certification.table.video_poker import VideoPokerTable
+from certification.table.wild_five import WildFiveTable
+from game.cards import Cards
+from game.codec import encode_move
+from game.video_poker import model as video_poker
+from game.wild_five import model as wild_five
+from rng.keys import fresh_seed
+from specs.errors import InputError
+from specs.model import Spec
+
+_SEATS = 100
+
+
+@contextmanager
+def table_for(
+    spec: Spec, log: Path, player: str | None, seed: str | None, stack: Cards
+) -> Iterator[LiveTable]:
+    # Forced cards make it a test, whatever deals the rest.
+    with (
+        Journal(log, spec, seed=seed or (fresh_seed() if stack else None)) as journal,
+        _seat(log, player) as name,
+    ):
+        session = Session(journal, name)
+        session.stack, rules = stack, session.seat.engine.rules
+        try:
+            if spec.family == "video_poker":
+                yield VideoPokerTable(
+                    session, encode_move(video_poker.Deal(rules.prices_minor[0], rules.hands_min))
+                )
+            else:
+                yield WildFiveTable(
+                    session, encode_move(wild_five.Deal(rules.ante_min_minor, rules.ante_min_minor))
+                )
+        finally:
+            journal.seal()
+
+
+@contextmanager
+def _seat(log: Path, player: str | None) -> Iterator[str]:
+    """A second table on one log is another player, and a table opened again is the same one."""
+    for name in (
+        [f"player {number}" for number in range(1, _SEATS + 1)] if player is None else [player]
+    ):
+        lock = FileLock(beside(log, f"seat-{sha256(name.encode(errors='replace'))[:8]}"))
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            continue
+        try:
+            yield name
+        finally:
+            lock.release()
+        return
+    raise InputError(
+        f"{player or 'Every seat'} is at a table of {log} already. Give --player another name."
+    )

@@ -1,0 +1,127 @@
+"""`replay --view`: the same table, stepping through a log."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from textual.binding import BindingType
+from textual.widgets import Input
+
+from certification.journal.rounds import ByRound, Round
+from certification.table.screen import Popup, TableScreen
+from certification.table.view import view_of
+from certification.wording import move_in_words, verdict_label
+from specs.errors import InputError
+from specs.model import Spec
+
+BIG_WIN_TIMES = 10
+
+
+class RecallTable(TableScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("right,space", "step(1)"),
+        ("left", "step(-1)"),
+        ("down,pagedown", "round(1)"),
+        ("up,pageup", "round(-1)"),
+        ("g,G", "ask"),
+        ("v,V", "next_void"),
+        ("w,W", "next_win"),
+        ("t,T", "pay_table"),
+        ("q,Q,ctrl+c", "quit"),
+    ]
+    KEYS: ClassVar[dict[str, str]] = {
+        "←→": "move",
+        "↑↓": "round",
+        "G": "go to a round",
+        "V": "next void",
+        "W": f"next win of {BIG_WIN_TIMES} times the stake",
+        "Q": "quit",
+    }
+
+    def __init__(
+        self, spec: Spec, rounds: ByRound[Round], replayed: dict[str, Any], first: int
+    ) -> None:
+        super().__init__(spec)
+        if (played := rounds.get(first)) is None:
+            raise InputError("The log has no such round to show.")
+        self._rounds, self._replayed, self.played, self.moves = rounds, replayed, played, 1
+
+    def on_mount(self) -> None:
+        self.board.query_one("#controls").visible = False
+        self._redraw()
+
+    def _redraw(self, notice: str = "") -> None:
+        played, verdict = self.played, self._replayed["verdict"]
+        record = (
+            played.moves[self.moves - 1].record if self.moves <= len(played.moves) else played.void
+        )
+        assert record
+        faults = (
+            x["message"]
+            for x in self._replayed["findings"]
+            if x.get("round_id") == str(played.number)
+        )
+        marks = ["REPLAY", *[f"LOG: {verdict_label(verdict)}"] * (verdict != "pass")]
+        try:
+            view = view_of(played, self.moves)
+            if not (notice := notice or next(faults, "")) and not view.void:
+                choice = move_in_words(record.move or {}, self.money)
+                notice = f"{record.time}, move {self.moves} of {self._length(played)}: {choice}."
+                notice += f" Paid {self.money(record.shown.paid_minor)}." * view.ended
+            self.draw(view, record.shown, played.player, marks, notice)
+        except (
+            LookupError,
+            TypeError,
+            ValueError,
+            AttributeError,
+        ):  # a log that fails may hold anything
+            self.notify(
+                f"Round {played.number} makes no sense as a round of this game.", severity="error"
+            )
+
+    @staticmethod
+    def _length(played: Round) -> int:
+        return len(played.moves) + bool(played.void)
+
+    def _go(self, played: Round | None, at_its_end: bool, otherwise: str) -> None:
+        if played:
+            self.played, self.moves = played, self._length(played) if at_its_end else 1
+        self._redraw("" if played else otherwise)
+
+    def action_step(self, step: int) -> None:
+        if 1 <= self.moves + step <= self._length(self.played):
+            self.moves += step
+            self._redraw()
+        else:
+            self._go(
+                self._rounds.get(self.played.number + step), step < 0, "The log goes no further."
+            )
+
+    def action_round(self, step: int) -> None:
+        self._go(self._rounds.get(self.played.number + step), False, "The log goes no further.")
+
+    def _next(self, wanted: Callable[[Round], bool]) -> Round | None:
+        """Round from the end to the start."""
+        here = self.played.number
+        spans = (self._rounds.between(here + 1), self._rounds.between(1, here))
+        return next((played for span in spans for _, played in span if wanted(played)), None)
+
+    def action_next_void(self) -> None:
+        self._go(self._next(lambda played: played.void is not None), True, "The log has no void.")
+
+    def action_next_win(self) -> None:
+        def is_big(played: Round) -> bool:
+            return (
+                not played.void
+                and played.money.paid_minor >= BIG_WIN_TIMES * played.money.staked_minor
+            )
+
+        self._go(self._next(is_big), True, "The log has no such win.")
+
+    def action_ask(self) -> None:
+        self.push_screen(Popup("Go to round", Input(restrict="[0-9]*", max_length=15)))
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.pop_screen()
+        self._go(
+            self._rounds.get(int(event.value or 0)), False, f"There is no round {event.value}."
+        )

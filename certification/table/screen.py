@@ -1,0 +1,84 @@
+"""The screen that play and recall share: a status line, a board, a notice and the keys."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import App, ComposeResult
+from textual.binding import BindingType
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widget import Widget
+
+from certification.journal.records import Shown
+from certification.table.boards import Board, VideoPokerBoard, WildFiveBoard
+from certification.table.view import View
+from certification.table.widgets import Words
+from certification.wording import harmless
+from specs.model import Spec
+
+
+class Popup(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,t,q,space", "dismiss")]
+
+    def __init__(self, title: str, content: Widget) -> None:
+        super().__init__()
+        self._frame = VerticalScroll(content, can_focus=False)
+        self._frame.border_title, self._frame.border_subtitle = title, "Esc closes"
+
+    def compose(self) -> ComposeResult:
+        yield self._frame
+
+    def on_click(self) -> None:
+        self.dismiss()
+
+
+class TableScreen(App[None]):
+    CSS_PATH = "table.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    KEYS: ClassVar[dict[str, str]] = {}
+
+    def __init__(self, spec: Spec) -> None:
+        super().__init__()
+        self.spec, self.money = spec, spec.currency.format
+        self.board: Board = (VideoPokerBoard if spec.family == "video_poker" else WildFiveBoard)(
+            spec
+        )
+        self._status, self._notice = Words(id="status"), Words(id="notice")
+
+    def compose(self) -> ComposeResult:
+        keys = (
+            Text.assemble((key, "bold #ffe14d"), f"\u00a0{does}".replace(" ", "\u00a0"))
+            for key, does in self.KEYS.items()
+        )
+        yield from (self._status, self.board, self._notice, Words(Text("  ").join(keys), id="keys"))
+
+    def draw(self, view: View, shown: Shown, who: str, marks: list[str], notice: str) -> None:
+        self.board.show(view, shown.meter_minor)
+        parts = [who, f"Real money {self.money(shown.real_minor)}"]
+        if self.spec.family == "video_poker":
+            parts.append(f"Bonus Bucks {self.money(shown.bonus_minor)}")
+        flags = (
+            Text(f" {mark} ", "bold #111111 on #ffe14d")
+            for mark in marks + ["FORCED"] * view.forced
+        )
+        about = [f"Round {view.round}"] * bool(view.round) + [*parts, self.spec.title]
+        self._status.say(Text(" ").join([*flags, Text(harmless(" │ ".join(about)))]))
+        if (void := view.void) and not notice:
+            heading = "VOID" if void.cause == "auditor" else "MALFUNCTION VOIDS ALL PAYS AND PLAY"
+            notice = f"{heading}. {self.money(void.money.refund_minor)} refunded. {void.reason}."
+        self._notice.say(notice)
+        self._notice.set_class(view.void is not None, "alarm")
+
+    def _fatal_error(self) -> None:
+        """Textual would print every local variable, and some of them are keys."""
+        self._close_messages_no_wait()
+
+    def show_until_closed(self) -> None:
+        self.run()
+        if self._exception:
+            raise self._exception
+
+    def action_pay_table(self) -> None:
+        if isinstance(self.board, WildFiveBoard):
+            self.push_screen(Popup("Pay table", Words(self.board.pay_tables())))

@@ -1,0 +1,223 @@
+import hashlib
+import json
+import shutil
+import subprocess
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from cryptography.hazmat.primitives.serialization import pkcs12
+from pypdf import PdfReader
+
+from certification import api, pipeline
+from certification.evidence import signature
+from certification.evidence.manifest import as_text, hashes_of
+from tests.certification.cli.test_certify import text_of
+from tests.certification.journal.logs import played
+from tests.support import spec
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("made") / "evidence"
+    api.certify([spec("jacks-or-better")], folder, quick=True)
+    return folder
+
+
+@pytest.fixture
+def folder(made, cardcert):
+    return Path(shutil.copytree(made, "evidence"))
+
+
+def make_key(name, key=None, issuer=None, days=30):
+    """Writes NAME.p12 and NAME.pem."""
+    key, subject = (
+        key or ec.generate_private_key(ec.SECP256R1()),
+        x509.Name.from_rfc4514_string(f"CN={name}"),
+    )
+    issuer_key, issuer_name = issuer or (key, subject)
+    start = datetime.now(UTC) - timedelta(days=2)
+    certificate = (
+        x509.CertificateBuilder(
+            issuer_name,
+            subject,
+            key.public_key(),
+            x509.random_serial_number(),
+            start,
+            start + timedelta(days=days),
+        )
+        .add_extension(x509.BasicConstraints(ca=issuer is None, path_length=None), critical=True)
+        .sign(issuer_key, hashes.SHA256())
+    )
+    locked = serialization.BestAvailableEncryption(b"sesame")
+    Path(f"{name}.p12").write_bytes(
+        pkcs12.serialize_key_and_certificates(b"key", key, certificate, None, locked)
+    )
+    Path(f"{name}.pem").write_bytes(certificate.public_bytes(serialization.Encoding.PEM))
+    return key, subject
+
+
+def rehash(folder):
+    """As someone would who wished to hide a change."""
+    (folder / "SHA256SUMS").unlink()
+    (folder / "SHA256SUMS").write_bytes(as_text(hashes_of(folder)))
+
+
+def sign(folder, name):
+    key = signature.load_key(Path(f"{name}.p12"), "sesame")
+    (folder / "report.pdf").write_bytes(signature.signed((folder / "report.pdf").read_bytes(), key))
+    rehash(folder)
+
+
+def append(path, content=b"\n"):
+    path.write_bytes(path.read_bytes() + content)
+
+
+def test_the_manifest_the_attachments_and_the_junit_file(cardcert, folder):
+    if shutil.which("sha256sum"):
+        subprocess.run(["sha256sum", "-c", "--quiet", "SHA256SUMS"], cwd=folder, check=True)
+    pdf = PdfReader(folder / "report.pdf")
+    assert pdf.attachments["results.json"] == [(folder / "results.json").read_bytes()]
+    others = (x for x in folder.iterdir() if x.name not in ("report.pdf", "SHA256SUMS"))
+    lines = {f"{hashlib.sha256(x.read_bytes()).hexdigest()}  {x.name}" for x in others}
+    assert set(pdf.attachments["evidence.sha256"][0].decode().splitlines()) == lines
+    assert len([entry for entry in pdf.outline if not isinstance(entry, list)]) == 12
+    assert all(
+        f"Page {n} of {len(pdf.pages)}" in x.extract_text()
+        for n, x in enumerate(pdf.pages, start=1)
+    )
+    assert "Laboratory Not stated" in text_of(folder / "report.pdf")
+    scope, junit = (
+        json.loads((folder / "results.json").read_bytes())["scope"],
+        ElementTree.parse(folder / "junit.xml"),
+    )
+    assert (len(junit.findall(".//testcase")), len(junit.findall(".//error"))) == (
+        sum(scope.values()),
+        scope["inconclusive"],
+    )
+    run = cardcert("verify", folder, "--json")
+    assert (run.code, run.json["signature"]["state"]) == (0, "unsigned")
+
+
+@pytest.mark.parametrize("hide", [False, True], ids=["openly", "with a new manifest"])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda folder: append(folder / "results.json"),
+        lambda folder: append(folder / "report.pdf"),
+        lambda folder: append(folder / "jacks-or-better.log.jsonl"),
+        lambda folder: (folder / "junit.xml").unlink(),
+        lambda folder: (folder / "report.pdf").unlink(),
+        lambda folder: (folder / ".extra").write_text("x"),
+    ],
+)
+def test_changed_missing_or_added_evidence_fails(cardcert, folder, spoil, hide):
+    spoil(folder)
+    if hide:
+        rehash(folder)
+    assert cardcert("verify", folder).code == 1
+
+
+def test_unknown_trusted_and_other_signers(cardcert, folder):
+    make_key("signer", issuer=make_key("authority"))
+    make_key("stranger")
+    assert cardcert("verify", folder, "--trust", "signer.pem").code == 1
+    sign(folder, "signer")
+    alone = shutil.copy(folder / "report.pdf", "alone.pdf")
+    for trusted, code, state in (
+        (None, 0, "unknown_key"),
+        ("signer", 0, "trusted"),
+        ("authority", 0, "trusted"),
+        ("stranger", 1, "unknown_key"),
+    ):
+        run = cardcert("verify", alone, "--json", *["--trust", f"{trusted}.pem"] * bool(trusted))
+        assert (run.code, run.json["signature"]["state"]) == (code, state)
+    content = Path(alone).read_bytes()
+    assert (cardcert("report", folder).code, (folder / "report.pdf").read_bytes()) == (2, content)
+    for spoiled in (
+        content + b"\n",
+        content + b"% more\n%%EOF\n",
+        content.replace(b"ReportLab", b"ReportLob", 1),
+        content[:-300],
+    ):
+        Path(alone).write_bytes(spoiled)
+        assert cardcert("verify", alone).code == 1
+    Path(alone).write_bytes(content)
+    make_key("signer")  # the same name, on another key
+    assert cardcert("verify", alone, "--trust", "signer.pem").code == 1
+
+
+def test_certify_signs_with_a_password_from_the_environment(cardcert, monkeypatch):
+    make_key("lab", rsa.generate_private_key(65537, 2048))
+    make_key("old", days=1)
+    Path("lab.toml").write_text('laboratory = "Ærø Test Lab"\npaper = "letter"\n', "utf-8")
+    command = ["certify", "jacks-or-better", "--quick", "--config", "lab.toml", "--sign"]
+    assert "CARDCERT_SIGN_PASSWORD" in cardcert(*command, "lab.p12").err
+    monkeypatch.setenv("CARDCERT_SIGN_PASSWORD", "sesame")
+    assert "expired" in cardcert(*command, "old.p12").err
+    assert (
+        cardcert(*command, "lab.p12").code
+        == cardcert("verify", "cardcert-report", "--trust", "lab.pem").code
+        == 0
+    )
+    assert (
+        PdfReader("cardcert-report/report.pdf").pages[0].mediabox.height,
+        "Ærø Test Lab" in text_of("cardcert-report/report.pdf"),
+    ) == (792, True)
+    if shutil.which("pdfsig"):
+        said = subprocess.run(
+            ["pdfsig", "-nocert", "cardcert-report/report.pdf"], capture_output=True, text=True
+        ).stdout
+        assert all(
+            words in said for words in ("Signature is Valid", "Total document signed", "ETSI.CAdES")
+        )
+
+
+def test_drawing_again_gives_the_same_bytes_and_hides_no_change(cardcert, folder):
+    content = (folder / "report.pdf").read_bytes()
+    (folder / "report.pdf").unlink()
+    assert (cardcert("report", folder).code, (folder / "report.pdf").read_bytes()) == (0, content)
+    assert (
+        cardcert("report", folder, "--paper", "letter").code == cardcert("verify", folder).code == 0
+    )
+
+    results = json.loads((folder / "results.json").read_bytes())
+    results["findings"] += [results["findings"][0] | {"message": "Word " * 100}] * 10_000
+    (folder / "results.json").write_text(json.dumps(results))
+    assert "will fail" in cardcert("report", folder).err
+    assert len(PdfReader(folder / "report.pdf").pages) < 40
+    assert "more findings, which findings.csv lists" in text_of(folder / "report.pdf")
+    assert cardcert("verify", folder).code == 1
+
+
+def test_an_interrupted_run_leaves_no_report(cardcert, monkeypatch):
+    def interrupted(content):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(pipeline, "pdf_of", interrupted)
+    assert (cardcert("certify", "jacks-or-better", "--quick").code, list(Path().iterdir())) == (
+        130,
+        [],
+    )
+
+
+def test_evidence_of_format_1_still_verifies_and_draws(cardcert):
+    shutil.unpack_archive(Path(__file__).parent / "golden" / "evidence.format-1.zip", "old")
+    assert (
+        cardcert("verify", "old").code == cardcert("report", "old", "--out", "again.pdf").code == 0
+    )
+
+
+@pytest.mark.parametrize("name", ["deuces-wild", "wild-five"])
+def test_an_exhibit_has_the_cards_the_rules_and_the_proof(cardcert, name):
+    played(Path("log"), name)
+    story = cardcert("replay", "log", "--round", 2, "--pdf", "round.pdf", "--json").json["round"]
+    text = text_of("round.pdf")
+    assert len(PdfReader("round.pdf").pages) <= 2
+    assert all(
+        words in text for words in (story["key"], story["key_commitment"], "♠", *story["rules"])
+    )

@@ -1,0 +1,80 @@
+import json
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
+
+import pytest
+from distributed import Client
+
+from certification.histories import audit
+from certification.maths.analysis import analyse
+from certification.maths.simulation import shards
+from certification.randomness.sample_test import judge_our_generator
+from certification.simulate import bet_for, simulate
+from certification.workers import Workers
+from tests.certification.histories.support import honest, written
+from tests.support import ROOT, spec
+
+ONLY_HERE = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's address, and its two workers' processes."""
+    with ExitStack() as processes:
+
+        def start(program, *arguments):
+            command = [
+                sys.executable,
+                "-m",
+                f"distributed.cli.dask_{program}",
+                *arguments,
+                *ONLY_HERE,
+            ]
+            process = processes.enter_context(
+                subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL)
+            )
+            processes.callback(process.kill)
+            return process
+
+        scheduler, address = (
+            start("scheduler", "--port", "0", "--scheduler-file", tmp_path / "at"),
+            None,
+        )
+        while address is None and scheduler.poll() is None:
+            time.sleep(0.1)
+            with suppress(OSError, ValueError):
+                address = json.loads((tmp_path / "at").read_bytes())["address"]
+        options = ["--no-nanny", "--nthreads", "1", "--local-directory", tmp_path]
+        workers = [start("worker", address, *options) for _ in range(2)]
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, workers
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, monkeypatch, tmp_path):
+    (address, workers), game = cluster, spec("deuces-wild")
+    monkeypatch.setattr(shards, "_HANDS_PER_SHARD", 50_000)
+    run = analyse(game), bet_for(game), 2_000_000, "cluster"
+
+    def kill_one_midway(stage, done, total):
+        if done == total // 4:
+            workers[0].kill()
+
+    assert simulate(*run, Workers(scheduler=address), kill_one_midway) == simulate(*run)
+    assert workers[0].wait(10) != 0
+
+    for sample in (("decks", 70_000, "cluster"), ("bits", 2_000_000, "cluster")):
+        assert judge_our_generator(
+            *sample, workers=Workers(scheduler=address)
+        ) == judge_our_generator(*sample)
+
+    rows = honest("deuces-wild")
+    rows[50]["paid"] = "77"
+    files = [written(rows[at : at + 20], tmp_path / f"{at}.csv") for at in (0, 20, 40)]
+    there, here = (
+        audit.audit(game, files, audit.Options(), x)
+        for x in (Workers(scheduler=address), Workers())
+    )
+    assert (there.summary(), list(there.findings())) == (here.summary(), list(here.findings()))
