@@ -28,14 +28,10 @@ class RecallTable(TableScreen):
         ("t,T", "pay_table"),
         ("q,Q,ctrl+c", "quit"),
     ]
-    KEYS: ClassVar[dict[str, str]] = {
-        "←→": "move",
-        "↑↓": "round",
-        "G": "go to a round",
-        "V": "next void",
-        "W": f"next win of {BIG_WIN_TIMES} times the stake",
-        "Q": "quit",
-    }
+    KEYS = (
+        {"←→": "move", "↑↓": "round", "G": "go to a round"},
+        {"V": "next void", "W": f"next win of {BIG_WIN_TIMES} times the stake", "Q": "quit"},
+    )
 
     def __init__(
         self, spec: Spec, rounds: ByRound[Round], replayed: dict[str, Any], first: int

@@ -10,9 +10,11 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from certification.journal.records import Shown
-from certification.table.boards import Board, VideoPokerBoard, WildFiveBoard
+from certification.table.board import Board
+from certification.table.video_poker_board import VideoPokerBoard
 from certification.table.view import View
-from certification.table.widgets import Words
+from certification.table.widgets import HIGHLIGHT, Words
+from certification.table.wild_five_board import WildFiveBoard
 from certification.wording import harmless
 from specs.model import Spec
 
@@ -36,33 +38,36 @@ class TableScreen(App[None]):
     CSS_PATH = "table.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    KEYS: ClassVar[dict[str, str]] = {}
+    KEYS: ClassVar[tuple[dict[str, str], ...]] = ()
+    """What each key does, a line of the screen to each dictionary."""
 
     def __init__(self, spec: Spec) -> None:
         super().__init__()
         self.spec, self.money = spec, spec.currency.format
-        self.board: Board = (VideoPokerBoard if spec.family == "video_poker" else WildFiveBoard)(
-            spec
-        )
+        layout = VideoPokerBoard if spec.family == "video_poker" else WildFiveBoard
+        self.board: Board = layout(spec)
         self._status, self._notice = Words(id="status"), Words(id="notice")
 
     def compose(self) -> ComposeResult:
-        keys = (
-            Text.assemble((key, "bold #ffe14d"), f"\u00a0{does}".replace(" ", "\u00a0"))
-            for key, does in self.KEYS.items()
+        keys = Text("\n").join(
+            Text("  ").join(
+                Text.assemble((key, HIGHLIGHT), f" {does}") for key, does in line.items()
+            )
+            for line in self.KEYS
         )
-        yield from (self._status, self.board, self._notice, Words(Text("  ").join(keys), id="keys"))
+        yield from (self._status, self.board, self._notice, Words(keys, id="keys"))
 
     def draw(self, view: View, shown: Shown, who: str, marks: list[str], notice: str) -> None:
         self.board.show(view, shown.meter_minor)
         parts = [who, f"Real money {self.money(shown.real_minor)}"]
         if self.spec.family == "video_poker":
             parts.append(f"Bonus Bucks {self.money(shown.bonus_minor)}")
-        flags = (
-            Text(f" {mark} ", "bold #111111 on #ffe14d")
-            for mark in marks + ["FORCED"] * view.forced
-        )
-        about = [f"Round {view.round}"] * bool(view.round) + [*parts, self.spec.title]
+        if view.round:
+            parts.insert(0, f"Round {view.round}")
+        if view.forced:
+            marks = [*marks, "FORCED"]
+        flags = (Text(f" {mark} ", "bold #111111 on #ffe14d") for mark in marks)
+        about = [*parts, self.spec.title]
         self._status.say(Text(" ").join([*flags, Text(harmless(" │ ".join(about)))]))
         if (void := view.void) and not notice:
             heading = "VOID" if void.cause == "auditor" else "MALFUNCTION VOIDS ALL PAYS AND PLAY"

@@ -27,16 +27,17 @@ class VideoPokerTable(LiveTable):
         ("c,C", "collect"),
         ("w,W", "wallet"),
     ]
-    KEYS: ClassVar[dict[str, str]] = {
-        "Space": "deal, draw",
-        "←→": "price",
-        "↑↓": "hands",
-        "1-5": "hold, pick",
-        "D": "double",
-        "C": "collect",
-        "W": "wallet for wins",
-        **COMMON_KEYS,
-    }
+    KEYS = (
+        {
+            "Space": "deal, draw",
+            "←→": "price",
+            "↑↓": "hands",
+            "1-5": "hold, pick",
+            "D": "double",
+            "C": "collect",
+        },
+        {"W": "wallet for wins", **COMMON_KEYS},
+    )
 
     def action_price(self, step: int) -> None:
         prices = self.rules.prices_minor

@@ -8,6 +8,9 @@ from certification.wording import SUIT_SYMBOLS, harmless
 
 FACE_DOWN = "down"
 LONG_PRESS_SECONDS = 0.6
+HIGHLIGHT = "bold #ffe14d"
+
+_BACK, _GREYED = "#7f9cc9 on #27406b", "#b5bdb8 on #4a5650"
 
 
 def _face(card: str) -> tuple[str, str, str]:
@@ -21,9 +24,9 @@ def _face(card: str) -> tuple[str, str, str]:
 def small_cards(cards: list[str], grey: bool) -> Text:
     def small(card: str) -> Text:
         if card == FACE_DOWN:
-            return Text("░░░", "#7f9cc9 on #27406b")
+            return Text("░░░", _BACK)
         rank, suit, ink = _face(card)
-        return Text(f"{rank:>2}{suit}", "#b5bdb8 on #4a5650" if grey else f"{ink} on #ffffff")
+        return Text(f"{rank:>2}{suit}", _GREYED if grey else f"{ink} on #ffffff")
 
     return Text(" ").join(map(small, cards))
 
@@ -81,7 +84,7 @@ class CardSlot(Tappable):
         self.set_class(picked, "picked")
         inside, style = ["       "] * 3, "#4f8f6f"
         if card == FACE_DOWN:
-            inside, style = ["░░░░░░░"] * 3, "#7f9cc9 on #27406b"
+            inside, style = ["░░░░░░░"] * 3, _BACK
         elif card:
             rank, suit, ink = _face(card)
             inside = [
@@ -89,9 +92,7 @@ class CardSlot(Tappable):
                 ("JOKER" if card == "Jk" else suit).center(7),
                 f"{rank}{suit}".rjust(7),
             ]
-            style = (
-                "#b5bdb8 on #4a5650" if grey else f"{ink} on {'#ffe14d' if picked else '#ffffff'}"
-            )
+            style = _GREYED if grey else f"{ink} on {'#ffe14d' if picked else '#ffffff'}"
         corners, edge, side = ("┏┓┗┛", "━", "┃") if picked else ("╭╮╰╯", "─", "│")
         rows = [
             f"{corners[0]}{edge * 7}{corners[1]}",
@@ -99,7 +100,5 @@ class CardSlot(Tappable):
             f"{corners[2]}{edge * 7}{corners[3]}",
         ]
         self.say(
-            Text("\n").join(
-                [*(Text(row, style) for row in rows), Text(word.center(9), "bold #ffe14d")]
-            )
+            Text("\n").join([*(Text(row, style) for row in rows), Text(word.center(9), HIGHLIGHT)])
         )

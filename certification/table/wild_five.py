@@ -24,19 +24,20 @@ class WildFiveTable(LiveTable):
         ("f,F", "fold"),
         ("t,T", "pay_table"),
     ]
-    KEYS: ClassVar[dict[str, str]] = {
-        "Space": "deal",
-        "A": "Ante and Bonus",
-        "W": "Wild 5",
-        "S": "Wild 7",
-        "C": "chip",
-        "X": "clear",
-        "P": "Play",
-        "1-5": "discard",
-        "F": "fold",
-        "T": "pay table",
-        **COMMON_KEYS,
-    }
+    KEYS = (
+        {
+            "Space": "deal",
+            "A": "Ante and Bonus",
+            "W": "Wild 5",
+            "S": "Wild 7",
+            "C": "chip",
+            "X": "clear",
+            "P": "Play",
+            "1-5": "discard",
+            "F": "fold",
+        },
+        {"T": "pay table", **COMMON_KEYS},
+    )
 
     _chips_taken = 0
 

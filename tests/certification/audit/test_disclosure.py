@@ -9,7 +9,7 @@ DEFECT = {"id": "vague", "severity": "finding", "text": "It is vague.", "remedy"
 
 def not_passed(document):
     findings = check_disclosure(spec_from_document(document, "edited"))
-    return {x.id: x.verdict for x in findings if x.verdict != "pass"}
+    return {x.id: x.verdict for x in findings if x.verdict not in ("pass", "not_applicable")}
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from specs.settings import settings_of, values_of, with_values
 from tests.support import by_id, spec
 
 SPECS = bundled_specs()
+LARGEST_WIN_MINOR = 15_349_900
 
 
 @cache
@@ -37,6 +38,8 @@ def one_step_changes(game):
             ]
         elif value == "jackpot":
             others = []  # its pay is the floor, which is a limit
+        elif (game.id, name) == ("wild-five-amended", "max_payout_minor"):
+            others = [LARGEST_WIN_MINOR - 1]  # no round reaches this cap, which is its point
         else:
             others = [value - step_of(name, values), value + step_of(name, values)]
         yield from ((name, other) for other in others if other != 0 or setting.kind == "pay")
@@ -103,8 +106,8 @@ def test_an_edited_pay_is_checked_and_labelled():
 
 
 def test_an_engine_that_ignores_an_edited_pay_fails(monkeypatch):
-    original, find = spec("deuces-wild").pay_tables["base"], engine.line_of_shape
-    monkeypatch.setattr(engine, "line_of_shape", lambda _, shape: find(original, shape))
+    original, find = spec("deuces-wild").pay_tables["base"], engine.line_finder
+    monkeypatch.setattr(engine, "line_finder", lambda _, deck: find(original, deck))
     game = spec("deuces-wild", {"base.four_of_a_kind": 5})
     result = run_scenario(game, game.scenarios[0])
     assert result.verdict == "fail"

@@ -33,7 +33,7 @@ async def playing(log, name, stack="", seed="table"):
 def screen(pilot):
     """All that can be seen, as lines of text."""
     strips = pilot.app.screen._compositor.render_strips()
-    return "\n".join(strip.text for strip in strips).replace("\u00a0", " ")
+    return "\n".join(strip.text for strip in strips)
 
 
 def words(pilot, name):

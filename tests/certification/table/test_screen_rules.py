@@ -58,8 +58,8 @@ async def test_screen_results(tmp_path):
         await pilot.press("space")
         seen = screen(pilot)
         assert (
-            seen.count("3 of a kind £5.00"),
-            seen.count("4 of a kind £20.00"),
+            seen.count("Three of a kind £5.00"),
+            seen.count("Four of a kind £20.00"),
             seen.count("HELD"),
         ) == (19, 1, 2)
         assert "Collect £115.00" in seen
