@@ -25,6 +25,7 @@ from game.seat import Seat
 from rng.keys import child_key, seed_key
 from specs import loader
 from specs.errors import InputError
+from specs.json_text import Json
 from specs.model import SCENARIO_BALANCE_MINOR, Spec
 from specs.overrides import with_overrides
 from specs.settings import checked_hands
@@ -42,7 +43,6 @@ __all__ = [
     "replay",
 ]
 
-_Json = dict[str, Any]
 _Path = str | PathLike[str]
 
 
@@ -65,7 +65,7 @@ def play_round(
     seed: str,
     round_number: int = 1,
     balance_minor: int = SCENARIO_BALANCE_MINOR,
-) -> list[_Json]:
+) -> list[Json]:
     """The events of one round, as far as `moves` take it, with the jackpot at its floor.
 
     A seed and a round number always deal the same cards, so call it again with one more move.
@@ -82,23 +82,21 @@ def play_round(
     return list(map(encode_event, events))
 
 
-def analyse(spec: Spec, *, hands: int | None = None, use_cache: bool = True) -> _Json:
+def analyse(spec: Spec, *, hands: int | None = None, use_cache: bool = True) -> Json:
     """The PAR sheet."""
     solved = analysis.analyse(spec, hands=checked_hands(spec, hands), use_cache=use_cache)
     figures = par_sheet(solved)
     return _plain({"spec": identity(spec), "cached": solved.cached, **figures})
 
 
-def replay(
-    log: _Path, *, head: str | None = None, spec: Spec | None = None, jobs: int = 1
-) -> _Json:
+def replay(log: _Path, *, head: str | None = None, spec: Spec | None = None, jobs: int = 1) -> Json:
     """`head` and `spec` are what the log should end in and carry."""
     return _plain(replaying.replay(Path(log), head=head, spec=spec, workers=Workers(jobs)).result())
 
 
 def audit(
     spec: Spec, *files: _Path, mapping: _Path | None = None, extract: bool = False, jobs: int = 1
-) -> _Json:
+) -> Json:
     """Of one hand history, in one file or several. Every finding is held in memory."""
     options = auditing.Options(load_mapping(Path(mapping) if mapping else None), extract)
     audited = auditing.audit(spec, list(map(Path, files)), options, Workers(jobs))
@@ -114,7 +112,7 @@ def certify(
     quick: bool = False,
     overwrite: bool = False,
     jobs: int = 1,
-) -> _Json:
+) -> Json:
     """Writes the evidence folder, and gives the contents of its results.json."""
     if not specs:
         raise InputError("There is no spec to certify.")
@@ -124,5 +122,5 @@ def certify(
     return pipeline.certify(specs, Path(out), options, Workers(jobs))
 
 
-def _plain(result: _Json) -> _Json:
+def _plain(result: Json) -> Json:
     return msgspec.json.decode(msgspec.json.encode(result), type=dict[str, Any])

@@ -38,11 +38,9 @@ from certification.report.listings import FINDINGS_CSV, findings_csv, junit_xml
 from certification.workers import Workers
 from rng.keys import fresh_seed
 from specs.errors import InputError
-from specs.json_text import pretty
+from specs.json_text import Json, pretty
 from specs.model import Spec
 from specs.standard import Standard, load_standard
-
-Json = dict[str, Any]
 
 _STANDARD_FILE = "standard.json"
 
@@ -226,8 +224,8 @@ class _Run:
             f"--standard={_STANDARD_FILE}",
             *self._supplied.arguments,
             *(f"--{name}={value}" for name, value in details if value),
-            *["--quick"] * options.quick,
-            *["--all-readings"] * options.all_readings,
+            *(["--quick"] if options.quick else []),
+            *(["--all-readings"] if options.all_readings else []),
             f"--seed={self.seed}",
             "--out=../again",
         ]

@@ -3,7 +3,6 @@
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -30,10 +29,9 @@ from rng.battery.tails import binomial_p_value
 from rng.keys import seed_key
 from rng.stream import KEY_BYTES
 from specs.errors import InputError
+from specs.json_text import Json
 from specs.model import Spec
 from specs.settings import values_of
-
-Json = dict[str, Any]
 
 CONFIDENCE = 0.99
 _FIELDS = {

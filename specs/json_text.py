@@ -9,6 +9,8 @@ import msgspec
 
 from specs.errors import InputError, Problem
 
+Json = dict[str, Any]
+
 MAX_DEPTH = 20
 _LINE_WIDTH = 100
 

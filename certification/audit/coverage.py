@@ -54,8 +54,8 @@ def verdict_of(results: list[ScenarioResult]) -> Verdict:
 def check_scenarios(coverage: Coverage) -> list[Finding]:
     everything = (
         f"Scenarios exercise all {counted(len(coverage.rules), 'rule')} that can be played out,"
-        f" {counted(len(coverage.lines), 'pay line')}"
-        f" and {counted(len(coverage.readings), 'reading')}."
+        f" {counted(len(coverage.lines), 'pay line')} and"
+        f" {counted(len(coverage.readings), 'reading')}."
     )
     gaps = list(_gaps(coverage)) or [Finding("scenarios.coverage", "pass", everything)]
     return [*_outcomes(coverage.results), *gaps]

@@ -45,6 +45,6 @@ def check_power(seed: str, workers: Workers, progress: Progress) -> Finding:
         "rng.power",
         overall(controls),
         message,
-        "Report this as a fault in cardcert." * bool(missed),
+        "Report this as a fault in cardcert." if missed else "",
         evidence=evidence,
     )

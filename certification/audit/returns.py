@@ -94,8 +94,8 @@ def _video_poker(analysis: VideoPokerAnalysis, standard: Standard) -> Iterator[t
             Finding(
                 "rtp.double",
                 "pass" if rtp == required else "fail",
-                f"The double returns {percent(rtp)}, as a tie {tie}."
-                f" It must return {standard.double_rtp_percent}%.",
+                f"The double returns {percent(rtp)}, as a tie {tie}. It must return"
+                f" {standard.double_rtp_percent}%.",
                 "" if rtp == required else mend,
                 f"Fails unless the return is exactly {standard.double_rtp_percent}%.",
                 {"rtp": float(rtp)},

@@ -95,8 +95,8 @@ def _differences(steps: Iterable[Step], expected: list[Facts], found: list[Facts
         for name in wanted | got:
             if wanted.get(name, _ABSENT) != got.get(name, _ABSENT):
                 yield (
-                    f"step {number} ({step['move']}), {name}:"
-                    f" expected {show(wanted, name)}, found {show(got, name)}"
+                    f"step {number} ({step['move']}), {name}: expected {show(wanted, name)}, found"
+                    f" {show(got, name)}"
                 )
 
 

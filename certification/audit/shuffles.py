@@ -8,7 +8,7 @@ from math import log2, perm
 from certification.findings import Finding, Verdict
 from certification.progress import Progress, quietly
 from certification.randomness.confirmation import confirmed, two_stage_rule
-from certification.randomness.decision import ALPHA, Json, p_in_words
+from certification.randomness.decision import ALPHA, p_in_words
 from certification.randomness.generated import Cards, bit_results, card_tally
 from certification.wording import counted, listed
 from certification.workers import Workers
@@ -22,6 +22,7 @@ from rng.bulk import shuffles
 from rng.keys import child_key, double_use, draw_use, seed_key
 from rng.sampling import below
 from rng.stream import KEY_BYTES, WORD_VALUES
+from specs.json_text import Json
 from specs.model import Spec
 from specs.video_poker import VideoPokerRules
 

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from certification.audit.logs import as_one_finding
 from certification.findings import Finding
@@ -21,9 +20,8 @@ from certification.randomness.sample_test import judge_file
 from certification.wording import listed
 from certification.workers import Workers
 from specs.errors import InputError
+from specs.json_text import Json
 from specs.model import Spec
-
-Json = dict[str, Any]
 
 INPUTS = "inputs"
 
@@ -61,7 +59,7 @@ class Supplied:
             self.arguments.append(f"--rng-format={unit}")
         mapping = load_mapping(inputs.mapping and self._keep("--map", inputs.mapping))
         options = auditing.Options(mapping, inputs.extract, solve=solve, use_cache=use_cache)
-        self.arguments += ["--extract"] * inputs.extract
+        self.arguments += ["--extract"] if inputs.extract else []
         by_game = defaultdict(list)
         for path in (self._keep("--history", each) for each in inputs.histories):
             by_game[self._game_of(path, options)].append(path)

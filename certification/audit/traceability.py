@@ -49,7 +49,9 @@ def traceability(spec: Spec, coverage: Coverage, findings: Sequence[Finding]) ->
     def checked(method: str, rule: str) -> dict[str, Any]:
         check = _CHECK_OF_RULE.get((method, rule), f"scenarios.coverage.{rule}")
         if check not in verdicts:
-            tests = [f"{TABLE_TESTS}::test_{rule.replace('.', '_')}"] * (rule in SCREEN_RULES)
+            tests = (
+                [f"{TABLE_TESTS}::test_{rule.replace('.', '_')}"] if rule in SCREEN_RULES else []
+            )
             return {"verdict": "not_assessed", "scenarios": [], "tests": tests}
         return {"verdict": verdicts[check], "scenarios": [], "check": check}
 

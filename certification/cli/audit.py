@@ -80,7 +80,7 @@ def audit(
             say(f"{each['name']}: {each['bytes']:,} bytes, SHA-256 {each['sha256']}")
         say(
             f"{counted(result['rounds'], 'round')}, {result['voids']:,} void"
-            + f", {result['forced']:,} forced" * bool(result["forced"])
+            + (f", {result['forced']:,} forced" if result["forced"] else "")
         )
         for note in (*result["notes"], *relied_on(result)):
             say(note)
@@ -91,8 +91,8 @@ def audit(
         if result["causes"]:
             money = spec.currency.format
             sums = (
-                f"{money(result['overpaid_minor'])} overpaid and"
-                f" {money(result['underpaid_minor'])} underpaid"
+                f"{money(result['overpaid_minor'])} overpaid and {money(result['underpaid_minor'])}"
+                " underpaid"
             )
             say(f"In all, {sums}. --out or --json gives every round.")
         print_verdict(result)

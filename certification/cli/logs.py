@@ -114,7 +114,7 @@ def _print_replay(result: dict[str, Any]) -> None:
 
 
 def _print_story(story: dict[str, Any]) -> None:
-    forced = ", with forced cards" * story["forced"]
+    forced = ", with forced cards" if story["forced"] else ""
     heading = f"Round {story['round_id']}, {story['player']}, {story['time']}"
     say(f"\n{heading}: {story['status']}{forced}")
     for number, step in enumerate(story["steps"], start=1):
@@ -178,7 +178,7 @@ def void(
         return
     if undone := result["void"]:
         money = Currency(**result["currency"]).format
-        debt = f", leaving a debt of {money(undone['debt_minor'])}" * bool(undone["debt_minor"])
+        debt = f", leaving a debt of {money(undone['debt_minor'])}" if undone["debt_minor"] else ""
         say(
             f"Round {result['round_id']} is void: {money(undone['refund_minor'])} refunded and"
             f" {money(undone['reversed_minor'])} reversed{debt}."

@@ -77,8 +77,10 @@ def print_findings(findings: Sequence[Mapping[str, Any]], most: int = 20) -> Non
     remedy = None
     for each in sorted(findings, key=lambda finding: order.index(finding["verdict"]))[:most]:
         new, remedy = each.get("remedy") not in (None, remedy), each.get("remedy")
-        rows.append([Badge(each["verdict"]), each["message"] + f"\nRemedy: {remedy}" * new])
-    more = f"And {len(findings) - most:,} more: see --json." * (len(findings) > most)
+        rows.append(
+            [Badge(each["verdict"]), each["message"] + (f"\nRemedy: {remedy}" if new else "")]
+        )
+    more = f"And {len(findings) - most:,} more: see --json." if len(findings) > most else ""
     print_table(Table("", ("Verdict", "Finding"), rows, more))
     say()
 

@@ -62,8 +62,8 @@ def _earlier_evidence(out: Path, overwrite: bool) -> list[str]:
         names = {RESULTS, REPORT, MANIFEST, *json.loads((out / RESULTS).read_bytes())["files"]}
     except (OSError, ValueError, LookupError, TypeError):
         raise InputError(
-            f"{out} holds files that are not a finished cardcert run."
-            " Give --out a new or empty folder."
+            f"{out} holds files that are not a finished cardcert run. Give --out a new or empty"
+            " folder."
         ) from None
     if not overwrite:
         raise InputError(

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from certification.evidence import signature
 from certification.evidence.drawing import EMBEDDED_HASHES, parse_results, pdf_of
@@ -24,8 +23,7 @@ from certification.journal.replay import replay
 from certification.report.layout import PAPERS
 from certification.wording import counted
 from specs.errors import InputError
-
-Json = dict[str, Any]
+from specs.json_text import Json
 
 _ASK = "Do not rely on it. Obtain the evidence again from whoever made it."
 
@@ -94,7 +92,9 @@ def _embedded(
         # A signature is added to the end of the file that it signs.
         same = any(pdf == x if signed.state == "unsigned" else pdf.startswith(x) for x in drawn)
         message = f"The report is {'' if same else 'not '}what its results draw."
-        finding = Finding("verify.report", "pass" if same else "fail", message, _ASK * (not same))
+        finding = Finding(
+            "verify.report", "pass" if same else "fail", message, "" if same else _ASK
+        )
     else:
         message = (
             "The report was drawn by other software, so its pages cannot be compared with"

@@ -7,19 +7,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from msgspec.structs import replace
 
 from certification.findings import Finding
-from certification.histories import video_poker, wild_five
 from certification.histories.across_rows import check_across_rows
 from certification.histories.batches import ROWS_PER_BATCH, Job, packed, settle_batch
+from certification.histories.exercised import coverage
 from certification.histories.explanations import MISMATCHES_KEPT, Mismatch, explanations
 from certification.histories.questions import Questions
-from certification.histories.register import UNREADABLE, Placed, Register
+from certification.histories.register import Register
 from certification.histories.results import Audit
-from certification.histories.settling import OF_A_VOID, Fault
 from certification.identity import identity
 from certification.ingest.history import History
 from certification.ingest.mapping import Mapping
@@ -27,10 +26,9 @@ from certification.ingest.source import opened
 from certification.progress import Progress, quietly
 from certification.wording import counted, listed
 from certification.workers import Workers
+from specs.json_text import Json
 from specs.model import Spec
 from specs.settings import settings_of, show_value
-
-Json = dict[str, Any]
 
 _BATCHES_BEFORE_WORKERS = 2
 
@@ -58,24 +56,12 @@ def audit(
     with tempfile.TemporaryFile() as spool:
         files = _Files(spec, options, spool, progress)
         for batch in workers.map(settle_batch, files.read(paths), first=_BATCHES_BEFORE_WORKERS):
-            totals.update(
-                batch.totals,
-                rounds=len(batch.entries),
-                unreadable=len(batch.unreadable),
-                wrong=len(batch.mismatched),
-            )
+            totals.update(batch.totals)
             exercised.update(batch.exercised)
-            register.add_entries(batch.entries)
-            register.add_faults(Placed(batch.file, *fault) for fault in batch.faults)
-            register.add_faults(
-                Placed(batch.file, line, round_id, Fault(UNREADABLE, "", "", reason))
-                for line, round_id, reason in batch.unreadable
-            )
-            mismatches += [
-                (files.mappings[batch.file], row)
-                for row in batch.mismatched[: MISMATCHES_KEPT - len(mismatches)]
-            ]
+            register.add_batch(batch)
             questions.add(batch)
+            kept = batch.mismatched[: MISMATCHES_KEPT - len(mismatches)]
+            mismatches += [(files.mappings[batch.file], row) for row in kept]
         changes = []
         if mismatches:
             progress("Looking for an explanation", 0, 1)
@@ -85,30 +71,16 @@ def audit(
     names = [each["name"] for each in files.identities]
     across = check_across_rows(spec, register, names, options.extract, exercised)
     answers, statistics = questions.answers(options.mapping.dates)
-    matches = [
-        f"{name}={show_value(value)}" for name, value in (changes if mismatches else across.changes)
+    changes = changes if mismatches else across.changes
+    matches = [f"{name}={show_value(value)}" for name, value in changes]
+    covered = coverage(spec, exercised, totals["played"])
+    checks = [
+        *_explained(matches, "round is settled" if mismatches else "meter moves"),
+        *_of_rounds(totals),
+        *across.findings,
+        *answers,
+        *_not_exercised(covered),
     ]
-    coverage = _coverage(spec, exercised, totals["played"])
-    checks = [*_of_rounds(totals), *across.findings, *answers]
-    if matches:
-        message = (
-            f"The history matches {' or '.join(matches)}: with that one change, every"
-            f" {'round is settled' if mismatches else 'meter moves'} rightly."
-        )
-        checks.insert(
-            0,
-            Finding(
-                "history.explanation",
-                "fail",
-                message,
-                "Have the supplier publish that, or correct its game.",
-            ),
-        )
-    if missed := [*coverage["rules"]["not_exercised"], *coverage["pay_lines"]["not_exercised"]]:
-        message = (
-            f"No round exercised {listed(missed, most=8)}. `cardcert cases` writes deals to force."
-        )
-        checks.append(Finding("history.coverage", "not_assessed", message))
     settings = settings_of(spec).values()
     about = {
         "spec": identity(spec),
@@ -124,7 +96,7 @@ def audit(
             x.name: x.value for x in settings if x.basis == "assumed" and x.kind != "reading"
         },
         "readings": {x.name: x.value for x in settings if x.kind == "reading"},
-        "coverage": coverage,
+        "coverage": covered,
         **statistics,
     }
     return Audit(spec, register, names, checks, about)
@@ -134,9 +106,7 @@ class _Files:
     """Reads them once. The rows are kept on disk, in case they must be settled another way."""
 
     def __init__(self, spec: Spec, options: Options, spool: IO[bytes], progress: Progress) -> None:
-        self._spec = replace(
-            spec, scenarios=(), rules=(), defects=()
-        )  # the less for workers to be sent
+        self._spec = _lightened(spec)
         self._options, self._spool, self._progress, self._batches = options, spool, progress, 0
         self.identities: list[Json] = []
         self.mappings: list[Mapping] = []
@@ -160,12 +130,14 @@ class _Files:
                     self._batches += 1
                     yield job
                 self.identities.append(source.identity())
-                self.notes += [f"{path.name}: " * (len(paths) > 1) + note for note in history.notes]
+                self.notes += [
+                    (f"{path.name}: " if len(paths) > 1 else "") + note for note in history.notes
+                ]
 
     def again(self, spec: Spec) -> Iterator[Job]:
         self._spool.seek(0)
         for _ in range(self._batches):
-            yield Job(replace(spec, scenarios=(), rules=(), defects=()), *pickle.load(self._spool))
+            yield Job(_lightened(spec), *pickle.load(self._spool))
 
 
 def _of_rounds(totals: Counter[str]) -> Iterator[Finding]:
@@ -206,21 +178,25 @@ def _of_rounds(totals: Counter[str]) -> Iterator[Finding]:
         yield Finding("history.awards", "not_assessed", message)
 
 
-def _coverage(spec: Spec, exercised: Counter[str], played: int) -> Json:
-    family = video_poker if spec.family == "video_poker" else wild_five
-    counts = exercised + Counter(dict.fromkeys(map(str, family.EVERY_ROUND), played))
-    dealer = [step.rule for step in spec.dealer.way] if spec.dealer else []
-    visible = {*family.EVERY_ROUND, *family.SOME_ROUNDS, *OF_A_VOID, *dealer}
+def _explained(matches: list[str], what: str) -> Iterator[Finding]:
+    if matches:
+        yield Finding(
+            "history.explanation",
+            "fail",
+            f"The history matches {' or '.join(matches)}: with that one change, every {what}"
+            " rightly.",
+            "Have the supplier publish that, or correct its game.",
+        )
 
-    def split(names: list[str]) -> Json:
-        return {
-            "exercised": {x: counts[x] for x in names if counts[x]},
-            "not_exercised": [x for x in names if not counts[x]],
-        }
 
-    rules = [rule.id for rule in spec.rules]
-    return {
-        "rules": split([x for x in rules if x in visible])
-        | {"not_tracked": [x for x in rules if x not in visible]},
-        "pay_lines": split([name for name, _ in spec.pay_lines()]),
-    }
+def _not_exercised(covered: Json) -> Iterator[Finding]:
+    if missed := covered["rules"]["not_exercised"] + covered["pay_lines"]["not_exercised"]:
+        message = (
+            f"No round exercised {listed(missed, most=8)}. `cardcert cases` writes deals to force."
+        )
+        yield Finding("history.coverage", "not_assessed", message)
+
+
+def _lightened(spec: Spec) -> Spec:
+    """Without the parts that a worker need not be sent."""
+    return replace(spec, scenarios=(), rules=(), defects=())

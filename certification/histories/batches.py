@@ -5,11 +5,12 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import msgspec
 
-from certification.histories.settling import Fault, Settler
+from certification.histories.settling import Fault, Settled, Settler
 from certification.histories.video_poker import VideoPokerSettler
 from certification.histories.wild_five import WildFiveSettler
 from certification.ingest.mapping import Mapping
@@ -100,62 +101,67 @@ def settle_batch(job: Job) -> Batch:
     tables, exercised, totals = defaultdict[str, list[int]](list), list[str](), batch.totals
     for row in job.rows:
         settled, round_id = settler.settle(row), _plain_id(row.cells.get("round_id", ""))
-        forced, numbered = settled.forced or job.forced, _NUMBERED.fullmatch(round_id)
-        sound = not (
-            settled.unreadable
-            or (
-                settled.faults
-                and (settled.award_minor or settled.due_minor is None)
-                and not settled.void
-            )
-        )
-        batch.entries.append(
-            (
-                job.file,
-                row.line,
-                round_id,
-                f"{numbered[1]}{NUMBER}{numbered[3]}" if numbered else round_id,
-                int(numbered[2]) if numbered else None,
-                forced,
-                settled.void,
-                sound,
-                min(settled.staked_minor, _LARGEST_STORED) if settled.staked_minor > 0 else 0,
-                settled.meter_minor,
-                settled.meter_slack_minor,
-                settled.award_minor,
-            )
-        )
+        settled.forced |= job.forced
+        batch.entries.append(_entry(job.file, row.line, round_id, settled))
         totals["voids"] += settled.void
-        totals["forced"] += forced
+        totals["forced"] += settled.forced
         if settled.unreadable:
             batch.unreadable.append((row.line, round_id, settled.unreadable))
             continue
         if settled.faults:
             batch.faults += [(row.line, round_id, fault) for fault in settled.faults]
             batch.mismatched.append(row)
-        exercised += {*settled.exercised}
+        exercised += settled.exercised
         totals["awards_unchecked"] += settled.award_unchecked
         if not settled.void:
             totals["played"] += settled.due_minor is not None
             totals["staked_minor"] += settled.staked_minor
             totals["paid_minor"] += settled.paid_minor
-        if not forced and settled.dealt_level is not None:
-            batch.outcomes[AS_DEALT, settled.void, settled.dealt_level] += 1
-        if forced or settled.due_minor is None:
-            batch.unplayed_voids += settled.void and not forced
+        if settled.forced:
             continue
-        won_minor, staked_minor = settled.win_due_minor, settled.staked_minor
-        level = (won_minor > 0) + (won_minor > staked_minor) + (won_minor > 2 * staked_minor)
-        batch.outcomes[settled.kind, settled.void, level] += 1
+        _count_outcome(batch, settled)
         if settled.sample:
             batch.hours.append(hour_token(row.cells.get("time", "")))
             for name, values in settled.sample.items():
                 tables[name] += values
-    numbers = [entry[Entry._fields.index("number")] for entry in batch.entries]
+    numbers = list(map(itemgetter(Entry._fields.index("number")), batch.entries))
     batch.in_order = None not in numbers and sorted(numbers) in (numbers, numbers[::-1])
     batch.exercised.update({str(name): count for name, count in Counter(exercised).items()})
+    totals.update(
+        rounds=len(batch.entries), unreadable=len(batch.unreadable), wrong=len(batch.mismatched)
+    )
     batch.tables = {name: array("q", values) for name, values in tables.items()}
     return batch
+
+
+def _entry(file: int, line: int, round_id: str, settled: Settled) -> tuple[Any, ...]:
+    numbered = _NUMBERED.fullmatch(round_id)
+    award_in_doubt = settled.faults and (settled.award_minor or settled.due_minor is None)
+    return (
+        file,
+        line,
+        round_id,
+        f"{numbered[1]}{NUMBER}{numbered[3]}" if numbered else round_id,
+        int(numbered[2]) if numbered else None,
+        settled.forced,
+        settled.void,
+        not settled.unreadable and (settled.void or not award_in_doubt),
+        max(0, min(settled.staked_minor, _LARGEST_STORED)),
+        settled.meter_minor,
+        settled.meter_slack_minor,
+        settled.award_minor,
+    )
+
+
+def _count_outcome(batch: Batch, settled: Settled) -> None:
+    if settled.dealt_level is not None:
+        batch.outcomes[AS_DEALT, settled.void, settled.dealt_level] += 1
+    if settled.due_minor is None:
+        batch.unplayed_voids += settled.void
+        return
+    won_minor, staked_minor = settled.win_due_minor, settled.staked_minor
+    level = (won_minor > 0) + (won_minor > staked_minor) + (won_minor > 2 * staked_minor)
+    batch.outcomes[settled.kind, settled.void, level] += 1
 
 
 def _plain_id(text: str) -> str:

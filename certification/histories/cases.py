@@ -24,8 +24,8 @@ def case_rows(spec: Spec) -> list[list[str]]:
             cells |= dict.fromkeys(RESULTS, "") | {"status": "complete", FORCED: "yes"}
             values = [cells.get(column, "") for column in columns[1:]]
             # With a letter, since a number would make it part of a series with gaps.
-            round_id = scenario.id + f".{ascii_lowercase[number % 26] * (number // 26 + 1)}" * (
-                len(rounds) > 1
+            round_id = scenario.id + (
+                f".{ascii_lowercase[number % 26] * (number // 26 + 1)}" if len(rounds) > 1 else ""
             )
             rows.setdefault(tuple(values), [round_id, *values])
     return [columns, *rows.values()]

@@ -3,9 +3,9 @@
 import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from certification.histories.batches import Entry
+from certification.histories.batches import Batch, Entry
 from certification.histories.settling import Fault
 
 Order = Literal["rowid", "rowid DESC", "prefix, number, rowid"]
@@ -38,11 +38,16 @@ class Register:
         )
         weakref.finalize(self, self._database.close)
 
-    def add_entries(self, entries: list[tuple[Any, ...]]) -> None:
+    def add_batch(self, batch: Batch) -> None:
         meter, places = Entry._fields.index("meter_minor"), ", ".join("?" * len(Entry._fields))
-        self.rows += len(entries)
-        self.meters += sum([entry[meter] is not None for entry in entries])
-        self._database.executemany(f"INSERT INTO entries VALUES ({places})", entries)
+        self.rows += len(batch.entries)
+        self.meters += sum([entry[meter] is not None for entry in batch.entries])
+        self._database.executemany(f"INSERT INTO entries VALUES ({places})", batch.entries)
+        self.add_faults(Placed(batch.file, *fault) for fault in batch.faults)
+        self.add_faults(
+            Placed(batch.file, line, round_id, Fault(UNREADABLE, "", "", reason))
+            for line, round_id, reason in batch.unreadable
+        )
 
     def entries(self, order: Order, below: int | None = None) -> Iterator[Entry]:
         """With `below`, only those whose meter is."""

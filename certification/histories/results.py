@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from certification.findings import Finding, Verdict, judgement
 from certification.histories.register import UNREADABLE, Group, Placed, Register
@@ -11,9 +11,8 @@ from certification.histories.settling import Fault
 from certification.report.spreadsheets import write_csv
 from certification.report.table import Cell, Number
 from certification.wording import counted
+from specs.json_text import Json
 from specs.model import Spec
-
-Json = dict[str, Any]
 
 _CAUSES = {
     "paid": ("The amount paid", "Correct the pay, and settle the difference with the player."),
@@ -72,7 +71,7 @@ class Audit:
                 for x in ("overpaid", "underpaid")
                 if cause[f"{x}_minor"]
             )
-            rule = f" (rule {cause['rule']})" * bool(cause["rule"])
+            rule = f" (rule {cause['rule']})" if cause["rule"] else ""
             message = (
                 f"{cause['about']}{rule}: {counted(cause['count'], 'finding')}{''.join(sums)}."
                 f" First: {cause['first']}"
@@ -117,7 +116,7 @@ class Audit:
         file, line, round_id, fault = placed
         about, remedy = _CAUSES[fault.cause]
         place = f"{self.names[file]}, line" if len(self.names) > 1 else "Line"
-        place += f" {line}" + f", round {round_id}" * bool(round_id)
+        place += f" {line}" + (f", round {round_id}" if round_id else "")
         evidence: Json = {"file": self.names[file]}
         if fault.cause == UNREADABLE:
             message = f"{place} cannot be read: {fault.found}."

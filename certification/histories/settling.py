@@ -2,11 +2,13 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from certification.histories.exercised import OF_A_VOID
 from certification.ingest.columns import FORCED, PARTS
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Row
@@ -15,12 +17,11 @@ from certification.journal.stages import AMPLE_MINOR
 from game.card_source import CardSource
 from game.cards import HAND_SIZE, Cards, deck_with, misfit
 from game.command import Command
+from game.errors import MalfunctionError, RefusedError
 from game.money import MICRO_PER_MINOR
 from game.ranking import Category, best_value
 from game.seat import Seat
 from specs.model import Spec
-
-OF_A_VOID = ("malfunction.voids", "malfunction.refund")
 
 _BIT_OF_CARD = [1 << card for card in range(53)].__getitem__
 _STATUSES = dict.fromkeys(("complete", "completed", "settled", "finished", ""), "complete")
@@ -58,7 +59,7 @@ class Settled(Struct):
     forced: bool = False
     faults: list[Fault] = []
     unreadable: str = ""
-    exercised: list[str] = []
+    exercised: set[str] = set()
     meter_minor: int | None = None
     award_minor: int = 0
     award_unchecked: bool = False
@@ -68,7 +69,7 @@ class Settled(Struct):
     """How good the first five cards are, from 0 to 3."""
     kind: int = 0
     """Rounds of one kind are equally likely to win: in video poker, those with as many hands."""
-    sample: dict[str, list[int]] = {}
+    sample: dict[str, Iterable[int]] = {}
     """For the statistics: numbers to add to each of the family's tables."""
 
 
@@ -113,19 +114,27 @@ class Settler(ABC):
     def _complete(self, settled: Settled) -> None:
         try:
             self.play(settled)
+            return
         except FaultError as error:
-            settled.faults.append(error.fault._replace(at_stake_minor=settled.staked_minor))
-            settled.due_minor, settled.exercised, settled.sample = None, [], {}
+            fault = error.fault
+        except RefusedError as refusal:
+            cause, found = self.refusal_as_fault(refusal)
+            fault = Fault(
+                cause, str(refusal.rule), f"a legal {cause}", f"{found}. {refusal.reason}"
+            )
+        except MalfunctionError as error:
+            fault = Fault("card", str(error.rule), "cards that one deck can give", error.reason)
+        settled.faults.append(fault._replace(at_stake_minor=settled.staked_minor))
 
     def _void(self, settled: Settled) -> None:
         """Judged on its refund alone. It is played only to learn whether it would have won."""
         trial = Settled(settled.staked_minor, meter_minor=settled.meter_minor, void=True)
         try:
             self.play(trial)
-        except (FaultError, UnreadableError):
+        except (FaultError, RefusedError, MalfunctionError, UnreadableError):
             trial.due_minor = None
         settled.due_minor, settled.win_due_minor = trial.due_minor, trial.win_due_minor
-        settled.exercised, settled.dealt_level = list(OF_A_VOID), trial.dealt_level
+        settled.exercised, settled.dealt_level = set(OF_A_VOID), trial.dealt_level
         self.compare(
             settled, "refund", "malfunction.refund", settled.staked_minor, settled.paid_minor
         )
@@ -134,7 +143,12 @@ class Settler(ABC):
     def read_stakes(self, settled: Settled) -> None: ...
 
     @abstractmethod
-    def play(self, settled: Settled) -> None: ...
+    def play(self, settled: Settled) -> None:
+        """Whatever stops the round is raised before `due_minor` or anything after it is set."""
+
+    @abstractmethod
+    def refusal_as_fault(self, refusal: RefusedError) -> tuple[str, str]:
+        """Its cause, and what the row recorded."""
 
     def step(
         self, state: Any, move: object, cards: CardSource, meter_minor: int = 0

@@ -72,7 +72,7 @@ class Supplier:
             (encode_move(move), list(map(encode_event, events))) for move, events in steps
         )
         cells |= {
-            "jackpot_meter": amount(meter_micro // MICRO_PER_MINOR) * bool(meter_micro),
+            "jackpot_meter": amount(meter_micro // MICRO_PER_MINOR) if meter_micro else "",
             "status": "complete",
         }
         staked_minor, paid_minor = (

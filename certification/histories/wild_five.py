@@ -1,28 +1,20 @@
 """A recorded Wild Five round, settled again by the engine."""
 
-from typing import Any
-
+from certification.histories.exercised import by_showdown, by_wagers
 from certification.histories.settling import Fault, FaultError, Settled, Settler
 from certification.ingest.mapping import Mapping
 from certification.ingest.values import UnreadableError
 from certification.wording import counted
 from game.card_source import StackedCards
-from game.cards import HAND_SIZE, JOKER, Card, Cards, deck_with, show_cards
-from game.errors import MalfunctionError, RefusedError
+from game.cards import HAND_SIZE, Card, Cards, deck_with, show_cards
+from game.errors import RefusedError
+from game.wild_five import model
 from game.wild_five.dealer import ends_as_strong
 from game.wild_five.model import Deal, Fold, Play, Showdown
 from specs.model import Spec
-from specs.wild_five import SEVEN_CARD_STRAIGHT_FLUSH, RuleId
+from specs.wild_five import RuleId
 
-EVERY_ROUND = (RuleId.DECK, RuleId.ORDER, RuleId.ANTE, RuleId.STEP, RuleId.BONUS_EQUALS_ANTE)
-SOME_ROUNDS = (
-    *(RuleId.WILD_5_STAKE, RuleId.WILD_7_STAKE, RuleId.FOLD, RuleId.PLAY_SIZE, RuleId.DISCARD),
-    *(RuleId.QUALIFY, RuleId.WIN, RuleId.TIE, RuleId.LOSS, RuleId.BONUS, RuleId.WILD_5),
-    *(RuleId.WILD_7, RuleId.MAX_PAYOUT, "play.stand", "ranking.order", "ranking.joker"),
-    *("ranking.ace", "ranking.ties", "dealer.joker", "dealer.community", "side_bets.independent"),
-    *("wild_7.prize", "wild_7.seven_card_run"),
-)
-NO_CARD = -1
+_NO_CARD = -1
 
 
 class WildFiveSettler(Settler):
@@ -43,95 +35,62 @@ class WildFiveSettler(Settler):
         self.rate(settled, self.cards("player_cards"))
         if settled.void and not self._play_minor:
             return  # it may have come before the decision, so there is no telling how it would end
-        deal, play_minor, discard = self._deal, self._play_minor, self._one_card("discard")
-        dealer_discard = (
-            self._one_card("dealer_discard") if "dealer_discard" in self.cells else None
-        )
+        discard = self._one_card("discard")
+        dealer_discard = self._one_card("dealer_discard")
         player, dealer, community = self._table()
-        if not play_minor and (discard or dealer_discard):
-            raise FaultError(
-                "move", RuleId.FOLD, "no discard on a fold", str(discard or dealer_discard)
-            )
+        if not self._play_minor and (discard or dealer_discard):
+            found = str(discard or dealer_discard)
+            raise FaultError("move", RuleId.FOLD, "no discard on a fold", found)
         layout = player + dealer + community
-        if len(layout) < 12:  # a fold need not show the cards that it never met
+        if not (dealer and community):  # a fold need not show the cards that it never met
             spare = tuple(card for card in deck_with(1) if card not in layout)
             layout = player + (dealer or spare[:5]) + (community or spare[5:7])
-        try:
-            cards = StackedCards([layout])
-            state, _ = self.step(self.idle.state, deal, cards)
-            _, events = self.step(state, Play(play_minor, discard) if play_minor else Fold(), cards)
-        except RefusedError as refusal:
-            is_a_move = refusal.rule == RuleId.DISCARD
-            stakes = (*deal.stakes_minor().items(), ("play", play_minor))
-            found = (
-                str(discard) if is_a_move else ", ".join(f"{x} {self.money(y)}" for x, y in stakes)
-            )
-            cause = "move" if is_a_move else "stake"
-            raise FaultError(
-                cause, refusal.rule, f"a legal {cause}", f"{found}. {refusal.reason}"
-            ) from None
-        except MalfunctionError as error:
-            raise FaultError(
-                "card", error.rule, "cards that one deck can give", error.reason
-            ) from None
 
-        result, due_minor = events[-2], events[-1].amount_minor
-        showdown: Showdown | None = events[2] if play_minor else None
-        if (
-            showdown
-            and "dealer_discard" in self.cells
-            and not ends_as_strong(dealer, showdown.dealer_discard, dealer_discard)
-        ):
-            expected = f"{showdown.dealer_discard or 'a stand'} from {show_cards(dealer)}"
-            found = str(dealer_discard or "a stand")
-            settled.faults.append(
-                Fault(
-                    "dealer_discard",
-                    showdown.dealer_rule or "",
-                    expected,
-                    found,
-                    settled.staked_minor,
-                )
-            )
-        wagers = {wager.wager: wager for wager in result.wagers}
-        cut = any(wager.cut_minor for wager in result.wagers)
-        # One sum cannot show which wager was paid wrongly, so the rarest win is named.
-        hits = (wagers[x] for x in ("wild_7", "wild_5", "bonus") if x in wagers and wagers[x].line)
-        likeliest = next(hits, wagers["ante"]).rule
-        settled.due_minor = settled.win_due_minor = due_minor
-        self.compare(
-            settled,
-            "paid",
-            RuleId.MAX_PAYOUT if cut else likeliest,
-            due_minor,
-            settled.paid_minor,
-        )
-        settled.exercised = [RuleId.MAX_PAYOUT] * cut + _exercised(
-            result, showdown, layout, discard
-        )
-
-        wild_5, wild_7 = (wagers.get(x) for x in ("wild_5", "wild_7"))
-        wild_5_back, wild_7_back = (
-            x.returned_minor + x.cut_minor if x else 0 for x in (wild_5, wild_7)
-        )
+        cards = StackedCards([layout])
+        state, _ = self.step(self.idle.state, self._deal, cards)
+        move = Play(self._play_minor, discard) if self._play_minor else Fold()
+        *_, showdown, result, paid = self.step(state, move, cards)[1]
+        settled.exercised = by_wagers(result)
+        if isinstance(showdown, Showdown):
+            settled.exercised |= by_showdown(showdown, layout, discard)
+            if "dealer_discard" in self.cells:
+                _compare_discards(settled, showdown, dealer, dealer_discard)
+        settled.due_minor = settled.win_due_minor = paid.amount_minor
+        self.compare(settled, "paid", _likeliest(result), paid.amount_minor, settled.paid_minor)
         settled.sample = {
             "rounds": [
                 *player,
-                *(dealer or [NO_CARD] * HAND_SIZE),
-                *(community or [NO_CARD] * 2),
-                *(
-                    discard if discard else NO_CARD,
-                    deal.ante_minor,
-                    settled.kind,
-                    result.result == "win",
-                ),
-                *(deal.wild_5_minor, wild_5_back, deal.wild_7_minor, wild_7_back),
-                settled.paid_minor - (wild_7.returned_minor if wild_7 else 0),
+                *(dealer or [_NO_CARD] * HAND_SIZE),
+                *(community or [_NO_CARD] * 2),
+                discard or _NO_CARD,
+                *self._amounts(settled, result),
             ]
         }
 
+    def refusal_as_fault(self, refusal: RefusedError) -> tuple[str, str]:
+        if refusal.rule == RuleId.DISCARD:
+            return "move", str(self._one_card("discard"))
+        stakes = self._deal.stakes_minor() | {"play": self._play_minor}
+        return "stake", ", ".join(f"{wager} {self.money(x)}" for wager, x in stakes.items())
+
+    def _amounts(self, settled: Settled, result: model.Settled) -> list[int]:
+        """Wild 7 has a band of its own, and side bets are counted before the cap."""
+        uncut, wild_7_paid = {"wild_5": 0, "wild_7": 0}, 0
+        for wager in result.wagers:
+            uncut[wager.wager] = wager.returned_minor + wager.cut_minor
+            if wager.wager == "wild_7":
+                wild_7_paid = wager.returned_minor
+        deal = self._deal
+        return [
+            *(deal.ante_minor, settled.kind, result.result == "win"),
+            *(deal.wild_5_minor, uncut["wild_5"], deal.wild_7_minor, uncut["wild_7"]),
+            settled.paid_minor - wild_7_paid,
+        ]
+
     def _one_card(self, column: str) -> Card | None:
-        cards = () if self.cells[column].strip().lower() == "stand" else self.cards(column)
+        if self.cells.get(column, "stand").strip().lower() == "stand":
+            return None
+        cards = self.cards(column)
         if len(cards) > 1:
             raise FaultError("move", RuleId.DISCARD, f"one {column} at most", show_cards(cards))
         return cards[0] if cards else None
@@ -153,32 +112,20 @@ class WildFiveSettler(Settler):
         return player, dealer, community
 
 
-def _exercised(
-    result: Any, showdown: Showdown | None, layout: Cards, discard: Card | None
-) -> list[str]:
-    seen = []
-    for wager in result.wagers:
-        seen.append(wager.rule)
-        if wager.line:
-            seen.append(f"{wager.wager}.{wager.line}")
-        if wager.wager.startswith("wild_"):
-            seen.append(f"stakes.{wager.wager}")
-            seen += ["side_bets.independent"] * bool(wager.line and result.result != "win")
-            seen += ["wild_7.prize"] * bool(wager.line and wager.wager == "wild_7")
-            seen += ["wild_7.seven_card_run"] * (wager.line == SEVEN_CARD_STRAIGHT_FLUSH)
-    if showdown:
-        conditions = {
-            RuleId.PLAY_SIZE: True,
-            RuleId.DISCARD if discard else "play.stand": True,
-            showdown.dealer_rule or "": True,
-            "dealer.community": showdown.dealer_discard,
-            "dealer.joker": JOKER in layout[5:10],
-            "ranking.joker": JOKER in layout[:10],
-            "ranking.ties"
-            if showdown.player_hand == showdown.dealer_hand
-            else "ranking.order": True,
-            "ranking.ace": showdown.player_hand == "straight"
-            and {2, 5, 14} <= {x.rank for x in layout[:5]},
-        }
-        seen += [rule for rule, met in conditions.items() if met]
-    return seen
+def _compare_discards(
+    settled: Settled, showdown: Showdown, dealer: Cards, recorded: Card | None
+) -> None:
+    if not ends_as_strong(dealer, showdown.dealer_discard, recorded):
+        expected = f"{showdown.dealer_discard or 'a stand'} from {show_cards(dealer)}"
+        rule, found = showdown.dealer_rule or "", str(recorded or "a stand")
+        settled.faults.append(Fault("dealer_discard", rule, expected, found, settled.staked_minor))
+
+
+def _likeliest(result: model.Settled) -> str:
+    """One sum cannot show which wager was paid wrongly, so the rule of the rarest win is named."""
+    if any(wager.cut_minor for wager in result.wagers):
+        return RuleId.MAX_PAYOUT
+    rules = {
+        wager.wager: wager.rule for wager in result.wagers if wager.line or wager.wager == "ante"
+    }
+    return next(rules[wager] for wager in ("wild_7", "wild_5", "bonus", "ante") if wager in rules)

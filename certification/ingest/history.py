@@ -77,7 +77,7 @@ class History:
         totals = (
             f"Passed over {counted(len(lines), 'row')} of totals or notes: line {listed(lines)}."
         )
-        return [*dict.fromkeys(self._notes), *[totals] * bool(lines)]
+        return [*dict.fromkeys(self._notes), *([totals] if lines else [])]
 
     def _rounds(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:

@@ -162,5 +162,7 @@ def _spec(logged: Spec, expected: Spec | None) -> Finding:
             "pass",
             f"Its spec is the {'expected' if expected else 'bundled'} {logged.id}.",
         )
-    warning = f"Its spec is NOT the bundled {logged.id}, though it has that id. " * bool(namesake)
+    warning = (
+        f"Its spec is NOT the bundled {logged.id}, though it has that id. " if namesake else ""
+    )
     return Finding("log.spec", "not_assessed", f"{warning}Give --spec to check which spec it has.")

@@ -1,14 +1,12 @@
 """A log's rounds as the rows of a hand history."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from certification.ingest.columns import COLUMNS, FORCED, amount
 from certification.journal.rounds import Round
 from game.money import MICRO_PER_MINOR
+from specs.json_text import Json
 from specs.model import Spec
-
-Json = dict[str, Any]
 
 
 def history_rows(spec: Spec, rounds: Iterable[Round], any_forced: bool) -> Iterator[list[str]]:

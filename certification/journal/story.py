@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 from certification.journal.records import Void
 from certification.journal.redeal import MismatchError, redeal
@@ -13,10 +12,9 @@ from game.codec import encode_move
 from game.money import MICRO_PER_MINOR
 from game.seat import Seat
 from specs.errors import InputError
+from specs.json_text import Json
 from specs.model import Spec
 from specs.wild_five import RuleId
-
-Json = dict[str, Any]
 
 _RULE_OF_STAKE = {
     "base": "stakes.total",

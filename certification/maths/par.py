@@ -2,7 +2,6 @@
 
 from collections import Counter
 from fractions import Fraction
-from typing import Any
 
 from certification.maths.analysis import (
     Analysis,
@@ -16,10 +15,9 @@ from certification.maths.video_poker.base_game import break_even_meter_minor
 from certification.maths.wager import Odds, exact
 from certification.maths.wild_five.cap import prizes_cut
 from certification.maths.wild_five.main_game import OPENING_ANTES, Case, MainGame
+from specs.json_text import Json
 from specs.model import PayLine, Spec
 from specs.wild_five import OTHER_MAIN_LINES, WildFiveRules
-
-Json = dict[str, Any]
 
 
 def par_sheet(analysis: Analysis, wagers: tuple[str, ...] | None = None) -> Json:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from certification.randomness.decision import Json, judged
+from certification.randomness.decision import judged
 from rng.battery.result import Result
+from specs.json_text import Json
 
 OUTRIGHT = 1e-9
 
@@ -11,11 +12,10 @@ OUTRIGHT = 1e-9
 def two_stage_rule(alpha: float) -> str:
     return (
         f"All tests on generated data are judged together at {100 - 100 * alpha:g}% (Holm). A test"
-        f" fails at once below p = {OUTRIGHT:g}, or else if one fresh sample rejects it"
-        " again. A fair"
-        f" generator needs that second sample at most once in {1 / alpha:,.0f} runs, and fails at"
-        f" most about once in {1 / alpha**2:,.0f}. A fault that one sample finds with probability q"
-        " is reported with probability at least q squared."
+        f" fails at once below p = {OUTRIGHT:g}, or else if one fresh sample rejects it again. A"
+        f" fair generator needs that second sample at most once in {1 / alpha:,.0f} runs, and fails"
+        f" at most about once in {1 / alpha**2:,.0f}. A fault that one sample finds with"
+        " probability q is reported with probability at least q squared."
     )
 
 

@@ -1,23 +1,20 @@
 """One decision from all the tests of a battery."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from certification.findings import Finding, Verdict
 from rng.battery.family import holm
 from rng.battery.result import Result
-
-Json = dict[str, Any]
+from specs.json_text import Json
 
 ALPHA = 0.01
 
 
 def rule(alpha: float = ALPHA) -> str:
     return (
-        f"All the tests are judged together at {100 - 100 * alpha:g}% (Holm), so a fair"
-        " source fails"
-        f" at most once in {1 / alpha:,.0f} runs. A fault too slight for the sample passes, and"
-        " passing never shows that a source is unpredictable."
+        f"All the tests are judged together at {100 - 100 * alpha:g}% (Holm), so a fair source"
+        f" fails at most once in {1 / alpha:,.0f} runs. A fault too slight for the sample passes,"
+        " and passing never shows that a source is unpredictable."
     )
 
 
@@ -62,9 +59,8 @@ def finding_for(test: Json, unit: str) -> Finding:
         message = f"{name} does not apply: {why}."
     else:
         message = (
-            f"{name} {'fails' if verdict == 'fail' else 'passes'} on"
-            f" {test['sample_size']:,} {unit}:"
-            f" adjusted {p_in_words(decisive['adjusted_p_value'])}."
+            f"{name} {'fails' if verdict == 'fail' else 'passes'} on {test['sample_size']:,}"
+            f" {unit}: adjusted {p_in_words(decisive['adjusted_p_value'])}."
         )
-    remedy = "Mend the generator or the way that it is scaled." * (verdict == "fail")
+    remedy = "Mend the generator or the way that it is scaled." if verdict == "fail" else ""
     return Finding(f"rng.{name}", verdict, message, remedy)

@@ -7,7 +7,7 @@ import numpy as np
 
 from certification.findings import Finding
 from certification.progress import Progress, quietly
-from certification.randomness.decision import ALPHA, Json, judged
+from certification.randomness.decision import ALPHA, judged
 from certification.randomness.generated import bit_results, streams_of
 from certification.wording import listed
 from certification.workers import Workers
@@ -20,6 +20,7 @@ from rng.battery.result import Result
 from rng.battery.tails import Array, binomial_at_least
 from rng.bulk import shuffles
 from rng.keys import DEAL, seed_key
+from specs.json_text import Json
 
 LEVELS = (0.01, 0.05)
 
@@ -120,9 +121,8 @@ def calibrate(
     too_often = [x for x in trials if binomial_at_least(*trials[x]) * len(trials) < _MISCALIBRATED]
     worst = max(rates, key=lambda test: rates[test][str(LEVELS[0])])
     message = (
-        f"{about}: {alarms} false alarms in {len(seeds):,} fair samples. The test that"
-        " is quickest to"
-        f" reject at 1%, {worst}, does so in {rates[worst][str(LEVELS[0])]:.1%}."
+        f"{about}: {alarms} false alarms in {len(seeds):,} fair samples. The test that is quickest"
+        f" to reject at 1%, {worst}, does so in {rates[worst][str(LEVELS[0])]:.1%}."
     )
     if too_often:
         message += f" That is too often for {listed(too_often)}."

@@ -9,7 +9,7 @@ from certification.ingest.draw_samples import DrawReader, Layout
 from certification.ingest.source import Source, opened
 from certification.progress import Progress, quietly
 from certification.randomness.confirmation import confirmed, two_stage_rule
-from certification.randomness.decision import ALPHA, Json, finding_for, judged, rule
+from certification.randomness.decision import ALPHA, finding_for, judged, rule
 from certification.randomness.generated import Cards, bit_results, card_tally
 from certification.wording import counted
 from certification.workers import Workers
@@ -21,6 +21,7 @@ from rng.battery.result import Result
 from rng.battery.tails import Array
 from rng.keys import fresh_seed
 from specs.errors import InputError
+from specs.json_text import Json
 
 _ENCODING_NAMES = {"raw": "raw bytes, high bit first", "binary": "text of 0 and 1", "hex": "hex"}
 
@@ -121,11 +122,11 @@ def _tally(shard: tuple[Array, Form, int]) -> draws.Tally:
 
 
 def _in_words(unit: str, form: Form, low: int) -> str:
-    order = ", sorted" * form.sorted
+    order = ", sorted" if form.sorted else ""
     if unit == "decks" and not form.replacement:
         part = "whole" if form.is_whole_deck else f"the first {form.width}"
         return f"decks, {part} of {form.size} cards{order}"
-    how = f", with{'' if form.replacement else 'out'} replacement" * (form.width > 1)
+    how = f", with{'' if form.replacement else 'out'} replacement" if form.width > 1 else ""
     return f"draws, {form.width} from {low} to {low + form.size - 1}{how}{order}"
 
 

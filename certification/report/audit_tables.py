@@ -1,11 +1,8 @@
 """A supplier audit's JSON as tables."""
 
-from typing import Any
-
 from certification.report.table import Badge, Cell, Number, Table
+from specs.json_text import Json
 from specs.settings import show_value
-
-Json = dict[str, Any]
 
 
 def returns_table(audit: Json) -> Table:
@@ -21,9 +18,8 @@ def returns_table(audit: Json) -> Table:
     ]
     headers = ("Rounds of", "Count", "Staked", "Return", "Expected", "Band from", "to", "Verdict")
     note = (
-        "Expected is what the hands as dealt were worth, played as they were. Each band"
-        " is at 99% by"
-        " itself, while the verdicts allow for how many tests there are."
+        "Expected is what the hands as dealt were worth, played as they were. Each band is at 99%"
+        " by itself, while the verdicts allow for how many tests there are."
     )
     return Table("The return, by stake and by period", headers, rows, note)
 

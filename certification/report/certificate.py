@@ -6,17 +6,16 @@ from collections.abc import Callable, Iterator, Mapping
 from certification.report import evidence_chapters, verdict_chapters
 from certification.report.layout import Block, Contents, Heading, Text, build_pdf
 from certification.report.table import Table
-from certification.report.verdict_chapters import Json, title_of
+from certification.report.verdict_chapters import title_of
+from specs.json_text import Json
 
 _TITLE = "Game compliance test report"
 _UNSET = "Not stated"
 _SCOPE = (
-    "This report is test evidence, not an accredited certificate. Its results apply only"
-    " to the items"
-    " named here by their hashes. Each finding says whose evidence it is: the game's"
-    " published rules,"
-    " cardcert's reference implementation of them, or data from the supplier's own game. Only the"
-    " last says anything of the supplier's software."
+    "This report is test evidence, not an accredited certificate. Its results apply only to the"
+    " items named here by their hashes. Each finding says whose evidence it is: the game's"
+    " published rules, cardcert's reference implementation of them, or data from the supplier's own"
+    " game. Only the last says anything of the supplier's software."
 )
 
 
@@ -51,7 +50,7 @@ def draw_report(
 
 def _identity(results: Json, report_id: str) -> Iterator[Block]:
     origin = "Chosen by the user" if results["seed_chosen_by_user"] else "From the operating system"
-    deviations = ["--quick left checks out, so this run cannot pass."] * results["quick"]
+    deviations = ["--quick left checks out, so this run cannot pass."] if results["quick"] else []
     rows = [
         ["Report", f"{report_id}, tested and issued {results['created']}"],
         *(
@@ -85,10 +84,9 @@ def _hashes(results: Json, hashes: Mapping[str, str]) -> Iterator[Block]:
 
 def _method(results: Json) -> Iterator[Block]:
     yield Text(
-        "A game fails if any check fails, and is otherwise inconclusive if any check"
-        " is. Returns are"
-        " exact, so they carry no sampling risk. A claim about the published game that rests on an"
-        " assumed value is inconclusive. Each statistical test gives its sample size."
+        "A game fails if any check fails, and is otherwise inconclusive if any check is. Returns"
+        " are exact, so they carry no sampling risk. A claim about the published game that rests on"
+        " an assumed value is inconclusive. Each statistical test gives its sample size."
     )
     checks: dict[str, dict[str, None]] = {}
     for finding in (each for each in results["findings"] if "decision_rule" in each):

@@ -11,8 +11,7 @@ from certification.report.layout import BAND, GREY, INK, LINE
 from certification.report.typeface import REGULAR, label
 from certification.wording import SUIT_SYMBOLS
 from game.cards import RANK_NAMES
-
-Json = dict[str, Any]
+from specs.json_text import Json
 
 _SIZE = 6.5
 _ROW = 11

@@ -11,8 +11,9 @@ from certification.report.rng_tables import battery_table
 from certification.report.simulation_tables import simulation_tables
 from certification.report.spec_tables import limits_table, readings_table
 from certification.report.table import Badge, Cell, Number, Table
-from certification.report.verdict_chapters import Json, each_game, findings_of
+from certification.report.verdict_chapters import each_game, findings_of
 from certification.wording import counted, verdict_label, wager_name
+from specs.json_text import Json
 from specs.settings import show_value
 
 
@@ -142,7 +143,7 @@ def _matrix(cells: list[Json]) -> Table:
         "Each fault at each stage of a round",
         headers,
         rows,
-        note + " JP is a round that wins the jackpot." * ("JP" in "".join(headers)),
+        note + (" JP is a round that wins the jackpot." if "JP" in "".join(headers) else ""),
     )
 
 
@@ -160,7 +161,7 @@ def supplier_data(results: Json) -> Iterator[Block]:
     for heading, game in each_game(results):
         if audit := game["audit"]:
             files = ", ".join(each["name"] for each in audit["files"])
-            part = ", declared as an extract" * audit["extract"]
+            part = ", declared as an extract" if audit["extract"] else ""
             yield heading
             yield Text(
                 f"{verdict_label(audit['verdict'])}: {counted(audit['rounds'], 'round')},"

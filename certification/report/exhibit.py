@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 from reportlab.graphics.shapes import Drawing, String
 from reportlab.lib import colors
@@ -12,8 +11,7 @@ from certification.report.layout import GREY, INK, Block, Figure, Text, build_pd
 from certification.report.table import Badge, Cell, Table
 from certification.report.typeface import BOLD, REGULAR, label
 from certification.wording import SUIT_SYMBOLS, scope_sentence
-
-Json = dict[str, Any]
+from specs.json_text import Json
 
 _CARD_WIDTH, _CARD_HEIGHT, _GAP = 24, 32, 3
 _RED = colors.HexColor("#b3261e")
@@ -34,8 +32,8 @@ def draw_exhibit(replayed: Json, paper: str) -> bytes:
 def _blocks(replayed: Json, story: Json) -> Iterator[Block]:
     marks = [
         story["status"].capitalize(),
-        *["its cards were forced"] * story["forced"],
-        *["from a test log"] * replayed["test"],
+        *(["its cards were forced"] if story["forced"] else []),
+        *(["from a test log"] if replayed["test"] else []),
     ]
     rows: list[list[Cell]] = [
         ["Game", replayed["spec"]["title"]],
@@ -50,9 +48,9 @@ def _blocks(replayed: Json, story: Json) -> Iterator[Block]:
         if hands := step["cards"]:
             for start in range(0, len(hands), _HANDS_ON_A_PAGE):
                 some = hands[start : start + _HANDS_ON_A_PAGE]
-                yield Figure(title * (not start), partial(_hands, some), note * (not start))
+                yield Figure("" if start else title, partial(_hands, some), "" if start else note)
         else:
-            yield from (Text(title, "heading"), *[Text(note, "note")] * bool(note))
+            yield from (Text(title, "heading"), *([Text(note, "note")] if note else []))
         yield Table(
             "", ("", "", ""), [[x["what"], x["amount"], x["rule"]] for x in step["amounts"]]
         )

@@ -202,9 +202,9 @@ class _Document(SimpleDocTemplate):
 
     def afterFlowable(self, flowable: Flowable) -> None:  # noqa: N802
         if heading := self.headings.get(id(flowable)):
-            self.pages_of_chapters += [self.page] * heading.is_chapter
-            key = f"chapter-{len(self.pages_of_chapters)}" + f"-{heading.title}" * (
-                not heading.is_chapter
+            self.pages_of_chapters += [self.page] if heading.is_chapter else []
+            key = f"chapter-{len(self.pages_of_chapters)}" + (
+                "" if heading.is_chapter else f"-{heading.title}"
             )
             self.canv.bookmarkPage(key, fit="XYZ", top=self.frame._y + 40)  # type: ignore[attr-defined]
             self.canv.addOutlineEntry(

@@ -2,12 +2,10 @@
 
 import io
 import re
-from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from certification.report.spreadsheets import write_csv
-
-Json = dict[str, Any]
+from specs.json_text import Json
 
 FINDINGS_CSV = "findings.csv"
 

@@ -1,12 +1,10 @@
 """A PAR sheet's JSON as tables."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from certification.report.table import Cell, Number, Table
 from certification.wording import counted, listed, wager_name
-
-Json = dict[str, Any]
+from specs.json_text import Json
 
 _PAY_HEADERS = {
     "base": "Pays for 1",
@@ -182,6 +180,10 @@ def readings_worth(readings: list[Json]) -> Table:
             figures = [_percent(rtp), "in force" if each["in_force"] else _percent(rtp - base)]
         rows.append([each["reading"], each["value"], wager_name(each["measure"]), *figures])
     unsolved = any(each["rtp"] is None for each in readings)
-    note = "Those not solved need the main game solved for them: see --all-readings." * unsolved
+    note = (
+        "Those not solved need the main game solved for them: see --all-readings."
+        if unsolved
+        else ""
+    )
     headers = ("Reading", "Value", "Bears on", "Return", "Change")
     return Table("What each reading is worth", headers, rows, note)

@@ -1,11 +1,9 @@
 """The RNG battery's JSON as tables."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from certification.report.table import Badge, Cell, Number, Table
-
-Json = dict[str, Any]
+from specs.json_text import Json
 
 
 def _p_value(value: float) -> Number:

@@ -36,7 +36,7 @@ def simulation_tables(result: dict[str, Any]) -> Iterator[Table]:
             ]
             for line, x in lines.items()
         ]
-        note = "Of each round's first hand." * (result["bet"].get("hands", 1) > 1)
+        note = "Of each round's first hand." if result["bet"].get("hands", 1) > 1 else ""
         headers = ("Line", "Count", "Frequency", "Exact", "p")
         yield Table(f"{wager_name(wager)}, simulated", headers, counts, note)
     faults: list[list[Cell]] = [[name, Number(n)] for name, n in result.get("faults", {}).items()]

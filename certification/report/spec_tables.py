@@ -1,12 +1,10 @@
 """The parts of a spec's JSON as tables, for `spec show` and the report."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from certification.report.table import Table
+from specs.json_text import Json
 from specs.settings import show_value
-
-Json = dict[str, Any]
 
 
 def sheet_lines(part: Json) -> str:

@@ -36,7 +36,7 @@ def as_xlsx(tables: Iterable[Table]) -> bytes:
             for column, cell in enumerate(cells):
                 if isinstance(cell, Number) and cell.value < _EXACT_IN_A_SPREADSHEET:
                     digits = f"#,##0.{'0' * cell.decimals}".rstrip(".")
-                    style = {"num_format": digits + "%" * (cell.style == "percent")}
+                    style = {"num_format": digits + ("%" if cell.style == "percent" else "")}
                     sheet.write_number(row, column, cell.value, book.add_format(style))
                 else:
                     sheet.write_string(row, column, str(cell), bold if is_heading else None)

@@ -1,15 +1,13 @@
 """The report's chapters that say what was decided, and on what."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from certification.report.layout import Block, Heading, Text
 from certification.report.listings import FINDINGS_CSV
 from certification.report.spec_tables import basis, defects_table, sheet_lines
 from certification.report.table import Badge, Cell, Table
 from certification.wording import counted, listed, scope_sentence, verdict_label
-
-Json = dict[str, Any]
+from specs.json_text import Json
 
 _ROWS_ON_THE_VERDICT_PAGE = 17
 _MAX_FINDINGS = 120
@@ -79,8 +77,10 @@ def verdicts(results: Json) -> Iterator[Block]:
             [x.get("clause", ""), _found(x, 330), _cut(x.get("remedy", ""), 130)]
             for x in findings[:most]
         ]
-        note = f"And {len(findings) - most:,} more: see chapter 3 and {FINDINGS_CSV}." * (
-            len(findings) > most
+        note = (
+            f"And {len(findings) - most:,} more: see chapter 3 and {FINDINGS_CSV}."
+            if len(findings) > most
+            else ""
         )
         why = "fails" if game["verdict"] == "fail" else "is inconclusive"
         yield Table(
@@ -111,9 +111,8 @@ def _what_passed(results: Json, game: Json) -> Iterator[Block]:
 
 def clauses(results: Json) -> Iterator[Block]:
     yield Text(
-        "A clause about the supplier's product passes only on the supplier's own data."
-        " The reference"
-        " engine's result stands beside it, and does not count."
+        "A clause about the supplier's product passes only on the supplier's own data. The"
+        " reference engine's result stands beside it, and does not count."
     )
     for heading, game in each_game(results):
         yield heading
@@ -138,7 +137,9 @@ def clauses(results: Json) -> Iterator[Block]:
             for x in findings[:_MAX_FINDINGS]
         ]
         more = len(findings) - _MAX_FINDINGS
-        note = f"And {counted(more, 'more finding')}, which {FINDINGS_CSV} lists." * (more > 0)
+        note = (
+            f"And {counted(more, 'more finding')}, which {FINDINGS_CSV} lists." if more > 0 else ""
+        )
         yield Table("Every finding", ("Verdict", "Check, and whose evidence", "Result"), rows, note)
         yield defects_table(game["defects"])
         yield Table(
@@ -150,7 +151,7 @@ def _evidence(clause: Json) -> str:
     checks = dict.fromkeys(
         ".".join(x.split(".")[: 1 if x.startswith("defect") else 2]) for x in clause["evidence"]
     )
-    named = f"{_SOURCES[clause['source']]}: {listed(checks, most=4)}." * bool(checks)
+    named = f"{_SOURCES[clause['source']]}: {listed(checks, most=4)}." if checks else ""
     return f"{named} {clause['reason']}".strip()
 
 

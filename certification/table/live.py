@@ -79,8 +79,8 @@ class LiveTable(TableScreen):
         self.redraw()
 
     def redraw(self) -> None:
-        marks = ["TEST"] * self.session.journal.ledger.any_fixed_seed + ["STACKED"] * bool(
-            self.session.stack
+        marks = (["TEST"] if self.session.journal.ledger.any_fixed_seed else []) + (
+            ["STACKED"] if self.session.stack else []
         )
         self.draw(
             self.view, shown_for(self.session.books, 0), self.session.player, marks, self.notice

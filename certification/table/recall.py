@@ -56,13 +56,13 @@ class RecallTable(TableScreen):
             for x in self._replayed["findings"]
             if x.get("round_id") == str(played.number)
         )
-        marks = ["REPLAY", *[f"LOG: {verdict_label(verdict)}"] * (verdict != "pass")]
+        marks = ["REPLAY", *([f"LOG: {verdict_label(verdict)}"] if verdict != "pass" else [])]
         try:
             view = view_of(played, self.moves)
             if not (notice := notice or next(faults, "")) and not view.void:
                 choice = move_in_words(record.move or {}, self.money)
                 notice = f"{record.time}, move {self.moves} of {self._length(played)}: {choice}."
-                notice += f" Paid {self.money(record.shown.paid_minor)}." * view.ended
+                notice += f" Paid {self.money(record.shown.paid_minor)}." if view.ended else ""
             self.draw(view, record.shown, played.player, marks, notice)
         except (
             LookupError,

@@ -8,11 +8,12 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 
 from certification.table.board import Board
-from certification.table.view import Json, View
+from certification.table.view import View
 from certification.table.widgets import FACE_DOWN, HIGHLIGHT, Tappable, Words, small_cards
 from certification.wording import counted, harmless, in_words
 from game.money import MICRO_PER_MINOR
 from game.video_poker.jackpot import award
+from specs.json_text import Json
 from specs.video_poker import VideoPokerRules
 
 _HANDS_ACROSS = 4

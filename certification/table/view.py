@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 from certification.journal.records import Void
 from certification.journal.rounds import Round
-
-Json = dict[str, Any]
+from specs.json_text import Json
 
 
 @dataclass

@@ -8,9 +8,10 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from certification.table.board import Board
-from certification.table.view import Json, View
+from certification.table.view import View
 from certification.table.widgets import FACE_DOWN, Tappable, Words
 from certification.wording import harmless, in_words, wager_name
+from specs.json_text import Json
 from specs.model import MINOR_PER_UNIT
 
 _WAGERS = ("ante", "bonus", "play", "wild_5", "wild_7")

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from certification.findings import Finding
 from certification.histories.batches import AS_DEALT
@@ -15,8 +14,7 @@ from certification.randomness.decision import ALPHA, judged, p_in_words, rule
 from certification.wording import counted, listed, percent
 from rng.battery.result import Result, from_parts
 from rng.battery.tails import Part, Statistic, binomial_at_least
-
-Json = dict[str, Any]
+from specs.json_text import Json
 
 _MAX_PERIODS = 31
 _PERIODS = ("%Y-%m-%d %H:00", "%Y-%m-%d", "%Y-%m", "%Y")
@@ -35,7 +33,7 @@ def judge(
     stakes = {
         x: tallies.by_stake[x] for x in sorted(tallies.by_stake, key=tallies.stakes.__getitem__)
     }
-    bands = [("all", "All rounds", sum(stakes.values(), Band()))] * bool(stakes)
+    bands = [("all", "All rounds", sum(stakes.values(), Band()))] if stakes else []
     bands += [("wager", *each) for each in tallies.other_bands.items()]
     for kind, groups in (("stake", stakes), ("period", periods)):
         bands += [(kind, *each) for each in groups.items()] * (len(groups) > 1)
@@ -154,5 +152,6 @@ def _by_period(by_hour: dict[str, Band], dates: str | None) -> tuple[dict[str, B
     return (
         periods,
         f"The return by period: no time could be read for {counted(timeless, 'round')}."
-        * bool(timeless),
+        if timeless
+        else "",
     )

@@ -40,7 +40,7 @@ class WildFiveTallies(Tallies):
         high = (
             self._bands[band + 1] - self._rules.stake_step_minor if self._bands[band + 1 :] else low
         )
-        return money(low) + f" to {money(high)}" * (high > low)
+        return money(low) + (f" to {money(high)}" if high > low else "")
 
     def add(self, tables: dict[str, Array], hours: list[str]) -> None:
         table = tables["rounds"].reshape(-1, 21)
