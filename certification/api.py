@@ -24,7 +24,7 @@ from game.errors import RefusedError
 from game.seat import Seat
 from rng.keys import child_key, seed_key
 from specs import loader
-from specs.errors import InputError
+from specs.errors import InputError, checked_text
 from specs.json_text import Json
 from specs.model import SCENARIO_BALANCE_MINOR, Spec
 from specs.overrides import with_overrides
@@ -70,9 +70,13 @@ def play_round(
 
     A seed and a round number always deal the same cards, so call it again with one more move.
     """
+    _check_specs(spec)
     if round_number < 1:
         raise InputError("Rounds are numbered from 1.")
-    seat, cards = Seat.at(spec, balance_minor), KeyedCards(child_key(seed_key(seed), round_number))
+    seat, cards = (
+        Seat.at(spec, balance_minor),
+        KeyedCards(child_key(seed_key(checked_text("seed", seed)), round_number)),
+    )
     events: list[object] = []
     for move in moves:
         if events and not seat.in_round:
@@ -84,6 +88,7 @@ def play_round(
 
 def analyse(spec: Spec, *, hands: int | None = None, use_cache: bool = True) -> Json:
     """The PAR sheet."""
+    _check_specs(spec)
     solved = analysis.analyse(spec, hands=checked_hands(spec, hands), use_cache=use_cache)
     figures = par_sheet(solved)
     return _plain({"spec": identity(spec), "cached": solved.cached, **figures})
@@ -91,15 +96,22 @@ def analyse(spec: Spec, *, hands: int | None = None, use_cache: bool = True) -> 
 
 def replay(log: _Path, *, head: str | None = None, spec: Spec | None = None, jobs: int = 1) -> Json:
     """`head` and `spec` are what the log should end in and carry."""
-    return _plain(replaying.replay(Path(log), head=head, spec=spec, workers=Workers(jobs)).result())
+    if spec is not None:
+        _check_specs(spec)
+    return _plain(
+        replaying.replay(Path(log), head=head, spec=spec, workers=_workers(jobs)).result()
+    )
 
 
 def audit(
     spec: Spec, *files: _Path, mapping: _Path | None = None, extract: bool = False, jobs: int = 1
 ) -> Json:
     """Of one hand history, in one file or several. Every finding is held in memory."""
+    _check_specs(spec)
+    if not files:
+        raise InputError("There is no file to audit.")
     options = auditing.Options(load_mapping(Path(mapping) if mapping else None), extract)
-    audited = auditing.audit(spec, list(map(Path, files)), options, Workers(jobs))
+    audited = auditing.audit(spec, list(map(Path, files)), options, _workers(jobs))
     return _plain(audited.summary() | {"findings": list(audited.findings())})
 
 
@@ -114,12 +126,27 @@ def certify(
     jobs: int = 1,
 ) -> Json:
     """Writes the evidence folder, and gives the contents of its results.json."""
-    if not specs:
-        raise InputError("There is no spec to certify.")
+    if isinstance(specs, Spec) or not specs:
+        raise InputError("Give a list of one spec or more.")
+    _check_specs(*specs)
+    if seed is not None:
+        checked_text("seed", seed)
     options = pipeline.Options(
         load_standard(Path(standard)), seed=seed, quick=quick, overwrite=overwrite
     )
-    return pipeline.certify(specs, Path(out), options, Workers(jobs))
+    return pipeline.certify(specs, Path(out), options, _workers(jobs))
+
+
+def _check_specs(*specs: object) -> None:
+    for spec in specs:
+        if not isinstance(spec, Spec):
+            raise InputError(f"{spec!r:.60} is not a Spec. load_spec gives one.")
+
+
+def _workers(jobs: int) -> Workers:
+    if jobs < 1:
+        raise InputError("jobs must be 1 or more.")
+    return Workers(jobs)
 
 
 def _plain(result: Json) -> Json:

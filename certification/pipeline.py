@@ -19,6 +19,7 @@ from certification.audit.disclosure import check_disclosure, unconfirmed_defects
 from certification.audit.logs import check_session
 from certification.audit.malfunctions import check_malfunctions
 from certification.audit.pay_tables import VALID, check_pay_tables, equal_pays
+from certification.audit.profile import check_profile, profile_of
 from certification.audit.returns import LEFT_OUT, check_returns
 from certification.audit.shuffles import Sizes, check_shuffles
 from certification.audit.supplied import Inputs, Supplied
@@ -42,7 +43,7 @@ from specs.json_text import Json, pretty
 from specs.model import Spec
 from specs.standard import Standard, load_standard
 
-_STANDARD_FILE = "standard.json"
+_STANDARD_FILE, _CONFIG_FILE = "standard.json", "config.json"
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def certify(
             "created": created,
             "software": software(),
             **msgspec.structs.asdict(options.details),
-            "standard": {"id": options.standard.id, "title": options.standard.title},
+            "standard": profile_of(options.standard),
             "seed": run.seed,
             "seed_chosen_by_user": options.seed is not None,
             "quick": options.quick,
@@ -108,6 +109,7 @@ def certify(
 
 def _write(folder: Path, results: Json, options: Options) -> Json:
     _write_json(folder / _STANDARD_FILE, msgspec.to_builtins(options.standard))
+    _write_json(folder / _CONFIG_FILE, msgspec.to_builtins(options.details))
     (folder / SOURCE).write_bytes(source_hashes())
     (folder / FINDINGS_CSV).write_bytes(findings_csv(results))
     (folder / "junit.xml").write_bytes(junit_xml(results))
@@ -187,6 +189,7 @@ class _Run:
         for lock in self._folder.glob("*.lock"):
             lock.unlink()
         findings = [
+            *check_profile(standard),
             *check_returns(analysis, standard),
             *check_declared_returns(analysis),
             *([check_cap(spec)] if spec.family == "wild_five" else []),
@@ -218,12 +221,11 @@ class _Run:
     def command(self) -> list[str]:
         """To be run in the evidence folder."""
         options = self._options
-        details = msgspec.structs.asdict(options.details).items()
         return [
             *("cardcert", "certify", *(f"{name}.spec.json" for name in self._specs)),
             f"--standard={_STANDARD_FILE}",
             *self._supplied.arguments,
-            *(f"--{name}={value}" for name, value in details if value),
+            f"--config={_CONFIG_FILE}",
             *(["--quick"] if options.quick else []),
             *(["--all-readings"] if options.all_readings else []),
             f"--seed={self.seed}",

@@ -139,7 +139,10 @@ def simulate_into_log(
         tally.add(Tally.of(Rounds(staked, returned, {})))
         voids += batch.voids
         faults += batch.faults
-    return _result(analysis, bet, seed, tally, voids) | {"faults": dict(sorted(faults.items()))}
+    result = _result(analysis, bet, seed, tally, voids)
+    if "jackpot_floor_minor" in spec.limits:
+        result["expected_rtp"] = None  # it is for a meter that stays at its floor
+    return result | {"lines": {}, "faults": dict(sorted(faults.items()))}
 
 
 def _result(analysis: Analysis, bet: Bet, seed: str, tally: Tally, voids: int) -> Json:
@@ -169,7 +172,7 @@ def _exact_rtp(analysis: Analysis, bet: Bet) -> Fraction | None:
         return None if bet.doubles else analysis.base(bet.hands, bet.price_minor).odds.rtp
     rules, main = analysis.rules, analysis.main
     largest = largest_winnings_minor(rules, bet.ante_minor, bet.wild_5_minor)
-    most_minor = sum(largest.values()) - largest["wild_7"] * (not bet.wild_7_minor)
+    most_minor = sum(largest.values()) - (0 if bet.wild_7_minor else largest["wild_7"])
     if main is None or (rules.max_payout != "none" and most_minor > rules.max_payout_minor):
         return None
     stakes: dict[str, Fraction | int] = {

@@ -9,9 +9,10 @@ SUIT_SYMBOLS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ABBREVIATIONS = {
-    "three of a": "3 of a",
-    "four of a": "4 of a",
-    "five of a": "5 of a",
+    "three ": "3 ",
+    "four ": "4 ",
+    "five ": "5 ",
+    " with kicker": "+kicker",
     "royal flush": "royal",
     "straight flush": "str flush",
     "natural": "nat",

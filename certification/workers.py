@@ -1,13 +1,20 @@
 """Deterministic shards of work behind one executor: this process, local ones, or a cluster."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import (
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -85,12 +92,25 @@ def _follow_the_parent(*thresholds: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _cluster(address: str) -> Any:
+@contextmanager
+def _cluster(address: str) -> Iterator[Any]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError('--scheduler needs Dask: install cardcert with ".[cluster]".') from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # one message is enough
     try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler {address}: cannot connect. {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"--scheduler {address}: it has no workers.") from None
+        try:
+            yield client
+        except Exception as error:
+            if isinstance(error, CancelledError | KilledWorker) or client.status != "running":
+                raise InputError(f"--scheduler {address}: the cluster was lost.") from None
+            raise

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+MAX_NAME_LENGTH = 200
+
 _PROBLEMS_SHOWN = 10
 
 
@@ -39,3 +41,9 @@ def choose_from(given: str, choices: Iterable[str]) -> str:
     if close := get_close_matches(given, known, n=1, cutoff=0.8):
         return f"Did you mean {close[0]}?"
     return f"Use one of: {', '.join(known)}."
+
+
+def checked_text(what: str, text: str, most: int = MAX_NAME_LENGTH) -> str:
+    if not (isinstance(text, str) and text.strip() and len(text) <= most and text.isprintable()):
+        raise InputError(f"{what} must be 1 to {most:,} printable characters.")
+    return text

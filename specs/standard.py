@@ -45,10 +45,18 @@ class Standard(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
         return Fraction(str(self.minimum_rtp_percent or 0)) / 100
 
 
+def bundled_standards() -> list[Standard]:
+    return list(map(load_standard, _bundled_paths()))
+
+
+def _bundled_paths() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_STANDARDS.glob("*.json"))}
+
+
 def load_standard(name_or_path: str | Path = DEFAULT_STANDARD) -> Standard:
     from specs.schema import problems_under
 
-    bundled = {path.stem: path for path in sorted(_STANDARDS.glob("*.json"))}
+    bundled = _bundled_paths()
     path, source = bundled.get(str(name_or_path), Path(name_or_path)), str(name_or_path)
     if not path.exists():
         raise InputError(

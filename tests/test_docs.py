@@ -11,6 +11,7 @@ import pytest
 from certification import api
 from tests.support import ROOT
 
+GOLDEN_LOG = ROOT / "tests" / "certification" / "journal" / "golden" / "wild-five.format-1.jsonl"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -57,6 +58,28 @@ def test_the_interface_gives_what_the_commands_print(cardcert):
     )
     with pytest.raises(api.RefusedError):
         api.play_round(game, [{"move": "collect"}], seed="s")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda game: api.analyse("jacks-or-better"),
+        lambda game: api.play_round(game, [], seed=1),
+        lambda game: api.certify([game], "out", seed=""),
+        lambda game: api.certify(game, "out"),
+        lambda game: api.audit(game),
+        lambda game: api.replay(GOLDEN_LOG, jobs=0),
+        lambda game: api.replay(GOLDEN_LOG, head="zz"),
+    ],
+)
+def test_the_interface_refuses_what_it_cannot_use(call):
+    with pytest.raises(api.InputError):
+        call(api.load_spec("jacks-or-better"))
+
+
+def test_a_head_may_be_in_capitals():
+    head = api.replay(GOLDEN_LOG)["head_sha256"]
+    assert api.replay(GOLDEN_LOG, head=head.upper())["verdict"] == "pass"
 
 
 def test_every_link_leads_somewhere():

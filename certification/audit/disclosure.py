@@ -87,10 +87,10 @@ def _feature(spec: Spec, check: str, prefix: str, feature: str, terms: str) -> F
 
 
 def _stated(spec: Spec, kind: str) -> Finding:
-    settings = [setting for setting in settings_of(spec).values() if setting.kind == kind]
+    features = tuple(prefix for _, prefix, _, _ in _FEATURES)  # each has a check of its own
     settings = [
-        x for x in settings if not x.name.startswith(("double_", "jackpot_"))
-    ]  # see _feature
+        x for x in settings_of(spec).values() if x.kind == kind and not x.name.startswith(features)
+    ]
     missing = [setting.name for setting in settings if setting.sheet_basis == "assumed"]
     total = counted(len(settings), kind)
     if not missing:

@@ -56,10 +56,8 @@ def _unreachable(spec: Spec) -> Iterator[Finding]:
             if hands <= taken:
                 cause, mend = "no hand from this deck meets its condition", "Change its condition"
                 if hands:
-                    cause, mend = (
-                        "earlier lines take every hand that meets it",
-                        "Move it above them",
-                    )
+                    cause = "earlier lines take every hand that meets it"
+                    mend = "Move it above them"
                 yield Finding(
                     f"spec.line_reachable.{wager}.{line.id}",
                     "fail",

@@ -115,11 +115,8 @@ def _finding(use: str, unit: str, tests: list[Json], needed: int, rule: str, mor
     verdict: Verdict = "pass"
     outcome, remedy = f"pass {counted(len(ran), 'test')}", ""
     if failed := [f"{x['id']} ({p_in_words(x['p_value'])})" for x in ran if x["verdict"] == "fail"]:
-        verdict, outcome, remedy = (
-            "fail",
-            f"fail {listed(failed)}",
-            "Report this as a fault in cardcert.",
-        )
+        verdict, outcome = "fail", f"fail {listed(failed)}"
+        remedy = "Report this as a fault in cardcert."
     elif size < needed or short or any(test["verdict"] == "inconclusive" for test in ran):
         verdict, outcome, remedy = "inconclusive", "are too few to judge", "Test a longer sample."
     elif alarms := [test["id"] for test in ran if "confirmation" in test]:

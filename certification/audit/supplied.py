@@ -1,4 +1,4 @@
-"""A user's own files in a certification: hand histories, RNG samples and logs."""
+"""A user's own files in a certification: rule sheets, hand histories, RNG samples and logs."""
 
 import re
 import shutil
@@ -7,7 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from certification.audit.logs import as_one_finding
+from certification.audit.sheet import check_sheet
 from certification.findings import Finding
 from certification.histories import audit as auditing
 from certification.ingest.draw_samples import Layout
@@ -19,11 +22,15 @@ from certification.progress import Progress
 from certification.randomness.sample_test import judge_file
 from certification.wording import listed
 from certification.workers import Workers
+from game.cards import deck_with
 from specs.errors import InputError
+from specs.files import read_bytes
 from specs.json_text import Json
 from specs.model import Spec
 
 INPUTS = "inputs"
+
+_CARDS_DEALT = {"video_poker": 5, "wild_five": 12}
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,7 @@ class Inputs:
     rng_samples: Sequence[Path] = ()
     rng_layout: Layout = field(default_factory=Layout)
     logs: Sequence[Path] = ()
+    sheets: Sequence[Path] = ()
 
 
 class Supplied:
@@ -49,6 +57,8 @@ class Supplied:
         """What a command would need, to take these files again."""
 
     def examine(self, inputs: Inputs, use_cache: bool, solve: bool) -> None:
+        for path in inputs.sheets:
+            self._sheet(self._keep("--sheet", path))
         for path in inputs.logs:
             self._log(self._keep("--log", path))
         for path in inputs.rng_samples:
@@ -102,6 +112,16 @@ class Supplied:
             )
         return games[0]
 
+    def _sheet(self, path: Path) -> None:
+        content = read_bytes(path)
+        checked = {x: check_sheet(spec, content, path.name) for x, spec in self._specs.items()}
+        if len(checked) > 1:
+            checked = {x: found for x, found in checked.items() if found[0].verdict == "pass"}
+        if not checked:
+            raise InputError(f"--sheet {path.name} is not the sheet of any of these specs.")
+        for game, findings in checked.items():
+            self.findings[game] += [x for x in findings if x.id != "sheet.uncited_line"]
+
     def _log(self, path: Path) -> None:
         replayed = replay(path, workers=self._workers, progress=self._progress)
         finding = as_one_finding("log.given", path.name, replayed)
@@ -144,5 +164,17 @@ class Supplied:
             result.pop("decision_rule"),
             result,
         )
-        for game in self._specs:
-            self.findings[game].append(finding)
+        for game, spec in self._specs.items():
+            if finding.id == "sample.bits" or _is_a_deal_of(spec, result["form"]):
+                self.findings[game].append(finding)
+            else:
+                message = f"{finding.message} These are not deals from this game's deck."
+                self.findings[game].append(replace(finding, id="sample.other", message=message))
+
+
+def _is_a_deal_of(spec: Spec, form: Json) -> bool:
+    return (
+        form["size"] == len(deck_with(spec.deck.jokers))
+        and form["width"] >= _CARDS_DEALT[spec.family]
+        and not (form["replacement"] or form["sorted"])
+    )

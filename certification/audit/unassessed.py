@@ -7,8 +7,9 @@ from certification.wording import counted
 from specs.model import Spec
 
 _FROM_THE_SUPPLIER = {
+    "sheet.": ("sheet.hash", "The rule sheet was not given, so the spec's word is taken for it."),
     "history.": ("supplier.game", "No hand history from the supplier's own game was examined."),
-    "sample.cards": ("sample.cards", "No sample of the supplier's shuffled output was tested."),
+    "sample.cards": ("sample.cards", "No sample of the supplier's deals of this game was tested."),
     "sample.bits": ("sample.bits", "No sample of the supplier's raw bits was tested."),
 }
 

@@ -68,6 +68,7 @@ def certify(
         bool, typer.Option("--quick", help="Leave out the slow checks. Never a pass.")
     ] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Exit by the verdict.")] = False,
+    sheet: Annotated[list[Path] | None, _file("A spec's rule sheet. Repeatable.")] = None,
     history: Annotated[list[Path] | None, _file("A supplier's hand history. Repeatable.")] = None,
     mapping: MappingFile = None,
     extract: Extract = False,
@@ -108,7 +109,9 @@ def certify(
             config, laboratory=laboratory, customer=customer, author=author, paper=paper
         )
         layout = Layout(rng_format, range_from("--rng-range", rng_range))
-        inputs = Inputs(history or (), mapping, extract, rng_sample or (), layout, log or ())
+        inputs = Inputs(
+            history or (), mapping, extract, rng_sample or (), layout, log or (), sheet or ()
+        )
         options = pipeline.Options(
             profile, details, inputs, seed, quick, all_readings, not no_cache, overwrite, signer
         )

@@ -6,11 +6,10 @@ from typing import Annotated
 import typer
 
 from certification.cli.options import EXIT_CODES, AsJson, Overwrite, Paper
-from certification.cli.outputs import check_output, writing
+from certification.cli.outputs import check_output, refuse_if_signed, writing
 from certification.cli.terminal import print_findings, print_json, print_verdict, say, tell
 from certification.evidence.manifest import MANIFEST, REPORT
 from certification.wording import verdict_label
-from specs.errors import InputError
 
 
 def report(
@@ -23,11 +22,10 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Draw the PDF again from DIR/results.json, with no recomputation."""
-    from certification.evidence.drawing import is_signed, record_new_report, redrawn
+    from certification.evidence.drawing import record_new_report, redrawn
 
     path = out or folder / REPORT
-    if is_signed(path):
-        raise InputError(f"{path} is signed, and is never replaced. Give --out another file.")
+    refuse_if_signed(path)
     check_output("--out", out, overwrite, list(folder.glob("*")))
     pdf = redrawn(folder, paper)
     with writing(path) as file:
@@ -60,9 +58,7 @@ def verify(
     else:
         print_findings(result["findings"], most=40)
         if result["verdict"] == "pass":
-            say(
-                "The evidence is intact. The report's own verdict is"
-                f" {verdict_label(result['report_verdict'])}."
-            )
+            own = verdict_label(result["report_verdict"])
+            say(f"Nothing that was checked has changed. The report's own verdict is {own}.")
         print_verdict(result, "Verification")
     raise typer.Exit(EXIT_CODES[result["verdict"]])

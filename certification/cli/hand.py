@@ -4,14 +4,7 @@ from typing import Annotated
 
 import typer
 
-from certification.cli.options import (
-    AsJson,
-    Hands,
-    Pays,
-    Readings,
-    SpecName,
-    specs_from,
-)
+from certification.cli.options import AsJson, Hands, Pays, Readings, SpecName, specs_from
 from certification.cli.terminal import print_identity, print_json, print_table, say
 from certification.identity import identity
 from certification.report.table import Cell, Number, Table

@@ -1,6 +1,5 @@
 """`cardcert replay`, `recover` and `void`."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -53,11 +52,11 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Deal a log's rounds again, and check every card and amount. Exits by the verdict."""
-    if head is not None and not re.fullmatch("[0-9a-f]{64}", head := head.strip().lower()):
-        raise InputError("--head must be a SHA-256 hash: 64 hex digits.")
     if pdf and round_id is None:
         raise InputError("--pdf shows one round. Say which, with --round.")
-    its_files = [log, *(Path(f"{log.resolve()}.{x}") for x in ("secret", "torn", "lock"))]
+    from certification.journal.store import beside
+
+    its_files = [log, *(beside(log, suffix) for suffix in ("secret", "torn", "lock"))]
     check_output("--export", export, overwrite, its_files)
     check_output("--pdf", pdf, overwrite, its_files)
     expected = load_spec(spec) if spec else None
@@ -88,10 +87,14 @@ def replay(
             file.write(draw_exhibit(result, paper or "a4"))
     elif pdf:
         tell(f"{pdf} is not written, since the log fails before that round.")
-    if view and (ledger := recalled.replay.ledger):
+    if view:
         from certification.table.recall import RecallTable
 
-        RecallTable(ledger.spec, recalled.rounds, result, int(round_id or 1)).show_until_closed()
+        ledger, first = recalled.replay.ledger, recalled.rounds.get(int(round_id or 1))
+        if ledger and first:
+            RecallTable(ledger.spec, recalled.rounds, result, first).show_until_closed()
+        else:
+            tell("There is no round to view.")
     if as_json:
         print_json(result)
     else:

@@ -68,11 +68,7 @@ def math(
         from certification.maths.par import par_sheet
 
         analysis = analyse(
-            spec,
-            hands=hands,
-            all_readings=all_readings,
-            use_cache=not no_cache,
-            progress=progress,
+            spec, hands=hands, all_readings=all_readings, use_cache=not no_cache, progress=progress
         )
         if wager is not None and wager not in analysis.wagers:
             raise InputError(

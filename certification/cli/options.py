@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from specs.errors import InputError
+from specs.errors import InputError, checked_text
 from specs.loader import load_spec
 from specs.model import Spec
 from specs.overrides import with_overrides
@@ -58,13 +58,9 @@ Paper = Annotated[
 ]
 LogFile = Annotated[Path, typer.Argument(metavar="LOG", help="A replay log.")]
 
-_MAX_SEED_LENGTH = 200
-
 
 def _checked_seed(seed: str | None) -> str | None:
-    if seed is not None and not (0 < len(seed) <= _MAX_SEED_LENGTH and seed.isprintable()):
-        raise InputError(f"--seed must be 1 to {_MAX_SEED_LENGTH} printable characters.")
-    return seed
+    return None if seed is None else checked_text("--seed", seed)
 
 
 Seed = Annotated[

@@ -22,8 +22,14 @@ def check_output(
         raise InputError(f"{option} {path}: that is a folder. Name a file.")
     if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
         raise InputError(f"{option} {path}: that is the input. Name another file.")
+    refuse_if_signed(path)
     if path.exists() and not overwrite:
         raise InputError(f"{option} {path}: the file exists. Give --overwrite to replace it.")
+
+
+def refuse_if_signed(path: Path) -> None:
+    if path.suffix.lower() == ".pdf" and path.is_file() and b"/ByteRange" in path.read_bytes():
+        raise InputError(f"{path} is signed, and is never replaced. Write to another file.")
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import typer
 
 from certification.cli.options import Pays, Readings, Seed, SpecName, specs_from
 from certification.cli.terminal import need_a_terminal, say
+from specs.errors import InputError, checked_text
 
 
 def play(
@@ -26,9 +27,13 @@ def play(
     pays: Pays = None,
 ) -> None:
     """Play a game in the terminal, for play money, into a replay log."""
-    from game.cards import parse_cards
+    from game.cards import JOKER, parse_cards
 
     (spec,), forced = specs_from([name], readings, pays), parse_cards(stack)
+    if JOKER in forced and not spec.deck.jokers:
+        raise InputError(f"--stack: {spec.id} has no joker.")
+    if player is not None:
+        checked_text("--player", player)
     need_a_terminal("play")
     from certification.table.play import table_for
 
@@ -36,5 +41,8 @@ def play(
     with table_for(spec, log, player, seed, forced) as table:
         table.show_until_closed()
     if table.session.seat.in_round:
-        say(f"Round {table.view.round} is still open, and resumes when you play again.")
+        say(
+            f"Round {table.view.round} is still open, and resumes when {table.session.player} plays"
+            " again."
+        )
     say(f"Log: {log}\nHead SHA-256 {table.session.journal.head}")

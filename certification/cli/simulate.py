@@ -27,7 +27,7 @@ from certification.cli.terminal import (
     tell,
 )
 from certification.report.simulation_tables import simulation_tables
-from specs.errors import InputError
+from specs.errors import InputError, checked_text
 from specs.settings import checked_hands, values_of
 
 _MAX_ROUNDS = 10**13
@@ -70,14 +70,13 @@ def simulate(
     """Play many rounds by the optimal strategy, and compare with the exact figures."""
     if not 0 <= faults <= 1:
         raise InputError(f"--faults {faults}: give a share of the rounds, from 0 to 1.")
-    if log and scheduler:
-        raise InputError("A log is written by one process, so --scheduler cannot go with --log.")
+    if scheduler and (log or faults):
+        raise InputError("--log and --faults play in one process, so they take no --scheduler.")
     (spec,) = specs_from([name], readings, pays)
     with progress_display() as progress:
         from tempfile import TemporaryDirectory
 
         from certification import simulate as simulation
-        from certification.journal.journal import checked_text
         from certification.maths.analysis import analyse
         from certification.workers import Workers
         from rng.keys import fresh_seed

@@ -51,7 +51,7 @@ def print_json(value: object, findings: Iterable[object] | None = None) -> None:
     parts: Iterable[str] = [pretty(value), "\n"]
     if findings is not None:
         items = (
-            f"{',' * bool(at)}\n    {json.dumps(x, ensure_ascii=False)}"
+            f"{',' if at else ''}\n    {json.dumps(x, ensure_ascii=False)}"
             for at, x in enumerate(findings)
         )
         parts = chain([pretty(value)[:-1].rstrip(), ',\n  "findings": ['], items, ["\n  ]\n}\n"])

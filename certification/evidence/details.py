@@ -6,12 +6,11 @@ from typing import Any, Literal
 
 import msgspec
 
-from certification.journal.journal import checked_text
-from specs.errors import InputError
+from specs.errors import InputError, checked_text
 from specs.files import decode, read_bytes
 from specs.json_text import parse
 
-_MAX_LENGTH = 500
+_MAX_LENGTH, _MAX_LINES = 500, 6
 
 
 class Details(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,4 +40,8 @@ def details_from(config: Path | None, **given: str | None) -> Details:
     for name in ("laboratory", "customer", "author"):
         if (text := getattr(details, name)) is not None:
             checked_text(f"The {name}", " ".join(text.split()), _MAX_LENGTH)
+            if len(text) > _MAX_LENGTH or len(text.splitlines()) > _MAX_LINES:
+                raise InputError(
+                    f"The {name} may have {_MAX_LENGTH} characters, on {_MAX_LINES} lines at most."
+                )
     return details

@@ -14,6 +14,10 @@ RESULTS_FORMAT_VERSION = 1
 EMBEDDED_HASHES = "evidence.sha256"
 
 
+class NewerFormatError(InputError):
+    pass
+
+
 def parse_results(content: bytes, source: str) -> dict[str, Any]:
     try:
         results: dict[str, Any] = json.loads(content)
@@ -21,7 +25,7 @@ def parse_results(content: bytes, source: str) -> dict[str, Any]:
         raise InputError(f"{source} is not JSON: {error}.") from None
     version = results.get("format_version") if isinstance(results, dict) else None
     if isinstance(version, int) and version > RESULTS_FORMAT_VERSION:
-        raise InputError(
+        raise NewerFormatError(
             f"{source} has format {version}, and this cardcert reads up to"
             f" {RESULTS_FORMAT_VERSION}. Upgrade cardcert."
         )
@@ -48,10 +52,6 @@ def redrawn(folder: Path, paper: str | None) -> bytes:
         return pdf_of((folder / RESULTS).read_bytes(), str(folder / RESULTS), paper)
     except OSError as error:
         raise InputError(f"Cannot read {folder / RESULTS}: {error.strerror}.") from None
-
-
-def is_signed(pdf: Path) -> bool:
-    return pdf.is_file() and b"/ByteRange" in pdf.read_bytes()
 
 
 def record_new_report(folder: Path) -> bool:

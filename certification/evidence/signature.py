@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from asn1crypto import x509 as asn1
 from cryptography import x509
@@ -17,6 +17,7 @@ from specs.errors import InputError
 from specs.files import read_bytes
 
 with warnings.catch_warnings(action="ignore"):  # it imports ciphers that are on their way out
+    from pyhanko.pdf_utils.generic import StreamObject
     from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
     from pyhanko.pdf_utils.reader import PdfFileReader
     from pyhanko.sign import fields, signers, validation
@@ -25,6 +26,16 @@ with warnings.catch_warnings(action="ignore"):  # it imports ciphers that are on
 
 for _name in ("pyhanko", "pyhanko_certvalidator"):  # an untrusted key is an answer, not an error
     logging.getLogger(_name).addHandler(logging.NullHandler())
+
+_CHANGED_BY_SIGNING = {
+    "/AcroForm",
+    "/Annots",
+    "/Extensions",
+    "/Metadata",
+    "/ModDate",
+    "/Producer",
+    "/Version",
+}
 
 
 class WrongPasswordError(InputError):
@@ -87,6 +98,33 @@ def attachments(pdf: bytes) -> dict[str, bytes] | None:
         return {str(names[at]): names[at + 1]["/EF"]["/F"].data for at in range(0, len(names), 2)}
     except Exception:  # a damaged PDF can fail its parser in any way
         return None
+
+
+def adds_only_itself(pdf: bytes) -> bool:
+    """A signature comes as an update to the file, and an update could also repaint its pages."""
+    try:
+        reader: Any = PdfFileReader(BytesIO(pdf))
+        original, updates = reader.get_historical_resolver(0), reader.xrefs
+        if updates.total_revisions != 2 or original.root_ref != reader.root_ref:
+            return False
+        replaced = updates.explicit_refs_in_revision(1) & updates.explicit_refs_in_revision(0)
+        return not updates.refs_freed_in_revision(1) and all(
+            _looks_the_same(original(each), reader.get_object(each)) for each in replaced
+        )
+    except Exception:  # likewise
+        return False
+
+
+def _looks_the_same(before: Any, after: Any) -> bool:
+    def entries(dictionary: Any) -> dict[str, str]:
+        return {x: repr(dictionary.raw_get(x)) for x in dictionary.keys() - _CHANGED_BY_SIGNING}
+
+    drawn = [
+        [repr(x) for x in page.get("/Annots", ()) if any(x.get_object()["/Rect"])]
+        for page in (before, after)
+    ]
+    is_plain = not isinstance(after, StreamObject)
+    return is_plain and entries(before) == entries(after) and drawn[0] == drawn[1]
 
 
 def check(pdf: bytes, trusted: list[asn1.Certificate]) -> Signature:

@@ -32,10 +32,8 @@ def source_hashes() -> bytes:
 
 def software() -> dict[str, Any]:
     """With the dependencies of the dependencies."""
-    versions, waiting = (
-        {"python": platform.python_version(), "zlib": zlib.ZLIB_RUNTIME_VERSION},
-        ["cardcert"],
-    )
+    versions = {"python": platform.python_version(), "zlib": zlib.ZLIB_RUNTIME_VERSION}
+    waiting = ["cardcert"]
     while waiting:
         if (name := waiting.pop()) not in versions:
             with suppress(PackageNotFoundError):  # one that is for another platform

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+import msgspec
+
 from certification.evidence import signature
-from certification.evidence.drawing import EMBEDDED_HASHES, parse_results, pdf_of
+from certification.evidence.drawing import EMBEDDED_HASHES, NewerFormatError, parse_results, pdf_of
 from certification.evidence.manifest import (
     MANIFEST,
     REPORT,
@@ -17,7 +19,7 @@ from certification.evidence.manifest import (
     sha256_of,
 )
 from certification.evidence.software import software
-from certification.findings import Finding, judgement
+from certification.findings import Finding, judgement, overall, scope
 from certification.journal.records import sha256
 from certification.journal.replay import replay
 from certification.report.layout import PAPERS
@@ -31,7 +33,9 @@ _ASK = "Do not rely on it. Obtain the evidence again from whoever made it."
 def verify(path: Path, trust: list[Path]) -> Json:
     """A report that lies in its folder is checked with the folder."""
     trusted = [each for file in trust for each in signature.load_certificates(file)]
-    in_its_folder = path.name == REPORT and (path.parent / MANIFEST).exists()
+    in_its_folder = path.name == REPORT and any(
+        (path.parent / name).exists() for name in (MANIFEST, RESULTS)
+    )
     folder = path if path.is_dir() else path.parent if in_its_folder else None
     if folder and not any((folder / name).exists() for name in (MANIFEST, RESULTS, REPORT)):
         raise InputError(f"{folder} holds no cardcert evidence.")
@@ -68,40 +72,49 @@ def _embedded(
     content = attached.get(RESULTS, b"")
     try:
         results = parse_results(content, f"The report's {RESULTS}")
-    except InputError as error:
-        if "Upgrade" in str(error):
-            raise
-        return None, [
-            Finding(
-                "verify.report",
-                "fail",
-                "The report is missing or damaged, or carries no results.",
-                _ASK,
-            )
-        ]
+    except NewerFormatError:
+        raise
+    except InputError:
+        return None, [_bad_report("The report is missing or damaged, or carries no results.")]
     hashes = results["files"] | {RESULTS: sha256(content)}
     if attached.get(EMBEDDED_HASHES) != as_text(hashes):
-        finding = Finding(
-            "verify.report", "fail", "The report's hashes are not those of its results.", _ASK
-        )
-    elif _drawn_alike(results["software"], software()):
-        drawn = (
-            pdf_of(content, paper=paper)
-            for paper in sorted(PAPERS, key=lambda x: x != results["paper"])
-        )
-        # A signature is added to the end of the file that it signs.
-        same = any(pdf == x if signed.state == "unsigned" else pdf.startswith(x) for x in drawn)
-        message = f"The report is {'' if same else 'not '}what its results draw."
-        finding = Finding(
-            "verify.report", "pass" if same else "fail", message, "" if same else _ASK
-        )
+        finding = _bad_report("The report's hashes are not those of its results.")
+    elif not _follows_from_its_findings(results):
+        finding = _bad_report("The report's verdicts do not follow from its findings.")
+    elif signed.state != "unsigned" and not signature.adds_only_itself(pdf):
+        finding = _bad_report("More than one invisible signature was added to the report.")
     else:
-        message = (
-            "The report was drawn by other software, so its pages cannot be compared with"
-            " its results."
-        )
-        finding = Finding("verify.report", "not_assessed", message)
+        finding = _compare_pages(pdf, signed, content, results)
     return (results, hashes), [finding]
+
+
+def _bad_report(message: str) -> Finding:
+    return Finding("verify.report", "fail", message, _ASK)
+
+
+def _follows_from_its_findings(results: Json) -> bool:
+    findings = msgspec.convert(results["findings"], list[Finding])
+    parts = [(game, [x for x in findings if x.game == game["name"]]) for game in results["games"]]
+    return all(
+        (part["verdict"], part["scope"]) == (overall(own), scope(own))
+        for part, own in [(results, findings), *parts]
+    )
+
+
+def _compare_pages(
+    pdf: bytes, signed: signature.Signature, content: bytes, results: Json
+) -> Finding:
+    for paper in sorted(PAPERS, key=lambda paper: paper != results["paper"]):
+        drawn = pdf_of(content, paper=paper)
+        if pdf == drawn if signed.state == "unsigned" else pdf.startswith(drawn):
+            return Finding("verify.report", "pass", "The report is what its results draw.")
+    if _drawn_alike(results["software"], software()):
+        return _bad_report("The report is not what its results draw.")
+    message = (
+        "Other software drew the report, so its pages were not compared with its results."
+        " `cardcert report` draws pages that can be relied on."
+    )
+    return Finding("verify.report", "not_assessed", message)
 
 
 def _drawn_alike(then: Json, now: Json) -> bool:
@@ -126,14 +139,10 @@ def _folder(folder: Path, embedded: tuple[Json, Hashes] | None) -> Iterator[Find
         lists.append({**embedded[1], REPORT: present.get(REPORT, "")})
     for listed in lists:
         for name in sorted({*listed, *present}):
-            if listed.get(name) != present.get(name):
-                faults[name] = (
-                    "is missing"
-                    if name not in present
-                    else "was changed"
-                    if name in listed
-                    else "was added"
-                )
+            if name not in present:
+                faults[name] = "is missing"
+            elif listed.get(name) != present[name]:
+                faults[name] = "was changed" if name in listed else "was added"
     for name, fault in faults.items():
         yield Finding("verify.files", "fail", f"{name} {fault}.", _ASK)
     if not faults:

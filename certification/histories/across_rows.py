@@ -10,6 +10,7 @@ from certification.histories.explanations import Change
 from certification.histories.meter import apparent_rate, below_the_floor, wrong_movements
 from certification.histories.register import Order, Placed, Register
 from certification.histories.sequence import Sequence
+from certification.wording import counted
 from specs.model import Spec
 from specs.settings import with_values
 from specs.video_poker import VideoPokerRules
@@ -88,7 +89,7 @@ def _check_the_meter(
             changes.append(("jackpot_contribution_basis_points", rate))
         across.changes = [x for x in changes if not count(with_values(spec, dict([x])), order, 1)]
     elif seen.total():
-        message = f"The meter moves as it should between {seen.total():,} pairs of rounds."
+        message = f"The meter moves as it should between {counted(seen.total(), 'pair')} of rounds."
         across.findings.append(Finding("history.meter", "pass", message))
     else:
         across.findings.append(

@@ -120,11 +120,7 @@ class _Files:
                 while rows := list(islice(history.rows, ROWS_PER_BATCH)):
                     self._progress(f"Auditing {path.name}", source.bytes_read, source.size or 0)
                     job = Job(
-                        self._spec,
-                        history.mapping,
-                        number,
-                        self._options.forced,
-                        packed(rows),
+                        self._spec, history.mapping, number, self._options.forced, packed(rows)
                     )
                     pickle.dump(job[1:], self._spool)
                     self._batches += 1
@@ -162,12 +158,9 @@ def _of_rounds(totals: Counter[str]) -> Iterator[Finding]:
             "",
             rule,
         )
-    if totals["voids"] and not totals["wrong"]:
-        yield Finding(
-            "history.refund",
-            "pass",
-            f"Every stake is refunded in {counted(totals['voids'], 'void')}.",
-        )
+    if not totals["wrong_refunds"] and (right := totals["right_refunds"]):
+        message = f"Every stake is refunded in {counted(right, 'void')}."
+        yield Finding("history.refund", "pass", message)
     elif not totals["voids"]:
         yield Finding("history.refund", "not_assessed", "Refunds: the history has no void.")
     if unchecked := totals["awards_unchecked"]:

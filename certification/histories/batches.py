@@ -113,7 +113,9 @@ def settle_batch(job: Job) -> Batch:
             batch.mismatched.append(row)
         exercised += settled.exercised
         totals["awards_unchecked"] += settled.award_unchecked
-        if not settled.void:
+        if settled.void:
+            totals["wrong_refunds" if settled.faults else "right_refunds"] += 1
+        else:
             totals["played"] += settled.due_minor is not None
             totals["staked_minor"] += settled.staked_minor
             totals["paid_minor"] += settled.paid_minor

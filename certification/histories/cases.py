@@ -24,9 +24,8 @@ def case_rows(spec: Spec) -> list[list[str]]:
             cells |= dict.fromkeys(RESULTS, "") | {"status": "complete", FORCED: "yes"}
             values = [cells.get(column, "") for column in columns[1:]]
             # With a letter, since a number would make it part of a series with gaps.
-            round_id = scenario.id + (
-                f".{ascii_lowercase[number % 26] * (number // 26 + 1)}" if len(rounds) > 1 else ""
-            )
+            letters = ascii_lowercase[number % 26] * (number // 26 + 1)
+            round_id = f"{scenario.id}.{letters}" if len(rounds) > 1 else scenario.id
             rows.setdefault(tuple(values), [round_id, *values])
     return [columns, *rows.values()]
 
@@ -45,11 +44,9 @@ def _rounds(spec: Spec, scenario: Scenario) -> Iterator[dict[str, str]]:
 
 def _cells(spec: Spec, steps: list[Played]) -> dict[str, str]:
     def standing_alone(step: Played) -> object:
-        return (
-            getattr(step.before.state, "wagers", None)
-            if isinstance(step.move, QuickReplay)
-            else step.move
-        )
+        if isinstance(step.move, QuickReplay):
+            return getattr(step.before.state, "wagers", None)
+        return step.move
 
     cells = cells_of(
         (encode_move(standing_alone(x)), list(map(encode_event, x.events))) for x in steps

@@ -27,14 +27,9 @@ def below_the_floor(
 ) -> Iterator[Placed]:
     for entry in entries:
         if entry.meter_minor is not None and entry.meter_minor < jackpot.floor_minor:
-            expected, short_minor = (
-                f"{money(jackpot.floor_minor)} or more",
-                entry.meter_minor - jackpot.floor_minor,
-            )
-            yield _at(
-                entry,
-                Fault("meter", "jackpot.floor", expected, money(entry.meter_minor), short_minor),
-            )
+            expected, found = f"{money(jackpot.floor_minor)} or more", money(entry.meter_minor)
+            short_minor = entry.meter_minor - jackpot.floor_minor
+            yield _at(entry, Fault("meter", "jackpot.floor", expected, found, short_minor))
 
 
 def wrong_movements(
@@ -49,8 +44,8 @@ def wrong_movements(
     unreversed: list[Span] = []
     """Where the meter would be if the voids just before had been left in it."""
     previous: Entry | None = None
-    for entry in (entry for entry in entries if not entry.forced):
-        if previous and sequence.gaps and _across_a_gap(previous, entry, sequence):
+    for entry, follows_a_gap in _of_random_play(entries, sequence):
+        if follows_a_gap:
             spans, unreversed = [], []
         added = contribution(jackpot, entry.staked_minor).amount_micro
         is_a_repeat = bool(sequence.repeats) and entry[:2] in sequence.repeats
@@ -65,31 +60,26 @@ def wrong_movements(
             if fitting := _within(now, shown):
                 now = fitting
             else:
-                if (
-                    previous
-                    and now
-                    and entry.sound
-                    and not is_a_repeat
-                    and entry.meter_minor >= jackpot.floor_minor
-                ):
+                is_reported = is_a_repeat or entry.meter_minor < jackpot.floor_minor
+                if previous and now and entry.sound and not is_reported:
                     left_in = _within([(x + added, y + added) for x, y in unreversed], shown)
                     yield _blame(previous, entry, now[0], bool(left_in), money)
                 now = [shown, *now][:_SPANS_KEPT]
 
         unreversed = now if entry.void else []
-        if entry.void:
-            now = [(low - added, high - added) for low, high in now]
-        elif entry.award_minor:
-            now = [
-                (
-                    meter_after(jackpot, low, entry.award_minor),
-                    meter_after(jackpot, high, entry.award_minor),
-                )
-                for low, high in now
-            ]
+        now = [_after(entry, span, jackpot, added) for span in now]
         unknown = not entry.sound or (entry.award_minor and entry.meter_minor is None)
         spans = [] if unknown else [*now, *spans][:_SPANS_KEPT] if is_a_repeat else now
         previous = entry
+
+
+def _after(entry: Entry, span: Span, jackpot: JackpotRules, added_micro: int) -> Span:
+    if entry.void:
+        return span[0] - added_micro, span[1] - added_micro
+    if entry.award_minor:
+        low, high = (meter_after(jackpot, end, entry.award_minor) for end in span)
+        return low, high
+    return span
 
 
 def _within(spans: list[Span], shown: Span) -> list[Span]:
@@ -97,21 +87,27 @@ def _within(spans: list[Span], shown: Span) -> list[Span]:
     return [(max(x, low), min(y, high)) for x, y in spans if x <= high and y >= low]
 
 
-def _across_a_gap(one: Entry, other: Entry, sequence: Sequence) -> bool:
-    return (
-        one.prefix == other.prefix
-        and (one.prefix, max(one.number or 0, other.number or 0)) in sequence.gaps
-    )
+def _of_random_play(entries: Iterable[Entry], sequence: Sequence) -> Iterator[tuple[Entry, bool]]:
+    """Each with whether a round is missing since the last. A forced one may border that gap."""
+    latest: dict[str, int] = {}
+    after_a_gap = False
+    for entry in entries:
+        if sequence.gaps and entry.number is not None:
+            before, latest[entry.prefix] = latest.get(entry.prefix), entry.number
+            after_a_gap |= (
+                before is not None and (entry.prefix, max(before, entry.number)) in sequence.gaps
+            )
+        if not entry.forced:
+            yield entry, after_a_gap
+            after_a_gap = False
 
 
 def _blame(
     previous: Entry, entry: Entry, due: Span, void_left_in: bool, money: Callable[[int], str]
 ) -> Placed:
     low, high, found = due[0] // MICRO_PER_MINOR, due[1] // MICRO_PER_MINOR, entry.meter_minor or 0
-    expected, difference = (
-        " or ".join(dict.fromkeys(map(money, (low, high)))),
-        found - (high if found > high else low),
-    )
+    expected = " or ".join(dict.fromkeys(map(money, (low, high))))
+    difference = found - (high if found > high else low)
     if entry.meter_slack_minor:
         award = f"one that fits a meter of {money(found)}"
         return _at(

@@ -34,9 +34,9 @@ class Sequence:
                 continue
             if entry.number == before.number:
                 self.repeats.add(entry[:2])
-                earlier = f"line {before.line}" + (
-                    f" of {self._names[before.file]}" if len(self._names) > 1 else ""
-                )
+                earlier = f"line {before.line}"
+                if len(self._names) > 1:
+                    earlier += f" of {self._names[before.file]}"
                 fault = Fault(
                     "repeated_id", "", "a new round id", f"that of {earlier}", entry.staked_minor
                 )

@@ -87,9 +87,8 @@ class DrawReader:
         for number, text in enumerate(source.text_lines(), start=1):
             if not started and (_is_data(text) or titles > 20):
                 started = True
-                self.notes += (
-                    [f"Passed over {counted(titles, 'line')} of titles."] if titles else []
-                )
+                if titles:
+                    self.notes.append(f"Passed over {counted(titles, 'line')} of titles.")
             if text.translate(_PUNCTUATION).strip():
                 titles += not started
                 if started:
@@ -109,10 +108,11 @@ class DrawReader:
                 if apart is None:
                     apart = len(_words(cells[0])) > 1
                     how = "Each cell is a draw." if apart else "The cells of a row are one draw."
-                    self.notes += [how] if len(names) > 1 else []
+                    if len(names) > 1:
+                        self.notes.append(how)
                 yield from ((row.line, text) for text in (cells if apart else [" ".join(cells)]))
-
-        self.notes += [f"{counted(blank, 'blank cell')} held no draw."] if blank else []
+        if blank:
+            self.notes.append(f"{counted(blank, 'blank cell')} held no draw.")
 
     def _values(self, text: str) -> Sequence[int] | str:
         """Or why there are none."""

@@ -73,11 +73,11 @@ class History:
 
     @property
     def notes(self) -> list[str]:
-        lines = self._passed_over
-        totals = (
-            f"Passed over {counted(len(lines), 'row')} of totals or notes: line {listed(lines)}."
-        )
-        return [*dict.fromkeys(self._notes), *([totals] if lines else [])]
+        notes = list(dict.fromkeys(self._notes))
+        if lines := self._passed_over:
+            rows = counted(len(lines), "row")
+            notes.append(f"Passed over {rows} of totals or notes: line {listed(lines)}.")
+        return notes
 
     def _rounds(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:

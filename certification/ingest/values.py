@@ -86,9 +86,8 @@ def _whole(text: str, decimal: str | None, scale: int, round_down: bool) -> int:
         return nearest
     if round_down:
         return int(value)
-    raise UnreadableError(
-        f"{text[:30]!r} is not a whole number{' of pence or cents' * (scale > 1)}"
-    )
+    unit = " of pence or cents" if scale > 1 else ""
+    raise UnreadableError(f"{text[:30]!r} is not a whole number{unit}")
 
 
 class Reader:

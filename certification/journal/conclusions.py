@@ -89,7 +89,7 @@ def _doubts(replay: Replay, ledger: Ledger) -> Iterator[Finding]:
         remedy = "Let its player finish it, or run `cardcert recover --finish`."
         yield doubt("log.open_round", message, remedy, played.number)
     if hidden := list(ledger.seeds.values()):
-        names = listed(f"{x.record.seed}{' (lost)' * x.lost}" for x in hidden)
+        names = listed(f"{x.record.seed} (lost)" if x.lost else x.record.seed for x in hidden)
         rounds = counted(sum(seed.rounds for seed in hidden), "round")
         message = f"Seed {names} is not revealed, so the keys of {rounds} are not proven."
         remedy = "Run `cardcert recover` beside the log's secret, or with its --seed."

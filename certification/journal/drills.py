@@ -4,12 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from certification.journal.faults import (
-    CARD_FAULTS,
-    CAUSE_OF_MALFUNCTION,
-    INTERRUPTIONS,
-    injected,
-)
+from certification.journal.faults import CARD_FAULTS, CAUSE_OF_MALFUNCTION, INTERRUPTIONS, injected
 from certification.journal.session import Chooser, Session
 from certification.journal.stages import Stage, stages_of
 from game.errors import RefusedError

@@ -6,7 +6,6 @@ from typing import Self
 
 from certification.journal.ledger import CommittedSeed, shown_for
 from certification.journal.records import (
-    MAX_NAME_LENGTH,
     MAX_REASON_LENGTH,
     Cause,
     Choice,
@@ -32,12 +31,6 @@ THE_GAME = "cardcert"
 """Who authorises the void that a malfunction brings."""
 RESEED_ROUNDS = 1_000
 RESEED_AFTER = timedelta(minutes=10)
-
-
-def checked_text(what: str, text: str, most: int = MAX_NAME_LENGTH) -> str:
-    if not (text.strip() and len(text) <= most and text.isprintable()):
-        raise InputError(f"{what} must be 1 to {most:,} printable characters.")
-    return text
 
 
 class Journal(Writer):

@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Meta
 
 from game.money import Voided
+from specs.errors import MAX_NAME_LENGTH
 
 LOG_FORMAT_VERSION = 1
 NO_PREVIOUS = "0" * 64
 MAX_LINE_BYTES = 4_000_000
-MAX_NAME_LENGTH = 200
 MAX_REASON_LENGTH = 2_000
 
 Hex = Annotated[str, Meta(pattern="^[0-9a-f]*$", min_length=64, max_length=64)]

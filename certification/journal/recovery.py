@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from certification.journal.journal import Journal, checked_text
+from certification.journal.journal import Journal
 from certification.journal.records import MAX_REASON_LENGTH, Void
 from certification.journal.rounds import round_number
 from certification.journal.session import Session
 from certification.journal.store import beside
-from specs.errors import InputError
+from specs.errors import InputError, checked_text
 
 RECOVERY = "cardcert recover"
 

@@ -1,5 +1,6 @@
 """Check a log from end to end: its chain, its books, its keys, and every card and amount."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -35,6 +36,8 @@ def replay(
     progress: Progress = quietly,
 ) -> Replay:
     """`head` and `spec` are what the log should have. `keep` gets every round, or `only` one."""
+    if head is not None and not re.fullmatch("[0-9a-f]{64}", head := head.strip().lower()):
+        raise InputError("The head must be a SHA-256 hash: 64 hex digits.")
     with opened(path) as source:
         reader = _Reader(source, head, keep, only, progress)
         for found in workers.map(mismatches, reader.shards(), first=_SHARDS_BEFORE_WORKERS):

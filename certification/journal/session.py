@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from certification.journal.cabinet import Cabinet
-from certification.journal.journal import Journal, checked_text
+from certification.journal.journal import Journal
 from certification.journal.ledger import shown_for
 from certification.journal.lines import difference
 from certification.journal.records import Cause, Deposit, Move, Opening, Resume, Void, sha256
@@ -22,6 +22,7 @@ from game.seat import Seat
 from game.wild_five.model import QuickReplay
 from rng.keys import Use
 from rng.stream import KEY_BYTES
+from specs.errors import checked_text
 
 Chooser = Callable[[Any], object]
 """A player: the move to make in a state."""
@@ -43,6 +44,15 @@ class Resumed(NamedTuple):
 class _FaultError(Exception):
     def __init__(self, cause: Cause, reason: str | None) -> None:
         self.cause, self.reason = cause, reason or cause
+
+
+def _refuse_a_bad_stack(seat: Seat, move: object, cards: ForcedCards) -> None:
+    """An auditor's mistake is no malfunction of the game, and so no way to a void."""
+    try:
+        seat.play(move, cards)
+    except MalfunctionError as error:
+        cards.waiting = ()
+        raise RefusedError(error.rule, f"The stack was dropped, as {error.reason}") from None
 
 
 class Session:
@@ -145,6 +155,7 @@ class Session:
         try:
             seat, events = before.play(move, self.cabinet.cards(forced))
         except MalfunctionError as error:
+            _refuse_a_bad_stack(before, move, forced)
             raise _FaultError("impossible_card", str(error)) from None
         except OSError as error:
             raise _FaultError("rng_failure", f"The RNG failed: {error}") from None

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from certification.journal.records import Void
+from certification.journal.records import Move, Void
 from certification.journal.redeal import MismatchError, redeal
 from certification.journal.rounds import Logged, Round
-from certification.wording import move_in_words, wager_name
+from certification.wording import in_words, move_in_words, wager_name
 from game.card_source import KeyedCards
 from game.codec import encode_move
 from game.money import MICRO_PER_MINOR
@@ -33,9 +33,8 @@ def story(spec: Spec, played: Round) -> Json:
     steps = []
     for index, logged in enumerate(played.moves, start=1):
         steps.append(teller.step(logged) | verdicts.get(logged.line, {}))
-        steps += [_step("", "The round was interrupted, and resumed.")] * played.resumed.count(
-            index
-        )
+        for _ in range(played.resumed.count(index)):
+            steps.append(_step("", "The round was interrupted, and resumed."))
     if played.void:
         steps.append(teller.void(played.void))
     cited = {amount["rule"] for step in steps for amount in step["amounts"]}
@@ -70,19 +69,16 @@ def _judged_choices(spec: Spec, played: Round) -> dict[int, Json]:
     from certification.advice import ranked_moves
 
     def money(amount_minor: Fraction) -> str:
-        return (
-            f"{'-' * (amount_minor < 0)}{spec.currency.symbol}{float(abs(amount_minor)) / 100:,.4f}"
-        )
+        sign = "-" if amount_minor < 0 else ""
+        return f"{sign}{spec.currency.symbol}{float(abs(amount_minor)) / 100:,.4f}"
 
     def essence(move: object) -> object:
         return frozenset(move.hold) if hasattr(move, "hold") else move
 
     meter_minor = played.moves[1].meter_micro // MICRO_PER_MINOR
     ranked = ranked_moves(spec, dealt.seat.state, meter_minor)
-    (best, most), worth = (
-        ranked[0],
-        {essence(move): ev for move, ev in ranked}[essence(chosen.move)],
-    )
+    best, most = ranked[0]
+    worth = next(ev for move, ev in ranked if essence(move) == essence(chosen.move))
     text = f"That was the best choice, worth {money(worth)} on average."
     if worth < most:
         better = move_in_words(encode_move(best), spec.currency.format)
@@ -91,13 +87,22 @@ def _judged_choices(spec: Spec, played: Round) -> dict[int, Json]:
     return {played.moves[1].line: {"choice": choice | {"text": text}}}
 
 
+def _in_lower_case(line: str) -> str:
+    return in_words(line).lower()
+
+
+def _kept(cards: str, choice: Json, key: str = "discard") -> str:
+    """None are, on a fold."""
+    return " ".join(card for card in cards.split() if key in choice and card != choice[key])
+
+
 class _Teller:
     def __init__(self, spec: Spec) -> None:
         self._money = spec.currency.format
         self._rules = {rule.id for rule in spec.rules}
         self._video_poker = spec.family == "video_poker"
         self._pays = {name: line.pay for name, line in spec.pay_lines()}
-        self._up_card = ""
+        self._up_card = self._dealt = ""
 
     def step(self, logged: Logged) -> Json:
         record = logged.record
@@ -105,7 +110,7 @@ class _Teller:
             who = f"For the player, {record.by} chose" if record.by else "The player chose"
             step = _step(record.time, f"{who}: {move_in_words(record.move, self._money)}.")
             for event in record.events:
-                for kind, part in self._parts(event, record.move):
+                for kind, part in self._parts(event, record):
                     step[kind].append(part)
         except (LookupError, TypeError, ValueError, AttributeError, InputError):
             step = _step(record.time, "This record makes no sense as a move of this game.")
@@ -132,7 +137,9 @@ class _Teller:
         amount = {"what": what, "amount_minor": amount_minor, "amount": shown}
         return "amounts", amount | {"rule": str(rule) if rule in self._rules else ""}
 
-    def _parts(self, event: Json, move: Json) -> Iterator[tuple[str, Json]]:
+    def _parts(self, event: Json, record: Move) -> Iterator[tuple[str, Json]]:
+        move = record.move
+
         def cards(label: str, names: str, marked: str | None = None) -> tuple[str, Json]:
             return "cards", {"label": label, "cards": str(names), "marked": str(marked or "")}
 
@@ -150,14 +157,15 @@ class _Teller:
                 fraction = f"{event['amount_micro'] % MICRO_PER_MINOR:04}".rstrip("0")
                 yield kind, amount | {"amount": amount["amount"] + fraction}
             case "dealt":
+                self._dealt = event["cards"]
                 yield cards("Dealt", event["cards"])
             case "drawn":
                 for number, hand in enumerate(event["hands"], start=1):
-                    yield cards(f"Hand {number}", hand["cards"], move["hold"])
+                    yield cards(f"Hand {number}", hand["cards"], str(move["hold"]))
                     if (pay := self._pays.get(f"base.{hand['line']}")) is not None:
                         how = "a share of the jackpot" if pay == "jackpot" else f"{pay} for 1"
                         rule = "jackpot.split" if pay == "jackpot" else "pay.times_price"
-                        what = f"Hand {number}: {hand['line']}, {how}"
+                        what = f"Hand {number}: {_in_lower_case(hand['line'])}, {how}"
                         yield self._amount(what, hand["win_minor"], rule)
             case "jackpot_awarded":
                 meter = self._money(event["meter_before_micro"] // MICRO_PER_MINOR)
@@ -173,21 +181,25 @@ class _Teller:
                 what = f"The win after {event['picked']} against {self._up_card}"
                 yield self._amount(what, event["win_minor"], rule)
             case "revealed":
-                yield cards("Dealer", event["dealer_cards"])
+                showdown = next((x for x in record.events if x["event"] == "showdown"), {})
+                yield cards("Player", self._dealt, _kept(self._dealt, move))
+                dealer = event["dealer_cards"]
+                yield cards("Dealer", dealer, _kept(dealer, showdown, "dealer_discard"))
                 yield cards("Community", event["community"])
             case "showdown":
                 discard = event["dealer_discard"]
                 choice = f"discards {discard}" if discard else "stands"
                 qualifies = "qualifies" if event["qualified"] else "does not qualify"
                 what = (
-                    f"The dealer {choice}, and {qualifies} with {event['dealer_hand']}."
-                    f" The player has {event['player_hand']}"
+                    f"The dealer {choice}, and {qualifies} with"
+                    f" {_in_lower_case(event['dealer_hand'])}. The player has"
+                    f" {_in_lower_case(event['player_hand'])}"
                 )
                 yield self._amount(what, None, event["dealer_rule"])
             case "settled":
                 for each in event["wagers"]:
                     what = f"{wager_name(each['wager'])} returns"
-                    what += f", on the line {each['line']}" if each["line"] else ""
+                    what += f", on the line {_in_lower_case(each['line'])}" if each["line"] else ""
                     yield self._amount(what, each["returned_minor"], each["rule"])
                     if each["cut_minor"]:
                         yield self._amount(

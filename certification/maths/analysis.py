@@ -164,10 +164,8 @@ def assumed_values(analysis: Analysis) -> list[dict[str, object]]:
                 and isinstance(setting.value, int)
                 and "_min" not in name.removesuffix("_minor")
             ):
-                rtp, raised = (
-                    analysis.rtp(wager),
-                    analysis.rtp_under(name, setting.value + 1, wager),
-                )
+                rtp = analysis.rtp(wager)
+                raised = analysis.rtp_under(name, setting.value + 1, wager)
                 change = None if rtp is None or raised is None else float(raised - rtp)
             found.append(
                 {"name": name, "value": setting.value, "wager": wager, "rtp_per_step": change}

@@ -1,6 +1,7 @@
 """`rng test`: the whole battery on one sample, a user's or our own."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
 from certification.findings import Finding, judgement
@@ -111,10 +112,12 @@ def _rows(source: Source, layout: Layout, workers: Workers, progress: Progress) 
     if reader.faulty_rows:
         notes.append(f"{counted(reader.faulty_rows, 'faulty line')} took no part in the tests.")
     tests, needed = judged(draws.results_of(tally)), draws.rows_needed(reader.form)
-    about = {"format": reader.format, "read_as": _in_words(reader.format, reader.form, reader.low)}
-    return (
-        _result(tests, reader.format, tally.rows, needed, reader.faults) | about | {"notes": notes}
-    )
+    return _result(tests, reader.format, tally.rows, needed, reader.faults) | {
+        "format": reader.format,
+        "form": asdict(reader.form),
+        "read_as": _in_words(reader.format, reader.form, reader.low),
+        "notes": notes,
+    }
 
 
 def _tally(shard: tuple[Array, Form, int]) -> draws.Tally:
@@ -154,7 +157,7 @@ def judge_our_generator(
     else:
         result = _result(tests, unit, count, draws.rows_needed(cards.form), [])
         how = f"{_in_words(unit, cards.form, 0)}, from cardcert's own generator"
-        result |= {"format": unit, "read_as": how, "notes": []}
+        result |= {"format": unit, "form": asdict(cards.form), "read_as": how, "notes": []}
     result["notes"] += [
         f"{x['id']} raised an alarm, so a fresh sample was tested: {x['verdict']}."
         for x in tests

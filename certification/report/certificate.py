@@ -4,13 +4,19 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping
 
 from certification.report import evidence_chapters, verdict_chapters
-from certification.report.layout import Block, Contents, Heading, Text, build_pdf
+from certification.report.layout import Block, Contents, Heading, Text, Together, build_pdf
 from certification.report.table import Table
 from certification.report.verdict_chapters import title_of
 from specs.json_text import Json
 
 _TITLE = "Game compliance test report"
 _UNSET = "Not stated"
+_THRESHOLDS = {
+    "minimum_rtp_percent": "Minimum return {:g}%.",
+    "side_bets_alone": "A side bet is judged alone.",
+    "double_rtp_percent": "A double returns {}%.",
+    "top_award_once_in": "Top award at least once in {:,}.",
+}
 _SCOPE = (
     "This report is test evidence, not an accredited certificate. Its results apply only to the"
     " items named here by their hashes. Each finding says whose evidence it is: the game's"
@@ -35,14 +41,12 @@ def draw_report(
         "Supplier audits": evidence_chapters.supplier_data,
         "Hashes": lambda _: _hashes(results, hashes),
         "Method": _method,
-        "Reproduction and sign-off": _sign_off,
     }
     blocks: list[Block] = [Text(_TITLE, "title")]
     for number, (title, chapter) in enumerate(chapters.items(), start=1):
-        blocks += [
-            Heading(f"{number}. {title}", new_page=number in (2, 3, len(chapters) - 1)),
-            *chapter(results),
-        ]
+        blocks += [Heading(f"{number}. {title}", new_page=number in (2, 3)), *chapter(results)]
+    last = Heading(f"{len(chapters) + 1}. Reproduction and sign-off")
+    blocks.append(Together([last, *_sign_off(results)]))
     return build_pdf(
         blocks, _TITLE, f"cardcert report {report_id}", paper or results["paper"], attached
     )
@@ -51,13 +55,21 @@ def draw_report(
 def _identity(results: Json, report_id: str) -> Iterator[Block]:
     origin = "Chosen by the user" if results["seed_chosen_by_user"] else "From the operating system"
     deviations = ["--quick left checks out, so this run cannot pass."] if results["quick"] else []
+    standard = results["standard"]
+    if not standard["bundled"]:
+        deviations.append("The standard's profile is the tester's own file, standard.json.")
+    thresholds = " ".join(
+        words.format(standard["thresholds"][name])
+        for name, words in _THRESHOLDS.items()
+        if standard["thresholds"][name]
+    )
     rows = [
         ["Report", f"{report_id}, tested and issued {results['created']}"],
         *(
             [role.capitalize(), results[role] or _UNSET]
             for role in ("laboratory", "customer", "author")
         ),
-        ["Standard", results["standard"]["title"]],
+        ["Standard", f"{standard['title']}\n{thresholds}".strip()],
         ["Made with", f"cardcert {results['software']['versions'].get('cardcert', '')}"],
         ["Seed", f"{origin}: {results['seed']}"],
     ]

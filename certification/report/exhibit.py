@@ -43,6 +43,7 @@ def _blocks(replayed: Json, story: Json) -> Iterator[Block]:
         ["The log's replay", Badge(replayed["verdict"])],
     ]
     yield Table("", ("", ""), rows)
+    yield Text("A heavy edge marks a card that was held, kept or picked.", "note")
     for number, step in enumerate(story["steps"], start=1):
         title, note = f"{number}. {step['text']}", step.get("choice", {}).get("text", "")
         if hands := step["cards"]:
@@ -86,7 +87,7 @@ def _blocks(replayed: Json, story: Json) -> Iterator[Block]:
 
 
 def _hands(hands: Sequence[Json], width: float) -> Drawing:
-    """Three to a row. A card that was held or picked has a heavy edge."""
+    """Three to a row. A card that was held, kept or picked has a heavy edge."""
     row_height = _CARD_HEIGHT + 14
     drawing = Drawing(width, row_height * -(-len(hands) // 3) + 2)
     for index, hand in enumerate(hands):

@@ -112,7 +112,14 @@ class Contents:
     pass
 
 
-Block = Text | Heading | Table | Figure | Contents
+@dataclass(frozen=True)
+class Together:
+    """On one page."""
+
+    blocks: Sequence["Block"]
+
+
+Block = Text | Heading | Table | Figure | Contents | Together
 
 
 def _paragraph(content: str, style: ParagraphStyle) -> Paragraph:
@@ -202,10 +209,10 @@ class _Document(SimpleDocTemplate):
 
     def afterFlowable(self, flowable: Flowable) -> None:  # noqa: N802
         if heading := self.headings.get(id(flowable)):
-            self.pages_of_chapters += [self.page] if heading.is_chapter else []
-            key = f"chapter-{len(self.pages_of_chapters)}" + (
-                "" if heading.is_chapter else f"-{heading.title}"
-            )
+            if heading.is_chapter:
+                self.pages_of_chapters.append(self.page)
+            chapter = f"chapter-{len(self.pages_of_chapters)}"
+            key = chapter if heading.is_chapter else f"{chapter}-{heading.title}"
             self.canv.bookmarkPage(key, fit="XYZ", top=self.frame._y + 40)  # type: ignore[attr-defined]
             self.canv.addOutlineEntry(
                 heading.title, key, level=int(not heading.is_chapter), closed=True
@@ -222,27 +229,33 @@ class _Document(SimpleDocTemplate):
                     # The heading above has already made room, and must not be left behind.
                     yield from parts[isinstance(before, Heading) and bool(block.title) :]
                 case Heading():
-                    if not isinstance(before, Heading):
-                        yield (
-                            PageBreak()
-                            if block.new_page
-                            else CondPageBreak(65 * mm if block.is_chapter else 55 * mm)
-                        )
-                    self.headings[
-                        id(
-                            title := _text(
-                                block.title, "chapter" if block.is_chapter else "section"
-                            )
-                        )
-                    ] = block
+                    if block.new_page:
+                        yield PageBreak()
+                    elif not isinstance(before, Heading):
+                        yield CondPageBreak(65 * mm if block.is_chapter else 55 * mm)
+                    title = _text(block.title, "chapter" if block.is_chapter else "section")
+                    self.headings[id(title)] = block
                     yield title
                 case Figure():
                     caption = [_text(block.title, "heading")] if block.title else []
                     note = [_text(block.note, "note")] if block.note else []
                     yield platypus.KeepTogether([*caption, block.draw(width), *note])
+                case Together():
+                    inside = self.flowables(block.blocks, pages)
+                    yield platypus.KeepTogether(
+                        [x for x in inside if not isinstance(x, CondPageBreak)]
+                    )
                 case Contents():
-                    chapters = [x.title for x in blocks if isinstance(x, Heading) and x.is_chapter]
+                    chapters = list(_chapters(blocks))
                     yield from (_text("Contents", "heading"), _contents(chapters, pages, width))
+
+
+def _chapters(blocks: Sequence[Block]) -> Iterable[str]:
+    for block in blocks:
+        if isinstance(block, Together):
+            yield from _chapters(block.blocks)
+        elif isinstance(block, Heading) and block.is_chapter:
+            yield block.title
 
 
 def _contents(chapters: list[str], pages: Sequence[int], width: float) -> Flowable:

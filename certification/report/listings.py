@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from certification.report.spreadsheets import write_csv
@@ -41,8 +42,13 @@ def junit_xml(results: Json) -> bytes:
         suite = SubElement(
             suites, "testsuite", {x: str(y) for x, y in counts.items()}, name=game["name"]
         )
+        times: Counter[str] = Counter()
         for finding in (each for each in results["findings"] if each["game"] == game["name"]):
-            case = SubElement(suite, "testcase", classname=game["name"], name=finding["id"])
+            name = finding["id"]
+            times[name] += 1
+            if times[name] > 1:  # a CI server would show only one of each name
+                name += f" ({times[name]})"
+            case = SubElement(suite, "testcase", classname=game["name"], name=name)
             if kind := _JUNIT.get(finding["verdict"]):
                 message = _NOT_XML.sub("?", finding["message"])
                 SubElement(case, kind, message=message).text = _NOT_XML.sub(

@@ -25,7 +25,7 @@ def simulation_tables(result: dict[str, Any]) -> Iterator[Table]:
         note = "The interval is too narrow in a run that is too short to meet the top awards often."
     yield Table("Simulation", ("Figure", "Value"), rows, note)
 
-    for wager, lines in result.get("lines", {}).items():
+    for wager, lines in result["lines"].items():
         counts: list[list[Cell]] = [
             [
                 line,

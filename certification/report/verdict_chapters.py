@@ -65,28 +65,23 @@ def verdicts(results: Json) -> Iterator[Block]:
         [x for x in findings_of(results, game) if x["verdict"] == game["verdict"] != "pass"]
         for game in games
     ]
-    # As many for each game as keep them all on one page.
-    most = max(
-        n
-        for n in range(1, _ROWS_ON_THE_VERDICT_PAGE + 1)
-        if n == 1 or sum(min(n, len(x)) for x in deciding) <= _ROWS_ON_THE_VERDICT_PAGE
-    )
+    # As many for each game as keep them all on one page. A game's own row and title take room too.
+    room = _ROWS_ON_THE_VERDICT_PAGE - 3 * max(0, len(games) - 2)
+    fitting = (n for n in range(1, room + 1) if sum(min(n, len(x)) for x in deciding) <= room)
+    most = max(fitting, default=1)
     for game, findings in zip(games, deciding, strict=True):
         findings.sort(key=lambda finding: finding["source"] != "supplier")
         rows = [
             [x.get("clause", ""), _found(x, 330), _cut(x.get("remedy", ""), 130)]
             for x in findings[:most]
         ]
-        note = (
-            f"And {len(findings) - most:,} more: see chapter 3 and {FINDINGS_CSV}."
-            if len(findings) > most
-            else ""
-        )
+        more = len(findings) - most
+        note = f"And {more:,} more: see chapter 3 and {FINDINGS_CSV}." if more > 0 else ""
         why = "fails" if game["verdict"] == "fail" else "is inconclusive"
         yield Table(
             f"Why {game['name']} {why}", ("Clause", "Finding and evidence", "Remedy"), rows, note
         )
-        if game["verdict"] == "pass":
+        if game["verdict"] == "pass" and len(games) <= 2:
             yield from _what_passed(results, game)
 
 

@@ -17,7 +17,7 @@ from game.money import MICRO_PER_MINOR
 from specs.errors import InputError
 
 TOP_UP_MINOR = 1_000_000
-DOUBLE_PRESS_SECONDS = 0.5
+DOUBLE_PRESS_SECONDS = 0.75  # longer than a held key takes to start repeating
 
 COMMON_KEYS = {"B": "best play", "M": "malfunction", "+": "add money", "Q": "quit"}
 
@@ -79,9 +79,9 @@ class LiveTable(TableScreen):
         self.redraw()
 
     def redraw(self) -> None:
-        marks = (["TEST"] if self.session.journal.ledger.any_fixed_seed else []) + (
-            ["STACKED"] if self.session.stack else []
-        )
+        marks = ["TEST"] if self.session.journal.ledger.any_fixed_seed else []
+        if self.session.stack:
+            marks.append("STACKED")
         self.draw(
             self.view, shown_for(self.session.books, 0), self.session.player, marks, self.notice
         )

@@ -31,7 +31,7 @@ def table_for(
     # Forced cards make it a test, whatever deals the rest.
     with (
         Journal(log, spec, seed=seed or (fresh_seed() if stack else None)) as journal,
-        _seat(log, player) as name,
+        _seat(journal, player) as name,
     ):
         session = Session(journal, name)
         session.stack, rules = stack, session.seat.engine.rules
@@ -49,11 +49,11 @@ def table_for(
 
 
 @contextmanager
-def _seat(log: Path, player: str | None) -> Iterator[str]:
+def _seat(journal: Journal, player: str | None) -> Iterator[str]:
     """A second table on one log is another player, and a table opened again is the same one."""
-    for name in (
-        [f"player {number}" for number in range(1, _SEATS + 1)] if player is None else [player]
-    ):
+    log, names = journal.path, [f"player {number}" for number in range(1, _SEATS + 1)]
+    names.sort(key=lambda name: name not in journal.ledger.open_by_player)
+    for name in [player] if player else names:
         lock = FileLock(beside(log, f"seat-{sha256(name.encode(errors='replace'))[:8]}"))
         try:
             lock.acquire(timeout=0)

@@ -1,7 +1,7 @@
 """`replay --view`: the same table, stepping through a log."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.widgets import Input
@@ -10,7 +10,7 @@ from certification.journal.rounds import ByRound, Round
 from certification.table.screen import Popup, TableScreen
 from certification.table.view import view_of
 from certification.wording import move_in_words, verdict_label
-from specs.errors import InputError
+from specs.json_text import Json
 from specs.model import Spec
 
 BIG_WIN_TIMES = 10
@@ -28,18 +28,16 @@ class RecallTable(TableScreen):
         ("t,T", "pay_table"),
         ("q,Q,ctrl+c", "quit"),
     ]
-    KEYS = (
-        {"←→": "move", "↑↓": "round", "G": "go to a round"},
-        {"V": "next void", "W": f"next win of {BIG_WIN_TIMES} times the stake", "Q": "quit"},
-    )
 
-    def __init__(
-        self, spec: Spec, rounds: ByRound[Round], replayed: dict[str, Any], first: int
-    ) -> None:
+    def __init__(self, spec: Spec, rounds: ByRound[Round], replayed: Json, first: Round) -> None:
         super().__init__(spec)
-        if (played := rounds.get(first)) is None:
-            raise InputError("The log has no such round to show.")
-        self._rounds, self._replayed, self.played, self.moves = rounds, replayed, played, 1
+        self._rounds, self._replayed, self.played, self.moves = rounds, replayed, first, 1
+
+    def key_hints(self) -> list[dict[str, str]]:
+        return [
+            {"←→": "move", "↑↓": "round", "G": "go to a round"},
+            {"V": "next void", "W": f"next win of {BIG_WIN_TIMES} times the stake", "Q": "quit"},
+        ]
 
     def on_mount(self) -> None:
         self.board.query_one("#controls").visible = False
@@ -56,7 +54,9 @@ class RecallTable(TableScreen):
             for x in self._replayed["findings"]
             if x.get("round_id") == str(played.number)
         )
-        marks = ["REPLAY", *([f"LOG: {verdict_label(verdict)}"] if verdict != "pass" else [])]
+        marks = ["REPLAY", "TEST"] if self._replayed["test"] else ["REPLAY"]
+        if verdict != "pass":
+            marks.append(f"LOG: {verdict_label(verdict)}")
         try:
             view = view_of(played, self.moves)
             if not (notice := notice or next(faults, "")) and not view.void:
@@ -64,12 +64,8 @@ class RecallTable(TableScreen):
                 notice = f"{record.time}, move {self.moves} of {self._length(played)}: {choice}."
                 notice += f" Paid {self.money(record.shown.paid_minor)}." if view.ended else ""
             self.draw(view, record.shown, played.player, marks, notice)
-        except (
-            LookupError,
-            TypeError,
-            ValueError,
-            AttributeError,
-        ):  # a log that fails may hold anything
+        except (LookupError, TypeError, ValueError, AttributeError):
+            # A log that fails may hold anything.
             self.notify(
                 f"Round {played.number} makes no sense as a round of this game.", severity="error"
             )
@@ -118,6 +114,5 @@ class RecallTable(TableScreen):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.pop_screen()
-        self._go(
-            self._rounds.get(int(event.value or 0)), False, f"There is no round {event.value}."
-        )
+        if event.value:
+            self._go(self._rounds.get(int(event.value)), False, f"There is no round {event.value}.")

@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.containers import VerticalScroll
+from textual.events import Resize
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
@@ -17,6 +18,8 @@ from certification.table.widgets import HIGHLIGHT, Words
 from certification.table.wild_five_board import WildFiveBoard
 from certification.wording import harmless
 from specs.model import Spec
+
+_WIDTH, _HEIGHT = 100, 30
 
 
 class Popup(ModalScreen[None]):
@@ -38,8 +41,6 @@ class TableScreen(App[None]):
     CSS_PATH = "table.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    KEYS: ClassVar[tuple[dict[str, str], ...]] = ()
-    """What each key does, a line of the screen to each dictionary."""
 
     def __init__(self, spec: Spec) -> None:
         super().__init__()
@@ -48,12 +49,16 @@ class TableScreen(App[None]):
         self.board: Board = layout(spec)
         self._status, self._notice = Words(id="status"), Words(id="notice")
 
+    def key_hints(self) -> list[dict[str, str]]:
+        """What each key does, with a dictionary for each line of the screen."""
+        raise NotImplementedError
+
     def compose(self) -> ComposeResult:
         keys = Text("\n").join(
             Text("  ").join(
                 Text.assemble((key, HIGHLIGHT), f" {does}") for key, does in line.items()
             )
-            for line in self.KEYS
+            for line in self.key_hints()
         )
         yield from (self._status, self.board, self._notice, Words(keys, id="keys"))
 
@@ -74,6 +79,12 @@ class TableScreen(App[None]):
             notice = f"{heading}. {self.money(void.money.refund_minor)} refunded. {void.reason}."
         self._notice.say(notice)
         self._notice.set_class(view.void is not None, "alarm")
+
+    def on_resize(self, event: Resize) -> None:
+        self.clear_notifications()
+        if event.size.width < _WIDTH or event.size.height < _HEIGHT:
+            message = f"The table needs a terminal of {_WIDTH} by {_HEIGHT}. Enlarge this one."
+            self.notify(message, severity="warning", timeout=60)
 
     def _fatal_error(self) -> None:
         """Textual would print every local variable, and some of them are keys."""

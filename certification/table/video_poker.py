@@ -27,17 +27,12 @@ class VideoPokerTable(LiveTable):
         ("c,C", "collect"),
         ("w,W", "wallet"),
     ]
-    KEYS = (
-        {
-            "Space": "deal, draw",
-            "←→": "price",
-            "↑↓": "hands",
-            "1-5": "hold, pick",
-            "D": "double",
-            "C": "collect",
-        },
-        {"W": "wallet for wins", **COMMON_KEYS},
-    )
+
+    def key_hints(self) -> list[dict[str, str]]:
+        playing = {"Space": "deal, draw", "←→": "price", "↑↓": "hands", "1-5": "hold"}
+        if self.rules.double:
+            playing |= {"1-5": "hold, pick", "D": "double", "C": "collect"}
+        return [playing, {"W": "wallet for wins", **COMMON_KEYS}]
 
     def action_price(self, step: int) -> None:
         prices = self.rules.prices_minor

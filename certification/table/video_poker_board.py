@@ -18,7 +18,7 @@ from specs.video_poker import VideoPokerRules
 
 _HANDS_ACROSS = 4
 _SMALL_LABEL_WIDTH, _LARGE_LABEL_WIDTH = 22, 48
-_PAY_COLUMNS = 3
+_PAY_COLUMNS, _PAY_WIDTH = 3, 30
 _DOUBLE_RESULTS = {"win": "You win", "push": "A push: you keep", "lose": "You lose. Your win is"}
 
 
@@ -58,6 +58,8 @@ class VideoPokerBoard(Board):
             self.say(name, value)
             self.button(f"{name}-up", "+", not view.in_round)
 
+        for name in ("#double", "#collect"):
+            self.query_one(name).display = "double_multiplier" in self.spec.limits
         latest = view.events.get("double_decided" if "double_shown" in view.events else "drawn")
         if view.in_round and latest:
             self.button("double", "Double", True)
@@ -80,7 +82,7 @@ class VideoPokerBoard(Board):
         cells = []
         for line in rules.pay_table:
             pay_minor = prize_minor if line.pay == "jackpot" else line.pay * price_minor
-            cells.append(f"{in_words(line.id)[:20]:<20}{self.money(pay_minor):>10}")
+            cells.append(_fitted(line.id, self.money(pay_minor), _PAY_WIDTH, padded=True))
         height = -(-len(cells) // _PAY_COLUMNS)
         self.say("pay-lines", "\n".join("  ".join(cells[row::height]) for row in range(height)))
 
@@ -109,11 +111,9 @@ class VideoPokerBoard(Board):
     def _label(self, hand: Json, width: int) -> Text:
         if not hand.get("win_minor"):
             return Text()
-        amount, line = self.money(hand["win_minor"]), in_words(hand["line"])
-        room = width - len(amount) - 1
-        if len(line) > room:
-            line = in_words(hand["line"], short=True)[:room]
-        return Text(harmless(f"{line} {amount}"), HIGHLIGHT)
+        return Text(
+            harmless(_fitted(hand["line"], self.money(hand["win_minor"]), width)), HIGHLIGHT
+        )
 
     def _show_double(self, view: View) -> None:
         decided = view.events.get("double_decided")
@@ -128,6 +128,15 @@ class VideoPokerBoard(Board):
         else:
             caption = "DOUBLE: pick a card"
         self.say("ladder-caption", caption)
+
+
+def _fitted(line: str, amount: str, width: int, padded: bool = False) -> str:
+    room, words = width - len(amount) - 1, in_words(line)
+    if len(words) > room:
+        words = in_words(line, short=True)
+    if len(words) > room:
+        words = f"{words[: room - 1]}…"
+    return f"{words.ljust(room) if padded else words} {amount}"
 
 
 def _lost(hand: Json) -> bool:

@@ -24,22 +24,12 @@ class WildFiveTable(LiveTable):
         ("f,F", "fold"),
         ("t,T", "pay_table"),
     ]
-    KEYS = (
-        {
-            "Space": "deal",
-            "A": "Ante and Bonus",
-            "W": "Wild 5",
-            "S": "Wild 7",
-            "C": "chip",
-            "X": "clear",
-            "P": "Play",
-            "1-5": "discard",
-            "F": "fold",
-        },
-        {"T": "pay table", **COMMON_KEYS},
-    )
-
     _chips_taken = 0
+
+    def key_hints(self) -> list[dict[str, str]]:
+        betting = {"A": "Ante and Bonus", "W": "Wild 5", "S": "Wild 7", "C": "chip", "X": "clear"}
+        playing = {"P": "Play", "1-5": "discard", "F": "fold"}
+        return [{"Space": "deal", **betting, **playing}, {"T": "pay table", **COMMON_KEYS}]
 
     @property
     def _chip_minor(self) -> int:

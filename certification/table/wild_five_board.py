@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
@@ -13,6 +14,7 @@ from certification.table.widgets import FACE_DOWN, Tappable, Words
 from certification.wording import harmless, in_words, wager_name
 from specs.json_text import Json
 from specs.model import MINOR_PER_UNIT
+from specs.wild_five import WildFiveRules
 
 _WAGERS = ("ante", "bonus", "play", "wild_5", "wild_7")
 _OUTCOMES = {"win": "You win", "tie": "A tie", "loss": "The dealer wins", "fold": "You fold"}
@@ -74,20 +76,24 @@ class WildFiveBoard(Board):
 
     def _result(self, result: Json) -> list[str]:
         net_minor = result["returned_minor"] - result["stake_minor"]
-        if net_minor > 0:
+        if result["cut_minor"]:
+            lines = [f"cap: {self.money(net_minor)}"]
+        elif net_minor > 0:
             lines = [f"wins {self.money(net_minor)}"]
         else:
             lines = ["loses" if net_minor else "pushes"]
-        if result["cut_minor"]:
-            lines.append("capped")
-        elif result["line"] and result["wager"] not in ("ante", "play"):
+        if result["line"] and result["wager"] not in ("ante", "play"):
             lines.append(in_words(result["line"]))
         return lines
 
-    def pay_tables(self) -> Table:
+    def pay_tables(self) -> Group:
         columns = Table.grid(padding=(0, 3))
         columns.add_row(*map(self._pays, (("ante", "play", "bonus"), ("wild_5",), ("wild_7",))))
-        return columns
+        rules = WildFiveRules.of(self.spec)
+        notes = ["A tie pushes Ante, Bonus and Play. A loss loses them."]
+        if rules.max_payout != "none":
+            notes.append(f"Maximum payout: {self.money(rules.max_payout_minor)}.")
+        return Group(columns, Text(harmless(" ".join(notes))))
 
     def _pays(self, wagers: tuple[str, ...]) -> Table:
         column = Table.grid(padding=(0, 1))
@@ -99,4 +105,5 @@ class WildFiveBoard(Board):
                 prize = self.money(int(line.pay) * MINOR_PER_UNIT).removesuffix(".00")
                 pay = prize if wager == "wild_7" else f"{line.pay} to 1"
                 column.add_row(Text(in_words(line.id)), Text(harmless(pay)))
+        column.add_row("All others", "push" if "bonus" in wagers else "lose")
         return column

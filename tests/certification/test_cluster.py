@@ -13,6 +13,7 @@ from certification.maths.simulation import shards
 from certification.randomness.sample_test import judge_our_generator
 from certification.simulate import bet_for, simulate
 from certification.workers import Workers
+from specs.errors import InputError
 from tests.certification.histories.support import honest, written
 from tests.support import ROOT, spec
 
@@ -21,7 +22,7 @@ ONLY_HERE = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "12
 
 @pytest.fixture
 def cluster(tmp_path):
-    """A scheduler's address, and its two workers' processes."""
+    """A scheduler's address, its process, and those of its two workers."""
     with ExitStack() as processes:
 
         def start(program, *arguments):
@@ -50,11 +51,11 @@ def cluster(tmp_path):
         workers = [start("worker", address, *options) for _ in range(2)]
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield address, workers
+        yield address, scheduler, workers
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, monkeypatch, tmp_path):
-    (address, workers), game = cluster, spec("deuces-wild")
+    (address, _, workers), game = cluster, spec("deuces-wild")
     monkeypatch.setattr(shards, "_HANDS_PER_SHARD", 50_000)
     run = analyse(game), bet_for(game), 2_000_000, "cluster"
 
@@ -78,3 +79,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, monkeypa
         for x in (Workers(scheduler=address), Workers())
     )
     assert (there.summary(), list(there.findings())) == (here.summary(), list(here.findings()))
+
+
+@pytest.mark.exhaustive
+def test_a_lost_scheduler_gets_one_message(cluster):
+    (address, scheduler, _), game = cluster, spec("deuces-wild")
+    run = analyse(game), bet_for(game), 10**9, "cluster", Workers(scheduler=address)
+    with pytest.raises(InputError, match="the cluster was lost"):
+        simulate(*run, lambda stage, done, total: done and scheduler.kill())

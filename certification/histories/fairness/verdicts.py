@@ -36,12 +36,13 @@ def judge(
     bands = [("all", "All rounds", sum(stakes.values(), Band()))] if stakes else []
     bands += [("wager", *each) for each in tallies.other_bands.items()]
     for kind, groups in (("stake", stakes), ("period", periods)):
-        bands += [(kind, *each) for each in groups.items()] * (len(groups) > 1)
+        if len(groups) > 1:
+            bands += [(kind, *each) for each in groups.items()]
 
     results = [*tallies.results(in_order), ("", _voids(outcomes))]
     results += [
-        ("" if x == "all" else y, from_parts("return", z.rounds, [z.statistic()]))
-        for x, y, z in bands
+        ("" if kind == "all" else group, from_parts("return", band.rounds, [band.statistic()]))
+        for kind, group, band in bands
     ]
     tests = [
         {key: x for key, x in test.items() if key != "statistics"} | {"group": group}
@@ -112,11 +113,9 @@ def _voids(outcomes: Counter[tuple[int, bool, int]]) -> Result:
         "voids", rounds, [*_better_than_others(dealt), *_better_than_others(outcomes - dealt)]
     )
     # A handful can show a fault, but cannot clear the game.
-    return (
-        replace(result, needs=rounds * _LEAST_VOIDS // voids)
-        if 0 < voids < _LEAST_VOIDS
-        else result
-    )
+    if 0 < voids < _LEAST_VOIDS:
+        return replace(result, needs=rounds * _LEAST_VOIDS // voids)
+    return result
 
 
 def _better_than_others(outcomes: Counter[tuple[int, bool, int]]) -> Iterator[Part]:
@@ -138,20 +137,15 @@ def _by_period(by_hour: dict[str, Band], dates: str | None) -> tuple[dict[str, B
     """The finest periods of which there are not too many, and what kept any rounds out."""
     hours = hours_of(by_hour, dates)
     if hours is None:
-        return (
-            {},
-            'The return by period: dates read both ways round. Give the mapping file "dates".',
-        )
+        cause = 'dates read both ways round. Give the mapping file "dates"'
+        return {}, f"The return by period: {cause}."
     layout = next(
         (x for x in _PERIODS if len({f"{y:{x}}" for y in hours.values()}) <= _MAX_PERIODS), "all"
     )
     periods: dict[str, Band] = defaultdict(Band)
     for token in sorted(hours, key=hours.__getitem__):
         periods[f"{hours[token]:{layout}}"] += by_hour[token]
-    timeless = sum(band.rounds for token, band in by_hour.items() if token not in hours)
-    return (
-        periods,
-        f"The return by period: no time could be read for {counted(timeless, 'round')}."
-        if timeless
-        else "",
-    )
+    if timeless := sum(band.rounds for token, band in by_hour.items() if token not in hours):
+        cause = f"no time could be read for {counted(timeless, 'round')}"
+        return periods, f"The return by period: {cause}."
+    return periods, ""

@@ -45,9 +45,8 @@ class WildFiveTallies(Tallies):
     def add(self, tables: dict[str, Array], hours: list[str]) -> None:
         table = tables["rounds"].reshape(-1, 21)
         player, dealer, community = table[:, :5], table[:, 5:10], table[:, 10:12]
-        discard, ante, multiple, won, wild_5, wild_5_back, wild_7, wild_7_back, paid = table[
-            :, 12:
-        ].T
+        discard, ante, multiple, won = table[:, 12:16].T
+        wild_5, wild_5_back, wild_7, wild_7_back, paid = table[:, 16:].T
         bands = np.searchsorted(self._bands, ante, side="right") - 1
         player_bits, dealer_bits, community_bits = map(as_bits, (player, dealer, community))
         categories = strengths(BIT_OF_CARD[player].sum(axis=1)) >> CATEGORY_SHIFT
@@ -67,10 +66,8 @@ class WildFiveTallies(Tallies):
                 lines, self._category_chances, np.array([rows.sum()])
             )
             if chances is not None:
-                played, wins = (
-                    rows & (multiple > 0),
-                    [x.result == "win" for x in self._scale.endings],
-                )
+                played = rows & (multiple > 0)
+                wins = [ending.result == "win" for ending in self._scale.endings]
                 winning = chances[played][:, wins].sum(axis=1, keepdims=True)
                 self.events["dealer.showdowns", stake].add(
                     won[played].sum(keepdims=True), winning, np.ones(played.sum())
@@ -81,23 +78,21 @@ class WildFiveTallies(Tallies):
             expected, generating = np.empty(len(table)), np.empty((len(table), len(SLOPES)))
             for bet, rows in groups_of(np.column_stack([ante, multiple, wild_5, wild_5_back])):
                 amounts = self._returned_by_ending(*bet)
-                expected[rows], generating[rows] = (
-                    chances[rows] @ amounts,
-                    cumulants(chances[rows], amounts),
-                )
+                expected[rows] = chances[rows] @ amounts
+                generating[rows] = cumulants(chances[rows], amounts)
             staked = (2 + multiple) * ante + wild_5
             self.add_returns(Returns(staked, paid, expected, generating), bands, self._label, hours)
-        if len(rows := np.flatnonzero(wild_7)):
-            odds, ones = wild_7_odds(self._rules), np.ones(len(table))
-            lines = np.array([[float(odds.probability(x)) for x in odds.outcomes]])
-            amounts = (
-                np.array([float(x.returned) for x in odds.outcomes])
-                * self._rules.wild_7_price_minor
-            )
-            generating = np.broadcast_to(cumulants(lines, amounts), (len(table), len(SLOPES)))
-            self.other_bands["Wild 7"] += Returns(
-                wild_7, wild_7_back, ones * (lines @ amounts), generating
-            ).band(rows)
+        if wild_7.any():
+            self._add_wild_7(wild_7, wild_7_back)
+
+    def _add_wild_7(self, staked: Array, returned: Array) -> None:
+        odds, price_minor = wild_7_odds(self._rules), self._rules.wild_7_price_minor
+        chances = np.array([[float(odds.probability(x)) for x in odds.outcomes]])
+        amounts = np.array([float(x.returned) for x in odds.outcomes]) * price_minor
+        expected = np.broadcast_to(chances @ amounts, len(staked))
+        generating = np.broadcast_to(cumulants(chances, amounts), (len(staked), len(SLOPES)))
+        returns = Returns(staked, returned, expected, generating)
+        self.other_bands["Wild 7"] += returns.band(np.flatnonzero(staked))
 
     def _endings(self, player: Array, discard: Array) -> Array:
         """Each round's chance of each ending, given the player's cards and her discard."""
@@ -105,10 +100,9 @@ class WildFiveTallies(Tallies):
         hands, places = suit_classes(5, 1), subset_index(player)
         class_of, renaming_of = (table[places] for table in hands.members)
         is_discard = RENAMINGS[renaming_of[:, None], hands.cards[class_of]] == discard[:, None]
-        counts = self._showdowns.counts(self._rules, self._scale)[
-            class_of, is_discard @ np.arange(1, 6)
-        ]
-        endings = counts.astype(np.float64) @ self._scale.to_endings
+        counts = self._showdowns.counts(self._rules, self._scale)
+        options = is_discard @ np.arange(1, 6)
+        endings = counts[class_of, options].astype(np.float64) @ self._scale.to_endings
         counted: Array = np.column_stack([endings, SHOWDOWNS - endings.sum(axis=1)])
         return counted / SHOWDOWNS
 
@@ -120,7 +114,6 @@ class WildFiveTallies(Tallies):
         winnings = np.maximum(nets, 0)
         if rules.max_payout == "per_round":
             winnings = winnings.sum(axis=1, keepdims=True)
-        cut = np.maximum(winnings - rules.max_payout_minor, 0).sum(axis=1) * (
-            rules.max_payout != "none"
-        )
+        excess = np.maximum(winnings - rules.max_payout_minor, 0).sum(axis=1)
+        cut = 0 if rules.max_payout == "none" else excess
         return np.asarray((2 + multiple) * ante + wild_5 + nets.sum(axis=1) - cut, np.float64)

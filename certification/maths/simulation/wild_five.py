@@ -40,10 +40,8 @@ class WildFiveRounds:
             lines[case] = (
                 (len(bonus) + 2, len(bonus) + 1, line)[result] if multiple else len(bonus) + 3
             )
-        self._nets_minor, self._main_lines = (
-            nets.reshape(3, -1) * plan.bet.ante_minor,
-            lines.ravel(),
-        )
+        self._nets_minor = nets.reshape(3, -1) * plan.bet.ante_minor
+        self._main_lines = lines.ravel()
 
     def play(self, key: bytes, first: int, count: int) -> Rounds:
         rules, bet, ladder = self._rules, self._bet, self._ladder
@@ -54,9 +52,8 @@ class WildFiveRounds:
         dealer_levels = ladder.levels[ladder.number_of[dealer]]
         results = np.sign(ladder.levels[player] - dealer_levels) + 1
         qualified = dealer_levels >= ladder.qualifying_level
-        cases = ((multiples * 3 + results) * 2 + qualified) * self._shape[3] + self._bonus_lines[
-            player
-        ]
+        showdowns = (multiples * len(_RESULTS) + results) * 2 + qualified
+        cases = showdowns * self._shape[3] + self._bonus_lines[player]
         nets, lines = [net[cases] for net in self._nets_minor], {"main": self._main_lines[cases]}
 
         if bet.wild_5_minor:

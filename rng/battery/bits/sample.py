@@ -46,13 +46,8 @@ def examine(packed: Bits, length: int, number: int, nist: bool) -> Examined:
 
 def results_of(streams: Iterable[Examined]) -> list[Result]:
     by_test: dict[str, list[Array]] = defaultdict(list)
-    marks, starts, length, searched, marked = (
-        [np.zeros(0, np.uint64)],
-        [np.zeros(0, np.uint8)],
-        0,
-        0,
-        0,
-    )
+    marks, starts = [np.zeros(0, np.uint64)], [np.zeros(0, np.uint8)]
+    length = searched = marked = 0
     gap = 0
     for stream in streams:
         length, gap = length + stream.length, max(gap, stream.longest_gap)
@@ -104,10 +99,8 @@ def _over_streams(test: str, streams: list[Array], stream_bits: int) -> Result:
 
 def _uniformity(p_values: Array) -> tuple[float, float]:
     """As published, and guarded."""
-    counts, expected = (
-        np.bincount(np.minimum(9, p_values * 10).astype(int), minlength=10),
-        len(p_values) / 10,
-    )
+    counts = np.bincount(np.minimum(9, p_values * 10).astype(int), minlength=10)
+    expected = len(p_values) / 10
     pearson = float(((counts - expected) ** 2).sum()) / expected
     published = float(chdtrc(9, pearson))
     return published, max(published, deviance(counts, np.full(10, 0.1)).p_value)

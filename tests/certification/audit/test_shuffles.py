@@ -38,8 +38,7 @@ def test_the_draw_that_is_tested_is_the_one_that_the_engine_makes():
 
 
 @pytest.mark.parametrize(
-    ("same_key", "uses"),
-    [({2: 1}, {"draws_in_turn", "draws_across"}), ({1002: 1001}, {"double"})],
+    ("same_key", "uses"), [({2: 1}, {"draws_in_turn", "draws_across"}), ({1002: 1001}, {"double"})]
 )
 def test_two_uses_that_share_a_key_are_found(monkeypatch, same_key, uses):
     def faulty(key, first, rounds, size, use, count):

@@ -111,7 +111,14 @@ def test_a_second_run_leaves_the_first_alone_unless_asked(cardcert):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["no-such-game"], ["--seed", ""], ["--set", "x=y"], ["--quick", "--all-readings"]]
+    "arguments",
+    [
+        ["no-such-game"],
+        ["--seed", ""],
+        ["--set", "x=y"],
+        ["--quick", "--all-readings"],
+        ["--laboratory", "a\n" * 90],
+    ],
 )
 def test_a_mistake_gets_one_message_and_writes_nothing(cardcert, arguments):
     run = cardcert("certify", *arguments)
@@ -122,23 +129,18 @@ def test_a_mistake_gets_one_message_and_writes_nothing(cardcert, arguments):
 def test_the_amended_examples_pass_with_no_special_case(cardcert, showdowns, monkeypatch):
     monkeypatch.setattr(pipeline, "_FULL", pipeline._Plan(Sizes(20_000, 10**6), 200_000, 50))
     names = ("wild-five-amended", "deuces-wild-amended")
-    for name in names:
-        assert (
-            cardcert(
-                "spec", "check", name, "--sheet", ROOT / "specs" / "sheets" / f"{name}.txt"
-            ).code
-            == 0
-        )
+    sheets = [f"--sheet={ROOT / 'specs' / 'sheets' / name}.txt" for name in names]
     # Under other names, so that nothing can know them.
     files = [
         saved(spec(x).document() | {"id": f"game-{n}"}, Path(f"{n}.json"))
         for n, x in enumerate(names)
     ]
-    run = cardcert("certify", *files, "--strict", "--json", "--seed", "amended")
+    run = cardcert("certify", *files, *sheets, "--strict", "--json", "--seed", "amended")
     assert run.code == 0
     for game in run.json["games"]:
         passed = [clause for clause in game["clauses"] if clause["verdict"] == "pass"]
         assert {clause["source"] for clause in passed} == {"rules"}
+        assert "4.4.1" in [clause["id"] for clause in passed]
         assert verdicts(run.json, game["name"])["rtp.simulation"] == "pass"
 
 
@@ -213,7 +215,8 @@ def test_a_standard_of_one_s_own(cardcert):
     results = cardcert("certify", saved(sound_document(), Path("sound.json")), *options).json
     assert (verdicts(results, "jacks-or-better")["rtp.minimum.base"], clause_verdicts(results)) == (
         "fail",
-        {"1": "not_assessed"},
+        {"1": "fail"},
     )
+    assert "the tester's own file" in text_of("cardcert-report/report.pdf")
     run = cardcert("certify", "--standard", saved(own | {"clause": []}, Path("own.json")))
     assert (run.code, "$.clause" in run.err) == (2, True)

@@ -3,6 +3,7 @@ import json
 import shutil
 import subprocess
 from datetime import UTC, datetime, timedelta
+from io import BytesIO
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,6 +17,7 @@ from pypdf import PdfReader
 from certification import api, pipeline
 from certification.evidence import signature
 from certification.evidence.manifest import as_text, hashes_of
+from certification.evidence.signature import IncrementalPdfFileWriter, StreamObject, fields, signers
 from tests.certification.cli.test_certify import text_of
 from tests.certification.journal.logs import played
 from tests.support import spec
@@ -138,6 +140,8 @@ def test_unknown_trusted_and_other_signers(cardcert, folder):
         assert (run.code, run.json["signature"]["state"]) == (code, state)
     content = Path(alone).read_bytes()
     assert (cardcert("report", folder).code, (folder / "report.pdf").read_bytes()) == (2, content)
+    exhibit = ["replay", folder / "jacks-or-better.log.jsonl", "--round", 1, "--pdf", alone]
+    assert "is signed" in cardcert(*exhibit, "--overwrite").err
     for spoiled in (
         content + b"\n",
         content + b"% more\n%%EOF\n",
@@ -149,6 +153,46 @@ def test_unknown_trusted_and_other_signers(cardcert, folder):
     Path(alone).write_bytes(content)
     make_key("signer")  # the same name, on another key
     assert cardcert("verify", alone, "--trust", "signer.pem").code == 1
+
+
+def test_pages_repainted_before_signing_fail(cardcert, folder):
+    def repainted():
+        update = IncrementalPdfFileWriter(BytesIO((folder / "report.pdf").read_bytes()))
+        paint = update.add_object(StreamObject(stream_data=b"0 0 600 720 re f"))
+        update.add_stream_to_page(1, paint)
+        return update
+
+    make_key("signer")
+    key = signature.load_key(Path("signer.p12"), "sesame")
+    in_one_update = signers.sign_pdf(repainted(), signers.PdfSignatureMetadata("Signature"), key)
+    repainted().write(unsigned := BytesIO())
+    visible = signers.sign_pdf(
+        IncrementalPdfFileWriter(BytesIO((folder / "report.pdf").read_bytes())),
+        signers.PdfSignatureMetadata("Signature"),
+        key,
+        new_field_spec=fields.SigFieldSpec("Signature", on_page=1, box=(0, 0, 600, 720)),
+    )
+    for pdf in (
+        in_one_update.getvalue(),
+        visible.getvalue(),
+        signature.signed(unsigned.getvalue(), key),
+    ):
+        Path("alone.pdf").write_bytes(pdf)
+        result = cardcert("verify", "alone.pdf", "--json").json
+        assert (result["verdict"], result["signature"]["state"]) == ("fail", "unknown_key")
+
+
+def test_a_verdict_that_its_findings_do_not_give_fails(cardcert, folder):
+    results = json.loads((folder / "results.json").read_bytes())
+    (folder / "results.json").write_text(json.dumps(results | {"verdict": "pass"}))
+    cardcert("report", folder)
+    rehash(folder)
+    assert "do not follow from its findings" in cardcert("verify", folder).out
+
+
+def test_a_report_is_checked_with_its_folder_though_the_manifest_is_gone(cardcert, folder):
+    (folder / "SHA256SUMS").unlink()
+    assert cardcert("verify", folder / "report.pdf").code == 1
 
 
 def test_certify_signs_with_a_password_from_the_environment(cardcert, monkeypatch):

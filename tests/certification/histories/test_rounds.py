@@ -314,3 +314,17 @@ def test_json_that_leaves_out_an_empty_key_has_still_recorded_it(cardcert):
         "2",
         "dealer_discard",
     )
+
+
+def test_a_forced_round_beside_a_gap_does_not_put_the_meter_in_the_wrong(cardcert):
+    rows = [row | {"forced": "no"} for row in honest("deuces-wild")]
+    rows[11] |= {"forced": "yes"}
+    del rows[10]
+    assert [cause for _, cause, _ in failures(audit(cardcert, "deuces-wild", rows))] == ["gap"]
+
+
+def test_only_refunds_that_were_read_are_counted(cardcert):
+    void = WILD_FIVE | {"status": "void", "paid": "31"}
+    rows = [WILD_FIVE, void | {"round_id": "2"}, void | {"round_id": "3", "paid": ""}]
+    messages = [finding["message"] for finding in audit(cardcert, "wild-five", rows)["findings"]]
+    assert "Every stake is refunded in 1 void." in messages

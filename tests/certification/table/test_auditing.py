@@ -1,11 +1,14 @@
+from pathlib import Path
+
 import pytest
 
+from certification.cli import logs
 from certification.journal.recall import recall
 from certification.journal.recovery import void_by_hand
 from certification.progress import quietly
 from certification.table.recall import RecallTable
 from certification.workers import Workers
-from tests.certification.journal.logs import records_of, verdict
+from tests.certification.journal.logs import played, records_of, verdict
 from tests.certification.table.driving import ROYAL, SIZE, TRIPS, driven, playing, screen
 from tests.support import spec
 
@@ -69,9 +72,9 @@ async def test_recall_steps_and_jumps(tmp_path):
         stand = ("space", *"12345", "space", "c")
         await pilot.press(*stand, "space", "m", *stand)
     content, recalled = log.read_bytes(), recall(log, None, None, None, True, Workers(), quietly)
-    async with RecallTable(spec("deuces-wild"), recalled.rounds, recalled.result, 1).run_test(
-        size=SIZE
-    ) as pilot:
+    async with RecallTable(
+        spec("deuces-wild"), recalled.rounds, recalled.result, recalled.rounds.get(1)
+    ).run_test(size=SIZE) as pilot:
         for keys, text in (
             ([], "REPLAY"),
             (["right"], "Three of a kind £0.10"),
@@ -92,3 +95,36 @@ def test_without_a_terminal_it_says_so(cardcert, tmp_path):
         run = cardcert(*arguments)
         assert (run.code, "needs a terminal" in run.err) == (2, True)
     assert list(tmp_path.iterdir()) == []
+
+
+@driven
+async def test_an_impossible_stack_is_dropped_and_voids_nothing(tmp_path):
+    async with playing(log := tmp_path / "log", "deuces-wild", f"{TRIPS} 9c") as pilot:
+        await pilot.press("space", "space")
+        assert "The stack was dropped, as 9c is not in the deck" in screen(pilot)
+        await pilot.press("space", "c")
+    assert (verdict(log), records_of(log)[-1]["totals"]["voids"]) == ("pass", 0)
+
+
+@driven
+async def test_a_new_table_takes_the_seat_whose_round_is_open(tmp_path):
+    async with playing(log := tmp_path / "log", "wild-five"), playing(log, "wild-five") as second:
+        await second.press("space")
+    async with playing(log, "wild-five") as pilot:
+        assert all(text in screen(pilot) for text in ("player 2", "interrupted"))
+
+
+@driven
+async def test_a_small_terminal_gets_a_warning(tmp_path):
+    async with playing(tmp_path / "log", "joker-poker") as pilot:
+        assert (len(pilot.app._notifications), "Double" in screen(pilot)) == (0, False)
+        await pilot.resize_terminal(80, 24)
+        assert ["100 by 30" in each.message for each in pilot.app._notifications] == [True]
+
+
+def test_viewing_a_log_with_no_round_to_show_still_gives_its_verdict(cardcert, monkeypatch):
+    monkeypatch.setattr(logs, "need_a_terminal", lambda what: None)
+    header, _, *rest = played(Path("log")).read_text("utf-8").splitlines()
+    Path("log").write_text("\n".join([header, "garbage", *rest]), "utf-8")
+    run = cardcert("replay", "log", "--view")
+    assert (run.code, "no round to view" in run.err) == (1, True)
