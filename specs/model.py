@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, Literal
 
 import msgspec
@@ -66,6 +67,12 @@ class PayLine(_Part, frozen=True, kw_only=True, cache_hash=True):
     section: str = ""
     sheet_lines: tuple[int, ...] = ()
     replaces: Replaced | None = None
+
+
+@lru_cache(maxsize=64)
+def one_copy_of(table: tuple[PayLine, ...]) -> tuple[PayLine, ...]:
+    """A cache keyed on a table finds the same object at once, but must compare an equal one."""
+    return table
 
 
 class Limit(_Part, frozen=True):

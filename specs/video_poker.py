@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, Self
 
-from specs.model import Currency, Deck, PayLine, Spec
+from specs.model import Currency, Deck, PayLine, Spec, one_copy_of
 from specs.settings import values_of
 
 
@@ -59,7 +59,7 @@ class VideoPokerRules:
     @classmethod
     def of(cls, spec: Spec) -> Self:
         values = values_of(spec)
-        pay_table = spec.pay_tables["base"]
+        pay_table = one_copy_of(spec.pay_tables["base"])
         jackpot = double = None
         if line := next((line.id for line in pay_table if line.pay == "jackpot"), None):
             jackpot = JackpotRules(

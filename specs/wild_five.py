@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Literal, Self
 
-from specs.model import Currency, Dealer, Deck, PayLine, Spec
+from specs.model import Currency, Dealer, Deck, PayLine, Spec, one_copy_of
 from specs.settings import values_of
 
 SEVEN_CARD_STRAIGHT_FLUSH = "seven_card_straight_flush"
@@ -64,7 +64,9 @@ class WildFiveRules:
 
     @classmethod
     def of(cls, spec: Spec) -> Self:
+        tables = {wager: one_copy_of(table) for wager, table in spec.pay_tables.items()}
         values = values_of(spec)
+        values["pay_tables"] = tables
         names = (field.name for field in fields(cls))
         return cls(*(values[name] if name in values else getattr(spec, name) for name in names))
 

@@ -67,7 +67,8 @@ def wrong_movements(
                 now = [shown, *now][:_SPANS_KEPT]
 
         unreversed = now if entry.void else []
-        now = [_after(entry, span, jackpot, added) for span in now]
+        if entry.void or entry.award_minor:
+            now = [_after(entry, span, jackpot, added) for span in now]
         unknown = not entry.sound or (entry.award_minor and entry.meter_minor is None)
         spans = [] if unknown else [*now, *spans][:_SPANS_KEPT] if is_a_repeat else now
         previous = entry
@@ -76,10 +77,8 @@ def wrong_movements(
 def _after(entry: Entry, span: Span, jackpot: JackpotRules, added_micro: int) -> Span:
     if entry.void:
         return span[0] - added_micro, span[1] - added_micro
-    if entry.award_minor:
-        low, high = (meter_after(jackpot, end, entry.award_minor) for end in span)
-        return low, high
-    return span
+    low, high = (meter_after(jackpot, end, entry.award_minor) for end in span)
+    return low, high
 
 
 def _within(spans: list[Span], shown: Span) -> list[Span]:

@@ -56,13 +56,22 @@ class Register:
             Entry._make, self._database.execute(f"SELECT * FROM entries {only} ORDER BY {order}")
         )
 
-    def kinds_of_id(self) -> tuple[int, int, int, int]:
-        """Unforced rows with an id, those with a number, their prefixes, and rows with no id."""
-        query = """SELECT count(*), count(number), count(DISTINCT prefix),
-            (SELECT count(*) FROM entries WHERE round_id = '')
+    def is_one_run(self) -> bool:
+        """Whether the ids count up by one from the first row to the last, as they usually do."""
+        query = """SELECT min(prefix) = max(prefix) AND min(number - rowid) = max(number - rowid)
+            AND count(number) = count(*) AND NOT min(forced) FROM entries"""
+        return bool(self._database.execute(query).fetchone()[0])
+
+    def kinds_of_id(self) -> tuple[int, int, int]:
+        """Unforced rows with an id, those with a number, and their prefixes."""
+        query = """SELECT count(*), count(number), count(DISTINCT prefix)
             FROM entries WHERE round_id != '' AND NOT forced"""
-        kinds: tuple[int, int, int, int] = self._database.execute(query).fetchone()
+        kinds: tuple[int, int, int] = self._database.execute(query).fetchone()
         return kinds
+
+    def nameless(self) -> int:
+        query = "SELECT count(*) FROM entries WHERE round_id = ''"
+        return int(self._database.execute(query).fetchone()[0])
 
     def far_apart(self, distance: int) -> int:
         """How many numbers are further than that from the one before."""

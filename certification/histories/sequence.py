@@ -15,12 +15,8 @@ _FAR_APART = 1_000
 class Sequence:
     def __init__(self, register: Register, names: list[str]) -> None:
         self._register, self._names = register, names
-        rows, numbered, series, self._nameless = register.kinds_of_id()
-        # Random ids may end in digits too, but then hardly two share the rest.
-        self.is_numbered = numbered * 2 > rows and (
-            series == 1 or series * _ROWS_FOR_A_SERIES <= rows
-        )
-        self.is_numbered &= register.far_apart(_FAR_APART) * 2 < numbered  # or be numbers at random
+        self._is_one_run = register.is_one_run()
+        self.is_numbered = self._is_one_run or _is_numbered(register)
         self.repeats: set[tuple[int, int]] = set()
         """The file and line of each row whose id came before."""
         self.gaps: set[tuple[str, int]] = set()
@@ -28,7 +24,9 @@ class Sequence:
 
     def faults(self, whole: bool) -> Iterator[Placed]:
         """Gaps count only in a history that claims to be `whole`."""
-        unexplained = self._nameless  # a row whose id could not be read may be the missing one
+        if self._is_one_run:
+            return
+        unexplained = self._register.nameless()  # one of those may be the round that is missing
         for before, entry in pairwise(self._register.entries("prefix, number, rowid")):
             if not entry.round_id or entry.prefix != before.prefix:
                 continue
@@ -58,3 +56,10 @@ class Sequence:
                 yield Placed(
                     entry.file, entry.line, first, Fault("gap", "", f"round {first}", found)
                 )
+
+
+def _is_numbered(register: Register) -> bool:
+    """Random ids may end in digits too, but hardly two share the rest, or lie close together."""
+    rows, numbered, series = register.kinds_of_id()
+    in_series = series == 1 or series * _ROWS_FOR_A_SERIES <= rows
+    return numbered * 2 > rows and in_series and register.far_apart(_FAR_APART) * 2 < numbered

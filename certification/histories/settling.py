@@ -15,7 +15,7 @@ from certification.ingest.rows import Row
 from certification.ingest.values import NOTHING, Reader, UnreadableError
 from certification.journal.stages import AMPLE_MINOR
 from game.card_source import CardSource
-from game.cards import HAND_SIZE, Cards, deck_with, misfit
+from game.cards import HAND_SIZE, Cards, deck_with
 from game.command import Command
 from game.errors import MalfunctionError, RefusedError
 from game.money import MICRO_PER_MINOR
@@ -24,6 +24,7 @@ from game.seat import Seat
 from specs.model import Spec
 
 _BIT_OF_CARD = [1 << card for card in range(53)].__getitem__
+_LEVELS = [min(x, Category.TWO_PAIR) + (x >= Category.STRAIGHT) for x in Category]
 _STATUSES = dict.fromkeys(("complete", "completed", "settled", "finished", ""), "complete")
 _STATUSES |= dict.fromkeys(("void", "voided", "cancelled", "canceled"), "void")
 _FORCED = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
@@ -77,6 +78,7 @@ class Settler(ABC):
     def __init__(self, spec: Spec, mapping: Mapping) -> None:
         self.money, self.read = spec.currency.format, Reader(mapping)
         self.idle, self._deck = Seat.at(spec, AMPLE_MINOR), spec.deck
+        self._cards = frozenset(deck_with(spec.deck.jokers))
         self._statuses = _STATUSES | {x.strip().lower(): y for x, y in mapping.statuses.items()}
         self.cells: dict[str, str] = {}
 
@@ -160,9 +162,8 @@ class Settler(ABC):
         return reduce(engine.evolve, events, state), events
 
     def rate(self, settled: Settled, cards: Cards) -> None:
-        if len(cards) == HAND_SIZE and not misfit(cards, deck_with(self._deck.jokers)):
-            category = best_value(cards, self._deck).category
-            settled.dealt_level = min(category, Category.TWO_PAIR) + (category >= Category.STRAIGHT)
+        if len(cards) == HAND_SIZE == len(self._cards.intersection(cards)):
+            settled.dealt_level = _LEVELS[best_value(cards, self._deck).category]
 
     def compare(self, settled: Settled, cause: str, rule: str, due: int, found: int) -> None:
         if due != found:

@@ -149,6 +149,8 @@ class VideoPokerSettler(Settler):
 
     def _finals(self) -> list[Cards]:
         hands = [self.cards("final", text) for text in self.cells["final"].split("|")]
+        if set(map(len, hands)) == {HAND_SIZE}:
+            return hands
         if len(hands) == 1 or all(len(hand) <= 1 for hand in hands):
             cards = sum(hands, ())
             if len(cards) % HAND_SIZE == 0:

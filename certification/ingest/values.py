@@ -13,6 +13,7 @@ NOTHING = frozenset({"", "-", "\u2013", "\u2014", "none", "null", "n/a", "na", "
 """Ways to write that a cell is empty."""
 
 _USUAL = re.compile(r"[0-9]{1,12}(\.[0-9]{2})?")
+_TO_THE_PENNY = re.compile(r"[0-9]{4,12}\.[0-9]{2}")
 _CURRENCY = r"(?:(?:US)?[£$€]|GBP|USD|EUR|CHF)"
 _DRESSED = re.compile(
     rf"([-(]?) ?{_CURRENCY}? ?([-+]?) ?([0-9.,' ]*[0-9][.,]?|-) ?{_CURRENCY}? ?([-)]?)",
@@ -98,6 +99,8 @@ class Reader:
         self._numbered = mapping.cards.cards() if mapping.cards else None
 
     def amount_minor(self, text: str, round_down: bool = False) -> int:
+        if self._scale == 100 and _TO_THE_PENNY.fullmatch(text):
+            return int(text.replace(".", ""))  # a meter seldom repeats, so no cache would help
         return _whole(text, self._decimal, self._scale, round_down)
 
     def count(self, text: str) -> int:

@@ -11,7 +11,7 @@ def rows(folder):
         for rounds in (100_000, 1_000_000):
             with path.open("wb") as file:
                 write_csv(file, Supplier(spec(name), "bench").history(rounds))
-            cost = cardcert("audit", name, path, repeats=1 if seconds else 2)
+            cost = cardcert("audit", name, path, repeats=2)
             growth = f"{cost.seconds / seconds[0]:.1f} times the time" if seconds else ""
             seconds.append(cost.seconds)
             target = "60 s, 1 GB, 12 times the time" * bool(growth)

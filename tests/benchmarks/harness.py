@@ -1,18 +1,19 @@
 """Time whole processes, and lay the figures beside their targets."""
 
-import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
+
+import psutil
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    cpu_seconds: float
     peak_mb: float
-    output: str
 
 
 @dataclass(frozen=True)
@@ -24,25 +25,32 @@ class Row:
     beside: str = ""
 
 
-def run(*arguments, repeats=1, exits=(0,)):
-    """The quickest of some runs of Python: on a shared machine, noise only ever adds."""
-    costs = []
+def peak_mb(child):
+    """Of a process and its workers together, sampled until it ends."""
+    peak_bytes, start = 0, time.perf_counter()
+    while child.returncode is None:
+        with suppress(psutil.Error):
+            process = psutil.Process(child.pid)
+            family = [process, *process.children(recursive=True)]
+            peak_bytes = max(peak_bytes, sum(each.memory_info().rss for each in family))
+        time.sleep(0.03 if time.perf_counter() - start < 2 else 0.25)
+    return peak_bytes / 2**20
+
+
+def cardcert(*arguments, repeats=1, exits=(0,)):
+    """The quickest of some runs: on a shared machine, noise only ever adds."""
+    command, costs = [sys.executable, "-m", "certification", *map(str, arguments)], []
     for _ in range(repeats):
         start = time.perf_counter()
-        command = [sys.executable, *map(str, arguments)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-            output = child.stdout.read().decode()
-            _, status, usage = os.wait4(child.pid, 0)
-            child.returncode = os.waitstatus_to_exitcode(status)
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        with ThreadPoolExecutor(1) as watcher:
+            peak = watcher.submit(peak_mb, child)
+            child.wait()
+            seconds = time.perf_counter() - start
         if child.returncode not in exits:
             raise subprocess.CalledProcessError(child.returncode, command)
-        seconds, cpu_seconds = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-        costs.append(Cost(seconds, cpu_seconds, usage.ru_maxrss / 1024, output))
+        costs.append(Cost(seconds, peak.result()))
     return min(costs, key=lambda cost: cost.seconds)
-
-
-def cardcert(*arguments, **options):
-    return run("-m", "certification", *arguments, **options)
 
 
 def timed(work, target, cost, beside=""):

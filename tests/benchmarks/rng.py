@@ -23,10 +23,11 @@ def beside_nistrng(bits, ours):
     import nistrng
 
     with warnings.catch_warnings(action="ignore"):
-        sequence = bits.astype(np.int64)
+        sequence = np.resize(bits, 2**20).astype(np.int64)  # one of its tests needs 1,028,016
         theirs = cpu_seconds(
             lambda: nistrng.run_all_battery(sequence, nistrng.SP800_22R1A_BATTERY, False)
         )
+    theirs *= len(bits) / len(sequence)
     return f"nistrng {theirs:.0f} s: {theirs / ours:,.0f} times ours"
 
 
