@@ -11,6 +11,7 @@ from specs.files import decode, read_bytes
 from specs.json_text import parse
 
 _MAX_LENGTH, _MAX_LINES = 500, 6
+_JOINERS = dict.fromkeys((0x200C, 0x200D))  # unprintable, but part of Persian and Indic spelling
 
 
 class Details(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -31,15 +32,16 @@ def details_from(config: Path | None, **given: str | None) -> Details:
                 if text.lstrip().startswith("{")
                 else tomllib.loads(text)
             )
-        details = msgspec.convert(
-            values | {x: y for x, y in given.items() if y is not None}, Details
-        )
+        values |= {name: text for name, text in given.items() if text is not None}
+        if isinstance(values.get("paper"), str):
+            values["paper"] = values["paper"].lower()
+        details = msgspec.convert(values, Details)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         keys = ", ".join(Details.__struct_fields__)
         raise InputError(f"{config or 'The options'}: {error}. The keys are {keys}.") from None
     for name in ("laboratory", "customer", "author"):
         if (text := getattr(details, name)) is not None:
-            checked_text(f"The {name}", " ".join(text.split()), _MAX_LENGTH)
+            checked_text(f"The {name}", " ".join(text.translate(_JOINERS).split()), _MAX_LENGTH)
             if len(text) > _MAX_LENGTH or len(text.splitlines()) > _MAX_LINES:
                 raise InputError(
                     f"The {name} may have {_MAX_LENGTH} characters, on {_MAX_LINES} lines at most."

@@ -198,7 +198,9 @@ def test_a_report_is_checked_with_its_folder_though_the_manifest_is_gone(cardcer
 def test_certify_signs_with_a_password_from_the_environment(cardcert, monkeypatch):
     make_key("lab", rsa.generate_private_key(65537, 2048))
     make_key("old", days=1)
-    Path("lab.toml").write_text('laboratory = "Ærø Test Lab"\npaper = "letter"\n', "utf-8")
+    Path("lab.toml").write_text(
+        'laboratory = "Ærø Test Lab"\npaper = "Letter"\nauthor = "a\u200cb"\n', "utf-8"
+    )
     command = ["certify", "jacks-or-better", "--quick", "--config", "lab.toml", "--sign"]
     assert "CARDCERT_SIGN_PASSWORD" in cardcert(*command, "lab.p12").err
     monkeypatch.setenv("CARDCERT_SIGN_PASSWORD", "sesame")
