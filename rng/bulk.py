@@ -15,7 +15,7 @@ Words = NDArray[np.uint32]
 """Word `w` of lane `l` is at `w * _LANES + l`."""
 
 _LANES = 64
-_ROUNDS_PER_CALL = 16_384  # keeps the round keys in the processor's cache
+_ROUNDS_PER_CALL = 4_096  # few enough that their keys reuse memory, and stay in the cache
 _WORDS_PER_BLOCK = 32
 _CONSTANTS = np.frombuffer(b"expand 32-byte k", dtype="<u4")
 
