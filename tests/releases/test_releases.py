@@ -11,6 +11,7 @@ from specs.loader import load_spec, spec_from_document
 from tests.releases import promises
 
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
+LOGS = [log for release in RELEASES for log in sorted(release.glob("*.faults.jsonl"))]
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
 CORRECTED = {
@@ -78,10 +79,10 @@ def test_a_seed_deals_the_decks_that_it_dealt(release, cardcert):
     assert Path("decks.txt").read_bytes() == (release / "decks.txt").read_bytes()
 
 
-@each_release
-@pytest.mark.parametrize("name", ["deuces-wild", "wild-five"])
-def test_moves_and_events_are_written_as_its_logs_have_them(release, name):
-    lines = (release / f"{name}.faults.jsonl").read_bytes().splitlines()
+@pytest.mark.parametrize("log", LOGS, ids=lambda log: f"{log.parent.name} {log.name}")
+def test_moves_and_events_are_written_as_its_logs_have_them(log):
+    release, name = log.parent, log.name.removesuffix(".faults.jsonl")
+    lines = log.read_bytes().splitlines()
     rounds = {}
     for record in map(json.loads, lines):
         if record["type"] == "move":
