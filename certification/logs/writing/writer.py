@@ -120,9 +120,7 @@ class Writer:
                 " not add up: see `cardcert replay`."
             ) from None
         if torn and not self._mend:
-            raise InputError(
-                f"{self.path} ends in a torn line. ClearedRounds `cardcert recover` first."
-            )
+            raise InputError(f"{self.path} ends in a torn line. Run `cardcert recover` first.")
         if torn:
             self.file.keep_aside(torn)
         elif line and not line.endswith(b"\n"):

@@ -249,7 +249,7 @@ def test_what_would_spoil_a_log_is_refused_before_anything_is_written(log):
     session = seated(log)
     session.play(Deal(10, 1))
     session.journal.secret_seeds.path.unlink()
-    for tail, words in ((b"", "is missing"), (b'{"torn', "torn line")):
+    for tail, words in ((b"", "is missing"), (b'{"torn', "torn line. Run `cardcert recover`")):
         log.write_bytes(content := log.read_bytes() + tail)
         with pytest.raises(InputError, match=words):
             void_by_hand(log, "1", "A test", "The auditor")
