@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rng.compiled import compiled, compiled_without_allocation
 from rng.keys import DEAL, Use, child_key, child_keys
-from rng.sampling import shuffled
+from rng.sampling import check_bulk_size, shuffled
 from rng.stream import WORD_VALUES, words
 
 Bytes = NDArray[np.uint8]
@@ -29,6 +29,7 @@ def shuffles(
     key: bytes, first_round: int, rounds: int, size: int, use: Use = DEAL, count: int | None = None
 ) -> Bytes:
     """One row a round: the first `count` of the numbers below `size`, as shuffled for `use`."""
+    check_bulk_size(size)
     decks = np.empty((rounds, count or size), dtype=np.uint8)
     blocks = ceil((decks.shape[1] + _SPARE_WORDS) / _WORDS_PER_BLOCK)
     for start in range(0, rounds, _ROUNDS_PER_CALL):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rng.keys import Use, child_key
-from rng.sampling import shuffled
+from rng.sampling import check_bulk_size, shuffled
 from rng.stream import KEY_BYTES, WORD_VALUES, words
 
 Words = NDArray[np.uint32]
@@ -21,6 +21,7 @@ _DRAWS_PER_BLOCK = 32
 
 def shuffles_of(round_keys: bytes, use: Use, size: int, count: int) -> NDArray[np.uint8]:
     """One row for each of the joined keys: the first `count` of the numbers below `size`."""
+    check_bulk_size(size)
     keys = np.frombuffer(round_keys, dtype="<u4").reshape(-1, _KEY_WORDS).T
     counter, half = divmod(use, 2)  # A block holds the keys of two uses.
     use_keys = _block(keys, counter)[half * _KEY_WORDS :][:_KEY_WORDS]

@@ -23,11 +23,18 @@ def plain(first, rounds, size, use):
         (2**32 - 40, 80, 52, 0),
         (1, 200, 65, 0),
         (1, 3, 100, 0),
+        (1, 200, 256, 0),
         (1, 0, 52, 0),
     ],
 )
 def test_bulk_shuffles_are_the_plain_ones(first, rounds, size, use):
     assert bulk.shuffles(KEY, first, rounds, size, use).tolist() == plain(first, rounds, size, use)
+
+
+@pytest.mark.parametrize(("size", "count"), [(257, None), (416, 6)])
+def test_more_cards_than_a_byte_holds_are_refused(size, count):
+    with pytest.raises(ValueError, match=f"at most 256 cards, not {size}"):
+        bulk.shuffles(KEY, 1, 10, size, count=count)
 
 
 def test_a_row_that_runs_out_of_words_is_shuffled_the_plain_way(monkeypatch):
