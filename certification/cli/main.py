@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 import traceback
+from collections import Counter
 from typing import Annotated, Any
 
 import typer
@@ -43,6 +44,23 @@ class _Commands(TyperGroup):
         with naming_trouble():
             return super().invoke(ctx)
 
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, command, its_args = super().resolve_command(ctx, args)
+        if command is not None:
+            _refuse_repeated_options(command, its_args, ctx)
+        return name, command, its_args
+
+
+def _refuse_repeated_options(command: Any, args: list[str], parent: Any) -> None:
+    """typer would keep the last value of each, and drop the others without a word."""
+    parser = command.make_parser(typer.Context(command, parent, resilient_parsing=True))
+    _, _, given = parser.parse_args(args.copy())
+    for option, times in Counter(given).items():
+        if times > 1 and not (option.multiple or option.is_flag):
+            raise InputError(
+                f"{option.opts[0]} takes one value, and was given {times} times. Give it once."
+            )
+
 
 app = typer.Typer(
     cls=_Commands,
@@ -69,8 +87,8 @@ app.command()(monitor.monitor)
 app.command()(cases.cases)
 app.command()(conform.conform)
 app.command()(selftest.selftest)
-app.add_typer(rng.app, name="rng")
-app.add_typer(spec.app, name="spec")
+app.add_typer(rng.app, name="rng", cls=_Commands)
+app.add_typer(spec.app, name="spec", cls=_Commands)
 
 
 def _show_version(asked: bool) -> None:
