@@ -71,7 +71,7 @@ def certify(
         bool, typer.Option("--quick", help="Leave out the slow checks. Never a pass.")
     ] = False,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Set the exit code by the verdict.")
+        bool, typer.Option("--strict", help="Exit by the verdict, even with no SPEC named.")
     ] = False,
     sheet: Annotated[list[Path] | None, _file("A spec's rule sheet. Repeatable.")] = None,
     history: Annotated[list[Path] | None, _file("A supplier's hand history. Repeatable.")] = None,
@@ -118,7 +118,10 @@ def certify(
     pays: Pays = None,
     as_json: AsJson = False,
 ) -> None:
-    """Run every check, and write the evidence folder with its PDF report."""
+    """Run every check, and write the evidence with its PDF report. Exits by the verdict.
+
+    With no SPEC it is a demonstration on two bundled games, and exits with 0.
+    """
     if quick and all_readings:
         raise InputError("--quick leaves out the solves that --all-readings asks for. Drop one.")
     if timestamp is not None and not sign:
@@ -176,7 +179,7 @@ def certify(
         if any("review" in x.awaits for each in results.games for x in each.clauses):
             say(f"`cardcert review {out} --out FILE` lists what is left for a person.")
         say(f"Report:  {out / REPORT}\nResults: {out / RESULTS}")
-    raise typer.Exit(EXIT_CODES[results.verdict] if strict else 0)
+    raise typer.Exit(EXIT_CODES[results.verdict] if names or strict else 0)
 
 
 def _signer(path: Path, timestamp: str | None) -> Callable[[bytes], bytes]:

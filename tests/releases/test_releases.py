@@ -21,6 +21,12 @@ CORRECTED = {
         "values": {"verdict": "pass", "report_verdict": "fail"},
         "keys_of_the_failure": {"$.findings[].remedy: str"},
     },
+    # It exited with 0 whatever its verdict on a game that was named, which is inconclusive here.
+    (
+        "1.0",
+        "certify specs/jacks-or-better.json --quick --seed release --standard standard.json"
+        " --config config.toml --out again",
+    ): {"exit_code": 3},
     # `rounds` counts the rows, and those of the written scenarios are now joined by generated ones.
     ("1.0", "cases specs/wild-five.json --out cases.csv"): {
         "values": {"blank_columns": ["dealer_discard", "paid"]}

@@ -124,5 +124,5 @@ def test_a_checklist_goes_out_and_comes_back(cardcert, monkeypatch):
     assert {item["clause"] for item in left} == items.keys() - {"3.2.1", "4.2.3"}
 
     monkeypatch.chdir("cardcert-report")
-    assert cardcert("verify", ".").code == cardcert(*results["command"][1:]).code == 0
+    assert (cardcert("verify", ".").code, cardcert(*results["command"][1:]).code) == (0, 1)
     assert Path("../again/SHA256SUMS").read_bytes() == Path("SHA256SUMS").read_bytes()

@@ -49,10 +49,14 @@ def test_with_no_arguments_both_games_fail_and_the_report_says_why(cardcert, sho
     assert "End of report" in report
 
 
+def test_strict_makes_the_demonstration_exit_by_its_verdict(cardcert):
+    assert cardcert("certify", "--quick", "--strict").code == 1
+
+
 def test_with_no_transcribed_defects_both_games_still_fail(cardcert):
     names = ("wild-five", "deuces-wild")
     files = [saved(spec(x).document() | {"defects": []}, Path(f"{x}.json")) for x in names]
-    run = cardcert("certify", *files, "--quick", "--strict", "--json")
+    run = cardcert("certify", *files, "--quick", "--json")
     assert run.code == 1
     assert verdicts(run.json, "wild-five")["rtp.minimum.wild_7"] == "fail"
     deuces = verdicts(run.json, "deuces-wild")
@@ -61,10 +65,10 @@ def test_with_no_transcribed_defects_both_games_still_fail(cardcert):
 
 def test_a_sound_game_passes_with_its_scope_but_never_under_quick(cardcert):
     file = saved(sound_document(), Path("sound.json"))
-    run = cardcert("certify", file, "--strict", "--seed", "sound")
+    run = cardcert("certify", file, "--seed", "sound")
     assert run.code == 0
     assert re.search(r"Verdict: PASS \(\d+ checks passed, .* \d+ not assessed\)", run.out)
-    assert cardcert("certify", file, "--strict", "--quick", "--out", "quick").code == 3
+    assert cardcert("certify", file, "--quick", "--out", "quick").code == 3
 
 
 def test_the_report_s_own_command_repeats_the_run_byte_for_byte(cardcert, monkeypatch):
@@ -75,7 +79,7 @@ def test_the_report_s_own_command_repeats_the_run_byte_for_byte(cardcert, monkey
     ).json
     monkeypatch.chdir("cardcert-report")
     assert "".join(shlex.join(results["command"]).split()) in text_of("report.pdf").replace(" ", "")
-    assert cardcert(*results["command"][1:]).code == 0
+    assert cardcert(*results["command"][1:]).code == 1
     assert Path("../again/SHA256SUMS").read_bytes() == Path("SHA256SUMS").read_bytes()
     assert str(Path().resolve().parent) not in Path("results.json").read_text("utf-8")
 
@@ -134,7 +138,7 @@ def test_the_amended_examples_pass_with_no_special_case(cardcert, showdowns, mon
         saved(spec(x).document() | {"id": f"game-{n}"}, Path(f"{n}.json"))
         for n, x in enumerate(names)
     ]
-    run = cardcert("certify", *files, *sheets, "--strict", "--json", "--seed", "amended")
+    run = cardcert("certify", *files, *sheets, "--json", "--seed", "amended")
     assert run.code == 0
     for game in run.json["games"]:
         passed = [clause for clause in game["clauses"] if clause["verdict"] == "pass"]

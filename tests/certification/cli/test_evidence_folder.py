@@ -179,11 +179,8 @@ def test_certify_signs_with_a_password_from_the_environment(cardcert, monkeypatc
     assert "CARDCERT_SIGN_PASSWORD" in cardcert(*command, "lab.p12").err
     monkeypatch.setenv("CARDCERT_SIGN_PASSWORD", "sesame")
     assert "expired" in cardcert(*command, "old.p12").err
-    assert (
-        cardcert(*command, "lab.p12").code
-        == cardcert("verify", "cardcert-report", "--trust", "lab.pem").code
-        == 0
-    )
+    assert "Report:" in cardcert(*command, "lab.p12").out
+    assert cardcert("verify", "cardcert-report", "--trust", "lab.pem").code == 0
     assert (
         PdfReader("cardcert-report/report.pdf").pages[0].mediabox.height,
         "Ærø Test Lab" in text_of("cardcert-report/report.pdf"),

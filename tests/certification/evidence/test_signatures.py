@@ -146,7 +146,7 @@ def test_certify_asks_a_service_for_its_stamp(cardcert, monkeypatch):
         run = cardcert(*command, address)
     assert (run.code, "gave no time stamp" in run.err) == (2, True)
     with serving(make_stamper("clock")) as address:
-        assert cardcert(*command, address).code == 0
+        assert "Report:" in cardcert(*command, address).out
     run = cardcert("verify", "cardcert-report", "--trust=lab.pem", "--trust-stamper=clock.pem")
     assert (run.code, "a trusted stamper" in " ".join(run.out.split())) == (0, True)
 

@@ -14,7 +14,7 @@ NEXT = TRIPLE_DOUBLE.replace("version 1.0", "version 1.1").replace("7    14    2
 
 def certified(cardcert, spec, out, *options):
     run = cardcert("certify", spec, "--quick", "--seed=s", "--out", out, "--json", *options)
-    assert run.code == 0, run.err
+    assert run.out, run.err
     return run.json
 
 
