@@ -3,16 +3,14 @@
 import json
 import os
 import shlex
-import signal
 import subprocess
-import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
-from certification.conform.leftovers import Leftovers, fresh_mark
+from certification.conform.leftovers import Leftovers, fresh_mark, start_watchdog
 from certification.wording import harmless, on_one_line
 from specs.errors import InputError
 from specs.json_text import Json
@@ -31,11 +29,15 @@ def quoted(text: str, most: int = 300) -> str:
 
 
 class Adapter:
-    def __init__(self, command: str, transcript: BinaryIO, seconds: float) -> None:
+    def __init__(
+        self,
+        process: subprocess.Popen[bytes],
+        leftovers: Leftovers,
+        transcript: BinaryIO,
+        seconds: float,
+    ) -> None:
+        self._process, self._leftovers = process, leftovers
         self._transcript, self._seconds = transcript, seconds
-        mark = fresh_mark()
-        self._process = _start(command, mark)
-        self._leftovers = Leftovers(self._process.pid, mark)
         self.requests, self._is_stopped = 0, False
         self._request, self._errors = "", b""
         self._to_send: SimpleQueue[bytes] = SimpleQueue()
@@ -84,17 +86,9 @@ class Adapter:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(_SECONDS_TO_LEAVE)
         finally:
-            self._kill()
+            self._leftovers.kill()
         self._process.wait()
         self._listener.join(_SECONDS_TO_LEAVE)
-
-    def _kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._leftovers.kill()
 
     def _exchange(self) -> None:
         assert self._process.stdin
@@ -113,18 +107,13 @@ class Adapter:
                 self._errors = (self._errors + more)[-_ERROR_BYTES_KEPT:]
 
 
-def _start(command: str, mark: str) -> subprocess.Popen[bytes]:
+def _start(command: str, environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
     try:
         if not (words := shlex.split(command)):
             raise InputError("--game is empty. Give the command that starts the adapter.")
         pipe = subprocess.PIPE
         return subprocess.Popen(
-            words,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            env=os.environ | {mark: "1"},
-            start_new_session=True,
+            words, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
         )
     except ValueError as error:
         raise InputError(f"--game {quoted(command)}: {error}.") from None
@@ -134,19 +123,14 @@ def _start(command: str, mark: str) -> subprocess.Popen[bytes]:
 
 @contextmanager
 def running(command: str, transcript: BinaryIO, seconds: float) -> Iterator[Adapter]:
-    """It has a session of its own, which no signal to us reaches, so those must end this block."""
-    before = {}
-    if threading.current_thread() is threading.main_thread() and sys.platform != "win32":
-        for number in (signal.SIGTERM, signal.SIGHUP):
-            if signal.getsignal(number) == signal.SIG_DFL:
-                # As Ctrl-C, since hypothesis would take SystemExit for a finding, and go on.
-                before[number] = signal.signal(number, signal.default_int_handler)
-    try:
-        adapter = Adapter(command, transcript, seconds)
+    """It has a session of its own, which no signal to us reaches, so a watchdog stands by."""
+    mark, environment = fresh_mark(), dict(os.environ)
+    with start_watchdog(mark, environment) as watchdog:
+        process = _start(command, environment | {mark: "1"})
+        assert watchdog.stdin
+        watchdog.stdin.write(b"%d\n" % process.pid)
+        adapter = Adapter(process, Leftovers(process.pid, mark, watchdog.pid), transcript, seconds)
         try:
             yield adapter
         finally:
             adapter.stop()
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -1,5 +1,7 @@
 import os
+import select
 import shlex
+import signal
 import subprocess
 import time
 
@@ -7,6 +9,7 @@ import pytest
 
 from specs.errors import InputError
 from tests.certification.conform.support import module, run, script
+from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -50,6 +53,12 @@ def test_a_broken_adapter_gets_one_message_and_no_verdict(behaviour, tmp_path):
     assert (raised.message + result.game.name).isprintable()
 
 
+def loses_every_writer(reader):
+    """A pipe shows its end only when each process that held it has gone."""
+    is_readable = select.select([reader], [], [], 30)[0]
+    return is_readable and os.read(reader, 1) == b""
+
+
 @pytest.mark.parametrize(
     ("how", "then"),
     [
@@ -67,13 +76,7 @@ def test_what_an_adapter_started_does_not_outlive_the_run(how, then, tmp_path):
         assert "last words" in run(GAME, script(START + starts), tmp_path).findings[0].message
         assert bystander.poll() is None
         bystander.kill()
-    for _ in range(100):
-        try:
-            assert os.read(reader, 1) == b""  # which it gives only when no writer is left
-            return
-        except BlockingIOError:
-            time.sleep(0.05)
-    pytest.fail("The adapter's child is still running.")
+    assert loses_every_writer(reader)
 
 
 def test_an_adapter_does_not_outlive_a_cardcert_that_is_terminated(tmp_path):
@@ -87,6 +90,48 @@ def test_an_adapter_does_not_outlive_a_cardcert_that_is_terminated(tmp_path):
         assert cardcert.wait(30) == 143
         os.set_blocking(reader.fileno(), False)
         assert os.read(reader.fileno(), 1) == b""
+
+
+HANGS_WITH_CHILDREN = """
+import subprocess, sys, time
+sys.stdin.readline()
+held = open({pipe!r}, "wb", buffering=0)
+for env in (None, dict()):
+    for leaves in (False, True):
+        subprocess.Popen(["sleep", "90"], stdout=held, env=env, start_new_session=leaves)
+subprocess.run(["sh", "-c", "sleep 90 &"], stdout=held, start_new_session=True)
+held.write(b"!")
+time.sleep(90)
+"""
+FROM_PYTHON = f"""
+import sys
+sys.path.insert(0, {str(ROOT)!r})
+from certification import api
+api.conform(api.load_spec({GAME!r}), sys.argv[1])
+"""
+
+
+@pytest.mark.parametrize(
+    ("start", "number"),
+    [
+        (module("certification", "conform", GAME, "--game"), signal.SIGKILL),
+        (module("certification", "certify", GAME, "--quick", "--game"), signal.SIGKILL),
+        (script(FROM_PYTHON), signal.SIGTERM),
+    ],
+    ids=["conform", "certify", "api"],
+)
+def test_nothing_of_a_hung_adapter_outlives_a_cardcert_that_is_killed(start, number, tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    command = [*shlex.split(start), script(HANGS_WITH_CHILDREN.format(pipe=str(pipe)))]
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with (
+        subprocess.Popen(command, cwd=tmp_path, env=environment, process_group=0) as cardcert,
+        pipe.open("rb", buffering=0) as reader,
+    ):
+        assert reader.read(1) == b"!"
+        os.killpg(cardcert.pid, number)
+        assert loses_every_writer(reader.fileno())
 
 
 @pytest.mark.parametrize("command", ["", "'unclosed", "./no-such-adapter"])
