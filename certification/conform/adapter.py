@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import subprocess
 import threading
 from collections.abc import Iterator, Mapping
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
+from certification.conform.command import words_of
 from certification.conform.leftovers import Leftovers, fresh_mark, start_watchdog
 from certification.wording import harmless, on_one_line
 from specs.errors import InputError
@@ -109,7 +109,7 @@ class Adapter:
 
 def _start(command: str, environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
     try:
-        if not (words := shlex.split(command)):
+        if not (words := words_of(command)):
             raise InputError("--game is empty. Give the command that starts the adapter.")
         pipe = subprocess.PIPE
         return subprocess.Popen(
