@@ -36,6 +36,7 @@ from certification.progress import Progress, WholeRun, quietly
 from certification.report.listings import FINDINGS_CSV, findings_csv, junit_xml
 from certification.results.audit import AuditSummary
 from certification.results.certification import (
+    UNRECORDED_GAME,
     CertificationResult,
     GameResult,
     JudgedClause,
@@ -55,7 +56,6 @@ from specs.settings import limits_of
 from specs.standard import Standard, load_standard
 
 _STANDARD_FILE, _CONFIG_FILE, _REVIEWS_FILE = "standard.json", "config.json", "reviews.json"
-_PREVIOUS = f"{INPUTS}/previous"
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def certify(
         supplied = Supplied(named, folder, workers, progress, previous.sheets if previous else ())
         supplied.examine(options.inputs, use_cache, solve=not options.quick)
         if previous:
-            previous.copy_to(folder / _PREVIOUS)
+            supplied.arguments.append(previous.kept_in(folder))
         run.games = [
             Game(run, name, spec, solving, supplied.findings[name], supplied.sheets.get(name))
             for name, spec in named.items()
@@ -266,8 +266,7 @@ def _command(run: Run, options: Options, supplied: Supplied, has_reviews: bool) 
         f"--standard={_STANDARD_FILE}",
         *supplied.arguments,
         *([f"--review={_REVIEWS_FILE}"] if has_reviews else []),
-        *([f"--previous={_PREVIOUS}"] if options.previous else []),
-        *([f"--game={options.game}"] if options.game else []),
+        *([UNRECORDED_GAME] if options.game else []),
         f"--config={_CONFIG_FILE}",
         *(["--quick"] if options.quick else []),
         *(["--all-readings"] if options.all_readings else []),

@@ -4,10 +4,11 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from certification.certify.supplied import INPUTS
 from certification.checks.subject import Game
 from certification.evidence.drawing import parse_results
 from certification.evidence.manifest import MANIFEST, RESULTS, from_text, sha256_of
-from certification.results.certification import GameResult
+from certification.results.certification import UNCOPIED_PREVIOUS, UNRECORDED_GAME, GameResult
 from certification.results.revision import Superseded
 from certification.revisions.diff import diff_specs
 from certification.sheets.reading import read_sheet
@@ -18,6 +19,7 @@ from specs.loader import load_spec
 from specs.model import Spec
 
 _MAX_RESULTS_BYTES = 200_000_000
+_COPIES = f"{INPUTS}/previous"
 
 
 class Previous:
@@ -81,8 +83,13 @@ class Previous:
             diff=diff,
         )
 
-    def copy_to(self, folder: Path) -> None:
-        """What has been read, so that the new evidence can be reproduced by itself."""
+    def kept_in(self, evidence: Path) -> str:
+        """Copies what has been read, and gives the argument that a repeat of the run needs."""
+        # The results of release 2.0 hold an adapter's arguments, and may hold its error output.
+        if any(x.startswith("--game=") and x != UNRECORDED_GAME for x in self._results.command):
+            return UNCOPIED_PREVIOUS
         for name in self._used:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(self._folder / name, folder / name)
+            copy = evidence / _COPIES / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(self._folder / name, copy)
+        return f"--previous={_COPIES}"

@@ -1,9 +1,9 @@
 """`cardcert certify`."""
 
 import getpass
-import os
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -35,6 +35,7 @@ from certification.cli.terminal import (
     say,
     tell,
 )
+from certification.conform.secrecy import password_withdrawn
 from certification.evidence.manifest import REPORT, RESULTS
 from certification.report.game_view import GameView, views_of
 from certification.report.revision_tables import supersedes
@@ -127,8 +128,11 @@ def certify(
     if timestamp is not None and not sign:
         raise InputError("--timestamp stamps a signature. Give --sign too.")
     specs, profile = specs_from(names or DEFAULT_SPECS, readings, pays), load_standard(standard)
-    signer, warnings = _signer(sign, timestamp) if sign else None, list[str]()
-    with progress_display() as progress:
+    warnings: list[str] = []
+    with ExitStack() as stack:
+        password = stack.enter_context(password_withdrawn())
+        signer = _signer(sign, password, timestamp) if sign else None
+        progress = stack.enter_context(progress_display())
         from certification.certify import pipeline
         from certification.certify.supplied import Inputs
         from certification.evidence.details import details_from
@@ -182,11 +186,10 @@ def certify(
     raise typer.Exit(EXIT_CODES[results.verdict] if names or strict else 0)
 
 
-def _signer(path: Path, timestamp: str | None) -> Callable[[bytes], bytes]:
+def _signer(path: Path, password: str | None, timestamp: str | None) -> Callable[[bytes], bytes]:
     """The password never comes from the command line, where others could read it."""
     from certification.evidence.signing import WrongPasswordError, load_key, signed, stamper_at
 
-    password = os.environ.get("CARDCERT_SIGN_PASSWORD")
     try:
         key = load_key(path, password)
     except WrongPasswordError:

@@ -27,6 +27,7 @@ from certification.cli.terminal import (
     progress_display,
     say,
 )
+from certification.conform.secrecy import password_withdrawn
 from certification.results.conform import DEFAULT_ROUNDS, DEFAULT_SECONDS, Conformance
 from certification.wording import listed
 
@@ -57,7 +58,7 @@ def conform(
 ) -> None:
     """Test a supplier's running game, through its adapter. Exits by the verdict."""
     (spec,) = specs_from([name], readings, pays)
-    with tempfile.TemporaryDirectory() as folder:
+    with password_withdrawn(), tempfile.TemporaryDirectory() as folder:
         with progress_display() as progress:
             from certification.conform import run
             from certification.conform.scenario_file import load_scenarios

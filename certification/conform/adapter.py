@@ -1,6 +1,12 @@
-"""A supplier's adapter as a child process: a line out, a line back, and never an endless wait."""
+"""A supplier's adapter as a child process: a line out, a line back, and never an endless wait.
 
+Only its answers, which are JSON, may reach a file or a finding. Its command and whatever else it
+writes may hold the supplier's credentials, so they go no further than the terminal.
+"""
+
+import codecs
 import json
+import logging
 import os
 import subprocess
 import threading
@@ -9,15 +15,21 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
+import msgspec
+
 from certification.conform.command import words_of
 from certification.conform.leftovers import Leftovers, fresh_mark, start_watchdog
+from certification.conform.secrecy import environment_without_secrets
 from certification.wording import harmless, on_one_line
 from specs.errors import InputError
 from specs.json_text import Json
 
 _LONGEST_ANSWER = 2**18
-_ERROR_BYTES_KEPT = 600
+_ERROR_BYTES_KEPT = 2_000
 _SECONDS_TO_LEAVE = 1
+
+# Unless a program says otherwise, a logger's warnings go to standard error.
+_TERMINAL = logging.getLogger("cardcert")
 
 
 class AdapterError(Exception):
@@ -26,6 +38,27 @@ class AdapterError(Exception):
 
 def quoted(text: str, most: int = 300) -> str:
     return harmless(on_one_line(text if len(text) <= most else f"{text[:most]}..."))
+
+
+def fit_to_keep(line: bytes) -> str:
+    if line.strip() and not _is_json(line):
+        return "a line that is not JSON"
+    return line.decode(errors="replace").strip()
+
+
+def _is_json(line: bytes) -> bool:
+    try:
+        msgspec.json.decode(line.removeprefix(codecs.BOM_UTF8), type=msgspec.Raw)
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    return True
+
+
+def _show(heading: str, output: bytes) -> None:
+    """Each line is marked, so that none can pass for one of ours."""
+    if lines := output.decode(errors="replace").strip().splitlines():
+        marked = [f"  | {harmless(line.expandtabs(4))}" for line in lines]
+        _TERMINAL.warning("\n".join([heading, *marked]))
 
 
 class Adapter:
@@ -39,7 +72,7 @@ class Adapter:
         self._process, self._leftovers = process, leftovers
         self._transcript, self._seconds = transcript, seconds
         self.requests, self._is_stopped = 0, False
-        self._request, self._errors = "", b""
+        self._request, self._line, self._errors = "", b"", b""
         self._to_send: SimpleQueue[bytes] = SimpleQueue()
         self._received: SimpleQueue[bytes] = SimpleQueue()
         # Any of the three pipes can block, so only these threads touch them.
@@ -54,7 +87,8 @@ class Adapter:
         line = None
         with suppress(Empty):
             line = self._received.get(timeout=self._seconds)
-        said = json.dumps(line.decode(errors="replace").strip() if line else None)
+        self._line = line or b""
+        said = json.dumps(fit_to_keep(line) if line else None)
         self._transcript.write(f'{{"request": {self._request}, "answer": {said}}}\n'.encode())
         if line is None and self._process.poll() is None:
             raise self.error(f"gave no whole line within {self._seconds:g} seconds")
@@ -70,8 +104,12 @@ class Adapter:
     def error(self, what: str, request: Json | None = None) -> AdapterError:
         """It is stopped first, so that the last of its error output has arrived."""
         self.stop()
-        errors = harmless(on_one_line(self._errors.decode(errors="replace").strip()))
-        ending = f"Its error output ends: {errors}" if errors else "It wrote no error output."
+        if not _is_json(self._line):
+            _show("In place of an answer, the adapter wrote:", self._line[:_ERROR_BYTES_KEPT])
+        _show("The adapter's error output ends:", self._errors)
+        ending = "It wrote no error output."
+        if self._errors.strip():
+            ending = "Its error output went to the terminal, and is not kept."
         asked = quoted(json.dumps(request) if request else self._request)
         return AdapterError(f"The adapter {what}. The request was {asked}. {ending}")
 
@@ -124,7 +162,7 @@ def _start(command: str, environment: Mapping[str, str]) -> subprocess.Popen[byt
 @contextmanager
 def running(command: str, transcript: BinaryIO, seconds: float) -> Iterator[Adapter]:
     """It has a session of its own, which no signal to us reaches, so a watchdog stands by."""
-    mark, environment = fresh_mark(), dict(os.environ)
+    mark, environment = fresh_mark(), environment_without_secrets()
     with start_watchdog(mark, environment) as watchdog:
         process = _start(command, environment | {mark: "1"})
         assert watchdog.stdin

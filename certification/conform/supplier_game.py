@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
-from certification.conform.adapter import Adapter, quoted
+from certification.conform.adapter import Adapter, fit_to_keep, quoted
 from certification.conform.protocol import ABILITIES, PROTOCOL, Answer, Hello
 from certification.driver import Driver, Facts, Given
 from game.cards import Cards, parse_cards, show_cards
@@ -98,7 +98,7 @@ class SupplierGame(Driver):
 
 
 def _said(line: bytes) -> str:
-    return quoted(line.decode(errors="replace").strip(), 200) or "an empty line"
+    return quoted(fit_to_keep(line), 200) or "an empty line"
 
 
 def _tidied(cards: str) -> str:

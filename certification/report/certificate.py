@@ -13,7 +13,11 @@ from certification.report.game_chapter import game_chapter
 from certification.report.game_view import GameView, views_of
 from certification.report.layout import build_pdf
 from certification.report.table import Cell, Number, Table
-from certification.results.certification import CertificationResult
+from certification.results.certification import (
+    UNCOPIED_PREVIOUS,
+    UNRECORDED_GAME,
+    CertificationResult,
+)
 
 _MAX_DELIVERED_FILES = 25
 _THRESHOLDS = {
@@ -21,6 +25,12 @@ _THRESHOLDS = {
     "side_bets_alone": "By the profile's own rule, a side bet is judged alone.",
     "double_rtp_percent": "A double must return {}%.",
     "top_award_once_in": "The top award must come at least once in {:,}.",
+}
+_TO_FILL_IN = {
+    UNRECORDED_GAME: "For COMMAND, give the one that starts the supplier's adapter. It is not"
+    " recorded, since it may hold a password.",
+    UNCOPIED_PREVIOUS: "For DIR, give the evidence of the earlier report. It is not copied, since"
+    " it records the command of an adapter.",
 }
 
 
@@ -110,6 +120,9 @@ def _files(results: CertificationResult, hashes: Mapping[str, str]) -> Iterator[
     yield Table("", ("File", "SHA-256 of its bytes"), sorted(hashes.items()), note)
     yield Text("To repeat the run, in the folder that holds this report", "heading")
     yield Text(shlex.join(results.command), "code")
+    yield from (
+        Text(words) for argument, words in _TO_FILL_IN.items() if argument in results.command
+    )
     origin = "was chosen by the tester" if results.seed_chosen_by_user else "was drawn at random"
     yield Text(
         f"The seed {origin}. The run was made at {results.created}. To check this evidence without"

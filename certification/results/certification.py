@@ -15,6 +15,8 @@ from specs.model import Basis, Condition, Currency, Defect, Limit, Reading, Repl
 from specs.pays import Pay
 
 RESULTS_FORMAT_VERSION = 1
+UNRECORDED_GAME, UNCOPIED_PREVIOUS = "--game=COMMAND", "--previous=DIR"
+"""In the command that repeats a run, for what the evidence must not hold."""
 Sha256 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 Extent = Literal["rules_only", "partial", "complete"]
 """How far a verdict reaches: no evidence of the product, some, or every clause settled."""

@@ -44,12 +44,15 @@ BROKEN = {
 
 
 @pytest.mark.parametrize("behaviour", BROKEN)
-def test_a_broken_adapter_gets_one_message_and_no_verdict(behaviour, tmp_path):
+def test_a_broken_adapter_gets_one_message_and_no_verdict(behaviour, tmp_path, caplog):
     result = run(GAME, script(START + behaviour), tmp_path, seconds=3)
     (raised,) = [x for x in result.findings if x.verdict != "not_assessed"]
     assert (raised.id, result.verdict) == ("conform.adapter", "inconclusive")
-    for words in (BROKEN[behaviour], 'The request was {"move": ', "last words"):
+    for words in (BROKEN[behaviour], 'The request was {"move": ', "went to the terminal"):
         assert words in raised.message
+    assert "  | last words" in caplog.text
+    assert "last words" not in raised.message
+    assert all(line.isprintable() for message in caplog.messages for line in message.split("\n"))
     assert (raised.message + result.game.name).isprintable()
 
 
@@ -73,7 +76,7 @@ def test_what_an_adapter_started_does_not_outlive_the_run(how, then, tmp_path):
     reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
     starts = f"subprocess.Popen(['sleep', '60'], stdout=open({str(pipe)!r}, 'w'), {how}); {then}"
     with subprocess.Popen(["sleep", "60"]) as bystander:
-        assert "last words" in run(GAME, script(START + starts), tmp_path).findings[0].message
+        assert run(GAME, script(START + starts), tmp_path).findings[0].id == "conform.adapter"
         assert bystander.poll() is None
         bystander.kill()
     assert loses_every_writer(reader)
