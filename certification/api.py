@@ -198,6 +198,7 @@ def certify(
     rng_range: tuple[int, int] | None = None,
     logs: Sequence[_Path] = (),
     game: str | None = None,
+    keep_histories: bool = False,
 ) -> Json:
     """Writes the evidence folder, and gives the contents of its results.json."""
     if isinstance(specs, Spec) or not specs:
@@ -213,6 +214,7 @@ def certify(
         rng_layout=_layout(rng_format, rng_range),
         logs=_paths("logs", logs),
         sheets=_paths("sheets", sheets),
+        keep_histories=keep_histories,
     )
     options = pipeline.Options(
         load_standard(Path(standard)),

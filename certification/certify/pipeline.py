@@ -85,6 +85,7 @@ def certify(
 ) -> CertificationResult:
     named, created = _by_unique_name(specs), now()
     _check_version(specs, options.details.game_version)
+    _check_no_history_is_lost(out, options)
     reviews = [
         review
         for path in options.review_files
@@ -294,6 +295,17 @@ def _check_version(specs: Sequence[Spec], version: str | None) -> None:
                 f"The game's version is given as {version}, but {spec.id} is the spec of version"
                 f" {spec.version}."
             )
+
+
+def _check_no_history_is_lost(out: Path, options: Options) -> None:
+    """The copy in some earlier evidence may be the only one that the auditor has."""
+    if options.overwrite and not options.inputs.keep_histories:
+        for path in options.inputs.histories:
+            if path.resolve().is_relative_to(out.resolve() / INPUTS):
+                raise InputError(
+                    f"--history {path} would be deleted with the earlier evidence. Move it out of"
+                    f" {out}, or give --keep-histories."
+                )
 
 
 def _write_json(path: Path, value: object) -> None:

@@ -2,8 +2,9 @@
 
 import re
 import shutil
+import tempfile
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from certification.randomness.sample_files import check_named_once
 from certification.randomness.sample_test import judge_files, samples_among
 from certification.results.audit import AuditSummary
 from certification.results.battery import SampleForm
+from certification.results.certification import HISTORY_BESIDE
 from certification.sheets.reading import SheetText, read_sheet
 from certification.wording import listed
 from certification.workers import Workers
@@ -43,10 +45,14 @@ class Inputs:
     rng_layout: Layout = field(default_factory=Layout)
     logs: Sequence[Path] = ()
     sheets: Sequence[Path] = ()
+    keep_histories: bool = False
 
 
 class Supplied:
-    """Each file is copied into the evidence first, and the copy is what is examined."""
+    """Each file is copied into the evidence first, and the copy is what is examined.
+
+    A history may hold personal data, so unless it is to be kept, only its hash is recorded.
+    """
 
     def __init__(
         self,
@@ -82,8 +88,18 @@ class Supplied:
         )
         options = auditing.Options(mapping, inputs.extract, solve=solve, use_cache=use_cache)
         self.arguments += ["--extract"] if inputs.extract else []
+        if inputs.keep_histories:
+            self.arguments.append("--keep-histories")
+            self._audit([self._keep("--history", path) for path in inputs.histories], options)
+        else:
+            with tempfile.TemporaryDirectory() as scratch:
+                paths = _under_names_of_their_own(inputs.histories, Path(scratch))
+                self.arguments += [f"{HISTORY_BESIDE}{path.name}" for path in paths]
+                self._audit(paths, options)
+
+    def _audit(self, histories: Sequence[Path], options: auditing.Options) -> None:
         by_game = defaultdict(list)
-        for path in (self._keep("--history", each) for each in inputs.histories):
+        for path in histories:
             by_game[self._game_of(path, options)].append(path)
         for game, paths in by_game.items():
             audited = auditing.audit(
@@ -101,15 +117,7 @@ class Supplied:
 
     def copy_of(self, path: Path) -> Path:
         (self._folder / INPUTS).mkdir(exist_ok=True)
-        copy = self._folder / INPUTS / re.sub(r"[^\w .,()+-]", "_", path.name)[-100:]
-        while copy.exists():
-            copy = copy.with_name(f"_{copy.name}")
-        try:
-            with path.open("rb") as source, copy.open("wb") as kept:
-                shutil.copyfileobj(source, kept)
-        except OSError as error:
-            raise InputError(f"Cannot copy {path} into the evidence: {error.strerror}.") from None
-        return copy
+        return _copied(path, self._folder / INPUTS, "the evidence")
 
     def _game_of(self, path: Path, options: auditing.Options) -> str:
         games, errors = [], []
@@ -194,6 +202,30 @@ class Supplied:
             else:
                 message = f"{finding.message} These are not deals from this game's deck."
                 self.findings[game].append(replace(finding, id="sample.other", message=message))
+
+
+def _copied(path: Path, folder: Path, place: str, taken: Collection[str] = ()) -> Path:
+    copy = folder / re.sub(r"[^\w .,()+-]", "_", path.name)[-100:]
+    while copy.exists() or copy.name in taken:
+        copy = copy.with_name(f"_{copy.name}")
+    try:
+        with path.open("rb") as source, copy.open("wb") as kept:
+            shutil.copyfileobj(source, kept)
+    except OSError as error:
+        raise InputError(f"Cannot copy {path} into {place}: {error.strerror}.") from None
+    return copy
+
+
+def _under_names_of_their_own(histories: Sequence[Path], scratch: Path) -> list[Path]:
+    """Findings cite a file by its name, and it is read more than once, which a pipe cannot be."""
+    by_name: dict[str, Path] = {}
+    for path in histories:
+        if not path.exists():
+            raise InputError(f"--history {path}: there is no such file.")
+        if not path.is_file() or path.name in by_name or not path.name.isprintable():
+            path = _copied(path, scratch, "a scratch folder", by_name)
+        by_name[path.name] = path
+    return list(by_name.values())
 
 
 def _by_origin(audit: AuditSummary, findings: list[Finding]) -> list[Finding]:

@@ -76,6 +76,9 @@ def certify(
     ] = False,
     sheet: Annotated[list[Path] | None, _file("A spec's rule sheet. Repeatable.")] = None,
     history: Annotated[list[Path] | None, _file("A supplier's hand history. Repeatable.")] = None,
+    keep_histories: Annotated[
+        bool, typer.Option("--keep-histories", help="Copy the histories, whole, into the evidence.")
+    ] = False,
     mapping: MappingFile = None,
     extract: Extract = False,
     rng_sample: Annotated[list[Path] | None, _file("A supplier's RNG sample. Repeatable.")] = None,
@@ -154,7 +157,14 @@ def certify(
         )
         layout = Layout(rng_format, range_from("--rng-range", rng_range))
         inputs = Inputs(
-            history or (), mapping, extract, rng_sample or (), layout, log or (), sheet or ()
+            histories=history or (),
+            mapping=mapping,
+            extract=extract,
+            rng_samples=rng_sample or (),
+            rng_layout=layout,
+            logs=log or (),
+            sheets=sheet or (),
+            keep_histories=keep_histories,
         )
         options = pipeline.Options(
             profile,

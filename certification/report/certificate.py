@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from string import ascii_uppercase
 
+from certification.identity import FileIdentity
 from certification.report import annexes
 from certification.report.blocks import Block, Contents, Heading, OnePage, Text
 from certification.report.clause_tables import requirement_tables
@@ -14,19 +15,21 @@ from certification.report.game_view import GameView, views_of
 from certification.report.layout import build_pdf
 from certification.report.table import Cell, Number, Table
 from certification.results.certification import (
+    HISTORY_BESIDE,
     UNCOPIED_PREVIOUS,
     UNRECORDED_GAME,
     CertificationResult,
 )
 
-_MAX_DELIVERED_FILES = 25
+_MAX_FILES_LISTED = 25
 _THRESHOLDS = {
     "minimum_rtp_percent": "A return must be {:g}% or more.",
     "side_bets_alone": "By the profile's own rule, a side bet is judged alone.",
     "double_rtp_percent": "A double must return {}%.",
     "top_award_once_in": "The top award must come at least once in {:,}.",
 }
-_TO_FILL_IN = {
+_NEEDED_TO_REPEAT = {
+    HISTORY_BESIDE: "Put the hand histories beside this folder, under the names in section 1.",
     UNRECORDED_GAME: "For COMMAND, give the one that starts the supplier's adapter. It is not"
     " recorded, since it may hold a password.",
     UNCOPIED_PREVIOUS: "For DIR, give the evidence of the earlier report. It is not copied, since"
@@ -90,13 +93,24 @@ def _scope(results: CertificationResult, views: list[GameView]) -> Iterator[Bloc
     )
     yield Table("", ("", ""), rows, note)
 
-    rows = [[x.name, Number(x.bytes), x.sha256] for x in results.build[:_MAX_DELIVERED_FILES]]
     note = "These were hashed, not run. That they are the game in service is the supplier's word."
-    if (more := len(results.build) - len(rows)) > 0:
-        note += f" results.json lists {more:,} more."
-    yield Table("The supplier's delivered files", ("File", "Bytes", "SHA-256"), rows, note)
-    if not rows:
+    yield _by_hash("The supplier's delivered files", results.build, note)
+    if not results.build:
         yield Text("No delivered files were given, so this report is tied to no build.", "note")
+
+    histories = [file for game in results.games if game.audit for file in game.audit.files]
+    left_out = [file for file in histories if file.sha256 not in results.files.values()]
+    note = "These were audited but not copied into the evidence, since they may hold personal data."
+    yield _by_hash("Hand histories", left_out, note)
+
+
+def _by_hash(title: str, files: list[FileIdentity], note: str) -> Table:
+    rows: list[list[Cell]] = [
+        [x.name, Number(x.bytes), x.sha256] for x in files[:_MAX_FILES_LISTED]
+    ]
+    if (more := len(files) - len(rows)) > 0:
+        note += f" results.json lists {more:,} more."
+    return Table(title, ("File", "Bytes", "SHA-256"), rows, note)
 
 
 def _deviations(results: CertificationResult, views: list[GameView]) -> Iterator[str]:
@@ -120,9 +134,9 @@ def _files(results: CertificationResult, hashes: Mapping[str, str]) -> Iterator[
     yield Table("", ("File", "SHA-256 of its bytes"), sorted(hashes.items()), note)
     yield Text("To repeat the run, in the folder that holds this report", "heading")
     yield Text(shlex.join(results.command), "code")
-    yield from (
-        Text(words) for argument, words in _TO_FILL_IN.items() if argument in results.command
-    )
+    for start, words in _NEEDED_TO_REPEAT.items():
+        if any(argument.startswith(start) for argument in results.command):
+            yield Text(words)
     origin = "was chosen by the tester" if results.seed_chosen_by_user else "was drawn at random"
     yield Text(
         f"The seed {origin}. The run was made at {results.created}. To check this evidence without"

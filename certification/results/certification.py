@@ -17,6 +17,8 @@ from specs.pays import Pay
 RESULTS_FORMAT_VERSION = 1
 UNRECORDED_GAME, UNCOPIED_PREVIOUS = "--game=COMMAND", "--previous=DIR"
 """In the command that repeats a run, for what the evidence must not hold."""
+HISTORY_BESIDE = "--history=../"
+"""How that command names a history that was not copied."""
 Sha256 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 Extent = Literal["rules_only", "partial", "complete"]
 """How far a verdict reaches: no evidence of the product, some, or every clause settled."""

@@ -61,6 +61,7 @@ def test_certify_examines_a_supplier_s_files(game):
         "out",
         quick=True,
         histories=[written(rows)],
+        keep_histories=True,
         rng_samples=["zeros.bin"],
         rng_format="bits",
     )

@@ -198,7 +198,7 @@ def test_a_product_clause_passes_only_on_the_supplier_s_own_data(cardcert):
         verdicts(theirs, "deuces-wild")["log.given"] == "fail"
     )  # it was played under another spec
     assert "round 4" in text_of("theirs/report.pdf")
-    assert {"inputs/history.csv", "deuces-wild.audit.csv"} <= theirs["files"].keys()
+    assert {"inputs/decks", "deuces-wild.audit.csv"} <= theirs["files"].keys()
 
 
 def test_a_standard_of_one_s_own(cardcert):
