@@ -18,7 +18,9 @@ DEFAULT_STANDARD = "gli-19"
 _STANDARDS = Path(__file__).parent / "standards"
 
 
-Feature = Literal["double", "jackpot", "wilds", "several_wagers", "declared_return"]
+Feature = Literal[
+    "double", "jackpot", "wilds", "several_wagers", "subsequent_wager", "declared_return"
+]
 RngUse = Literal["deal", "draw", "double", "bits"]
 
 

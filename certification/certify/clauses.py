@@ -26,6 +26,7 @@ _LACKING: dict[Feature, str] = {
     "jackpot": "The game has no jackpot.",
     "wilds": "The game has no wild card.",
     "several_wagers": "The game takes one wager at a time.",
+    "subsequent_wager": "The game takes no wager once the cards are dealt.",
     "declared_return": "The game declares no return.",
 }
 

@@ -15,6 +15,8 @@ def features_of(game: Game) -> set[Feature]:
         "several_wagers": len(spec.pay_tables) > 1
         or "side" in kinds
         or values_of(spec).get("hands_max", 1) > 1,
+        "subsequent_wager": "double" in kinds
+        or any(wager.has_raises for wager in game.analysis.wagers.values()),
         "declared_return": bool(spec.declared_rtp),
     }
     return {feature for feature, is_there in has.items() if is_there}

@@ -34,6 +34,8 @@ class Wager:
     inputs: WagerInputs
     fixed_prizes: bool = False
     """It pays sums, not odds, so its return rises in step with them."""
+    has_raises: bool = False
+    """The player may add to it after seeing cards."""
 
 
 class LowestReturn(NamedTuple):

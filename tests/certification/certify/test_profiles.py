@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from certification.certify.sources import attributed
+from certification.checks.features import features_of
 from certification.checks.profile import profile_of
 from certification.findings import Finding
 from rng.battery.controls import CONTROLS
@@ -86,6 +87,55 @@ def test_a_profile_of_release_1_is_recognised(name):
     assert (profile_of(old).bundled, profile_of(old).release) == (True, "1.0")
     assert found_by(game_of(spec("jacks-or-better"), standard=old), "run.standard") == []
     assert not profile_of(replace(old, top_award_once_in=1)).bundled
+
+
+@pytest.mark.parametrize("name", ["gli-19", "ukgc-rts", "new-jersey"])
+def test_a_profile_of_release_2_is_recognised(name):
+    old = load_standard(ROOT / "specs" / "standards" / "2.0" / f"{name}.json")
+    assert (profile_of(old).bundled, profile_of(old).release) == (True, "2.0")
+    assert found_by(game_of(spec("jacks-or-better"), standard=old), "run.standard") == []
+    assert profile_of(load_standard(name)).release == ""
+
+
+@pytest.mark.parametrize(
+    ("cap", "alone", "reviewed"),
+    [
+        ("not_applicable", "not_assessed", "pass"),
+        ("pass", "not_assessed", "pass"),
+        ("inconclusive", "inconclusive", "inconclusive"),
+        ("fail", "fail", "fail"),
+    ],
+)
+def test_restrictions_need_a_person_with_or_without_a_cap(cap, alone, reviewed):
+    clause, found = "4.4.1(r)", f"{ALL_THE_DATA} rules.cap:{cap}"
+    assert judged(found)[clause].verdict == alone
+    assert judged(found, review(clause))[clause].verdict == reviewed
+
+
+def test_the_uk_testing_strategy_needs_a_source_review_as_well_as_statistics():
+    clause = "Testing strategy 3, RNG"
+
+    def verdict(found, *reviews):
+        return judged(found, *reviews, standard="ukgc-rts")[clause].verdict
+
+    assert verdict(ALL_THE_DATA) == verdict("", review(clause)) == "not_assessed"
+    assert verdict(ALL_THE_DATA, review(clause)) == "pass"
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"),
+    [
+        ("deuces-wild", "not_assessed"),
+        ("wild-five", "not_assessed"),
+        ("three-card-poker", "not_assessed"),
+        ("mississippi-stud", "not_assessed"),
+        ("let-it-ride", "not_applicable"),
+        ("jacks-or-better", "not_applicable"),
+    ],
+)
+def test_new_jersey_asks_about_a_raise_as_about_a_double(name, verdict):
+    features = features_of(game_of(spec(name)))
+    assert judged(features=features, standard="new-jersey")["13:69E-1.28A(h)"].verdict == verdict
 
 
 def test_a_clause_with_parts_has_no_checks_of_its_own(tmp_path):

@@ -50,7 +50,8 @@ def _inputs(wagers: list[TableWager], is_played: bool) -> WagerInputs:
 class TableAnalysis(Analysis):
     def __init__(self, spec: Spec, options: SolveOptions = SolveOptions()) -> None:
         self.rules = rules = TableRules.of(spec)
-        wagers = {MAIN: Wager("main", _inputs(rules.main_wagers, True))}
+        has_raises = any(decision.raises for decision in rules.decisions)
+        wagers = {MAIN: Wager("main", _inputs(rules.main_wagers, True), has_raises=has_raises)}
         for bet in rules.side_bets:
             is_played = depends_on_play(rules, bet)
             inputs = _inputs([bet, *rules.main_wagers * is_played], is_played)

@@ -37,7 +37,7 @@ _WILD_7 = WagerInputs(
     ("wild_7.", "wild_7_price_minor", "wild_7_stake", *_CAP), ("wild_7.", "side_bets.", "ranking.")
 )
 _WAGERS = {
-    "main": Wager("main", _MAIN),
+    "main": Wager("main", _MAIN, has_raises=True),
     "wild_5": Wager("side", _WILD_5),
     "wild_7": Wager("side", _WILD_7, fixed_prizes=True),
 }
