@@ -3,7 +3,6 @@
 Each value's basis is the word of the spec's author, so these findings say "the spec records".
 """
 
-import json
 import re
 from collections.abc import Callable, Collection, Iterator
 
@@ -16,10 +15,7 @@ from specs.model import Defect, PayLine, Rule, Spec
 from specs.settings import settings_of
 from specs.to_do import things_to_do
 
-_MALFUNCTION_RULES = {
-    "malfunction.voids": "that a malfunction voids the round",
-    "malfunction.refund": "that a void refunds every stake",
-}
+_VOIDS = "malfunction.voids"
 _FEATURES = ("double_", "jackpot_")
 """How the names of their limits begin. Each has a check of its own."""
 _LIMITS_OF_A_DOUBLE = ("double_count_max", "double_win_max_minor")
@@ -164,38 +160,29 @@ def _stated(spec: Spec, kind: str) -> Finding:
 
 
 def malfunction(game: Game) -> Iterator[Finding]:
+    """The player must be told whether a malfunction voids play, and need not be told of refunds."""
     spec, check = game.spec, "rules.malfunction"
     if spec.sheet is None:
         return
     links = links_of(spec)
     of_the_sheet = [rule for rule in spec.rules if rule.basis != "assumed"]
-    given = {behaviour for rule in of_the_sheet for behaviour in links[rule.id]}
-    unsaid = {name: words for name, words in _MALFUNCTION_RULES.items() if name not in given}
-    if not unsaid:
-        message = f"The spec records that the sheet says {listed(_MALFUNCTION_RULES.values())}."
+    if any(_VOIDS in links[rule.id] for rule in of_the_sheet):
+        message = "The spec records that the sheet says that a malfunction voids the round."
         yield Finding(check, "pass", message, decision_rule=_OMISSION)
         return
 
-    message = f"The spec records no rule of the sheet that says {', or '.join(unsaid.values())}."
-    hints = {f"The rule {rule.id}": rule.text for rule in of_the_sheet}
+    message = "The spec records no rule of the sheet that says that a malfunction voids the round."
+    hints = {f"The rule {rule.id}": f"{rule.id} {rule.text}" for rule in of_the_sheet}
     if game.held:
         hints |= {f"Line {n}": line for n, line in enumerate(game.held.sheet.lines, start=1)}
-    likely = [
-        x for x, text in hints.items() if unsaid.keys() & suggested_behaviours(spec, text[:1000])
-    ]
-    likely += (
-        f"The rule {rule.id}"
-        for rule in of_the_sheet
-        if not links[rule.id] and re.search("malfunction|void", f"{rule.id} {rule.text}", re.I)
-    )
-    if likely:
-        mend = (
-            f'{likely[0]} may say so. If it does, link it: "behaviours": {json.dumps([*unsaid])}.'
-        )
-        yield Finding(check, "inconclusive", message, mend, _OMISSION)
-    else:
-        mend = "Define a malfunction, and say that it voids the round and refunds every stake."
-        yield Finding(check, _omission(spec), message, mend, _OMISSION)
+    for place, text in hints.items():
+        is_about_it = re.search(r"malfunction|\bvoid", text, re.IGNORECASE)
+        if is_about_it or _VOIDS in suggested_behaviours(spec, text[:1000]):
+            mend = f'{place} may say so. If it does, link it: "behaviours": ["{_VOIDS}"].'
+            yield Finding(check, "inconclusive", message, mend, _OMISSION)
+            return
+    mend = "Say what happens on a malfunction, and whether it voids the round."
+    yield Finding(check, _omission(spec), message, mend, _OMISSION)
 
 
 def _noted(defect: Defect) -> Finding:

@@ -72,9 +72,9 @@ def an_assumed_limit():
 
 
 @planted("rules.malfunction")
-def no_word_of_a_refund():
+def no_word_of_a_malfunction():
     document = sound_document()
-    document["rules"] = [x for x in document["rules"] if x["id"] != "malfunction.refund"]
+    document["rules"] = [x for x in document["rules"] if not x["id"].startswith("malfunction.")]
     return of_document(document, "rules.malfunction")
 
 

@@ -13,6 +13,13 @@ def not_passed(document):
     return {x.id: x.verdict for x in findings if x.verdict not in ("pass", "not_applicable")}
 
 
+def without_rules(*ids):
+    def edit(document):
+        document["rules"] = [rule for rule in document["rules"] if rule["id"] not in ids]
+
+    return edit
+
+
 @pytest.mark.parametrize(
     ("edit", "expected"),
     [
@@ -25,7 +32,9 @@ def not_passed(document):
             lambda x: x["limits"]["hands_max"].update(basis="assumed"),
             {"rules.limits_stated": "fail"},
         ),
-        (lambda x: x["rules"].pop(), {"rules.malfunction": "fail"}),
+        (without_rules("malfunction.refund"), {}),
+        (without_rules("malfunction.voids"), {"rules.malfunction": "inconclusive"}),
+        (without_rules("malfunction.voids", "malfunction.refund"), {"rules.malfunction": "fail"}),
         (lambda x: x["defects"].append(DEFECT), {"defect.vague": "fail"}),
         (lambda x: x["defects"].append(DEFECT | {"severity": "observation"}), {}),
         (lambda x: x.pop("sheet"), {"rules.sheet": "inconclusive"}),
@@ -66,8 +75,8 @@ def test_a_malfunction_rule_under_the_author_s_own_id_is_not_blamed_on_the_sheet
     document["rules"][-2:] = [own]
     (finding,) = found_by(game_of(spec_from_document(document, "own")), "rules.malfunction")
     assert finding.verdict == "inconclusive"
-    assert '"behaviours": ["malfunction.voids", "malfunction.refund"]' in finding.remedy
-    own["behaviours"] = ["malfunction.voids", "malfunction.refund"]
+    assert '"behaviours": ["malfunction.voids"]' in finding.remedy
+    own["behaviours"] = ["malfunction.voids"]
     assert not_passed(document) == {}
 
 
