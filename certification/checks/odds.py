@@ -9,6 +9,7 @@ from certification.checks import returns
 from certification.checks.claims import resting_on
 from certification.checks.subject import Game, not_solved
 from certification.findings import Finding, Verdict
+from certification.maths.analysis import Analysis
 from certification.wording import wager_name
 from game.pay_lines import NOTHING
 from specs.standard import Standard
@@ -21,31 +22,51 @@ def top_award(game: Game) -> Iterator[Finding]:
     """Where the standard allows it, odds that the player is shown may be as long as they like."""
     for finding in returns.top_award(game):
         wager = finding.id.removeprefix("rtp.top_award.")
-        shown, chance = (
-            game.spec.top_award_odds_shown.get(wager),
-            finding.evidence.get("probability"),
-        )
-        if shown and chance and game.run.standard.top_award_odds_may_be_shown:
-            finding = resting_on(
-                _as_shown(wager, shown, chance, finding), game.analysis.assumed_inputs(wager)
-            )
+        chance = finding.evidence.get("probability")
+        standard = game.run.standard
+        is_too_rare = chance and chance * (standard.top_award_once_in or 1) < 1
+        is_shown = wager in game.spec.top_award_odds_shown
+        if is_too_rare and is_shown and standard.top_award_odds_may_be_shown:
+            finding = replace(_as_shown(game.analysis, wager), id=finding.id)
         yield finding
 
 
-def _as_shown(wager: str, shown: int, chance: float, finding: Finding) -> Finding:
-    is_right = abs(shown * chance - 1) <= _SHOWN_WITHIN
-    message = (
-        f"{wager_name(wager)}'s top award comes once in {round(1 / chance):,} hands. The spec"
-        f" records that the player is shown odds of 1 in {shown:,}."
+def odds_shown(game: Game) -> Iterator[Finding]:
+    """Wrong odds mislead the player, however common the award is."""
+    for wager, about in game.analysis.wagers.items():
+        if about.kind != "double" and wager in game.spec.top_award_odds_shown:
+            yield _as_shown(game.analysis, wager)
+
+
+def _as_shown(analysis: Analysis, wager: str) -> Finding:
+    check, shown = f"rtp.odds_shown.{wager}", analysis.spec.top_award_odds_shown[wager]
+    if (top := analysis.top_award(wager)) is None:
+        return not_solved(check, analysis, wager, *analysis.wagers)
+    chance = float(top.chance)
+    # Best play differs with the coins. Odds are usually given for the bet of the PAR sheet.
+    figures = analysis.figures(wager)
+    if (
+        figures
+        and top.line in figures.lines
+        and _is_near(shown, figures.lines[top.line].probability)
+    ):
+        chance = figures.lines[top.line].probability
+    is_right = _is_near(shown, chance)
+    how_often = f"comes once in {round(1 / chance):,} hands" if chance else "never comes"
+    finding = Finding(
+        check,
+        "pass" if is_right else "fail",
+        f"{wager_name(wager)}'s top award {how_often}. The spec records that the player is shown"
+        f" odds of 1 in {shown:,}.",
+        "" if is_right else "Show the actual odds.",
+        f"Odds that are shown must be right to within {_SHOWN_WITHIN:.0%}.",
+        {"probability": chance, "shown_one_in": shown},
     )
-    return replace(
-        finding,
-        verdict="pass" if is_right else "fail",
-        message=message,
-        remedy="" if is_right else "Show the actual odds.",
-        decision_rule=f"Odds that are shown must be right to within {_SHOWN_WITHIN:.0%}.",
-        evidence={"probability": chance, "shown_one_in": shown},
-    )
+    return resting_on(finding, analysis.assumed_inputs(wager))
+
+
+def _is_near(one_in: int, chance: float) -> bool:
+    return abs(one_in * chance - 1) <= _SHOWN_WITHIN
 
 
 def rarest_award(game: Game) -> Iterator[Finding]:

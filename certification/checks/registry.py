@@ -29,6 +29,7 @@ OF_RETURNS: dict[str, Check] = {
     "rtp.minimum": returns.minimum,
     "rtp.double": returns.no_double,
     "rtp.top_award": odds.top_award,
+    "rtp.odds_shown": odds.odds_shown,
     "rtp.rarest_award": odds.rarest_award,
     "rtp.falls": odds.falls,
     "rtp.declared": declared_return.declared_returns,

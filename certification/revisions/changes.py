@@ -22,6 +22,7 @@ _OF_RETURNS = (
     "rtp.minimum",
     "rtp.declared",
     "rtp.top_award",
+    "rtp.odds_shown",
     "rtp.falls",
     "rtp.rarest_award",
     "rtp.simulation",

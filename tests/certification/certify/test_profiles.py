@@ -176,6 +176,28 @@ def test_long_odds_pass_if_they_are_shown_rightly(shown, may_be_shown, verdict):
     assert [finding.verdict for finding in found_by(game, "rtp.top_award")] == [verdict]
 
 
+@pytest.mark.parametrize(
+    ("standard", "shown", "failed"),
+    [
+        ("gli-19", 40_400, set()),
+        ("gli-19", 10_000, {"4.4.1", "4.4.1(a)"}),
+        ("gli-19", 90_000, {"4.4.1", "4.4.1(a)"}),
+        ("ukgc-rts", 10_000, {"RTS 3"}),
+    ],
+)
+def test_wrong_odds_of_a_common_award_fail_as_misleading(standard, shown, failed):
+    game = spec_from_document(sound_document() | {"top_award_odds_shown": {"base": shown}}, "shown")
+    found = found_by(game_of(game, standard=load_standard(standard)), "rtp.top", "rtp.odds")
+    clauses = judged(" ".join(f"{x.id}:{x.verdict}" for x in found), standard=standard)
+    assert {name for name, clause in clauses.items() if clause.verdict == "fail"} == failed
+
+
+def test_odds_may_be_shown_for_the_most_coins():
+    # At five coins of 8/5 Bonus Poker, a royal comes once in 40,233 hands.
+    game = replace(spec("bonus-poker"), top_award_odds_shown={"base": 40_233})
+    assert [finding.verdict for finding in found_by(game_of(game), "rtp.odds")] == ["pass"]
+
+
 def in_new_jersey(game, **changes):
     standard = replace(load_standard("new-jersey"), **changes)
     return by_id(found_by(game_of(game, standard=standard), "rtp.min", "rtp.rarest", "rtp.falls"))

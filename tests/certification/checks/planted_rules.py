@@ -37,6 +37,12 @@ def a_royal_that_is_too_rare():
     return found_by(game_of(spec("jacks-or-better"), standard=strict), "rtp.top_award")
 
 
+@planted("rtp.odds_shown")
+def a_royal_shown_as_four_times_as_likely():
+    document = sound_document() | {"top_award_odds_shown": {"base": 10_000}}
+    return of_document(document, "rtp.odds_shown")
+
+
 @planted("rtp.rarest_award")
 def an_award_that_is_too_rare():
     strict = replace(load_standard("new-jersey"), any_award_once_in=40_000)
