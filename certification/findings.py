@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 OBSERVATION = "observation"
 """A key of a finding's evidence: something that the lab should know, though it is no fault."""
+FOR_A_PERSON = "for_a_person"
+"""A key of an inconclusive finding's evidence: a review can settle it."""
 
 
 class Finding(msgspec.Struct, frozen=True, omit_defaults=True):

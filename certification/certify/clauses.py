@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from certification.certify.sources import is_among, source_of
-from certification.findings import Finding, Verdict, overall
+from certification.findings import FOR_A_PERSON, Finding, Verdict, overall
 from certification.results.certification import JudgedClause, Review
 from certification.wording import listed
 from specs.standard import Clause, Feature, Standard
@@ -76,7 +78,9 @@ def _tested(clause: Clause, findings: Sequence[Finding], exemption: str) -> Judg
     verdict: Verdict = "not_applicable"
     reason = exemption
     if not exemption:
-        verdict, reason = _on_the_data(clause, own, findings)
+        # Whatever a person is to settle needs no more data.
+        as_data = [replace(x, verdict="pass") if FOR_A_PERSON in x.evidence else x for x in own]
+        verdict, reason = _on_the_data(clause, as_data, findings)
     judged = JudgedClause(
         id=clause.id,
         requirement=clause.requirement,
@@ -107,6 +111,11 @@ def _tested(clause: Clause, findings: Sequence[Finding], exemption: str) -> Judg
         if verdict in ("pass", "not_assessed"):
             judged.verdict = "not_assessed"
             judged.reason = f"{reason} It needs {clause.needs}.".strip()
+    if doubts := [finding.message for finding in own if FOR_A_PERSON in finding.evidence]:
+        judged.awaits = _once([*judged.awaits, "review"])
+        judged.look_for = " ".join([judged.look_for, "Read the sheet.", *doubts]).strip()
+        if judged.verdict != "fail":
+            judged.verdict = "inconclusive"
     return judged
 
 
@@ -152,7 +161,7 @@ def _apply(reviews: Sequence[Review], clause: Clause, leaves: list[JudgedClause]
             said -= {"not_applicable"} if has_data else set()
         if "fail" in said:
             leaf.verdict, leaf.reason, leaf.awaits = "fail", "A review fails it.", []
-        elif said and leaf.awaits == ["review"] and leaf.verdict == "not_assessed":
+        elif said and leaf.awaits == ["review"] and leaf.verdict != "fail":
             leaf.verdict = "pass" if "pass" in said else "not_applicable"
             leaf.reason, leaf.awaits = "", []
         else:

@@ -10,7 +10,12 @@ from msgspec.structs import replace
 from certification.certify.clauses import judge_clauses
 from certification.certify.enough_data import enough_data
 from certification.certify.previous import Previous
-from certification.certify.reviews import judged_reviews, load_reviews, review_findings
+from certification.certify.reviews import (
+    after_reviews,
+    judged_reviews,
+    load_reviews,
+    review_findings,
+)
 from certification.certify.sources import attributed
 from certification.certify.supplied import INPUTS, Inputs, Supplied
 from certification.certify.traceability import judged_scenarios, traced_lines, traced_rules
@@ -139,7 +144,7 @@ def certify(
             said = [review for review in reviews if review.game in ("", game.name)]
             clauses = judge_clauses(run.standard, own, features_of(game), said)
             reviewed = judged_reviews(said, clauses)
-            own += review_findings(reviewed, game.name, run.standard)
+            own = after_reviews(own, clauses) + review_findings(reviewed, game.name, run.standard)
             result = _game_result(
                 game, own, clauses, sheets[game.name], supplied.audits.get(game.name)
             )

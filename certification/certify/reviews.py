@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from certification.evidence.details import checked_lines
 from certification.evidence.settings_file import read_settings
-from certification.findings import Finding
+from certification.findings import FOR_A_PERSON, Finding
 from certification.results.certification import (
     CertificationResult,
     JudgedClause,
@@ -160,6 +160,28 @@ def _unsettled(review: Review, clause: JudgedClause, counts: bool) -> Iterator[s
             yield "The other evidence shows that the clause applies."
         else:
             yield "The clause needed no review."
+
+
+def after_reviews(findings: Sequence[Finding], clauses: Sequence[JudgedClause]) -> list[Finding]:
+    """A doubt that was left to a person ends when reviews have passed each clause that cites it."""
+    leaves = [leaf for clause in clauses for leaf in clause.leaves]
+    settled = []
+    for finding in findings:
+        if FOR_A_PERSON in finding.evidence:
+            finding = _as_reviewed(finding, [x for x in leaves if finding.id in x.evidence])
+        settled.append(finding)
+    return settled
+
+
+def _as_reviewed(doubt: Finding, citing: Sequence[JudgedClause]) -> Finding:
+    if not citing:
+        message = f"{doubt.message} No clause of this profile asks about that."
+        return replace(doubt, verdict="not_assessed", message=message)
+    names = listed([clause.id for clause in citing])
+    if all(clause.verdict == "pass" for clause in citing):
+        message = f"{doubt.message} A person read the sheet, and passed {names}."
+        return replace(doubt, verdict="pass", message=message, remedy="")
+    return replace(doubt, remedy=f"{doubt.remedy} A review of {names} can settle this.".strip())
 
 
 def review_findings(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from certification.findings import Finding
+from certification.findings import FOR_A_PERSON, Finding
 from certification.wording import listed
 
 _MOST_NAMED = 2
@@ -36,3 +36,11 @@ def doubted(finding: Finding, unfound: Sequence[str]) -> Finding:
         f" the spec on: {listed(unfound, _MOST_NAMED)}.",
         remedy="Make the spec agree with its sheet first.",
     )
+
+
+def left_to_a_person(finding: Finding) -> Finding:
+    """For a pass that turns on what the sheet's words mean, which a reviewer can tell."""
+    if finding.verdict != "pass":
+        return finding
+    evidence = finding.evidence | {FOR_A_PERSON: True}
+    return replace(finding, verdict="inconclusive", evidence=evidence)
