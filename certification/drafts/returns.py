@@ -10,14 +10,12 @@ from msgspec.structs import replace
 from certification.drafts.sentences import Sentence
 from certification.sheets.numbers import Number, NumberReader
 from certification.sheets.reading import excerpt, one_line
-from certification.sheets.terms import SheetTerms, first_named
+from certification.sheets.terms import MOST_COINS, OTHER_COINS, SheetTerms, first_named
 from specs.model import DeclaredReturn, Spec
 
 _FLAGS = re.IGNORECASE
 _ABOUT = re.compile(r"\breturn|\brtp\b|pay ?back|payout (percentage|rate)", _FLAGS)
 _BASIS = re.compile(r"strateg|optim|(perfect|best) play|however|at any", _FLAGS)
-_MOST_COINS = re.compile(r"\bmax(imum)?\.? (bet|coins?|credits?|number of coins)", _FLAGS)
-_OTHER_COINS = re.compile(r"\b(otherwise|fewer|other|lower|smaller)\b", _FLAGS)
 _NAME_THE_BETS = "Name the coins or hands that the sheet gives this figure for, if any."
 _PLAUSIBLE = (10, 200)
 
@@ -98,8 +96,8 @@ def _bets(
     said = {x.highest: x.counts_said(words, reader.numbers(words)) for x in terms.offers_in(spec)}
     offered = terms.coin_counts(spec)
     coins = sorted(said.get("coins_max", ()))
-    if not coins and _OTHER_COINS.search(words):
+    if not coins and OTHER_COINS.search(words):
         coins = list(offered[:-1])
-    elif not coins and _MOST_COINS.search(words):
+    elif not coins and MOST_COINS.search(words):
         coins = [offered[-1]]
     return tuple(coins if len(offered) > 1 else ()), tuple(sorted(said.get("hands_max", ())))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from certification.maths.analysis import Analysis, TopAward
+from certification.maths.declared import claim_of
 from certification.maths.wager import NOTHING, Odds, exact
 from certification.results.certification import AssumedValue
 from certification.results.par import (
@@ -37,8 +38,11 @@ def solved_par_sheet(analysis: Analysis, only: Iterable[str] | None = None) -> P
 def _declared(analysis: Analysis, wagers: list[str]) -> Iterator[DeclaredFigure]:
     for declared in analysis.spec.declared_rtp:
         if declared.wager in wagers and (found := analysis.compare(declared)):
+            basis = found.basis
+            if (claim := claim_of(declared)) != "exact":
+                basis = f"{basis}, as the {claim}".removeprefix(", ")
             yield DeclaredFigure(
-                declared.wager, declared.percent, found.computed_percent, found.agrees, found.basis
+                declared.wager, declared.percent, found.computed_percent, found.agrees, basis
             )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Literal
@@ -95,6 +95,12 @@ class NumberReader:
         for start, end in _spans(text):
             taken_to = found[-1].end if found else 0
             found += self._read(text, start, end, taken_to)
+        for place, (low, high) in enumerate(pairwise(found)):
+            # One sign serves both ends of "98.48-99.58%", but the 5 of "5 - 99.58%" counts coins.
+            shares_a_sign = (low.kind, high.kind) == ("plain", "percent")
+            is_near = high.value / 2 < low.value < high.value
+            if shares_a_sign and is_near and is_a_range(text, low, high):
+                found[place] = replace(low, kind="percent")
         return found
 
     def _read(self, text: str, start: int, end: int, taken_to: int) -> Iterator[Number]:

@@ -10,6 +10,8 @@ from certification.sheets.numbers import Number, NumberReader, counts_in
 from certification.sheets.reading import SheetText
 from specs.model import Condition, Rule, Spec, Value
 
+MOST_COINS = re.compile(r"\bmax(imum)?\.? (bet|coins?|credits?|number of coins)", re.IGNORECASE)
+OTHER_COINS = re.compile(r"\b(otherwise|fewer|other|lower|smaller)\b", re.IGNORECASE)
 _SMALL_NUMBERS = ("two", "three", "four", "five", "six", "seven")
 _JOINT = re.compile(r"x?\s*(?:,|,? ?or|,? ?and|/|\||-|\u2013|(?:up )?to|through)\s*", re.IGNORECASE)
 

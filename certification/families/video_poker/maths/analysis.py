@@ -21,7 +21,7 @@ from certification.families.video_poker.maths.bets import OfferedBet, OfferedBet
 from certification.families.video_poker.maths.double import double_odds
 from certification.maths.analysis import Analysis, LowestReturn, Measure, TopAward, Wager
 from certification.maths.assumptions import WagerInputs
-from certification.maths.declared import Comparison
+from certification.maths.declared import CEILINGS, FLOORS, Comparison, claim_of
 from certification.maths.par import figures_of_odds, top_award_of_odds
 from certification.maths.wager import Odds, exact
 from certification.results.par import ParSheet, WagerFigures
@@ -90,6 +90,11 @@ class VideoPokerAnalysis(Analysis):
     def compare(self, declared: DeclaredReturn) -> Comparison:
         """At a bet where the figure is wrong, if it covers any."""
         bets = self.bets.covered_by(declared)
+        if (claim := claim_of(declared)) in (*FLOORS, *CEILINGS):
+            # A bound is a claim about the worst bets, or the best.
+            rtps = {bet: self._declared_rtp(declared, bet) for bet in bets}
+            extreme = min(rtps.values()) if claim in FLOORS else max(rtps.values())
+            bets = [bet for bet in bets if rtps[bet] == extreme]
         comparisons = [Comparison(declared, self._declared_rtp(declared, bet)) for bet in bets]
         if len({each.agrees for each in comparisons}) == 1:
             # They all stand or fall together, so the first speaks for them.
