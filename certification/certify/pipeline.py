@@ -31,8 +31,8 @@ from certification.clock import now
 from certification.evidence.details import Details, logo_png
 from certification.evidence.drawing import pdf_of
 from certification.evidence.folder import evidence_folder
-from certification.evidence.manifest import MANIFEST, REPORT, RESULTS, as_text, hashes_of
-from certification.evidence.software import SOURCE, software, source_hashes
+from certification.evidence.manifest import MANIFEST, REPORT, RESULTS, SOURCE, as_text, hashes_of
+from certification.evidence.software import software, source_hashes
 from certification.findings import OBSERVATION, Finding, overall, scope
 from certification.identity import identity
 from certification.maths.analysis import SolveOptions

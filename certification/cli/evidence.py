@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from certification.cli.options import EXIT_CODES, AsJson, Overwrite, Paper
-from certification.cli.outputs import check_output, refuse_if_signed, writing
+from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import print_findings, print_json, print_verdict, say, tell
-from certification.evidence.manifest import MANIFEST, REPORT
+from certification.evidence.manifest import MANIFEST, REPORT, RESULTS
 from certification.wording import verdict_label
 
 
@@ -22,15 +22,15 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Draw the PDF again from DIR/results.json, with no recomputation."""
-    from certification.evidence.drawing import record_new_report, redrawn
+    from certification.evidence.drawing import record_new_report, redrawn, stored_results
 
     path = out or folder / REPORT
-    refuse_if_signed(path)
-    check_output("--out", out, overwrite, list(folder.glob("*")))
+    inputs = [folder / name for name in (RESULTS, MANIFEST, *stored_results(folder).files)]
+    check_output("--out" if out else "The report", path, overwrite, inputs, own_evidence=folder)
     pdf = redrawn(folder, paper)
     with writing(path) as file:
         file.write(pdf)
-    if out is None and not record_new_report(folder):
+    if path.resolve() == (folder / REPORT).resolve() and not record_new_report(folder):
         tell(f"The results are not those that {MANIFEST} records, so `verify` will fail.")
     if as_json:
         print_json({"file": str(path)})

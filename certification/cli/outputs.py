@@ -7,13 +7,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from certification.cli.terminal import tell
+from certification.evidence.protection import refuse_if_signed, refuse_inside_evidence
 from specs.errors import InputError
 
 
 def check_output(
-    option: str, path: Path | None, overwrite: bool, inputs: Sequence[Path] = ()
+    option: str,
+    path: Path | None,
+    overwrite: bool,
+    inputs: Sequence[Path] = (),
+    own_evidence: Path | None = None,
 ) -> None:
-    """Before the work, so that a long run is not wasted."""
+    """Before the work, so that a long run is not wasted. Only `own_evidence` may be written in."""
     if path is None or path.is_char_device() or path.is_fifo():
         return
     if not path.parent.is_dir():
@@ -23,13 +28,9 @@ def check_output(
     if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
         raise InputError(f"{option} {path}: that is the input. Name another file.")
     refuse_if_signed(path)
+    refuse_inside_evidence(option, path, but_for=own_evidence)
     if path.exists() and not overwrite:
         raise InputError(f"{option} {path}: the file exists. Give --overwrite to replace it.")
-
-
-def refuse_if_signed(path: Path) -> None:
-    if path.suffix.lower() == ".pdf" and path.is_file() and b"/ByteRange" in path.read_bytes():
-        raise InputError(f"{path} is signed, and is never replaced. Write to another file.")
 
 
 @contextmanager
@@ -40,6 +41,7 @@ def writing(path: Path) -> Iterator[BinaryIO]:
         with partial.open("wb") as file:
             yield file
         if not is_a_stream:
+            refuse_if_signed(path)  # One may have been put there while the command ran.
             partial.replace(path)
             tell(f"Wrote {path}")
     except OSError as error:

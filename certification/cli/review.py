@@ -25,10 +25,6 @@ def review(
     from certification.certify.reviews import checklist, checklist_text
     from certification.evidence.drawing import stored_results
 
-    if out and folder.resolve() in out.resolve().parents:
-        raise InputError(
-            f"--out {out}: a file added to the evidence fails `verify`. Put it outside."
-        )
     check_output("--out", out, overwrite)
     results = stored_results(folder)
     if any(game.extent is None for game in results.games):

@@ -13,6 +13,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from certification.evidence.manifest import MANIFEST, REPORT, RESULTS, files_in
+from certification.evidence.protection import refuse_if_signed, refuse_inside_evidence
 from specs.errors import InputError
 
 _STAGING_PREFIX = ".unfinished-"
@@ -29,6 +30,7 @@ _LISTING = msgspec.json.Decoder(_Listing)
 @contextmanager
 def evidence_folder(out: Path, overwrite: bool) -> Iterator[Path]:
     """A folder to write into, whose files reach `out` only if the block ends well."""
+    refuse_inside_evidence("--out", out)
     try:
         created = not out.exists()
         out.mkdir(parents=True, exist_ok=True)
@@ -99,6 +101,7 @@ def _earlier_evidence(out: Path, overwrite: bool) -> list[str]:
     """The files to replace. Whatever else a user keeps in the folder stays."""
     if all(path.name.startswith(".") for path in out.iterdir()):
         return []
+    refuse_if_signed(out / REPORT)
     try:
         names = {RESULTS, REPORT, MANIFEST, *_LISTING.decode((out / RESULTS).read_bytes()).files}
     except (OSError, msgspec.DecodeError, UnicodeDecodeError):

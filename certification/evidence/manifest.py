@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 RESULTS, REPORT, MANIFEST = "results.json", "report.pdf", "SHA256SUMS"
+SOURCE = "source.sha256"
 
 _LITTER = {".ds_store", ".localized", "icon\r", "desktop.ini", "thumbs.db", "ehthumbs.db"}
 

@@ -12,8 +12,6 @@ from certification.evidence.manifest import as_text, files_in, sha256_of
 from certification.logs.format.records import sha256
 from certification.results.certification import Software
 
-SOURCE = "source.sha256"
-
 _PACKAGES = ("certification", "game", "rng", "specs")
 _SHIPPED = (".py", ".json", ".txt", ".ttf", ".tcss")
 

@@ -40,6 +40,15 @@ def test_overwriting_replaces_the_evidence_and_keeps_the_user_s_files(tmp_path):
     assert contents(tmp_path)["notes.txt"] == "mine"
 
 
+def test_a_report_that_was_signed_during_the_run_is_kept(tmp_path):
+    signed = "%PDF-1.7 /ByteRange [0 1 2 3]"
+    write(tmp_path, "report.pdf")
+    report = tmp_path / "report.pdf"
+    with pytest.raises(InputError, match="is signed"):
+        write(tmp_path, "report.pdf", overwrite=True, then=lambda: report.write_text(signed))
+    assert report.read_text() == signed
+
+
 def test_a_folder_of_other_files_is_never_used(tmp_path):
     (tmp_path / "report.pdf").write_text("someone else's")
     with pytest.raises(InputError, match="not a finished cardcert run"):

@@ -129,6 +129,44 @@ def test_unknown_trusted_and_other_signers(cardcert, folder):
     assert cardcert("verify", alone, "--trust", "signer.pem").code == 1
 
 
+def test_no_option_replaces_a_signed_report(cardcert, folder):
+    make_key("signer")
+    sign(folder, "signer")
+    report, log = folder / "report.pdf", folder / "jacks-or-better.log.jsonl"
+    content, before = report.read_bytes(), hashes_of(folder)
+    renamed = Path(shutil.copy(report, "report.bak"))
+    commands = [["certify", "jacks-or-better", "--quick", "--out", folder], ["report", folder]]
+    for target in (report, renamed):
+        commands += [
+            ["report", folder, "--out", target],
+            ["review", folder, "--out", target],
+            ["replay", log, "--export", target],
+            ["replay", log, "--round=1", "--pdf", target],
+            ["cases", "jacks-or-better", "--out", target],
+            ["rng", "dump", "--format=decks", "--count=1", "--out", target],
+        ]
+    for command in commands:
+        run = cardcert(*command, "--overwrite")
+        assert (run.code, "is signed" in run.err) == (2, True), command
+    with pytest.raises(api.InputError, match="is signed"):
+        api.certify([spec("jacks-or-better")], folder, quick=True, overwrite=True)
+    assert (hashes_of(folder), renamed.read_bytes()) == (before, content)
+
+
+def test_no_command_spoils_evidence_by_writing_into_it(cardcert, folder):
+    before, log = hashes_of(folder), folder / "jacks-or-better.log.jsonl"
+    other = shutil.copytree(folder, "other")
+    for command in (
+        ["review", folder, "--out", folder / "checklist.toml"],
+        ["replay", log, "--round=1", "--pdf", folder / "round.pdf"],
+        ["replay", log, "--export", folder / "findings.csv"],
+        ["report", folder, "--out", folder / "junit.xml"],
+        ["report", other, "--out", folder / "report.pdf"],
+        ["certify", "jacks-or-better", "--quick", "--out", folder / "again"],
+    ):
+        assert (cardcert(*command, "--overwrite").code, hashes_of(folder)) == (2, before), command
+
+
 def test_pages_repainted_before_signing_fail(cardcert, folder):
     def repainted():
         update = IncrementalPdfFileWriter(BytesIO((folder / "report.pdf").read_bytes()))
@@ -159,7 +197,7 @@ def test_pages_repainted_before_signing_fail(cardcert, folder):
 def test_a_verdict_that_its_findings_do_not_give_fails(cardcert, folder):
     results = json.loads((folder / "results.json").read_bytes())
     (folder / "results.json").write_text(json.dumps(results | {"verdict": "pass"}))
-    cardcert("report", folder)
+    cardcert("report", folder, "--overwrite")
     rehash(folder)
     assert "do not follow from its findings" in cardcert("verify", folder).out
 
@@ -198,16 +236,19 @@ def test_drawing_again_gives_the_same_bytes_and_hides_no_change(cardcert, folder
     content = (folder / "report.pdf").read_bytes()
     (folder / "report.pdf").unlink()
     assert (cardcert("report", folder).code, (folder / "report.pdf").read_bytes()) == (0, content)
-    assert (
-        cardcert("report", folder, "--paper", "letter").code == cardcert("verify", folder).code == 0
-    )
+    run = cardcert("report", folder, "--paper=letter")
+    assert (run.code, "--overwrite" in run.err) == (2, True)
+    assert (folder / "report.pdf").read_bytes() == content
+    for options in (["--paper=letter"], ["--out", folder / "report.pdf"]):
+        assert cardcert("report", folder, "--overwrite", *options).code == 0
+        assert cardcert("verify", folder).code == 0
 
     results = json.loads((folder / "results.json").read_bytes())
     results["findings"] += [
         results["findings"][0] | {"message": "Word " * 100, "verdict": "fail"}
     ] * 10_000
     (folder / "results.json").write_text(json.dumps(results))
-    assert "will fail" in cardcert("report", folder).err
+    assert "will fail" in cardcert("report", folder, "--overwrite").err
     assert len(PdfReader(folder / "report.pdf").pages) < 40
     assert "more findings, which findings.csv lists" in text_of(folder / "report.pdf")
     assert cardcert("verify", folder).code == 1

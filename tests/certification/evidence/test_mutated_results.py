@@ -53,7 +53,7 @@ def test_every_chapter_takes_mutated_results_or_they_are_refused(results, monkey
 def test_the_commands_refuse_or_draw_and_never_verify(results, cardcert):
     for changed, how in mutations(results, random.Random("commands"), 2):
         Path("evidence/results.json").write_text(json.dumps(changed), "utf-8")
-        run = cardcert("report", "evidence")
+        run = cardcert("report", "evidence", "--overwrite")
         assert run.code == 0 or (run.code, "results.json" in run.err) == (2, True), (how, run.err)
         assert cardcert("verify", "evidence").code == 1, how
 
