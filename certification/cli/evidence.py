@@ -55,7 +55,7 @@ def verify(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check evidence: its hashes, its logs and its signature. Exits by the verdict."""
+    """Check evidence: its pages, hashes, logs and signature. Exits by the verdict."""
     from certification.evidence import verify as verifying
 
     result = verifying.verify(path, trust or [], trust_stamper or [])

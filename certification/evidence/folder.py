@@ -8,16 +8,17 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from unicodedata import normalize
 
 import msgspec
 from filelock import FileLock, Timeout
 
-from certification.evidence.manifest import MANIFEST, REPORT, RESULTS, files_in
+from certification.evidence.manifest import MANIFEST, REPORT, RESULTS, files_in, respelt
 from certification.evidence.protection import refuse_if_signed, refuse_inside_evidence
 from specs.errors import InputError
 
-_STAGING_PREFIX = ".unfinished-"
-_LOCK = ".cardcert.lock"
+STAGING_PREFIX = ".unfinished-"
+LOCK = ".cardcert.lock"
 
 
 class _Listing(msgspec.Struct):
@@ -43,7 +44,7 @@ def evidence_folder(out: Path, overwrite: bool) -> Iterator[Path]:
             if created and not any(out.iterdir()):
                 out.rmdir()
     except InputError as error:  # name a user's file, not our copy of it
-        copies = rf"\S*{re.escape(_STAGING_PREFIX)}\w+[/\\]inputs[/\\]"
+        copies = rf"\S*{re.escape(STAGING_PREFIX)}\w+[/\\]inputs[/\\]"
         raise InputError(re.sub(copies, "", str(error))) from None
     except FileExistsError:
         raise InputError(f"{out} is a file. Give --out a folder.") from None
@@ -56,7 +57,7 @@ def evidence_folder(out: Path, overwrite: bool) -> Iterator[Path]:
 @contextmanager
 def _staging_folder(out: Path) -> Iterator[Path]:
     """One run at a time holds the lock, so any other such folder is a killed run's."""
-    lock = FileLock(out / _LOCK, blocking=False)
+    lock = FileLock(out / LOCK, blocking=False)
     try:
         lock.acquire()
     except Timeout:
@@ -64,16 +65,16 @@ def _staging_folder(out: Path) -> Iterator[Path]:
             f"Another run is writing to {out}. Wait for it, or give --out another folder."
         ) from None
     # This is not from mkdtemp, since on Windows its files would stay readable by their owner alone.
-    staging = out / f"{_STAGING_PREFIX}{os.getpid()}"
+    staging = out / f"{STAGING_PREFIX}{os.getpid()}"
     try:
-        for abandoned in out.glob(f"{_STAGING_PREFIX}*"):
+        for abandoned in out.glob(f"{STAGING_PREFIX}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         staging.mkdir()
         yield staging
     finally:
         shutil.rmtree(staging, ignore_errors=True)
         with suppress(OSError):  # Windows keeps a file that is open, and its release removes it.
-            (out / _LOCK).unlink()
+            (out / LOCK).unlink()
         lock.release()
 
 
@@ -86,8 +87,9 @@ def _is_fuller(scratch: Path, out: Path) -> bool:
 def _move_in(staging: Path, out: Path, overwrite: bool) -> None:
     # Asked again, because files may have been put there in the meantime.
     earlier, new = _earlier_evidence(out, overwrite), files_in(staging)
+    replaced = {normalize("NFC", name) for name in earlier}
     for name in new:
-        if (out / name).exists() and name not in earlier:
+        if (out / name).exists() and normalize("NFC", name) not in replaced:
             raise InputError(f"{out / name} is in the way, and is no part of the earlier evidence.")
     # The report goes first, since a viewer may have locked it, and comes last.
     for name in sorted(earlier, key=lambda name: (name != REPORT, name == RESULTS)):
@@ -103,7 +105,7 @@ def _earlier_evidence(out: Path, overwrite: bool) -> list[str]:
         return []
     refuse_if_signed(out / REPORT)
     try:
-        names = {RESULTS, REPORT, MANIFEST, *_LISTING.decode((out / RESULTS).read_bytes()).files}
+        recorded = _LISTING.decode((out / RESULTS).read_bytes()).files
     except (OSError, msgspec.DecodeError, UnicodeDecodeError):
         raise InputError(
             f"{out} holds files that are not a finished cardcert run. Give --out a new or empty"
@@ -113,4 +115,6 @@ def _earlier_evidence(out: Path, overwrite: bool) -> list[str]:
         raise InputError(
             f"{out} holds earlier evidence. Give --out a new folder, or --overwrite to replace it."
         )
-    return [name for name in files_in(out) if name in names]
+    present = files_in(out)
+    names = {RESULTS, REPORT, MANIFEST, *respelt(recorded, present)}
+    return [name for name in present if name in names]

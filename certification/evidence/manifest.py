@@ -2,13 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from unicodedata import normalize
 
 RESULTS, REPORT, MANIFEST = "results.json", "report.pdf", "SHA256SUMS"
 SOURCE = "source.sha256"
-
-_LITTER = {".ds_store", ".localized", "icon\r", "desktop.ini", "thumbs.db", "ehthumbs.db"}
 
 Hashes = Mapping[str, str]
 
@@ -24,19 +23,14 @@ def files_in(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
-def litter_among(names: list[str]) -> list[str]:
-    """The files that Finder and Explorer make of their own accord."""
-    known = {".", *names, *(PurePosixPath(name).parent.as_posix() for name in names)}
-    litter = []
-    for name in names:
-        path = PurePosixPath(name.removeprefix("__MACOSX/"))
-        # On a foreign disk or in a zip file, a Mac keeps the attributes of X in ._X.
-        owner = (path.parent / path.name.removeprefix("._")).as_posix()
-        if PurePosixPath(owner).name.lower() in _LITTER or (
-            path.name[:2] == "._" and owner in known
-        ):
-            litter.append(name)
-    return litter
+def respelt(recorded: Hashes, names: Collection[str]) -> dict[str, str]:
+    """With each name as the disk has it. A Mac may store é as an e and an accent, or join them."""
+    unclaimed = {normalize("NFC", name): name for name in names if name not in recorded}
+    hashes = {}
+    for name, digest in recorded.items():
+        on_disk = name if name in names else unclaimed.pop(normalize("NFC", name), name)
+        hashes[on_disk] = digest
+    return hashes
 
 
 def hashes_of(folder: Path) -> dict[str, str]:

@@ -1,43 +1,31 @@
 """Making a PAdES signature. Only the request for a time stamp uses a network."""
 
 import asyncio
-import logging
 from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
 
-from asn1crypto import x509 as asn1
+from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import pkcs12
 from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 from pyhanko.sign import fields, signers, timestamps
+from pyhanko.sign.general import extract_certificate_info
 
+from certification.evidence.certificates import (
+    chain_among,
+    flaw_in,
+    hashes_in_stamp,
+    is_for_signing,
+)
 from specs.errors import InputError
 from specs.files import read_bytes
 
-for _name in ("pyhanko", "pyhanko_certvalidator"):  # an untrusted key is an answer, not an error
-    logging.getLogger(_name).addHandler(logging.NullHandler())
-
 _SECONDS_FOR_A_STAMP = 30
-_DOCUMENT_PURPOSES = {
-    "2.5.29.37.0",  # any purpose
-    "1.3.6.1.5.5.7.3.4",  # e-mail protection, which most personal signing certificates carry
-    "1.3.6.1.5.5.7.3.36",  # document signing, as RFC 9336 names it
-    "1.3.6.1.4.1.311.10.3.12",  # as Microsoft does
-    "1.2.840.113583.1.1.5",  # as Adobe does
-}
 
 
 class WrongPasswordError(InputError):
     pass
-
-
-def is_for_signing(certificate: asn1.Certificate) -> bool:
-    """A certificate that names no usage allows every one, as RFC 5280 has it."""
-    usage, purposes = certificate.key_usage_value, certificate.extended_key_usage_value
-    if usage is not None and not usage.native & {"digital_signature", "non_repudiation"}:
-        return False
-    return purposes is None or any(each.dotted in _DOCUMENT_PURPOSES for each in purposes)
 
 
 def load_key(path: Path, password: str | None) -> signers.SimpleSigner:
@@ -49,6 +37,8 @@ def load_key(path: Path, password: str | None) -> signers.SimpleSigner:
             f"Cannot open {path}: it is no PKCS#12 file, or the password is wrong. Set"
             " CARDCERT_SIGN_PASSWORD, or run in a terminal to be asked."
         ) from None
+    except UnsupportedAlgorithm as error:
+        raise InputError(f"Cannot sign with the key in {path}: {error}.") from None
     if certificate is None or not isinstance(key, rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey):
         raise InputError(f"{path} must hold a certificate and its RSA or elliptic-curve key.")
     start, end = certificate.not_valid_before_utc, certificate.not_valid_after_utc
@@ -64,6 +54,8 @@ def load_key(path: Path, password: str | None) -> signers.SimpleSigner:
             f"The key usage of the certificate in {path} does not allow it to sign documents."
             " Obtain one for digital signatures or non-repudiation."
         )
+    if flaw := flaw_in(chain_among(signer.signing_cert, signer.cert_registry)):
+        raise InputError(f"`verify` would not trust a signature by {path}, as {flaw.cause}.")
     return signer
 
 
@@ -75,9 +67,15 @@ def stamper_at(url: str) -> timestamps.HTTPTimeStamper:
         )
     stamper = timestamps.HTTPTimeStamper(url, timeout=_SECONDS_FOR_A_STAMP)
     try:
-        asyncio.run(stamper.async_dummy_response("sha256"))
+        stamp = asyncio.run(stamper.async_dummy_response("sha256"))["content"]
+        carried = extract_certificate_info(stamp)
+        flaw = flaw_in(
+            chain_among(carried.signer_cert, carried.other_certs), hashes_in_stamp(stamp)
+        )
     except (OSError, ValueError, TypeError, KeyError) as error:  # an answer can be malformed
         raise _no_stamp(error) from None
+    if flaw:
+        raise InputError(f"`verify` would not trust a time stamp from {url}, as {flaw.cause}.")
     return stamper
 
 

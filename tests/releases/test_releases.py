@@ -16,10 +16,10 @@ each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: 
 
 CORRECTED = {
     # It failed its own intact evidence, unless SOURCE_DATE_EPOCH was as it had been for the run.
+    # That is no failure, but nor is it a pass: the report is unsigned, and is laid out otherwise.
     ("1.0", "verify evidence"): {
-        "exit_code": 0,
-        "values": {"verdict": "pass", "report_verdict": "fail"},
-        "keys_of_the_failure": {"$.findings[].remedy: str"},
+        "exit_code": 3,
+        "values": {"verdict": "inconclusive", "report_verdict": "fail"},
     },
     # It exited with 0 whatever its verdict on a game that was named, which is inconclusive here.
     (
@@ -75,7 +75,7 @@ def test_a_call_keeps_its_exit_code_its_keys_and_its_values(
     promises.unpacked(release, tmp_path)
     run = cardcert(*shlex.split(call), "--json")
     assert run.code == then["exit_code"], run.err
-    assert set(then["keys"]) - promises.keys_of(run.json) == then.get("keys_of_the_failure", set())
+    assert set(then["keys"]) - promises.keys_of(run.json) == set()
     assert promises.values_at(run.json, then["values"]) == then["values"]
 
 

@@ -265,11 +265,13 @@ def test_an_interrupted_run_leaves_no_report(cardcert, monkeypatch):
     )
 
 
-def test_evidence_of_format_1_still_verifies_and_draws(cardcert):
+def test_evidence_of_format_1_is_not_accused_and_verifies_once_drawn_again(cardcert):
     shutil.unpack_archive(Path(__file__).parent / "golden" / "evidence.format-1.zip", "old")
-    assert (
-        cardcert("verify", "old").code == cardcert("report", "old", "--out", "again.pdf").code == 0
-    )
+    result = cardcert("verify", "old", "--json").json
+    left = [x["id"] for x in result["findings"] if x["verdict"] in ("fail", "inconclusive")]
+    assert (result["verdict"], left) == ("inconclusive", ["verify.report"])
+    Path("old/report.pdf").unlink()
+    assert cardcert("report", "old").code == cardcert("verify", "old").code == 0
 
 
 @pytest.mark.parametrize("name", ["deuces-wild", "wild-five"])

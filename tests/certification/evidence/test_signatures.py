@@ -4,14 +4,22 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID
-from pyhanko.pdf_utils.generic import StreamObject
+from pyhanko.pdf_utils.generic import (
+    ArrayObject,
+    DictionaryObject,
+    NameObject,
+    NumberObject,
+    StreamObject,
+)
 from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 from pyhanko.sign import fields, signers
 
 from certification import api
-from certification.evidence.signing import signed
-from tests.certification.evidence.keys import key_of, make_key, make_stamper, serving
+from certification.evidence.signing import load_key, signed
+from tests.certification.evidence.keys import key_of, make_key, make_stamper, rsa_key, serving
 from tests.support import spec
 
 pytestmark = pytest.mark.slow
@@ -71,6 +79,87 @@ def test_a_key_must_be_for_signing(cardcert, verified, pdf, monkeypatch, usage, 
     if not is_fit:
         monkeypatch.setenv("CARDCERT_SIGN_PASSWORD", "sesame")
         assert "key usage" in cardcert("certify", "--sign", "lab.p12").err
+
+
+FLAWED_CHAINS = {
+    "short RSA": ("weak_key", "lab", lambda: {"key": rsa_key(1024)}),
+    "small curve": ("weak_key", "lab", lambda: {"key": ec.generate_private_key(ec.SECP192R1())}),
+    "SHA-1 certificate": ("weak_key", "lab", lambda: {"digest": hashes.SHA1()}),
+    "MD5 in the middle": ("weak_key", "middle", lambda: {"digest": hashes.MD5()}),
+    "short RSA in the middle": ("weak_key", "middle", lambda: {"key": rsa_key(1024)}),
+    "short root": ("weak_key", "root", lambda: {"key": rsa_key(1024)}),
+    "root on a small curve": (
+        "weak_key",
+        "root",
+        lambda: {"key": ec.generate_private_key(ec.SECP224R1())},
+    ),
+    "root that is a person": ("unfit_issuer", "root", lambda: {"is_authority": False}),
+    "root that does not say": ("unfit_issuer", "root", lambda: {"is_authority": "unsaid"}),
+    "root for documents": ("unfit_issuer", "root", lambda: {"usage": "digital_signature"}),
+    "root for no further authority": ("unfit_issuer", "root", lambda: {"path_length": 0}),
+    "a person in the middle": ("unfit_issuer", "middle", lambda: {"is_authority": False}),
+}
+
+
+def make_chain(**changes):
+    root = make_key("root", **{"key": rsa_key()} | changes.get("root", {}))
+    sound = {"key": rsa_key(), "issuer": root, "is_authority": True}
+    middle = make_key("middle", **sound | changes.get("middle", {}))
+    make_key("lab", issuer=middle, chain=["middle", "root"], **changes.get("lab", {}))
+
+
+@pytest.mark.parametrize("flaw", FLAWED_CHAINS)
+def test_a_flawed_chain_is_neither_trusted_nor_signed_with(verified, pdf, flaw):
+    state, where, change = FLAWED_CHAINS[flaw]
+    make_chain(**{where: change()})
+    content = signed(pdf, key_of("lab"))
+    result = verified(content, "root")
+    assert outcome(result) == ("fail", state)
+    assert f"Common Name: {where}" in result["signature"]["fault"]
+    assert outcome(verified(content, "lab")) == (
+        ("fail", state) if where == "lab" else ("pass", "trusted")
+    )
+    assert verified(content)["verdict"] == "pass"  # Its pages were compared, and nothing changed.
+    with pytest.raises(api.InputError, match="would not trust"):
+        load_key(Path("lab.p12"), "sesame")
+
+
+def test_a_sound_chain_is_trusted_and_its_revocation_is_left_open(verified, pdf):
+    make_chain(root={"path_length": 1, "usage": "key_cert_sign"}, middle={"path_length": 0})
+    content = signed(pdf, load_key(Path("lab.p12"), "sesame"))
+    for trusted in ("root", "middle", "lab"):
+        result = verified(content, trusted)
+        assert outcome(result) == ("pass", "trusted")
+    unchecked = {x["id"] for x in result["findings"] if x["verdict"] == "not_assessed"}
+    assert unchecked == {"verify.files", "verify.results", "verify.revocation"}
+
+
+def test_a_signature_over_a_weak_hash_is_not_trusted(verified, pdf):
+    make_key("lab", rsa_key())
+    about = signers.PdfSignatureMetadata("Signature", md_algorithm="sha1")
+    content = signers.sign_pdf(update_of(pdf), about, key_of("lab")).getvalue()
+    assert outcome(verified(content, "lab")) == ("fail", "weak_key")
+
+
+@pytest.mark.parametrize("flaw", ["short key", "short root", "no authority", "SHA-1"])
+def test_a_flawed_stamp_proves_no_time(cardcert, verified, pdf, monkeypatch, flaw):
+    make_key("lab", issuer=make_key("root"), days=(-400, -100))
+    key = rsa_key(1024 if flaw == "short root" else 2048)
+    clocks = make_key("clocks", key, is_authority=flaw != "no authority")
+    stamper = make_stamper("clock", -200, bits=1024 if flaw == "short key" else 2048, issuer=clocks)
+    digest = "sha1" if flaw == "SHA-1" else "sha256"
+    update = update_of(signed(pdf, key_of("lab")))
+    content = signers.PdfTimeStamper(stamper).timestamp_pdf(update, digest).getvalue()
+    result = verified(content, "root", stamper="clocks")
+    assert (*outcome(result), result["signature"]["stamp_trusted"]) == ("fail", "expired", False)
+    cause = "is no authority" if flaw == "no authority" else "weak"
+    assert cause in result["findings"][-1]["message"]
+    if flaw == "short key":
+        monkeypatch.setenv("CARDCERT_SIGN_PASSWORD", "sesame")
+        make_key("current")
+        with serving(stamper) as address:
+            run = cardcert("certify", "--sign=current.p12", "--timestamp", address)
+        assert (run.code, "would not trust a time stamp" in run.err) == (2, True)
 
 
 def test_a_stamped_report_outlives_its_certificate_and_the_stamper_s(verified, pdf):
@@ -136,6 +225,39 @@ def test_a_countersignature_that_changes_a_page_is_tampering(verified, pdf):
         countersigned(update_of(once), "other", new_field_spec=box),
     ):
         assert verified(content, "lab")["verdict"] == "fail"
+
+
+def blank_the_first_page(update):
+    """Its drawing becomes a dictionary with the same entries, and no content."""
+    reference = update.find_page_for_modification(0)[0].get_object().raw_get("/Contents")
+    update.objects[0, reference.idnum] = DictionaryObject(reference.get_object())
+
+
+def add_a_note_of_no_size(update):
+    note = {"/Subtype": NameObject("/Text"), "/Rect": ArrayObject([NumberObject(0)] * 4)}
+    note = DictionaryObject({NameObject(key): value for key, value in note.items()})
+    update.register_annotation(update.find_page_for_modification(0)[0], update.add_object(note))
+
+
+def add_a_field_that_no_page_lists(update):
+    box = ArrayObject(map(NumberObject, (0, 0, 600, 720)))
+    field = {"/Subtype": NameObject("/Widget"), "/FT": NameObject("/Tx"), "/Rect": box}
+    field = DictionaryObject({NameObject(key): value for key, value in field.items()})
+    listed = update.root["/AcroForm"]["/Fields"]
+    listed.append(update.add_object(field))
+    update.update_container(listed)
+
+
+@pytest.mark.parametrize(
+    "change", [blank_the_first_page, add_a_note_of_no_size, add_a_field_that_no_page_lists]
+)
+def test_a_countersignature_may_bring_nothing_that_shows(verified, pdf, change):
+    make_key("lab")
+    make_key("other")
+    change(update := update_of(signed(pdf, key_of("lab"))))
+    result = verified(countersigned(update, "other"), "lab")
+    assert outcome(result) == ("fail", "trusted")
+    assert "More was added" in result["findings"][0]["message"]
 
 
 def test_certify_asks_a_service_for_its_stamp(cardcert, monkeypatch):
