@@ -7,7 +7,14 @@ from pathlib import Path
 from certification.certify.supplied import INPUTS
 from certification.checks.subject import Game
 from certification.evidence.drawing import parse_results
-from certification.evidence.manifest import MANIFEST, RESULTS, from_text, sha256_of
+from certification.evidence.manifest import (
+    MANIFEST,
+    RESULTS,
+    files_in,
+    from_text,
+    respelt,
+    sha256_of,
+)
 from certification.results.certification import UNCOPIED_PREVIOUS, UNRECORDED_GAME, GameResult
 from certification.results.revision import Superseded
 from certification.revisions.diff import diff_specs
@@ -30,7 +37,7 @@ class Previous:
         if not ((folder / RESULTS).is_file() and (folder / MANIFEST).is_file()):
             raise InputError(f"--previous {folder}: that is no evidence folder of `certify`.")
         self._hashes = from_text(read_bytes(folder / MANIFEST)) or {}
-        self._used = [MANIFEST]
+        self._used = {MANIFEST: folder / MANIFEST}
         content = read_bytes(self._intact(RESULTS), _MAX_RESULTS_BYTES)
         self._results = parse_results(content, str(folder / RESULTS))
         self._hashes |= self._results.files
@@ -40,14 +47,15 @@ class Previous:
         """By these, an old spec's citations can follow their lines into a new sheet."""
 
     def _intact(self, name: str) -> Path:
-        path = self._folder / name
-        is_inside = not Path(name).is_absolute() and ".." not in Path(name).parts
-        if not (is_inside and path.is_file() and sha256_of(path) == self._hashes.get(name)):
+        present = files_in(self._folder)
+        [(on_disk, digest)] = respelt({name: self._hashes.get(name, "")}, present).items()
+        path = self._folder / on_disk
+        if not (on_disk in present and path.is_file() and sha256_of(path) == digest):
             raise InputError(
                 f"--previous {self._folder}: {name} is missing or has been altered."
                 " `cardcert verify` says more."
             )
-        self._used.append(name)
+        self._used[name] = path
         return path
 
     def _earlier_specs(self, specs: Mapping[str, Spec]) -> dict[str, tuple[GameResult, Spec]]:
@@ -88,8 +96,8 @@ class Previous:
         # The results of release 2.0 hold an adapter's arguments, and may hold its error output.
         if any(x.startswith("--game=") and x != UNRECORDED_GAME for x in self._results.command):
             return UNCOPIED_PREVIOUS
-        for name in self._used:
+        for name, path in self._used.items():
             copy = evidence / _COPIES / name
             copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(self._folder / name, copy)
+            shutil.copyfile(path, copy)
         return f"--previous={_COPIES}"
