@@ -19,7 +19,7 @@ _SOURCE_OF_CHECK: dict[str, Source] = {
     "scenarios": "reference",
     "rtp.simulation": "reference",
 }
-"""Any other is about the published rules."""
+"""Any other is about the game's rules."""
 _AS_IN_A_HISTORY = {
     "stake": "history.staked",
     "move": "history.move",

@@ -25,7 +25,7 @@ _OMISSION = "Fails if the spec had to assume what the sheet does not give."
 def no_sheet(game: Game) -> Iterator[Finding]:
     if game.spec.sheet is None:
         message = "The spec names no rule sheet, so what players are told could not be judged."
-        mend = "Record the published sheet, and give each value its basis in it."
+        mend = "Record the supplier's sheet, and give each value its basis in it."
         yield Finding("rules.sheet", "inconclusive", message, mend, path="$.sheet")
 
 
@@ -83,7 +83,7 @@ def defects(game: Game) -> Iterator[Finding]:
 def changed_by_the_tester(game: Game) -> Iterator[Finding]:
     settings = settings_of(game.spec).values()
     if changed := [x.name for x in settings if x.replaces and x.replaces.value != x.value]:
-        message = f"The tester changed {listed(changed)}, so this is not the published game."
+        message = f"The tester changed {listed(changed)}, so this is not the supplier's game."
         yield Finding("rules.changed", "inconclusive", message, "Have the supplier publish that.")
 
 

@@ -98,7 +98,7 @@ def supplier_figures(views: list[GameView]) -> Iterator[Block]:
 def method(views: list[GameView]) -> Iterator[Block]:
     yield Text(
         "A game fails if any check or review fails, and is otherwise inconclusive if any check is."
-        " Returns are exact, so they carry no sampling risk. A claim about the published game that"
+        " Returns are exact, so they carry no sampling risk. A claim about a game that"
         " rests on an assumed value is inconclusive. A statistical clause passes only on as much"
         " data as the profile asks for. A review cannot overrule a failure or replace missing data."
     )

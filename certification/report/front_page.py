@@ -83,7 +83,7 @@ def _game(view: GameView) -> Iterator[Block]:
         scope.append(["Earlier report", supersedes(view.game.supersedes)])
     if changed := view.game.spec.overrides:
         names = listed((view.words.name(name).lower() for name in changed), most=4)
-        scope.append(["Changed", f"The tester set {names}. This may not be the published game."])
+        scope.append(["Changed", f"The tester set {names}. This may not be the supplier's game."])
     yield Table("", ("", ""), scope)
 
 
@@ -112,9 +112,7 @@ def _many_games(views: list[GameView]) -> Table:
 
 
 def _tested(view: GameView) -> str:
-    game, verdicts = view.game, {x.id: x.verdict for x in view.findings}
-    has_sheet = verdicts.get("sheet.hash", "not_assessed") != "not_assessed"
-    tested = ["the published rules" if has_sheet else "the rules as the tester transcribed them"]
+    game, tested = view.game, [view.rules_tested]
     tested += ["their exact returns"] if game.maths.wagers else []
     if game.supplier_audit:
         tested.append(f"{counted(game.supplier_audit.rounds, 'round')} of the supplier's history")

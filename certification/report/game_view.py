@@ -10,7 +10,7 @@ from certification.results.certification import (
     JudgedClause,
     extent_of,
 )
-from certification.vocabulary import Vocabulary, spaced
+from certification.vocabulary import Vocabulary, sentence_case, spaced
 from certification.wording import counted, listed, verdict_label
 
 _PASSES = {"rules_only": "PASS ON THE RULES ONLY", "partial": "PASS IN PART", "complete": "PASS"}
@@ -44,6 +44,13 @@ class GameView:
     @property
     def version(self) -> str:
         return f"version {self.game.version}" if self.game.version else "version not stated"
+
+    @property
+    def rules_tested(self) -> str:
+        """Only a run that was given the sheet has seen what the supplier publishes."""
+        if any(x.id == "sheet.hash" and x.verdict != "not_assessed" for x in self.findings):
+            return "the published rules"
+        return "the rules as the tester transcribed them"
 
     @cached_property
     def raised(self) -> list[Finding]:
@@ -79,8 +86,8 @@ class GameView:
         if verdict == "pass":
             left = counted(sum(x.verdict == "not_assessed" for x in clauses), "clause")
             return {
-                "rules_only": "The published rules pass the checks that were made. The supplier's"
-                " product was not tested, so this is no pass of the product.",
+                "rules_only": f"{sentence_case(self.rules_tested)} pass the checks that were made."
+                " The supplier's product was not tested, so this is no pass of the product.",
                 "partial": f"Every check that was made passed. With {left} not assessed, this is"
                 " no pass of the whole product.",
                 "complete": "Every clause of the profile that applies was tested or reviewed,"

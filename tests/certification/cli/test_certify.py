@@ -12,6 +12,7 @@ from certification.maths.analysis import analyse
 from certification.simulation.player import OptimalPlayer, optimal_player
 from tests.certification.checks.support import found_by, game_of
 from tests.certification.histories.support import honest, written
+from tests.leaks import files_holding
 from tests.support import ROOT, saved, sound_document, spec
 
 pytestmark = pytest.mark.slow
@@ -69,6 +70,18 @@ def test_a_sound_game_passes_with_its_scope_but_never_under_quick(cardcert):
     assert run.code == 0
     assert re.search(r"Verdict: PASS \(\d+ checks passed, .* \d+ not assessed\)", run.out)
     assert cardcert("certify", file, "--quick", "--out", "quick").code == 3
+
+
+@pytest.mark.parametrize(
+    "options",
+    [[], ["--quick", "--standard=ukgc-rts"], ["--quick", "--pay=flush=5", "--standard=new-jersey"]],
+)
+def test_without_a_sheet_nothing_speaks_of_the_published_rules(cardcert, options):
+    run = cardcert("certify", saved(sound_document(), Path("sound.json")), *options)
+    assert "published" not in run.out
+    assert options or "The rules as the tester transcribed them pass the checks" in run.out
+    for words in ("published rules", "published game", "published sheet"):
+        assert files_holding(words, "cardcert-report") == []
 
 
 def test_the_report_s_own_command_repeats_the_run_byte_for_byte(cardcert, monkeypatch):
@@ -140,6 +153,7 @@ def test_the_amended_examples_pass_with_no_special_case(cardcert, showdowns, mon
     ]
     run = cardcert("certify", *files, *sheets, "--json", "--seed", "amended")
     assert run.code == 0
+    assert text_of("cardcert-report/report.pdf").count("The published rules pass") == 2
     for game in run.json["games"]:
         passed = [clause for clause in game["clauses"] if clause["verdict"] == "pass"]
         assert {clause["source"] for clause in passed} == {"rules"}
