@@ -12,7 +12,7 @@ import pytest
 from certification import api
 from certification.evidence.manifest import as_text, hashes_of
 from tests.certification.conform.support import module
-from tests.certification.evidence.keys import make_key
+from tests.certification.evidence.keys import make_key, make_stamper, serving
 from tests.leaks import files_holding
 
 pytestmark = pytest.mark.slow
@@ -112,3 +112,11 @@ def test_earlier_results_that_hold_an_adapter_s_command_are_not_copied(cardcert)
     assert results["games"][0]["supersedes"]
     assert files_holding("their-token", "out") == []
     assert "--previous=DIR" in results["command"]
+
+
+def test_the_credentials_for_a_time_stamp_reach_neither_adapter_nor_evidence(cardcert):
+    make_key("lab")
+    with serving(make_stamper("clock")) as address:
+        stamp = "--timestamp=" + address.replace("//", f"//lab:{PASSWORD}@")
+        options = ["--quick", "--sign=lab.p12", stamp, "--game", COMMAND, "--out=out", "--json"]
+        assert_nothing_leaked(cardcert("certify", GAME, *options).json)
