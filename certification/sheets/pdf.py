@@ -4,14 +4,23 @@ import io
 import logging
 import re
 from collections import Counter
+from collections.abc import Iterator
+from typing import Any
 
-from pypdf import PageObject, PdfReader
-from pypdf.errors import FileNotDecryptedError
+from pypdf import PageObject, PdfReader, apply_configuration
+from pypdf.errors import FileNotDecryptedError, LimitReachedError
 
-from certification.sheets.reading import SCAN_ADVICE
+from certification.sheets.pdf_size import MAX_DRAWING_BYTES, MAX_PAGE_BYTES, draws_too_much
+from certification.sheets.reading import SCAN_ADVICE, check_length
 from specs.errors import InputError
 
 MAX_PAGES = 200
+_PYPDF_LIMITS: dict[str, Any] = {
+    "page_tree_maximum_entries": 10 * MAX_PAGES,
+    "zlib_maximum_output_length": MAX_DRAWING_BYTES,
+    "lzw_maximum_output_length": MAX_DRAWING_BYTES,
+    "run_length_maximum_output_length": MAX_DRAWING_BYTES,
+}
 _LETTERS_OF_A_PAGE = 40
 """A scanner may stamp a few on each of its pictures."""
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\x7f": "•"})
@@ -22,12 +31,12 @@ logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 def pdf_text(content: bytes, name: str) -> tuple[str, int]:
     """With the number of its pictures."""
     try:
-        pages = PdfReader(io.BytesIO(content)).pages
-        if len(pages) > MAX_PAGES:
-            raise InputError(f"{name} has more than the limit of {MAX_PAGES} pages.")
-        read = [(_page_text(page), len(page.images)) for page in pages]
+        with apply_configuration(**_PYPDF_LIMITS):
+            read = list(_read_pages(content, name))
     except InputError:
         raise
+    except LimitReachedError:
+        raise _too_large(name) from None
     except FileNotDecryptedError:
         raise InputError(f"{name} needs a password. Save a copy without one.") from None
     except Exception as error:  # A damaged file can raise nearly anything in pypdf.
@@ -42,6 +51,29 @@ def pdf_text(content: bytes, name: str) -> tuple[str, int]:
     return re.sub(r"\n{3,}", "\n\n", text).strip("\n"), sum(pictures for _, pictures in read)
 
 
+def _read_pages(content: bytes, name: str) -> Iterator[tuple[str, int]]:
+    pages = PdfReader(io.BytesIO(content)).pages
+    if len(pages) > MAX_PAGES:
+        raise InputError(f"{name} has more than the limit of {MAX_PAGES} pages.")
+    if draws_too_much(pages):
+        raise _too_large(name)
+    characters = lines = 0
+    for page in pages:
+        text = _page_text(page)
+        lengths = [len(line) for line in text.split("\n") if line]
+        characters, lines = characters + sum(lengths), lines + len(lengths)
+        check_length(name, characters, lines, max(lengths, default=0))
+        yield text, len(page.images)
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(
+        f"{name} is past the limits of a PDF: {MAX_PAGES} pages, and {MAX_DRAWING_BYTES:,} bytes of"
+        f" text and drawings when unpacked, with up to {MAX_PAGE_BYTES:,} on a page. Give the rules"
+        " without their artwork, or as text."
+    )
+
+
 def _page_text(page: PageObject) -> str:
     if "/Contents" not in page:
         return ""
@@ -49,7 +81,8 @@ def _page_text(page: PageObject) -> str:
     # Only this mode keeps a row together, but it passes over some text, and none may be lost.
     in_order_drawn = page.extract_text()
     if lost := _letters(in_order_drawn) - _letters(text):
-        lines = [x for x in in_order_drawn.splitlines() if _squeezed(x) not in _squeezed(text)]
+        kept = _squeezed(text)
+        lines = [x for x in in_order_drawn.splitlines() if _squeezed(x) not in kept]
         text = "\n".join([text, *lines]) if _letters("".join(lines)) == lost else in_order_drawn
     for annotation in page.annotations or ():
         if (note := annotation.get_object()).get("/Subtype") == "/FreeText":

@@ -12,6 +12,7 @@ MAX_DOCUMENT_BYTES = 50_000_000
 MAX_LINES = 10_000
 MAX_LINE_LENGTH = 10_000
 
+_MOST_BYTES_OF_A_CHARACTER = 4
 _OLD_OFFICE = bytes.fromhex("d0cf11e0")
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF8")
 SCAN_ADVICE = "Ask for the original, or run it through text recognition and check the result."
@@ -58,20 +59,26 @@ def sheet_from(content: bytes, name: str) -> SheetText:
     elif content.startswith(_PICTURES):
         raise InputError(f"{name} is a picture or a scan, so it has no text. {SCAN_ADVICE}")
     else:
+        check_length(name, len(content) // _MOST_BYTES_OF_A_CHARACTER, 0)
         kind, text, pictures = "text", decode(content, name), 0
 
     if not text.strip():
         cause = f"It looks like a scan. {SCAN_ADVICE}" if pictures else "Give the rule sheet."
         raise InputError(f"{name} has no text. {cause}")
+    check_length(name, len(text), text.count("\n"))
     # A PDF's fonts can name halves of characters, which no file could hold.
     lines = tuple(text.encode(errors="replace").decode().removesuffix("\n").split("\n"))
-    too_wide = max(map(len, lines)) > MAX_LINE_LENGTH
-    if len(text) > MAX_FILE_BYTES or len(lines) > MAX_LINES or too_wide:
+    check_length(name, len(text), len(lines), max(map(len, lines)))
+    return SheetText(name, hashlib.sha256(content).hexdigest(), kind, lines, pictures)
+
+
+def check_length(name: str, characters: int, lines: int, longest_line: int = 0) -> None:
+    """Readers call this as they go, so that a file is refused as soon as it passes a limit."""
+    if characters > MAX_FILE_BYTES or lines > MAX_LINES or longest_line > MAX_LINE_LENGTH:
         raise InputError(
             f"{name} is past the limits of a rule sheet: {MAX_FILE_BYTES:,} characters, in"
             f" {MAX_LINES:,} lines of up to {MAX_LINE_LENGTH:,}."
         )
-    return SheetText(name, hashlib.sha256(content).hexdigest(), kind, lines, pictures)
 
 
 def one_line(text: str) -> str:

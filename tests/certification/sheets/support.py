@@ -7,6 +7,7 @@ from pathlib import Path
 
 import docx
 from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from certification.drafts.draft import draft_spec
@@ -16,6 +17,8 @@ from tests.support import ROOT, spec
 
 SAMPLES = Path(__file__).parent / "samples"
 TRIPLE_DOUBLE = (ROOT / "specs" / "sheets" / "triple-double.txt").read_text("utf-8")
+RAKE = "The house keeps 30% of every win."
+W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
 def sheet_of(text):
@@ -58,6 +61,19 @@ def as_pdf(text, **options):
     story = [Table(x) if isinstance(x, list) else Paragraph(x, style) for x in blocks_of(text)]
     SimpleDocTemplate(file, pagesize=(440, 600), **options).build(story)
     return file.getvalue()
+
+
+def drawn(*pages):
+    canvas = Canvas(file := io.BytesIO())
+    for draw in pages:
+        draw(canvas)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def one_rule(canvas):
+    canvas.drawString(50, 700, "The game is played with one standard deck of 52 cards.")
 
 
 def word_document(text):

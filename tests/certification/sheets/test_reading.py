@@ -5,20 +5,20 @@ import pytest
 from docx.oxml import parse_xml
 from PIL import Image
 from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import Canvas
 
 from certification.sheets.reading import sheet_from
 from specs.errors import InputError
 from tests.certification.sheets.support import (
+    RAKE,
     TRIPLE_DOUBLE,
+    W,
     as_pdf,
     as_word,
+    drawn,
+    one_rule,
     saved_word,
     word_document,
 )
-
-RAKE = "The house keeps 30% of every win."
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
 def words_of(content):
@@ -50,19 +50,6 @@ def test_no_text_of_a_word_file_is_passed_over(xml):
     assert words_of(saved_word(document)).count(RAKE.split()) == 1
 
 
-def drawn(*pages):
-    canvas = Canvas(file := io.BytesIO())
-    for draw in pages:
-        draw(canvas)
-        canvas.showPage()
-    canvas.save()
-    return file.getvalue()
-
-
-def text(canvas):
-    canvas.drawString(50, 700, "The game is played with one standard deck of 52 cards.")
-
-
 def picture(canvas):
     canvas.drawImage(ImageReader(Image.new("L", (20, 20))), 0, 0, 500, 600)
 
@@ -81,11 +68,11 @@ def in_a_form(canvas):
 
 @pytest.mark.parametrize("draw", [sideways, in_a_form])
 def test_no_text_of_a_pdf_is_passed_over(draw):
-    assert RAKE.split() in words_of(drawn(lambda canvas: (text(canvas), draw(canvas))))
+    assert RAKE.split() in words_of(drawn(lambda canvas: (one_rule(canvas), draw(canvas))))
 
 
 def test_a_picture_beside_text_is_counted():
-    assert sheet_from(drawn(lambda x: (text(x), picture(x))), "sheet").pictures == 1
+    assert sheet_from(drawn(lambda x: (one_rule(x), picture(x))), "sheet").pictures == 1
 
 
 def archive():
@@ -98,7 +85,7 @@ def archive():
     ("content", "cause"),
     [
         (lambda: drawn(picture), "Page 1 of sheet is a scan"),
-        (lambda: drawn(text, picture), "Page 2 of sheet is a scan"),
+        (lambda: drawn(one_rule, picture), "Page 2 of sheet is a scan"),
         (lambda: b"\x89PNG\r\n", "a picture or a scan"),
         (lambda: as_pdf("Rules", encrypt="secret"), "needs a password"),
         (lambda: as_pdf(TRIPLE_DOUBLE)[:900], "damaged PDF"),
