@@ -39,6 +39,8 @@ class FoundPay:
 def find_pays(
     template: Spec, sentences: Sequence[Sentence], terms: SheetTerms, reader: NumberReader
 ) -> list[FoundPay]:
+    if not template.pay_tables:
+        return []
     tables = terms.table_names(template)
     found, wager, heading = [], next(iter(template.pay_tables)), ""
     for sentence in sentences:

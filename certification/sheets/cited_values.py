@@ -249,7 +249,7 @@ def _counts_fault(
     if any(len(run) > 1 for run in runs):
         agrees = said == offered
     else:
-        agrees = max(said) == max(offered) and wanted <= said | {offer.unsaid}
+        agrees = max(said) == max(offered, default=None) and wanted <= said | {offer.unsaid}
     return "" if agrees else f"the sheet gives {show_counts(sorted(said))}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from certification.sheets.hand_names import HandName
+from certification.sheets.hand_names import HandName, hand_names
 from certification.sheets.numbers import Number, NumberReader, counts_in
 from certification.sheets.reading import SheetText
 from specs.model import Condition, Rule, Spec, Value
@@ -59,11 +59,17 @@ class Offer:
             beside = after.match(text, run[-1].end)
             if beside and len(run) > 1 and beside[0][0] != "-" and beside[0][-1] not in "sS":
                 continue  # As in "an A, 2, 3, 4, 5 hand".
-            if beside or re.search(before, text[start : run[0].start], re.I):
+            is_labelled = re.search(before, text[start : run[0].start], re.I)
+            if beside or (is_labelled and not _begins_a_hand(text, run[0])):
                 yield run
 
     def counts_said(self, text: str, numbers: Sequence[Number]) -> set[int]:
         return {count for run in self.mentions(text, numbers) for count in counts_in(text, run)}
+
+
+def _begins_a_hand(text: str, number: Number) -> bool:
+    """As in "the lowest paying hand is two pair", which counts no hands."""
+    return any(name.start == number.start for name in hand_names(text))
 
 
 def runs_of(text: str, numbers: Sequence[Number]) -> list[list[Number]]:

@@ -6,6 +6,7 @@ import pytest
 
 from certification.drafts.draft import draft_spec, problems_of
 from certification.sheets.reading import read_sheet, sheet_from
+from specs.loader import spec_from_document
 from specs.settings import settings_of, values_of
 from specs.to_do import things_to_do
 from tests.certification.sheets.support import (
@@ -173,3 +174,30 @@ def test_returns_whose_bets_cannot_be_told_are_left_to_the_author():
     text = re.sub("is 99.58%.*", "ranges from 98.48% to 99.58%.", TRIPLE_DOUBLE)
     declared = draft_spec(spec("jacks-or-better"), sheet_of(text)).declared_rtp
     assert [bool(each.to_do) for each in declared] == [True, True]
+
+
+def redrafted(text):
+    """A second draft of a sheet, from a first whose values were confirmed."""
+    document = draft_spec(spec("jacks-or-better"), sheet_of(TRIPLE_DOUBLE)).document()
+    for name in ("hands_min", "hands_max"):
+        document["limits"][name] = {"value": 1, "basis": "stated", "rule": "stakes.hands"}
+    del document["limits"]["hands_steps"]
+    return draft_spec(spec_from_document(document, "first"), sheet_of(text))
+
+
+@pytest.mark.parametrize("hand", ["Two Pair", "three of a kind", "4 of a kind"])
+def test_the_name_of_a_hand_is_no_number_of_hands(hand):
+    draft = redrafted(f"Joker Poker\nThe lowest paying hand is {hand}.\nFlush 5")
+    assert (draft.limits["hands_min"].value, problems_of(draft)) == (1, ())
+
+
+def test_limits_that_contradict_each_other_still_give_a_draft():
+    draft = redrafted("Joker Poker\nMinimum hands: 3\nFlush 5")
+    assert draft.limits["hands_min"].value == 3
+    assert "hands_m" in str(problems_of(draft)[0])
+
+
+def test_a_sheet_that_names_no_wager_with_a_pay_table_gives_a_draft():
+    draft = draft_spec(spec("three-card-poker"), sheet_of("Plain Poker\nThe Ante pays 1 to 1."))
+    assert draft.pay_tables == {}
+    assert things_to_do(draft)
