@@ -166,9 +166,12 @@ def malfunction(game: Game) -> Iterator[Finding]:
         return
     links = links_of(spec)
     of_the_sheet = [rule for rule in spec.rules if rule.basis != "assumed"]
-    if any(_VOIDS in links[rule.id] for rule in of_the_sheet):
+    given = {behaviour for rule in of_the_sheet for behaviour in links[rule.id]}
+    if _VOIDS in given:
         message = "The spec records that the sheet says that a malfunction voids the round."
-        yield Finding(check, "pass", message, decision_rule=_OMISSION)
+        no_refund = "The spec records no word in the sheet on refunding the stakes of a void."
+        evidence = {} if "malfunction.refund" in given else {OBSERVATION: no_refund}
+        yield Finding(check, "pass", message, "", _OMISSION, evidence)
         return
 
     message = "The spec records no rule of the sheet that says that a malfunction voids the round."

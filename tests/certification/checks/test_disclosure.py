@@ -84,3 +84,10 @@ def test_a_draft_s_gap_is_not_blamed_on_the_sheet():
     document = sound_document()
     document["pay_tables"]["base"][4].update(basis="assumed", to_do="Find it.")
     assert set(not_passed(document).values()) == {"inconclusive"}
+
+
+def test_silence_on_the_refund_is_an_observation_which_bears_out_a_noted_defect():
+    findings = by_id(found_by(game_of(spec("deuces-wild")), "rules.malfunction", "defect"))
+    assert findings["rules.malfunction"].verdict == "pass"
+    assert "refunding" in findings["rules.malfunction"].evidence["observation"]
+    assert "defect.malfunction_undefined" not in findings
