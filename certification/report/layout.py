@@ -14,7 +14,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfdoc
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import CondPageBreak, Flowable, PageBreak, Paragraph, SimpleDocTemplate
+from reportlab.platypus import CondPageBreak, Flowable, PageBreak, SimpleDocTemplate
 
 from certification.report.blocks import (
     Banner,
@@ -40,7 +40,7 @@ from certification.report.styles import (
 )
 from certification.report.table import Table
 from certification.report.table_layout import table_flowables
-from certification.report.typeface import REGULAR, load_fonts, markup
+from certification.report.typeface import REGULAR, as_drawn, load_fonts
 
 PAPERS = {"a4": A4, "letter": LETTER}
 
@@ -143,10 +143,7 @@ class _Document(SimpleDocTemplate):
 def _contents(chapters: list[str], pages: Sequence[int], width: float) -> Flowable:
     right = ParagraphStyle("page", CELL, alignment=TA_RIGHT)
     rows = [
-        [
-            Paragraph(f'<a href="#chapter-{number}">{markup(title)}</a>', CELL),
-            paragraph(str(page), right),
-        ]
+        [paragraph(title, CELL, link=f"chapter-{number}"), paragraph(str(page), right)]
         for number, (title, page) in enumerate(
             zip(chapters, pages or [0] * len(chapters), strict=True), start=1
         )
@@ -175,7 +172,7 @@ def build_pdf(
         canvas.setFont(REGULAR, 7)
         canvas.setFillColor(GREY)
         edge = _MARGIN + _FRAME_PADDING
-        canvas.drawString(edge, 11 * mm, footer)
+        canvas.drawString(edge, 11 * mm, as_drawn(footer))
         canvas.drawRightString(PAPERS[paper][0] - edge, 11 * mm, f"Page {document.page} of {pages}")
         canvas.setDateFormatter(lambda *_: f"D:{re.sub('[^0-9]', '', created)[:14]}+00'00'")
         if document.page == 1 and attached:

@@ -3,12 +3,20 @@
 from typing import Any
 
 from reportlab.lib import colors
-from reportlab.lib.enums import TA_CENTER
+from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
-from certification.report.typeface import BOLD, REGULAR, markup
+from certification.report.typeface import (
+    BOLD,
+    REGULAR,
+    as_drawn,
+    direction_of,
+    has_right_to_left,
+    markup,
+    wrapped,
+)
 
 INK, GREY, LINE, BAND = map(colors.HexColor, ("#1b2a41", "#555555", "#c8ccd2", "#e9ecf1"))
 BADGE_COLOURS = {  # dark, light and none, so that they differ in black and white too
@@ -95,9 +103,41 @@ class _Paragraph(Paragraph):
             super().drawOn(canvas, *place, **options)
 
 
-def paragraph(content: str, style: ParagraphStyle) -> Paragraph:
-    return _Paragraph(markup(content), style)
+class _RightToLeftParagraph(Flowable):
+    """Wrapped first and reordered after, or its last words would come on its first line."""
+
+    def __init__(self, content: str, style: ParagraphStyle, link: str) -> None:
+        super().__init__()
+        self._content, self.style, self._link = content, style, link
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        style, direction = self.style, direction_of(self._content)
+        lines = wrapped(self._content, width, style.fontName == BOLD, style.fontSize)
+        if direction == "R" and len(lines) > 1 and style.alignment == TA_LEFT:
+            style = ParagraphStyle(style.name, style, alignment=TA_RIGHT)
+        self._set = _set_as_given(as_drawn("\n".join(lines), direction), style, self._link)
+        self.width, self.height = self._set.wrap(width, height)
+        return self.width, self.height
+
+    def split(self, width: float, height: float) -> list[Flowable]:
+        self.wrap(width, height)
+        return self._set.split(width, height)
+
+    def draw(self) -> None:
+        self._set.drawOn(self.canv, 0, 0)
 
 
-def styled_text(content: str, style: str) -> Paragraph:
+def paragraph(content: str, style: ParagraphStyle, link: str = "") -> Flowable:
+    """`link` is the key of a bookmark."""
+    if has_right_to_left(content):
+        return _RightToLeftParagraph(content, style, link)
+    return _set_as_given(content, style, link)
+
+
+def _set_as_given(content: str, style: ParagraphStyle, link: str) -> Paragraph:
+    text = markup(content)
+    return _Paragraph(f'<a href="#{link}">{text}</a>' if link else text, style)
+
+
+def styled_text(content: str, style: str) -> Flowable:
     return paragraph(content, STYLES[style])
