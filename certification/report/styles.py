@@ -111,11 +111,14 @@ class _RightToLeftParagraph(Flowable):
         self._content, self.style, self._link = content, style, link
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
-        style, direction = self.style, direction_of(self._content)
-        lines = wrapped(self._content, width, style.fontName == BOLD, style.fontSize)
-        if direction == "R" and len(lines) > 1 and style.alignment == TA_LEFT:
+        style, lines = self.style, []
+        for text in self._content.split("\n"):
+            direction = direction_of(text)
+            for line in wrapped(text, width, style.fontName == BOLD, style.fontSize):
+                lines.append(as_drawn(line, direction))
+        if direction_of(self._content) == "R" and len(lines) > 1 and style.alignment == TA_LEFT:
             style = ParagraphStyle(style.name, style, alignment=TA_RIGHT)
-        self._set = _set_as_given(as_drawn("\n".join(lines), direction), style, self._link)
+        self._set = _set_as_given("\n".join(lines), style, self._link)
         self.width, self.height = self._set.wrap(width, height)
         return self.width, self.height
 

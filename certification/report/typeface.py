@@ -98,21 +98,15 @@ def width_of(text: str, bold: bool, size: float) -> float:
     return sum(pdfmetrics.stringWidth(run, font or own, size) for font, run in runs)
 
 
-def wrapped(text: str, width: float, bold: bool, size: float) -> list[str]:
+def wrapped(paragraph: str, width: float, bold: bool, size: float) -> list[str]:
     """Its lines, in the order of reading. A word is broken only if no line can hold it."""
-    lines = []
-    for paragraph in text.split("\n"):
-        line = ""
-        for word in filter(None, paragraph.split(" ")):
-            if line and width_of(f"{line} {word}", bold, size) <= width:
-                line += f" {word}"
-                continue
-            if line:
-                lines.append(line)
-            *whole_lines, line = _broken(word, width, bold, size)
-            lines += whole_lines
-        lines.append(line)
-    return lines
+    lines: list[str] = []
+    for word in filter(None, paragraph.split(" ")):
+        if lines and width_of(f"{lines[-1]} {word}", bold, size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines += _broken(word, width, bold, size)
+    return lines or [""]
 
 
 def _broken(word: str, width: float, bold: bool, size: float) -> list[str]:

@@ -82,3 +82,9 @@ def test_a_name_does_not_turn_an_english_sentence_round():
 
 def test_a_chart_s_label_keeps_its_beginning():
     assert label(ALEF + BET + GIMEL * 9, most=3) == f"…{BET}{ALEF}"
+
+
+def test_an_english_paragraph_keeps_its_direction_after_a_hebrew_one():
+    blocks = [Text(f"{numbered(HEBREW, 30)}\nMend it.")]
+    pdf = build_pdf(blocks, "Title", "Footer", "a4", {}, "2026-01-01T00:00:00Z")
+    assert b"(Mend it.)" in PdfReader(BytesIO(pdf)).pages[0].get_contents().get_data()
