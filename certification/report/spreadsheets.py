@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 from certification.report.table import Cell, Number, Table
+from certification.wording import harmless
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _EXACT_IN_A_SPREADSHEET = 10**15
@@ -57,4 +58,5 @@ def _rows(tables: Iterable[Table]) -> Iterator[tuple[Sequence[Cell], bool]]:
 def _csv_cell(cell: Cell) -> float | str:
     if isinstance(cell, Number):
         return cell.value
-    return f"'{cell}" if str(cell).lstrip().startswith(_FORMULA_STARTS) else str(cell)
+    text = harmless(str(cell))  # A CSV file is often printed to a terminal.
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
