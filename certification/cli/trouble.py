@@ -3,6 +3,7 @@
 import _thread
 import errno
 import signal
+import sqlite3
 import sys
 import time
 from collections.abc import Iterator
@@ -30,6 +31,10 @@ def naming_trouble() -> Iterator[None]:
         if _reader_has_left() and error.errno == errno.EPIPE:
             sys.exit(0)
         raise InputError(_in_words(error)) from None
+    except sqlite3.OperationalError as error:
+        # The only database is the scratch file of an audit.
+        advice = "TMPDIR names a folder with more room."
+        raise InputError(f"Cannot keep the faults in a scratch file: {error}. {advice}") from None
     except EOFError as error:
         raise RuntimeError("Something that cardcert was reading ended early.") from error
 
