@@ -13,8 +13,8 @@ from rng.battery.bits.duplicates import Duplicates, Marks
 from rng.battery.bits.kernels import Bits
 from rng.battery.bits.openings import OPENING_BITS, OpeningTests, examine_opening, strongest
 from rng.battery.bits.sp800_22 import STREAM_BITS, TESTS, run_all
-from rng.battery.result import Result
-from rng.battery.tails import Array, binomial_at_least, deviance, smallest
+from rng.battery.result import Result, from_parts
+from rng.battery.tails import Array, Statistic, binomial_at_least, deviance, smallest
 
 _STREAMS_JUDGED_TOGETHER = 1_000  # many more would show up the first level's approximations
 _STREAMS_FOR_UNIFORMITY = 55
@@ -31,9 +31,9 @@ class Examined(NamedTuple):
 
 
 def examine(packed: Bits, length: int, number: int, nist: bool) -> Examined:
-    """Only the first stream may be short: what is left over later is searched for repeats alone."""
+    """A short stream gets the tests that it is long enough for."""
     bits = np.unpackbits(packed, count=length)
-    values = run_all(bits, nist) if length == STREAM_BITS or number == 0 else {}
+    values = run_all(bits, nist)
     start = packed[: length // 8 if number * STREAM_BITS < OPENING_BITS else 0].copy()
     marks = Marks(*kernels.after_marks(bits))
     return Examined(length, {name: np.array(x) for name, x in values.items()}, marks, start)
@@ -45,17 +45,21 @@ def results_of(
     """Of a sample's streams in order, and of any openings in it besides the first."""
     by_test: dict[str, list[Array]] = defaultdict(list)
     duplicates, starts, length = Duplicates(), [np.zeros(0, np.uint8)], 0
-    openings = []
+    openings, left_over = [], []
     for part in parts:
         if isinstance(part, OpeningTests):
             openings.append(part)
             continue
+        is_left_over = length > 0 and part.length < STREAM_BITS
         length += part.length
         duplicates.add(part.marks, part.length)
         if len(part.start):
             starts.append(part.start)
-        for name, values in part.values.items():
-            by_test[name] += [values] if values.size else []
+        if is_left_over and part.values:
+            left_over.append(_of_the_left_over(part))
+        elif not is_left_over:
+            for name, values in part.values.items():
+                by_test[name] += [values] if values.size else []
     results = [
         _over_streams(test.__name__, by_test[test.__name__], min(length, STREAM_BITS))
         if test.__name__ in by_test
@@ -63,7 +67,13 @@ def results_of(
         for test, needs in TESTS.items()
     ]
     opening = strongest([examine_opening(np.concatenate(starts), word_bits), *openings])
-    return [*results, opening.lanes, duplicates.result(), opening.lattice]
+    return [*results, opening.lanes, duplicates.result(), opening.lattice, *left_over]
+
+
+def _of_the_left_over(part: Examined) -> Result:
+    """SP 800-22 compares only whole streams, so the bits after the last are a test of their own."""
+    statistics, _, guarded = np.hstack([values for values in part.values.values() if values.size])
+    return from_parts("left_over_bits", part.length, map(Statistic, statistics, guarded))
 
 
 def _over_streams(test: str, streams: list[Array], stream_bits: int) -> Result:
