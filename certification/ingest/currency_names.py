@@ -1,0 +1,137 @@
+"""The ways in which a file names a currency or a token: by code, by symbol or in words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+from functools import cache
+
+from babel import Locale
+from babel.numbers import get_currency_name, get_territory_currencies
+
+_CODES_OF_SYMBOL = {
+    "£": "GBP GIP EGP",
+    "$": "USD CAD AUD NZD MXN SGD HKD ARS CLP COP TWD",
+    "€": "EUR",
+    "¥": "JPY CNY",
+    "₹": "INR",
+    "₩": "KRW",
+    "₽": "RUB",
+    "₺": "TRY",
+    "₴": "UAH",
+    "₪": "ILS",
+    "₱": "PHP",
+    "₦": "NGN",
+    "฿": "THB",
+    "kr": "SEK NOK DKK ISK",
+    "zł": "PLN",
+    "Kč": "CZK",
+    "Ft": "HUF",
+    "lei": "RON",
+}
+_OTHER_NAMES = {"US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD"}
+_OTHER_NAMES |= {"HK$": "HKD", "S$": "SGD", "MX$": "MXN", "R$": "BRL", "STERLING": "GBP"}
+_OTHER_NAMES |= {"826": "GBP", "840": "USD", "978": "EUR", "BITCOIN": "BTC"}
+_TOKENS = ("BTC", "MBTC", "UBTC", "BCH", "ETH", "LTC", "DOGE", "XRP", "TRX", "BNB", "USDT", "USDC")
+"""These are known wherever they stand. Any other is known by its label or its place."""
+_MORE_OFTEN_WORDS = ("ALL", "TOP")
+"""These are the lek and the pa'anga only where a label says so."""
+_IN_USE_SINCE = date(2020, 1, 1)
+
+_SYMBOL = r"(?:[A-Z]{1,2})?\$|[£¥฿\u20a0-\u20cf]"
+MARK = rf"{_SYMBOL}|{'|'.join(filter(str.isalpha, _CODES_OF_SYMBOL))}|m?[A-Z]{{3,5}}"
+MARK += "|(?i:gbp|usd|eur|chf)"
+"""A pattern for a currency as it stands beside an amount."""
+
+_LABEL = r"(?:currency|währung|waehrung|devise|moneda|moeda|valuta|(?<![a-z])(?:ccy|curr?))"
+_LABEL += r"[\W_]?(?:code|name|id|iso|symbol|type)?"
+_ENDS_IN_A_LABEL = re.compile(rf"{_LABEL}\W*$", re.IGNORECASE)
+_AFTER_A_LABEL = re.compile(
+    rf"(?:{_LABEL}\"?\s{{0,9}}[:=,;\t][\s\"]{{0,9}}|(?:amounts|values|figures)(?: \w+)? in )"
+    r"(?!cents|pence|minor|major|whole|units)([^\t,;.\"()]{1,30})",
+    re.IGNORECASE,
+)
+_IN_A_HEADER = re.compile(r" ?[(\[] ?(?:in )?([^\s()\[\]]{1,5}) ?[)\]]|[ _]([^\s_]{1,5})$")
+
+
+def codes_meant_by(mark: str) -> set[str]:
+    """A mark that we do not know stands for itself."""
+    if mark in _CODES_OF_SYMBOL:
+        return set(_CODES_OF_SYMBOL[mark].split())
+    code = _OTHER_NAMES.get(mark.upper(), mark.upper())
+    return {code} if code in _codes() else _codes_by_name().get(mark.lower(), {code})
+
+
+def is_a_currency(text: str) -> bool:
+    """Whether it is a code or a symbol that we know, and nothing more."""
+    text = text.strip()
+    if text in _CODES_OF_SYMBOL or re.fullmatch(_SYMBOL, text):
+        return True
+    return text.upper() in _codes() and text.upper() not in _MORE_OFTEN_WORDS
+
+
+def unit_of(header: str) -> tuple[str, str]:
+    """The header without its unit, and the unit if that is a currency: Paid (EUR)."""
+    if match := _IN_A_HEADER.search(header):
+        unit, bare = match[1] or match[2], header[: match.start()] + header[match.end() :]
+        if unit.upper() in ("UTC", "GMT"):
+            return bare, ""
+        # Capitals in brackets, after a header that is not in capitals, are some token's code.
+        is_a_code = bool(match[1] and re.fullmatch("[A-Z]{2,5}", unit)) and not bare.isupper()
+        if is_a_code or is_a_currency(unit):
+            return bare, unit
+    return header, ""
+
+
+def gives_a_currency(header: str, cells: Iterable[str]) -> bool:
+    """By its header, as `Player CCY` and `bet.currency` do, or because it holds nothing else."""
+    words = set(" ".join(cells).split())
+    if not _ENDS_IN_A_LABEL.search(header):
+        return bool(words) and all(map(is_a_currency, words))
+    # Numbers are sums in some currency, unless there is only one, which is the currency's own.
+    numbers = [word for word in words if re.search("[0-9]", word)]
+    return not numbers or (len(words) == 1 and bool(re.fullmatch("[1-9][0-9]{0,2}", numbers[0])))
+
+
+def currencies_in(text: str) -> list[str]:
+    """All that a title or a note names, as in `Currency: GC`, `Sums in euros` or `EUR export`."""
+    named = _known_in(text)
+    for phrase in _AFTER_A_LABEL.findall(text):
+        if not _known_in(f"in {phrase}"):
+            named += phrase.split()[:1]
+        named += _known_in(f"in {phrase}")
+    return named
+
+
+def _known_in(text: str) -> list[str]:
+    marks = re.findall(rf"(?<![A-Za-z])(?:{_SYMBOL}|m?[A-Z]{{3,4}}(?![A-Za-z]))", text)
+    named = list(filter(is_a_currency, marks))
+    words = re.findall(r"[^\W\d_]+", text.lower())
+    for at, word in enumerate(words):
+        # One word, such as euro or real, may be a part of anybody's name, unless it follows "in".
+        is_a_unit = words[at - 1 : at] == ["in"] and (word.endswith("s") or word in ("euro", "yen"))
+        phrases = [" ".join(words[at : at + length]) for length in (3, 2) if words[at + 1 :]]
+        named += [x for x in phrases + [word] * is_a_unit if x in _codes_by_name()][:1]
+    return named
+
+
+@cache
+def _codes() -> frozenset[str]:
+    in_use = (
+        code
+        for territory in Locale("en").territories
+        for code in get_territory_currencies(str(territory), _IN_USE_SINCE, date.max)
+    )
+    return frozenset((*in_use, *_TOKENS))
+
+
+@cache
+def _codes_by_name() -> dict[str, set[str]]:
+    """By each English name, such as "canadian dollars", and by its last word."""
+    codes = defaultdict(set)
+    for code in _codes().difference(_TOKENS):
+        for count in (1, 2):
+            name = get_currency_name(code, count, "en").lower()
+            codes[name].add(code)
+            codes[name.split()[-1]].add(code)
+    return dict(codes)
