@@ -44,6 +44,7 @@ ACROSS_ROUNDS = (
     "history.meter",
     "history.explanation",
     "history.coverage",
+    "history.columns",
     "history.cases",
 )
 OF_FAIRNESS = (
@@ -57,6 +58,7 @@ OF_FAIRNESS = (
     "history.near_misses",
     "history.repeats",
     "history.voids",
+    "history.voids.rare",
     "history.voids.unplayed",
     "history.return",
     "history.periods",

@@ -11,10 +11,11 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.account import narrowing
 from certification.findings import Finding
 from certification.histories.fault_store import FaultStore, Placed
 from certification.histories.origins import Origins
-from certification.histories.round_columns import UNNAMED, Columnar, Flags, Integers
+from certification.histories.round_columns import UNNAMED, Columnar, Flags, Integers, TimeDoubt
 from certification.histories.round_ids import RoundIds
 from certification.histories.settled_columns import SettledColumns
 from certification.histories.settling import Fault
@@ -36,6 +37,8 @@ class RowColumns(Columnar):
     zone_minutes: NDArray[np.int16]
     settled: SettledColumns
     by_engine: Flags
+    time_doubt: TimeDoubt | None = None
+    """If any row has no time."""
 
     @property
     def instant(self) -> Integers:
@@ -120,7 +123,7 @@ def check_ids(rows: Rows, names: list[str]) -> Iterator[Finding]:
         why = (
             "this is an extract" if rows.extract else "there are no numbered rounds of random play"
         )
-        yield Finding("history.gap", "not_assessed", f"Missing rounds: {why}.")
+        yield narrowing("history.gap", f"Missing rounds: {why}.")
     elif ids.is_shared:
         yield Finding(
             "history.gap",

@@ -67,7 +67,7 @@ def audit(
     with tempfile.TemporaryFile() as spool:
         files = HistoryFiles(spec, paths, options.mapping, options.by, spool, progress)
         dispatcher = Dispatcher(options.mapping, options.forced, options.engine_only, workers)
-        columns, time_doubt = dispatcher.into_columns(spec, files.read(), store)
+        columns = dispatcher.into_columns(spec, files.read(), store)
         disputed = [] if options.round_id is None else files.rows_of(options.round_id)
         changes = []
         if dispatcher.mismatches:
@@ -110,11 +110,11 @@ def audit(
         *returned_cases(rows),
         *of_meter.findings,
     ]
-    rounds, by_engine = _for_the_statistics(rows, time_doubt), int(columns.by_engine.sum())
+    rounds, by_engine = _for_the_statistics(rows), int(columns.by_engine.sum())
     del rows, columns, settled, ids  # The statistics need the room.
     pa.default_memory_pool().release_unused()
     solving = SolveOptions(slow_solve=options.solve, use_cache=options.use_cache, progress=progress)
-    fairness = fairness_of(spec, rounds, solving, workers.jobs)
+    fairness = fairness_of(spec, rounds, solving, workers.jobs, names, options.extract)
     checks += [*fairness.findings, *_not_exercised(covered)]
 
     settings = settings_of(spec).values()
@@ -156,7 +156,7 @@ def audit(
     return audited
 
 
-def _for_the_statistics(rows: Rows, time_doubt: str) -> RoundColumns[Any]:
+def _for_the_statistics(rows: Rows) -> RoundColumns[Any]:
     columns, origins, settled = rows.columns, rows.columns.origins, rows.columns.settled
     id_order = np.full(len(columns), -1)
     if rows.ids.is_numbered:
@@ -180,7 +180,7 @@ def _for_the_statistics(rows: Rows, time_doubt: str) -> RoundColumns[Any]:
         dealt=settled.dealt,
         played=settled.played,
         own=settled.own,
-        time_doubt=time_doubt,
+        time_doubt=columns.time_doubt,
     )
 
 

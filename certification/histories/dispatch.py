@@ -12,11 +12,12 @@ from certification.histories.batches import MISMATCHES_KEPT, Batch, Job, settle_
 from certification.histories.explanations import Mismatch
 from certification.histories.fault_store import FaultStore, Placed
 from certification.histories.origins import Origins
-from certification.histories.round_columns import Growing
+from certification.histories.round_columns import Growing, Integers, TimeDoubt
 from certification.histories.settled_columns import SettledColumns
 from certification.ingest.cell_batch import CellBatch, texts_of
 from certification.ingest.mapping import Mapping
 from certification.ingest.times import NO_TIME, Times
+from certification.wording import counted
 from certification.workers import Workers
 from specs.model import Spec
 
@@ -34,8 +35,8 @@ class Dispatcher:
 
     def into_columns(
         self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]], store: FaultStore
-    ) -> tuple[RowColumns, str]:
-        """With why the times are unknown, if they are recorded. Faults go into the store."""
+    ) -> RowColumns:
+        """Faults go into the store."""
         origins, settled = Growing[Origins](), Growing[SettledColumns]()
         times, by_engine, count = [], [], 0
         for batch in self._settled(spec, batches):
@@ -51,10 +52,8 @@ class Dispatcher:
             settled.add(batch.settled)
             by_engine.append(batch.by_engine)
             count += len(ids)
-        mapping, written, doubt = self._mapping, Times.joined(times), ""
-        if (time := written.read(mapping.dates)) is None:
-            time = np.full(count, NO_TIME)
-            doubt = f"dates read both ways round. {mapping.asking_for('dates')}"
+        written = Times.joined(times)
+        time, doubt = _read(written, self._mapping)
         columns = RowColumns(
             place=np.arange(count),
             origins=origins.whole(),
@@ -62,10 +61,11 @@ class Dispatcher:
             zone_minutes=written.zone_minutes,
             settled=settled.whole(),
             by_engine=np.concatenate(by_engine),
+            time_doubt=doubt,
         )
         del origins
         pa.default_memory_pool().release_unused()  # The statistics need the room, and use no Arrow.
-        return columns, doubt
+        return columns
 
     def conforms(self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]]) -> bool:
         return not any(batch.mismatched for batch in self._settled(spec, batches))
@@ -92,6 +92,18 @@ class Dispatcher:
         yield from self._workers.map(
             settle_batch, jobs, threads=is_mostly_cleared, first=first_jobs
         )
+
+
+def _read(times: Times, mapping: Mapping) -> tuple[Integers, TimeDoubt | None]:
+    if (time := times.read(mapping.dates)) is None:
+        remedy = f"{mapping.asking_for('dates')}, as day_first or month_first."
+        doubt = TimeDoubt("the dates read both ways round", remedy, times.minute_of_day)
+        return np.full(len(times.day_first), NO_TIME), doubt
+    if not (timeless := int((time == NO_TIME).sum())):
+        return time, None
+    cause = f"no time could be read for {counted(timeless, 'round')}"
+    remedy = "Obtain the time of every round, written as in 2026-03-14 21:00:25."
+    return time, TimeDoubt(cause, remedy, times.minute_of_day)
 
 
 def _in_parts(cells: CellBatch) -> Iterator[CellBatch]:

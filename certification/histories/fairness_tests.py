@@ -1,15 +1,18 @@
 """What an audit asks across rounds, and which of a history's rounds can answer."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from certification.account import narrowing
 from certification.family import family_of
 from certification.findings import Finding
 from certification.histories.fairness.sequence import negligible
 from certification.histories.round_columns import UNNAMED, Coded, Flags, Integers, RoundColumns
+from certification.ingest.remarks import ERROR_CELL
 from certification.maths.analysis import SolveOptions
 from certification.results.audit import ReturnInBand
 from certification.results.battery import JudgedTest
@@ -17,7 +20,11 @@ from certification.results.fairness import FairnessSummary
 from certification.wording import counted
 from specs.model import Spec
 
+if TYPE_CHECKING:
+    from certification.histories.fairness.dealing import AnyDealing
+
 LEAST_ROUNDS = 1_000
+A_SOUND_EXPORT = "Obtain an export that has every round whole, with its cards in the order dealt."
 
 
 class Fairness(NamedTuple):
@@ -37,6 +44,8 @@ class Sample(NamedTuple):
     slack: int = 0
     """The rounds that had to be left out. Any count may be wrong by so many."""
     why_only_deals: str = ""
+    is_quick: bool = False
+    """Whether the user has asked for the slow solves to be left out."""
 
     @property
     def rows(self) -> Integers:
@@ -47,10 +56,39 @@ class Sample(NamedTuple):
         return bool(self.why_only_deals)
 
 
+class _NoSample(NamedTuple):
+    why: str
+    is_short: bool = False
+    """A short history may pass on its payouts. One that is long enough has to be tested."""
+
+    def fairness(
+        self, asked: dict[str, str], tests: list[JudgedTest], failures: list[Finding]
+    ) -> Fairness:
+        """`tests` are those that are exact at any size, and `failures` what they found."""
+        findings, failed = list(failures), {finding.id for finding in failures}
+        for question, subject in asked.items():
+            check, message = f"history.{question}", f"{subject}: {self.why}."
+            if check not in failed:
+                unanswered = Finding(check, "not_assessed", message, A_SOUND_EXPORT)
+                findings.append(narrowing(check, message) if self.is_short else unanswered)
+        power = f"The fairness of the cards was not tested: {self.why}."
+        if tests:
+            power = (
+                "The cards were tested only for repeated rounds, a card that keeps coming and voids"
+                f" of wins. A fuller test could not be made: {self.why}."
+            )
+        return Fairness(findings, tests, [], None, FairnessSummary(rounds=0, power=power))
+
+
 def fairness_of(
-    spec: Spec, rounds: RoundColumns[Any], options: SolveOptions, jobs: int | None = 1
+    spec: Spec,
+    rounds: RoundColumns[Any],
+    options: SolveOptions,
+    jobs: int | None = 1,
+    files: Sequence[str] = (),
+    is_an_extract: bool = False,
 ) -> Fairness:
-    """The maths is loaded only if there are rounds enough to need it."""
+    """The maths is loaded only if there is random play to test."""
     history_format = family_of(spec).history_format(spec)
     asked = {
         "deal": "The dealt cards",
@@ -62,57 +100,80 @@ def fairness_of(
         "voids": "Whether voids fall on winning rounds",
         "return": "The return",
     }
-    sample = _sample_of(rounds)
-    if isinstance(sample, str):
-        findings = [
-            Finding(f"history.{x}", "not_assessed", f"{asked[x]}: {sample}.") for x in asked
-        ]
-        power = f"The fairness of the cards was not tested: {sample}."
-        return Fairness(findings, [], [], None, FairnessSummary(rounds=0, power=power))
-    from certification.histories.fairness.renumbering import judged_in_order
-    from certification.histories.fairness.verdicts import judge
+    usable, sample = rounds.readable & ~rounds.forced, _sample_of(rounds)
+    if isinstance(sample, _NoSample) and not (usable & rounds.dealt).any():
+        return sample.fairness(asked, [], [])
+    from certification.histories.fairness.rare_voids import rare_voids
+    from certification.histories.fairness.short_history import exact_tests
 
-    sample = sample._replace(
-        why_only_deals=sample.why_only_deals or history_format.why_only_deals(rounds.own)
-    )
     dealing = history_format.dealing(spec, options)
-    if names_tell := _only_winners_are_named(rounds, sample.mask):
-        rounds = replace(rounds, player=Coded(np.full(len(rounds), UNNAMED, np.int32), []))
-    judge_in = partial(judge, dealing, rounds, sample, asked, spec.currency.format, jobs)
-    fairness = judged_in_order(judge_in, dealing, rounds, sample.rows)
-    if names_tell:
-        message = "Whether the deal depends on the player: only rounds that paid name their player."
-        remedy = "Obtain an export with the player of each round."
-        fairness.findings.append(
-            Finding("history.adaptation.players", "not_assessed", message, remedy)
-        )
-    if unplayed := int((sample.usable & rounds.void & ~rounds.played).sum()):
+    if isinstance(sample, _NoSample):
+        fairness = sample.fairness(asked, *exact_tests(dealing, rounds, usable, asked))
+    else:
+        why_only_deals = sample.why_only_deals or history_format.why_only_deals(rounds.own)
+        sample = sample._replace(why_only_deals=why_only_deals, is_quick=not options.slow_solve)
+        fairness = _of_a_sample(dealing, rounds, sample, asked, spec, jobs)
+    fairness.findings.extend(rare_voids(dealing, rounds, usable, files, is_an_extract))
+    if unplayed := int((usable & rounds.void & ~rounds.played).sum()):
         message = (
             f"Whether {counted(unplayed, 'void')} would have won: too few of"
             " their cards or choices are recorded."
         )
-        fairness.findings.append(Finding("history.voids.unplayed", "not_assessed", message))
+        fairness.findings.append(narrowing("history.voids.unplayed", message))
     return fairness
 
 
-def _only_winners_are_named(rounds: RoundColumns[Any], tested: Flags) -> bool:
-    """As when the player is joined in from a table of payouts. A name then reveals the result."""
-    named, paid = rounds.player.codes[tested] != UNNAMED, rounds.paid_minor[tested] > 0
-    return bool(named.any() and not named.all() and paid[named].all())
+def _of_a_sample(
+    dealing: "AnyDealing",
+    rounds: RoundColumns[Any],
+    sample: Sample,
+    asked: dict[str, str],
+    spec: Spec,
+    jobs: int | None,
+) -> Fairness:
+    from certification.histories.fairness.renumbering import judged_in_order
+    from certification.histories.fairness.verdicts import judge
+
+    if why_not := _why_players_cannot_be_used(rounds, sample.mask):
+        rounds = replace(rounds, player=Coded(np.full(len(rounds), UNNAMED, np.int32), []))
+    judge_in = partial(judge, dealing, rounds, sample, asked, spec.currency.format, jobs)
+    fairness = judged_in_order(judge_in, dealing, rounds, sample.rows)
+    if why_not:
+        message = f"Whether the deal depends on the player: {why_not}."
+        remedy = "Obtain an export with the player of each round."
+        fairness.findings.append(
+            Finding("history.adaptation.players", "not_assessed", message, remedy)
+        )
+    return fairness
 
 
-def _sample_of(rounds: RoundColumns[Any]) -> Sample | str:
-    """Or why there is none. What is left when many rounds are dropped may be biased."""
+def _why_players_cannot_be_used(rounds: RoundColumns[Any], tested: Flags) -> str:
+    codes, names = rounds.player.codes[tested], rounds.player.names
+    named, paid = codes != UNNAMED, rounds.paid_minor[tested] > 0
+    # If the player was joined in from a table of payouts, a name reveals the result.
+    if named.any() and not named.all() and paid[named].all():
+        return "only rounds that paid name their player"
+    errors = [code for code, name in enumerate(names) if ERROR_CELL.fullmatch(name)]
+    if not negligible(lost := int(np.isin(codes, errors).sum()), len(codes)):
+        return f"in {counted(lost, 'round')} it is an error cell"
+    return ""
+
+
+def _sample_of(rounds: RoundColumns[Any]) -> Sample | _NoSample:
+    """What is left when many rounds are dropped may be biased."""
     usable, complete = rounds.readable & ~rounds.forced, ~rounds.forced & ~rounds.void
     flawed = complete & (~rounds.readable | rounds.faulty)
     played, dealt = (usable & complete & x for x in (rounds.played, rounds.dealt))
     unplayed, undealt = (int((flawed & ~x).sum()) for x in (played, dealt))
     if (count := int(dealt.sum())) < LEAST_ROUNDS:
-        return f"it needs {LEAST_ROUNDS:,} rounds of random play, and has {count:,}"
+        why = f"it needs {LEAST_ROUNDS:,} rounds of random play, and has {count:,}"
+        return _NoSample(why, is_short=True)
     if negligible(unplayed, count) and played.sum() >= LEAST_ROUNDS - unplayed:
         return Sample(played, usable, unplayed)
     biased = (
         f"{counted(unplayed, 'round')} could not be read or played through, and the rest may be"
         " a biased remainder"
     )
-    return Sample(dealt, usable, undealt, biased) if negligible(undealt, count) else biased
+    return (
+        Sample(dealt, usable, undealt, biased) if negligible(undealt, count) else _NoSample(biased)
+    )

@@ -13,7 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from certification.ingest.cell_batch import Texts, distinct, lengths_of, trimmed
-from certification.ingest.times import in_utc
+from certification.ingest.times import in_utc, minutes_of_day
 
 Flags = NDArray[np.bool_]
 Integers = NDArray[np.int64]
@@ -213,6 +213,14 @@ class Growing(Generic[Own]):
 
 
 @dataclass(frozen=True)
+class TimeDoubt(Columnar):
+    cause: str
+    remedy: str
+    minutes: NDArray[np.int16]
+    """Each round's time of day, which is often plain where its date is not."""
+
+
+@dataclass(frozen=True)
 class RoundColumns(Columnar, Generic[Own]):
     """Every round of a history, in the order of its files. Index it with a mask to take some.
 
@@ -252,8 +260,12 @@ class RoundColumns(Columnar, Generic[Own]):
     own: Own
     """The family's cards, choices and stakes. What is not known is 0 or `NO_CARD`."""
 
-    time_doubt: str = ""
-    """Why the times are unknown although they are recorded, and what would settle it."""
+    time_doubt: TimeDoubt | None = None
+    """If some times are unknown, although the history records times."""
+
+    @property
+    def minute_of_day(self) -> NDArray[np.int16]:
+        return self.time_doubt.minutes if self.time_doubt else minutes_of_day(self.time)
 
     @property
     def instant(self) -> Integers:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from certification.account import narrowing
 from certification.findings import Finding
 from certification.histories.round_columns import Flags, Integers
 from certification.histories.settled_columns import SettledColumns
@@ -38,21 +39,19 @@ def of_rounds(settled: SettledColumns) -> Iterator[Finding]:
         message = f"Every stake is refunded in {counted(_count(voids), 'void')}."
         yield Finding("history.refund", "pass", message)
     elif not settled.void.any():
-        yield Finding("history.refund", "not_assessed", "Refunds: the history has no void.")
+        yield narrowing("history.refund", "Refunds: the history has no void.")
     if unchecked := _count(settled.award_unchecked):
         message = (
             f"With no meter recorded, {counted(unchecked, 'jackpot award')} could be checked"
             " only against the floor."
         )
-        yield Finding("history.awards", "not_assessed", message)
+        yield narrowing("history.awards", message)
     if elsewhere := _count(settled.paid_elsewhere):
         message = (
             f"{counted(elsewhere, 'win')} did not reach the recorded balance, and may have gone to"
             " the bonus wallet, which the history does not show."
         )
-        yield Finding(
-            "history.bonus_wallet", "not_assessed", message, "Obtain that wallet's record."
-        )
+        yield narrowing("history.bonus_wallet", message, "Obtain that wallet's record.")
     with_balances = _count(settled.balances_minor[:, 0] != NO_AMOUNT) - elsewhere
     if with_balances and not settled.faulty.any():
         message = (

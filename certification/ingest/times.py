@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,14 +17,22 @@ from certification.ingest.cell_batch import Texts, distinct
 
 NO_TIME = np.iinfo(np.int64).min
 """Viewed as datetime64, this is NaT."""
+NO_MINUTE = -1
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
 
 DateOrder = Literal["day_first", "month_first"]
-Moment = tuple[int, int, int]
-"""Microseconds since 1970 if the day comes first and if the month does, and the zone's minutes."""
 
-_UNKNOWN: Moment = NO_TIME, NO_TIME, 0
+
+class Moment(NamedTuple):
+    day_first: int = NO_TIME
+    month_first: int = NO_TIME
+    """Microseconds since 1970, if the day comes first and if the month does."""
+    zone_minutes: int = 0
+    minute_of_day: int = NO_MINUTE
+
+
+_UNKNOWN = Moment()
 _CLOCK = re.compile(
     r"(?<![0-9:+])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?(?:[.,:]([0-9]+))?\s*([ap]\.?m\b\.?)?"
     r"(?:\s*(?:GMT|UTC)?([-+])([01][0-9]):?([0-5][0-9])?(?![0-9]))?",
@@ -49,21 +57,22 @@ class Times:
     day_first: NDArray[np.int64]
     month_first: NDArray[np.int64]
     zone_minutes: NDArray[np.int16]
+    minute_of_day: NDArray[np.int16]
 
     @classmethod
     def of(cls, texts: Texts) -> "Times":
         with suppress(pa.ArrowInvalid):  # Arrow reads the usual form many times as fast.
             usual = pc.ascii_rtrim(texts, "Z").cast(pa.timestamp("us")).cast(pa.int64()).to_numpy()
-            return cls(usual, usual, np.zeros(len(texts), np.int16))
+            return cls(usual, usual, np.zeros(len(texts), np.int16), minutes_of_day(usual))
         values, places = distinct(texts)
-        moments = np.array(list(map(moment_of, values.to_pylist())), np.int64).reshape(-1, 3)[
-            places
-        ]
-        return cls(moments[:, 0], moments[:, 1], moments[:, 2].astype(np.int16))
+        moments = np.array(list(map(moment_of, values.to_pylist())), np.int64)
+        day_first, month_first, zones, minutes = moments.reshape(-1, 4)[places].T
+        return cls(day_first, month_first, zones.astype(np.int16), minutes.astype(np.int16))
 
     @classmethod
     def unknown(cls, count: int) -> "Times":
-        return cls(np.full(count, NO_TIME), np.full(count, NO_TIME), np.zeros(count, np.int16))
+        none = np.full(count, NO_TIME)
+        return cls(none, none, np.zeros(count, np.int16), minutes_of_day(none))
 
     @classmethod
     def joined(cls, batches: Sequence["Times"]) -> "Times":
@@ -71,6 +80,7 @@ class Times:
             np.concatenate([each.day_first for each in batches]),
             np.concatenate([each.month_first for each in batches]),
             np.concatenate([each.zone_minutes for each in batches]),
+            np.concatenate([each.minute_of_day for each in batches]),
         )
 
     def read(self, order: DateOrder | None) -> NDArray[np.int64] | None:
@@ -78,9 +88,19 @@ class Times:
         if order or np.array_equal(self.day_first, self.month_first):
             return self.month_first if order == "month_first" else self.day_first
         by_day, by_month = ((x != NO_TIME).sum() for x in (self.day_first, self.month_first))
-        if by_day == by_month:
-            return None
-        return self.day_first if by_day > by_month else self.month_first
+        if by_day != by_month:
+            return self.day_first if by_day > by_month else self.month_first
+        # No test of a single day's play depends on which day that was.
+        days = self.day_first[self.day_first != NO_TIME] // DAY
+        return self.day_first if len(days) > 1 and days.min() == days.max() else None
+
+
+def minutes_of_day(time: NDArray[np.int64]) -> NDArray[np.int16]:
+    return np.where(time == NO_TIME, NO_MINUTE, _minute_of(time)).astype(np.int16)
+
+
+def _minute_of(time: Any) -> Any:
+    return time % DAY // (60 * SECOND)
 
 
 def in_utc(time: NDArray[np.int64], zone_minutes: NDArray[np.int16]) -> NDArray[np.int64]:
@@ -110,13 +130,14 @@ def moment_of(text: str) -> Moment:
         moment = int(count[1]) * tick + round(part)
         if tick == DAY:  # a spreadsheet keeps its days to about a millisecond
             moment = _SPREADSHEET_EPOCH + round(moment, -3)
-        return moment, moment, 0
-    return _on(text, 0, 0)
+        return Moment(moment, moment, 0, _minute_of(moment))
+    dated = _on(text, 0, 0)
+    return _UNKNOWN if dated.day_first == dated.month_first == NO_TIME else dated
 
 
 def _on(day: str, into_the_day: int, zone_minutes: int) -> Moment:
     one, other = (NO_TIME if x is None else x * DAY + into_the_day for x in _days(day))
-    return one, other, zone_minutes
+    return Moment(one, other, zone_minutes, _minute_of(into_the_day))
 
 
 @lru_cache(maxsize=2**12)

@@ -15,4 +15,6 @@ def power_sentences(audit: AuditSummary) -> Iterator[str]:
 
 def caveat_of(audit: AuditSummary) -> str:
     """What must be said beside the verdict."""
-    return "" if audit.fairness and audit.fairness.rounds else "Only the payouts were checked."
+    is_tested = audit.fairness and audit.fairness.rounds
+    fails_on_its_cards = audit.verdict == "fail" and not audit.causes
+    return "" if is_tested or fails_on_its_cards else "Only the payouts were checked."

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from certification.account import narrowing
 from certification.families.video_poker.meter import MeterFollower
 from certification.families.video_poker.meter_overlap import rules_out_overlap
 from certification.families.video_poker.meter_readings import (
@@ -221,7 +222,7 @@ def _apparent_rate(readings: Readings) -> int | None:
 def _disordered(rows: Rows) -> Finding:
     if rows.ids.is_shared:  # That is said once already, with the option that settles it.
         message = "The meter's movement: it has stakes in it that are not in this history."
-        return Finding("history.meter", "not_assessed", message)
+        return narrowing("history.meter", message)
     return Finding(
         "history.meter",
         "inconclusive",
@@ -232,7 +233,7 @@ def _disordered(rows: Rows) -> Finding:
 
 
 def _not_assessed(why: str) -> AcrossRows:
-    return AcrossRows([Finding("history.meter", "not_assessed", f"The meter's movement: {why}.")])
+    return AcrossRows([narrowing("history.meter", f"The meter's movement: {why}.")])
 
 
 def _jackpot_of(spec: Spec) -> JackpotRules:

@@ -11,9 +11,10 @@ from certification.histories.fairness.dealing import AnyDealing
 from certification.histories.fairness.events import Residuals
 from certification.histories.fairness.factors import Factor, of_column, of_names
 from certification.histories.fairness.scan import EVERY_ROUND, Hit, at_rows, by_trial, scan
-from certification.histories.fairness.sequence import PlayOrder, surely_known
+from certification.histories.fairness.sequence import PlayOrder, negligible, surely_known
 from certification.histories.fairness.tally import ROUND, ResidualTally
 from certification.histories.round_columns import RoundColumns
+from certification.ingest.times import NO_MINUTE
 from rng.battery.tails import Array
 
 COMBINED = "combined"
@@ -38,8 +39,12 @@ def circumstances(
         every_round(len(rows)),
         of_names("player", "the player", players, "for player {}", 4),
     ]
+    # The hour is the same whichever way a date is read, so it may be known where the time is not.
+    minutes = rounds.minute_of_day[rows]
+    if negligible(int((minutes == NO_MINUTE).sum()), len(rows)):
+        factors += clock.of_the_time_of_day(minutes)
     if times is not None:
-        factors += clock.of_the_clock(times)
+        factors += clock.of_the_calendar(times)
     if not order.by:
         return factors, None
     factors.append(clock.of_stretches(order.earlier, times))

@@ -6,10 +6,9 @@ from functools import cache
 import numpy as np
 
 from certification.histories.fairness.factors import Factor
-from certification.ingest.times import NO_TIME
+from certification.ingest.times import DAY, NO_MINUTE, NO_TIME
 from rng.battery.tails import Array
 
-_HOUR = 3_600_000_000
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _MOST_STEPS = 4_096
 _LEAST_STEP = 50
@@ -17,9 +16,9 @@ _CYCLES = (*range(51, 101), 128, 150, 200, 250, 256, 500, 1_000)
 """Their divisors are tried too."""
 
 
-def of_the_clock(times: Array) -> Iterator[Factor]:
-    """On the clock as the history writes it."""
-    hours, unknown = times // _HOUR, times == NO_TIME
+def of_the_time_of_day(minutes: Array) -> Iterator[Factor]:
+    """On the clock as the history writes it, from the minutes since midnight."""
+    unknown = minutes == NO_MINUTE
 
     def of_day(first: int, last: int) -> str:
         return f"{first:02}:00 to {last + 1:02}:00"
@@ -27,21 +26,26 @@ def of_the_clock(times: Array) -> Iterator[Factor]:
     def of_hour(first: int, last: int) -> str:
         return f"{5 * first} to {5 * last + 5}"
 
+    codes = np.where(unknown, 24, minutes // 60).astype(np.uint8)
+    yield Factor("hour", "the hour of the day", codes, 24, "cyclic", of_day, "from {}", 3)
+    codes = np.where(unknown, 12, minutes % 60 // 5).astype(np.uint8)
+    phrase = "from {} minutes past the hour"
+    yield Factor("minute", "the minute of the hour", codes, 12, "cyclic", of_hour, phrase)
+
+
+def of_the_calendar(times: Array) -> Iterator[Factor]:
+    days, unknown = times // DAY, times == NO_TIME
+
     def of_week(first: int, last: int) -> str:
         return _DAYS[first] + f" to {_DAYS[last]}" * (first != last)
 
     def of_month(first: int, last: int) -> str:
         return f"{first + 1}" + f" to {last + 1}" * (first != last)
 
-    codes = np.where(unknown, 24, hours % 24).astype(np.uint8)
-    yield Factor("hour", "the hour of the day", codes, 24, "cyclic", of_day, "from {}", 3)
-    codes = np.where(unknown, 12, times // (_HOUR // 12) % 12).astype(np.uint8)
-    phrase = "from {} minutes past the hour"
-    yield Factor("minute", "the minute of the hour", codes, 12, "cyclic", of_hour, phrase)
     # The first of January 1970 was a Thursday.
-    codes = np.where(unknown, 7, (hours // 24 + 3) % 7).astype(np.uint8)
+    codes = np.where(unknown, 7, (days + 3) % 7).astype(np.uint8)
     yield Factor("weekday", "the day of the week", codes, 7, "cyclic", of_week, "on {}")
-    dates = (hours // 24).view("M8[D]")
+    dates = days.view("M8[D]")
     codes = np.where(unknown, 31, (dates - dates.astype("M8[M]")).view(np.int64)).astype(np.uint8)
     phrase = "on day {} of the month"
     yield Factor("date", "the day of the month", codes, 31, "cyclic", of_month, phrase, 0.5)

@@ -108,6 +108,18 @@ class Draw(NamedTuple):
     own_deck_size: int = 0
     """Of a deck other than the one that the round was dealt from."""
 
+    @property
+    def is_from_the_dealt_deck(self) -> bool:
+        """Whether it goes on from the round's earlier cards."""
+        return bool(self.gone.shape[1]) and not self.own_deck_size
+
+
+def trials_of(stage: Stage | Draw) -> Array:
+    """How many each of its rows has."""
+    if stage.times is None:
+        return np.ones(len(stage.rows), np.int64)
+    return stage.times.astype(np.int64)
+
 
 class Dealing(ABC, Generic[Own]):
     """Its methods are given some thousands of rounds at a time."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from certification.account import narrowing
 from certification.findings import Finding
-from certification.histories.fairness.sequence import PlayOrder
-from certification.histories.fairness_tests import Sample
+from certification.histories.fairness.sequence import PlayOrder, negligible
+from certification.histories.fairness_tests import A_SOUND_EXPORT, Sample
 from certification.histories.round_columns import RoundColumns
 from certification.ingest.times import NO_TIME
 from certification.randomness.decision import p_in_words
@@ -35,6 +36,8 @@ class Answers(NamedTuple):
     leads: dict[str, Departure | None]
     order: PlayOrder
     sorted_by: str
+    is_solved: bool
+    """Whether the odds of the stage that decides a round are known."""
 
 
 def findings_of(
@@ -43,28 +46,50 @@ def findings_of(
     # No test goes unreported because its family has given its question no words.
     unasked = {x: in_words(x) for x in (test.id.partition(".")[0] for test in answers.tests)}
     for question, subject in (questions | unasked | questions).items():
-        finding = _finding(question, subject, answers)
+        finding = _finding(question, subject, answers, sample)
         if sample.only_deals and finding.verdict != "fail" and question not in ("deal", "voids"):
-            finding = Finding(finding.id, "not_assessed", f"{subject}: {sample.why_only_deals}.")
+            message = f"{subject}: {sample.why_only_deals}."
+            finding = Finding(finding.id, "not_assessed", message, A_SOUND_EXPORT)
         yield finding
     yield from _leads(answers.leads, list(rounds.by.columns))
     if answers.sorted_by:
         message = f"The order of the dealt cards: the export sorts them by {answers.sorted_by}."
-        yield Finding("history.order", "not_assessed", message)
+        yield narrowing("history.order", message)
     if not answers.order.by:
         message = (
             "Whether the deal follows earlier results, or changes over time: neither ids nor times"
             " show the order of play."
         )
         remedy = "Obtain an export with the time of each round."
-        yield Finding("history.adaptation.sequence", "not_assessed", message, remedy)
-    timeless = int((rounds.time[sample.rows] == NO_TIME).sum())
-    if answers.returns and timeless:
-        cause = rounds.time_doubt or f"no time could be read for {counted(timeless, 'round')}"
-        yield Finding("history.periods", "not_assessed", f"The return by period: {cause}.")
+        yield narrowing("history.adaptation.sequence", message, remedy)
+    yield from _of_the_times(rounds, sample)
 
 
-def _finding(question: str, subject: str, answers: Answers) -> Finding:
+def _of_the_times(rounds: RoundColumns[Any], sample: Sample) -> Iterator[Finding]:
+    if not (timeless := int((rounds.time[sample.rows] == NO_TIME).sum())):
+        return
+    cause = f"there is no time for {counted(timeless, 'round')}"
+    doubt = rounds.time_doubt
+    if doubt and not negligible(timeless, len(sample.rows)):
+        message = (
+            f"Whether the deal depends on when it came, and the return by period: {doubt.cause}."
+        )
+        yield Finding("history.periods", "not_assessed", message, doubt.remedy)
+    else:
+        yield narrowing("history.periods", f"The return by period: {cause}.")
+
+
+def failure_of(
+    question: str, subject: str, failed: list[tuple[JudgedTest, str]], figures: str = ""
+) -> Finding:
+    """Each test comes with what it counted, if that can be said."""
+    said = next((f" {words}" for _, words in failed if words), "")
+    named = listed((_named(test) for test, _ in failed), most=3)
+    message = f"{subject}: not what chance gives.{said} It fails {named}.{figures}"
+    return Finding(f"history.{question}", "fail", message, _REMEDIES.get(question, _REMEDY), _RULE)
+
+
+def _finding(question: str, subject: str, answers: Answers, sample: Sample) -> Finding:
     check = f"history.{question}"
     own = [
         (test, words)
@@ -81,23 +106,22 @@ def _finding(question: str, subject: str, answers: Answers) -> Finding:
             f" {percent(whole.expected_rtp)}, with a band of {low} to {high}."
         )
     if failed := [(test, words) for test, words in ran if test.verdict == "fail"]:
-        remedy = _REMEDIES.get(question, _REMEDY)
-        if question == "adaptation":
-            sentence = answers.departures[0].sentence
-            return Finding(
-                check, "fail", f"{subject}: not what chance gives. {sentence}", remedy, _RULE
-            )
-        said = next((f" {words}" for _, words in failed if words), "")
-        named = listed((_named(test) for test, _ in failed), most=3)
-        message = f"{subject}: not what chance gives.{said} It fails {named}.{figures}"
-        return Finding(check, "fail", message, remedy, _RULE)
+        if question != "adaptation":
+            return failure_of(question, subject, failed, figures)
+        message = f"{subject}: not what chance gives. {answers.departures[0].sentence}"
+        return Finding(check, "fail", message, _REMEDIES[question], _RULE)
     if any(test.verdict == "inconclusive" for test, _ in ran):
         message = f"{subject}: too low, unless large wins are among the rounds left out.{figures}"
         return Finding(check, "inconclusive", message, "Mend those rows.", _RULE)
     if needs := next((test.needs for test, _ in own if test.needs and not test.group), None):
-        return Finding(check, "not_assessed", f"{subject}: about {needs:,} such rounds are needed.")
-    if question in ("return", "adaptation") and not whole:
-        return Finding(check, "not_assessed", f"{subject}: the main game was not solved.")
+        return narrowing(check, f"{subject}: about {needs:,} such rounds are needed.")
+    if question in ("return", "adaptation") and not answers.is_solved:
+        message = f"{subject}: the main game was not solved."
+        if sample.is_quick:
+            return narrowing(check, message)
+        return Finding(check, "not_assessed", message, "`cardcert math` says why.")
+    if question == "return" and not whole:
+        return narrowing(check, f"{subject}: it has a band only in the spec's first currency.")
     if not ran:
         return Finding(check, "not_applicable", f"{subject}: the history shows none.")
     if question == "adaptation":

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from certification.account import narrowing
 from certification.findings import Finding
 from certification.histories.fairness.dealing import AnyDealing
 from certification.histories.fairness.sequence import PlayOrder, order_of
@@ -41,7 +42,7 @@ def judged_in_order(
     if not _failures(fairness):
         if sort:
             message = f"Whether the deal follows earlier results, or changes over time: {doubt}."
-            fairness.findings.append(Finding(_SEQUENCE, "not_assessed", message, _REMEDY))
+            fairness.findings.append(narrowing(_SEQUENCE, message, _REMEDY))
         return fairness
     if not sort:
         if _failures(judge(_newest_first(rounds, order))):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from certification.histories.fairness.cards import CardCounts
-from certification.histories.fairness.dealing import AnyDealing, Choice, Draw, Stage
+from certification.histories.fairness.dealing import AnyDealing, Choice, Draw, Stage, trials_of
 from certification.histories.fairness.endings import DealWorth, ending_events, endings_of
 from certification.histories.fairness.events import Counted, EventCounts, Residuals
 from certification.histories.fairness.factors import Factor, of_choice
@@ -112,7 +112,7 @@ class ResidualTally:
                 self._add_draw(draw, first)
 
     def _add_stage(self, stage: Stage, first: int, decides: bool = False) -> None:
-        name, rows, times = stage.outcomes.id, first + stage.rows, _times(stage)
+        name, rows, times = stage.outcomes.id, first + stage.rows, trials_of(stage)
         if name not in self.counts:
             self.counts[name] = EventCounts(stage.outcomes, self.stake.levels)
         counted = self.counts[name].add(stage, times, self.stake.codes[rows])
@@ -135,12 +135,12 @@ class ResidualTally:
             )
 
     def _add_draw(self, draw: Draw, first: int) -> None:
-        rows, times = first + draw.rows, _times(draw)
+        rows, times = first + draw.rows, trials_of(draw)
         if draw.id not in self.cards:
             deck_size = draw.own_deck_size or self._dealing.deck_size
             self.cards[draw.id] = CardCounts(deck_size, self.stake.levels)
         counts, hashes = self.cards[draw.id].add(draw, times, self.stake.codes[rows])
-        if draw.gone.shape[1] and not draw.own_deck_size:
+        if draw.is_from_the_dealt_deck:
             self.fingerprints.add(draw, rows, times, counts, hashes)
 
     def _value_deals(self, worth: DealWorth, stakes: Array) -> None:
@@ -159,12 +159,6 @@ class ResidualTally:
             ROUND, endings.events, endings.rows, endings.counted, of_round, head_start
         )
         usual_wins[:] = worth.usual(endings.counted.chances[:, 0])
-
-
-def _times(stage: Stage | Draw) -> Array:
-    if stage.times is None:
-        return np.ones(len(stage.rows), np.int64)
-    return stage.times.astype(np.int64)
 
 
 def _narrowed(choice: Choice) -> Choice:

@@ -12,12 +12,18 @@ from certification.histories.fairness.departures import Count, event_name
 from certification.histories.fairness.events import SEEN, TRIALS, EventCounts
 from certification.histories.fairness.excess import EXCESS, MOMENTS, VARIANCE, log_tails
 from certification.histories.fairness.first_cards import battery_parts
+from certification.histories.fairness.repeats import Fingerprints
 from certification.histories.fairness.sequence import PlayOrder, by_player
 from certification.histories.fairness.tally import ResidualTally
 from certification.histories.round_columns import RoundColumns
+from certification.randomness.decision import ALPHA, judged
+from certification.results.battery import JudgedTest
 from certification.results.fairness import Departure
 from rng.battery.result import Result, from_parts
 from rng.battery.tails import Array, Part, Statistic
+
+SHARE = 0.17
+"""Of an audit's one chance in a hundred of a false alarm."""
 
 _LEAST_TRIALS = 300
 _OWN_QUESTIONS = ("near_misses", "thinned")
@@ -31,6 +37,15 @@ class Tested(NamedTuple):
     """What it counted, for a finding."""
     departure: Departure | None = None
     """The same in figures. Its verdict and p-value are for the judge to set."""
+
+
+def judged_totals(tested: list[Tested]) -> list[JudgedTest]:
+    tests = judged([each.result for each in tested], ALPHA * SHARE)
+    for each, test in zip(tested, tests, strict=True):
+        test.group, test.statistics = each.group, None
+        if test.adjusted_p_value is not None:
+            test.adjusted_p_value = min(1.0, test.adjusted_p_value / SHARE)
+    return tests
 
 
 def _stakes(tally: ResidualTally) -> Iterator[tuple[str, slice, Array]]:
@@ -130,13 +145,13 @@ def of_cards(
     yield from (Tested(from_parts(test, len(order.rows), each)) for test, each in parts.items())
 
 
-def of_repeats(tally: ResidualTally, rounds: RoundColumns[Any], order: PlayOrder) -> Tested:
+def of_repeats(fingerprints: Fingerprints, rounds: RoundColumns[Any], order: PlayOrder) -> Tested:
     orders, players = {}, rounds.player.codes[order.rows]
     if order.by:
         orders["the game"] = np.arange(len(players))
         if players.any():
             orders["one player's play"] = by_player(players)
-    repeats = list(tally.fingerprints.repeats(orders))
+    repeats = list(fingerprints.repeats(orders))
     worst = min(reversed(repeats), key=lambda repeat: repeat.p_value)
     words = f"{worst.seen:,} {worst.words}, where {worst.due:.2g} were due."
     if worst.example:

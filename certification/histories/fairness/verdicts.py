@@ -24,14 +24,15 @@ from certification.histories.fairness.totals import Tested
 from certification.histories.fairness.voids import voids_result
 from certification.histories.fairness_tests import Fairness, Sample
 from certification.histories.round_columns import RoundColumns
-from certification.randomness.decision import ALPHA, judged
+from certification.randomness.decision import ALPHA
 from certification.results.audit import ReturnInBand
 from certification.results.battery import JudgedTest
 from certification.results.fairness import Departure, FairnessSummary
 from rng.battery.result import from_parts
 
-# How the one chance in a hundred of a false alarm is shared.
-_TOO_FEW_WINS, _ADAPTATION, _TOTALS, _LEADS = 0.5, 0.3, 0.17, 0.03
+# How the one chance in a hundred of a false alarm is shared, beside the totals' part. A lead never
+# fails a game, so the test of rare voids can spend the same part as the leads.
+_TOO_FEW_WINS, _ADAPTATION, _LEADS = 0.5, 0.3, 0.03
 
 
 def judge(
@@ -51,7 +52,7 @@ def judge(
         tally = ResidualTally(dealing, rounds, order, sample.only_deals, pool)
         detectable, in_words = power.detectable_loss(tally, ALPHA * _TOO_FEW_WINS, sample.slack)
         del tally.amounts  # What follows needs the room.
-        tested += totals.of_repeats(tally, rounds, order), of_voids
+        tested += totals.of_repeats(tally.fingerprints, rounds, order), of_voids
         del tally.fingerprints
         factors += (*tally.bets, *cycles(rounds, order, tally, played))
         search = Search(tally, sample.slack, pool)
@@ -65,7 +66,7 @@ def judge(
     for by, group, band in bands:
         result = from_parts("return", band.rounds, [band.statistic()])
         tested.append(Tested(result, "" if by == "all" else group))
-    tests = _judged_totals(tested)
+    tests = totals.judged_totals(tested)
     returns = [
         _in_band(*each, test, sample.slack)
         for each, test in zip(bands, tests[len(tests) - len(bands) :], strict=True)
@@ -80,9 +81,10 @@ def judge(
         leads=leads,
         order=order,
         sorted_by=sort,
+        is_solved=ROUND in tally.stages,
     )
     findings = list(findings_of(answers, questions, rounds, sample))
-    rare = power.rare_lines(tally, ALPHA * _TOTALS / len(tests))
+    rare = power.rare_lines(tally, ALPHA * totals.SHARE / len(tests))
     summary = FairnessSummary(
         rounds=len(order.rows),
         power=in_words,
@@ -108,15 +110,6 @@ def _singly(hits: dict[str, list[Hit]]) -> Iterator[list[Hit]]:
     for name, each in hits.items():
         if name != EVERY_ROUND and each and not each[0].within:
             yield each
-
-
-def _judged_totals(tested: list[Tested]) -> list[JudgedTest]:
-    tests = judged([each.result for each in tested], ALPHA * _TOTALS)
-    for each, test in zip(tested, tests, strict=True):
-        test.group, test.statistics = each.group, None
-        if test.adjusted_p_value is not None:
-            test.adjusted_p_value = min(1.0, test.adjusted_p_value / _TOTALS)
-    return tests
 
 
 def _worst_totals(tested: list[Tested], tests: list[JudgedTest]) -> list[Departure]:

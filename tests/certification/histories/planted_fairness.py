@@ -9,7 +9,7 @@ from certification.families.wild_five.bulk_supplier import WildFiveBulk
 from certification.histories.round_columns import Coded, Named
 from certification.selftest.bulk import Rig
 from tests.certification.histories import exports
-from tests.certification.histories.support import audit_findings, dealt_by
+from tests.certification.histories.support import audit_findings, dealt_by, honest, without
 from tests.planting import planted
 from tests.support import spec
 
@@ -61,3 +61,15 @@ def a_side_bet_that_hardly_wins():
     rig = Rig(lambda x: x.first_deals.own.wild_5_back_minor[x.number] > 0)
     header, *rows = WildFiveBulk(spec("wild-five"), "planted", rig).history(2_000)
     return audit_findings("wild-five", [dict(zip(header, row, strict=True)) for row in rows])
+
+
+@planted("history.voids.rare")
+def a_dealt_royal_that_is_voided():
+    rows = honest("jacks-or-better")
+    rows[9] |= {"dealt": "Ts Js Qs Ks As", "held": "", "final": "", "status": "void"}
+    return audit_findings("jacks-or-better", rows)
+
+
+@planted("history.columns", verdict="not_assessed")
+def an_export_with_no_players():
+    return audit_findings("jacks-or-better", without(honest("jacks-or-better"), "player"))

@@ -57,6 +57,10 @@ def test_a_header_may_give_the_currency(cardcert):
         assert audited(cardcert, "jacks-or-better", [row]).code == code
 
 
+ANOTHER = JACKS | {"round_id": "2", "dealt": "Qh Qs 2c 6d Th", "held": "Qh Qs"}
+ANOTHER["final"] = "Qh Qs 5c 9d 3s"
+
+
 def as_text(text):
     Path("history").write_text(text)
     return "history"
@@ -86,10 +90,7 @@ def as_csv():
         lambda x: as_text(json.dumps({"currency": x, "data": {"rounds": [JACKS]}})),
         lambda x: as_text(
             json.dumps(
-                [
-                    {"currency": "USD", "rounds": [JACKS]},
-                    {"currency": x, "rounds": [JACKS | {"round_id": "2"}]},
-                ]
+                [{"currency": "USD", "rounds": [JACKS]}, {"currency": x, "rounds": [ANOTHER]}]
             )
         ),
     ],
