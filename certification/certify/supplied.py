@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
+from certification.account import Account
 from certification.checks.logs import as_one_finding
 from certification.checks.sheet import HeldSpec, hold_to_sheet
 from certification.findings import Finding, as_evidence
@@ -123,8 +124,8 @@ class Supplied:
         games, errors = [], []
         for game, spec in self._specs.items():
             try:
-                with opened(path) as source:
-                    History(source, spec, options.mapping)
+                with opened(path, options.mapping.encoding) as source:
+                    History(source, spec, options.mapping, Account(""))
                 games.append(game)
             except InputError as error:
                 errors.append(error)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from certification.account import concluded, narrowing
 from certification.family import family_of
 from certification.findings import Finding
 from certification.histories.across_rows import (
@@ -26,7 +27,7 @@ from certification.histories.fault_store import FaultStore
 from certification.histories.reading import HistoryFiles
 from certification.histories.results import Audit, causes_of, judged_with
 from certification.histories.returned_cases import returned_cases
-from certification.histories.round_columns import UNNAMED, RoundColumns
+from certification.histories.round_columns import UNNAMED, Coded, Named, RoundColumns
 from certification.histories.round_ids import RoundIds
 from certification.histories.round_totals import of_currencies, of_rounds, total, totals_apart
 from certification.identity import identity
@@ -34,7 +35,7 @@ from certification.ingest.mapping import Mapping
 from certification.maths.analysis import SolveOptions
 from certification.progress import Progress, quietly
 from certification.results.audit import AuditSummary, HistoryCoverage
-from certification.wording import counted, listed, on_one_line
+from certification.wording import counted, listed
 from certification.workers import Workers
 from specs.model import Spec
 from specs.settings import settings_of, show_value
@@ -79,18 +80,18 @@ def audit(
             )
 
     progress("Checking across rounds", 0, 1)
-    names, notes = [each.name for each in files.identities], files.notes
+    names, account = [each.name for each in files.identities], files.account
     if files.exported:
         exported = counted(files.exported, "round")
-        notes.append(f"cardcert exported {exported} from its own engine. They are no supplier's.")
-    ids = RoundIds(columns.origins, columns.settled, files.lines_lost)
+        account.note(f"cardcert exported {exported} from its own engine. They are no supplier's.")
+    ids = RoundIds(columns.origins, columns.settled, account.rows_unjudged)
     if len(copies := copies_in_other_files(columns, ids)):
-        notes.append(
+        account.note(
             f"The files overlap: {counted(len(copies), 'round')} came again, and counted once."
         )
         store.forget(copies.tolist())
         columns = columns[np.delete(columns.place, copies)]
-        ids = RoundIds(columns.origins, columns.settled, files.lines_lost)
+        ids = RoundIds(columns.origins, columns.settled, account.rows_unjudged)
     settled = columns.settled
     rows = Rows(
         spec, columns, ids, store, options.extract, rounds_exercising(spec, settled.exercised)
@@ -98,7 +99,8 @@ def audit(
     of_ids = list(check_ids(rows, names))
     of_meter = family_of(spec).history_format(spec).check_the_meter(rows)
     if not options.mapping.transactions:
-        notes += jumps_in_balances(rows)
+        for note in jumps_in_balances(rows):
+            account.note(note)
     changes = changes if dispatcher.mismatches else of_meter.changes
     matches = [f"{name}={show_value(value)}" for name, value in changes]
     covered, other_currencies = coverage(spec, rows.exercised), totals_apart(spec, settled)
@@ -110,12 +112,14 @@ def audit(
         *returned_cases(rows),
         *of_meter.findings,
     ]
-    rounds, by_engine = _for_the_statistics(rows), int(columns.by_engine.sum())
+    rounds = _for_the_statistics(rows, names, records_times="time" not in files.lacking)
+    by_engine = int(columns.by_engine.sum())
     del rows, columns, settled, ids  # The statistics need the room.
     pa.default_memory_pool().release_unused()
     solving = SolveOptions(slow_solve=options.solve, use_cache=options.use_cache, progress=progress)
     fairness = fairness_of(spec, rounds, solving, workers.jobs, names, options.extract)
-    checks += [*fairness.findings, *_not_exercised(covered)]
+    checks += [*fairness.findings, *files.of_lacking_columns(), *_not_exercised(covered)]
+    checks = concluded(checks, account).findings
 
     settings = settings_of(spec).values()
     causes = causes_of(store, names)
@@ -126,7 +130,7 @@ def audit(
         scope=counts,
         spec=identity(spec),
         files=files.identities,
-        notes=list(map(on_one_line, notes)),
+        notes=account.notes(),
         extract=options.extract,
         rounds=len(rounds),
         voids=int(rounds.void.sum()),
@@ -156,11 +160,16 @@ def audit(
     return audited
 
 
-def _for_the_statistics(rows: Rows) -> RoundColumns[Any]:
+def _for_the_statistics(rows: Rows, files: list[str], records_times: bool) -> RoundColumns[Any]:
     columns, origins, settled = rows.columns, rows.columns.origins, rows.columns.settled
     id_order = np.full(len(columns), -1)
     if rows.ids.is_numbered:
         id_order[rows.ids.order] = np.arange(len(columns))
+    # A round whose id is repeated has failed for that, and its cards must not count twice.
+    is_new = np.ones(len(columns), np.bool_)
+    is_new[rows.ids.repeats] = False
+    # A long fair file could hide a short rigged one, even where nothing gives their order.
+    by = origins.by.columns | ({"the file": Coded(origins.file, files)} if files[1:] else {})
     return RoundColumns(
         file=origins.file,
         line=origins.line,
@@ -168,7 +177,7 @@ def _for_the_statistics(rows: Rows) -> RoundColumns[Any]:
         time=columns.time,
         zone_minutes=columns.zone_minutes,
         player=origins.player,
-        by=origins.by,
+        by=Named(by),
         currency=settled.currency,
         staked_minor=settled.staked_minor,
         paid_minor=settled.paid_minor,
@@ -177,10 +186,10 @@ def _for_the_statistics(rows: Rows) -> RoundColumns[Any]:
         forced=settled.forced,
         readable=settled.readable,
         faulty=settled.faulty,
-        dealt=settled.dealt,
-        played=settled.played,
+        dealt=settled.dealt & is_new,
+        played=settled.played & is_new,
         own=settled.own,
-        time_doubt=columns.time_doubt,
+        time_doubt=columns.time_doubt if records_times else None,
     )
 
 
@@ -200,4 +209,4 @@ def _not_exercised(covered: HistoryCoverage) -> Iterator[Finding]:
         message = (
             f"No round exercised {listed(missed, most=8)}. `cardcert cases` writes deals to force."
         )
-        yield Finding("history.coverage", "not_assessed", message)
+        yield narrowing("history.coverage", message)

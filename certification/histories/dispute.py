@@ -9,11 +9,14 @@ from certification.description import cited_rules
 from certification.family import family_of
 from certification.findings import Finding, Verdict, overall
 from certification.histories.batches import RowSettler
+from certification.histories.origins import plain_ids
 from certification.histories.reading import SourceRow
 from certification.histories.settling import CheckedRow, StandIns
 from certification.identity import FileIdentity
+from certification.ingest.cell_batch import texts_of
 from certification.ingest.columns import BY, DOUBT, EXPORTED_BY, OUR_MARK, PARTS, UNITS
 from certification.ingest.currencies import Currencies
+from certification.ingest.rows import CUT
 from certification.ingest.values import Reader, UnreadableError, unpacked
 from certification.results.dispute import Dispute, DisputedRecord
 from certification.results.logs import Amount, CardRow, RecalledStep
@@ -28,7 +31,7 @@ _MOST_HANDS = 120
 
 def dispute(spec: Spec, sources: Sequence[SourceRow], findings: Iterable[Finding]) -> Dispute:
     """`findings` are those of the whole audit, so a fault that shows across rounds is told too."""
-    round_id = sources[0].row.cells["round_id"].strip()
+    round_id = plain_ids(texts_of([sources[0].row.cells["round_id"]]))[0].as_py()
     places = {(each.file.name, each.row.line) for each in sources}
     own = [
         x
@@ -64,6 +67,8 @@ def dispute(spec: Spec, sources: Sequence[SourceRow], findings: Iterable[Finding
 
 def _record(spec: Spec, source: SourceRow) -> DisputedRecord:
     settled, cells = RowSettler(spec, source.mapping).settle(source.row), source.row.cells
+    if source.row.problem:  # Its cells may have shifted, and an unread one must never be shown.
+        cells = {"round_id": cells["round_id"]}
     currency = spec.currency
     if settled.currency:
         currency = Currencies(spec).shown_by(frozenset([settled.currency]))
@@ -79,7 +84,7 @@ def _record(spec: Spec, source: SourceRow) -> DisputedRecord:
         cells={
             column.removeprefix(BY): text.replace(PARTS, " + ")
             for column, text in cells.items()
-            if column not in (DOUBT, UNITS)
+            if column not in (CUT, DOUBT, UNITS)
         },
         void=settled.void,
         currency=currency,
@@ -88,7 +93,8 @@ def _record(spec: Spec, source: SourceRow) -> DisputedRecord:
         due_minor=due_minor,
         paid_minor=settled.paid_minor if is_read else None,
         difference_minor=None if due_minor is None else settled.paid_minor - due_minor,
-        notes=list(_notes(spec, settled, cells)),
+        notes=[*_notes(spec, settled, cells), *filter(None, [source.encoding])],
+        would_have_paid_minor=settled.due_minor if settled.void else None,
     )
 
 

@@ -10,7 +10,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from certification.histories.round_columns import Coded, Columnar, Integers, Labels, Named
-from certification.ingest.cell_batch import CellBatch, Texts, lengths_of, repeated, scalar, trimmed
+from certification.ingest.cell_batch import (
+    CellBatch,
+    Texts,
+    are_filled,
+    flags,
+    lengths_of,
+    repeated,
+    scalar,
+    trimmed,
+    where,
+)
 from certification.ingest.columns import BY
 
 NUMBER = "\0"
@@ -20,6 +30,7 @@ NO_NUMBER = -1
 _MAX_ID_LENGTH = 200
 _MAX_DIGITS = 18
 _NUMBERED = rf"(?s)^(?P<before>.*?)(?P<number>[0-9]{{1,{_MAX_DIGITS}}})(?P<after>[^0-9]*)$"
+_AN_ID = r"^[\w-]*[0-9][\w-]*(\.0+)?$"
 _WITH_A_FRACTION = r"^([0-9]+)[.,]0{1,2}$"
 _IN_THOUSANDS = "^[1-9][0-9]{0,2}(?:[,' \u00a0\u202f.][0-9]{3})+$"
 
@@ -43,7 +54,9 @@ class Origins(Columnar):
         if are_plain and lengths_of(ids).max() <= _MAX_DIGITS:
             series, numbers = repeated(NUMBER, len(ids)), ids.cast(pa.int64()).to_numpy()
         else:
-            ids = _undressed(pc.utf8_slice_codeunits(ids, 0, _MAX_ID_LENGTH))
+            # The cells of a damaged row may have shifted, and an unread one must never be shown.
+            is_foreign = are_filled(cells.problems) & ~flags(pc.match_substring_regex(ids, _AN_ID))
+            ids = plain_ids(where(is_foreign, "", ids))
             series, numbers = _divided(ids)
         by = {x.removeprefix(BY): texts for x, texts in cells.columns.items() if x.startswith(BY)}
         return cls(
@@ -58,8 +71,9 @@ class Origins(Columnar):
         )
 
 
-def _undressed(ids: Texts) -> Texts:
+def plain_ids(ids: Texts) -> Texts:
     """Without what a spreadsheet adds to a number."""
+    ids = pc.utf8_slice_codeunits(trimmed(ids), 0, _MAX_ID_LENGTH)
     for pattern, (old, new) in (
         (_WITH_A_FRACTION, (_WITH_A_FRACTION, r"\1")),
         (_IN_THOUSANDS, ("[^0-9]", "")),

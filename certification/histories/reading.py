@@ -10,10 +10,20 @@ import numpy as np
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
+from certification.account import Account, narrowing
 from certification.family import family_of
+from certification.findings import Finding
+from certification.histories.origins import plain_ids
 from certification.identity import FileIdentity
 from certification.ingest import merging
-from certification.ingest.cell_batch import CellBatch, flags, gathered, trimmed
+from certification.ingest.cell_batch import (
+    CellBatch,
+    are_filled,
+    flags,
+    gathered,
+    texts_of,
+    trimmed,
+)
 from certification.ingest.columns import EXPORTED_BY, OUR_MARK
 from certification.ingest.history import History
 from certification.ingest.mapping import Mapping
@@ -26,12 +36,22 @@ from specs.model import Spec
 
 ROWS_PER_BATCH = 16_000
 MOST_ROWS_OF_A_ROUND = 10
+_OPTIONAL = {
+    "time": "the time of each round",
+    "player": "the player",
+    "staked": "the amount debited",
+    "balance_before": "the balances",
+    "balance_after": "the balances",
+}
+"""The columns that some check needs, each in words."""
 
 
 class SourceRow(NamedTuple):
     file: FileIdentity
     mapping: Mapping
     row: Row
+    encoding: str
+    """How the file's text was read, in words, unless that goes without saying."""
 
 
 class HistoryFiles:
@@ -51,8 +71,10 @@ class HistoryFiles:
         self._has_a_pipe = any(path == STANDARD_INPUT or not path.is_file() for path in paths)
         self._spool, self._progress, self._batches = spool, progress, 0
         self.identities: list[FileIdentity] = []
-        self.notes: list[str] = []
-        self.lines_lost = 0
+        self._encodings: list[str] = []
+        self.account = Account("history.unreadable")
+        self.lacking = list(_OPTIONAL)
+        """The optional columns in which no row has anything."""
         self.exported = 0
         """The rounds that are marked as played by cardcert's own engine."""
 
@@ -63,9 +85,20 @@ class HistoryFiles:
             if self._has_a_pipe:
                 pickle.dump(batch, self._spool, pickle.HIGHEST_PROTOCOL)
                 self._batches += 1
+            self.lacking = [x for x in self.lacking if not are_filled(batch[1].column(x)).any()]
             if (marks := batch[1].columns.get(EXPORTED_BY)) is not None:
                 self.exported += pc.equal(pc.utf8_lower(trimmed(marks)), OUR_MARK).true_count
             yield batch
+
+    def of_lacking_columns(self) -> Iterator[Finding]:
+        """After the files have been read."""
+        if self.lacking:
+            lacking = listed(dict.fromkeys(_OPTIONAL[column] for column in self.lacking))
+            message = (
+                f"The checks that need {lacking} were not made: the export has no such column."
+            )
+            remedy = f"{self._mapping.asking_for('columns')}, if it has them under other headers."
+            yield narrowing("history.columns", message, remedy)
 
     def again(self) -> Iterator[tuple[Mapping, CellBatch]]:
         if not self._has_a_pipe:
@@ -79,11 +112,12 @@ class HistoryFiles:
     def rows_of(self, round_id: str) -> list[SourceRow]:
         """After the files have been read."""
         found: list[SourceRow] = []
+        (sought,) = plain_ids(texts_of([round_id]))
         for mapping, batch in self.again():
-            are_its = flags(pc.equal(trimmed(batch.column("round_id")), round_id.strip()))
+            are_its = flags(pc.equal(plain_ids(batch.column("round_id")), sought))
             its = batch[np.flatnonzero(are_its)[: MOST_ROWS_OF_A_ROUND - len(found)]]
             for file, row in zip(its.files.tolist(), its.rows(), strict=True):
-                found.append(SourceRow(self.identities[file], mapping, row))
+                found.append(SourceRow(self.identities[file], mapping, row, self._encodings[file]))
         if not found:
             names = listed(each.name for each in self.identities)
             raise InputError(f"--round {round_id}: there is no round of that id in {names}.")
@@ -91,15 +125,14 @@ class HistoryFiles:
 
     def _rows(self, paths: Sequence[Path]) -> Iterator[tuple[Mapping, CellBatch]]:
         for number, path in enumerate(paths):
-            with opened(path) as source:
-                history = History(source, self._spec, self._mapping, self._by)
+            with opened(path, self._mapping.encoding) as source:
+                history = History(source, self._spec, self._mapping, self.account, self._by)
                 for batch in gathered(history.batches, ROWS_PER_BATCH):
                     self._progress(f"Auditing {path.name}", source.bytes_read, source.size or 0)
                     files = np.full(len(batch), number, np.int32)
                     yield history.mapping, dataclasses.replace(batch, files=files)
                 self.identities.append(source.identity())
-                self.lines_lost += history.lines_lost
-                self.notes += [(f"{path.name}: " if paths[1:] else "") + x for x in history.notes]
+                self._encodings.append(source.encoding_taken)
 
     def _from_transactions(
         self, batches: Iterable[tuple[Mapping, CellBatch]]
@@ -115,6 +148,6 @@ class HistoryFiles:
         columns = family_of(self._spec).history_format(self._spec).columns
         rows = CellBatch.joined(parts)
         parts.clear()
-        rounds = merging.of_transactions(rows, mapping, columns, self.notes)
+        rounds = merging.of_transactions(rows, mapping, columns, self.account)
         for start in range(0, len(rounds), ROWS_PER_BATCH):
             yield mapping, rounds[start : start + ROWS_PER_BATCH]

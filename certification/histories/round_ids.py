@@ -26,7 +26,7 @@ _DATE_AND_COUNT = re.compile("(20[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9])([0-9]{3,})
 class RoundIds:
     """Only a row that can be read is a witness, since the id of any other may be damaged too."""
 
-    def __init__(self, origins: Origins, settled: SettledColumns, lines_lost: int = 0) -> None:
+    def __init__(self, origins: Origins, settled: SettledColumns, rows_lost: int = 0) -> None:
         self._origins = origins
         names, series = distinct(origins.series.texts)
         self.is_rounded = flags(pc.match_substring_regex(names, r"[eE]\+\x00$"))[series]
@@ -51,7 +51,8 @@ class RoundIds:
         self.is_shared = False
         """Whether other games take their ids from the same series."""
         self.share_with_gaps = 0.0
-        self.lines_lost = lines_lost
+        self.rows_lost = rows_lost
+        """Those that were given and never read, any of which could fill a gap."""
         if self.is_numbered:
             self._find_gaps()
 
@@ -124,7 +125,7 @@ class RoundIds:
 
     def _without_the_unreadable(self) -> tuple[Integers, int]:
         """The gaps, once each other row has filled the one that its id falls in, and those left."""
-        missing, numbers, unplaced = self.missing.copy(), self._origins.number, self.lines_lost
+        missing, numbers, unplaced = self.missing.copy(), self._origins.number, self.rows_lost
         is_a_witness = self._are_witnesses[self.order]
         others = np.flatnonzero(~is_a_witness)
         witnesses_before = np.cumsum(is_a_witness)[others]

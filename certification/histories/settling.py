@@ -1,5 +1,6 @@
 """What every family shares in settling a recorded round again: its cells, faults and results."""
 
+import re
 from abc import ABC, abstractmethod
 from functools import reduce
 from typing import Any, NamedTuple, TypeVar
@@ -8,10 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from certification.histories.exercised import OF_A_VOID
-from certification.ingest.columns import BALANCES, DOUBT, FORCED
+from certification.ingest.columns import BALANCES, BY, DOUBT, FORCED, METER, PARTS
 from certification.ingest.mapping import Mapping
-from certification.ingest.rows import Row
-from certification.ingest.values import NOTHING, Reader, UnreadableError
+from certification.ingest.rows import CUT, Row
+from certification.ingest.values import NOTHING, NotRecordedError, Reader, UnreadableError
 from game.card_source import CardSource
 from game.cards import HAND_SIZE, Cards, deck_with
 from game.engine import Command
@@ -28,6 +29,9 @@ _STATUSES = dict.fromkeys(("complete", "completed", "settled", "finished", ""), 
 _STATUSES |= dict.fromkeys(("void", "voided", "cancelled", "canceled"), "void")
 _FORCED = dict.fromkeys(("yes", "y", "true", "1"), True)
 _FORCED |= dict.fromkeys(("no", "n", "false", "0", ""), False)
+
+_LABELS = ("time", "player", "status", "currency", FORCED, BY)
+"""A round is settled no differently if the end of one of these is lost."""
 
 NO_LIMIT_MINOR = 2**62
 
@@ -134,11 +138,29 @@ class Settler(ABC):
             self._compare_with_the_books(settled)
             if settled.faults and self.has(DOUBT):
                 raise UnreadableError(self.cells[DOUBT])
+            if self._a_cut_could_accuse(settled.faults):
+                raise UnreadableError(
+                    "the file may end in the middle of it. If it is whole, end it with a line break"
+                )
         except UnreadableError as error:
             return CheckedRow(unreadable=str(error), void=settled.void, forced=settled.forced)
         if not self.has_limits:
             settled.exercised = set()
         return settled
+
+    def _a_cut_could_accuse(self, faults: list[Fault]) -> bool:
+        """A file that ends with no line break may have lost the rest of its last cell."""
+        if not (column := self.cells.get(CUT)):
+            return False
+        text = self.cells.get(column, "").strip()
+        if text and (column.startswith(_LABELS) or self.read.has_all_its_decimals(text)):
+            return False
+        if column in ("round_id", METER):  # Their faults show only beside other rounds.
+            return True
+        if column != "paid" or PARTS in text:
+            return bool(faults)
+        dues = [_digits(fault.expected) for fault in faults if fault.cause in ("paid", "refund")]
+        return any(x.startswith(_digits(text)) for due in dues for x in (due, due.lstrip("0")))
 
     def _compare_with_the_books(self, settled: CheckedRow) -> None:
         """One slip is one fault, so the balances are judged only in a round that has no other."""
@@ -181,7 +203,7 @@ class Settler(ABC):
         trial = replace(settled, faults=[])
         try:
             self.play(trial)
-        except (FaultError, RefusedError, MalfunctionError, UnreadableError):
+        except (FaultError, RefusedError, MalfunctionError, NotRecordedError):
             trial.due_minor = None
         settled.due_minor, settled.win_due_minor = trial.due_minor, trial.win_due_minor
         settled.exercised, settled.dealt, settled.steps = set(OF_A_VOID), trial.dealt, trial.steps
@@ -233,10 +255,17 @@ class Settler(ABC):
             raise UnreadableError(f"{column}: {error}") from None
 
     def cards(self, column: str, text: str | None = None) -> Cards:
+        text = self.cells[column] if text is None else text
         try:
-            return self.read.cards(self.cells[column] if text is None else text)
+            return self.read.cards(text)
         except UnreadableError as error:
-            raise UnreadableError(f"{column}: {error}") from None
+            is_face_down = re.fullmatch(r"[\WxX]*", text)  # Such as "?? ??".
+            kind = NotRecordedError if is_face_down else UnreadableError
+            raise kind(f"{column}: {error}") from None
+
+
+def _digits(amount: str) -> str:
+    return re.sub("[^0-9]", "", amount)
 
 
 def only(kind: type[EventT], step: Step) -> EventT:

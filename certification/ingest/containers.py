@@ -1,13 +1,15 @@
 """Kinds of file whose bytes must never be taken for a generator's own.
 
 Packing makes rigged output look random, and a container's headers make fair output look rigged.
+These are refused even from a pipe, or under a name that says that they are raw.
 """
 
 import re
 
-from certification.ingest.source import Source, is_gzip
+from certification.ingest.source import Source, is_deflated, is_gzip
 from specs.errors import InputError
 
+_SURELY_NO_ACCIDENT = 512
 _UNPACK = "Unpack it first."
 _OR_COLUMN = "Unpack it first, or for a workbook give --column."
 _EXPORT = "Save its values as text or as raw bytes."
@@ -35,6 +37,8 @@ def refuse_a_container(source: Source) -> None:
     start = source.start()
     if is_gzip(start):
         raise InputError(f"{source.name} was gzipped twice. {_UNPACK}")
+    if len(start) > _SURELY_NO_ACCIDENT and is_deflated(start):
+        raise InputError(f"{source.name} is a zlib file, and not a generator's output. {_UNPACK}")
     for mark, kind, advice in _MARKS:
         if re.match(mark, start, re.DOTALL):
             raise InputError(f"{source.name} is {kind}, and not a generator's output. {advice}")

@@ -8,11 +8,19 @@ from itertools import chain
 import numpy as np
 import pyarrow.compute as pc
 
-from certification.ingest.cell_batch import CellBatch, Flags, are_filled, flags, lengths_of, scalar
+from certification.ingest.cell_batch import (
+    CellBatch,
+    Flags,
+    are_filled,
+    flags,
+    lengths_of,
+    texts_of,
+)
 from certification.ingest.grid import Header
 from certification.ingest.records import NO_LINES, Block, RecordReader, Records
-from certification.ingest.rows import MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, Wanted
+from certification.ingest.rows import CUT, MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, Wanted
 from certification.ingest.source import Source
+from certification.ingest.table import Table
 
 _DELIMITERS = ",;\t|:^~ "
 _LINES_AT_THE_TOP = 10 * MAX_TITLE_ROWS
@@ -35,16 +43,15 @@ def delimiter_of(preview: str, wanted: Wanted) -> tuple[str, int]:
     return delimiter, score(delimiter)[0]
 
 
-def delimited_batches(source: Source, preview: str, wanted: Wanted) -> Iterator[CellBatch]:
-    delimiter, _ = delimiter_of(preview, wanted)
+def delimited_batches(source: Source, preview: str, table: Table) -> Iterator[CellBatch]:
+    delimiter, _ = delimiter_of(preview, table.wanted)
     reader = RecordReader(source, delimiter)
     blocks, start = reader.blocks(), NO_LINES
     while len(start.lines) < _LINES_AT_THE_TOP and (more := next(blocks, None)):
         start += more
     opening = reader.records(_top_of(start), width=1)
     top = [row for row in opening.grid(np.arange(len(opening.lines))) if "".join(row[1]).strip()]
-    header = Header(top[:MAX_TITLE_ROWS], wanted, source.name)
-    yield CellBatch.of(header.strays)
+    header = Header(top[:MAX_TITLE_ROWS], table)
     if not (below := top[header.place + 1 :]):
         return
 
@@ -60,16 +67,9 @@ def delimited_batches(source: Source, preview: str, wanted: Wanted) -> Iterator[
         for line, cells in records.grid(np.flatnonzero(is_odd)):
             if not (row := header.row(line, cells)):
                 continue
-            # A note may run over several lines, but would hardly have a row's worth of delimiters.
-            if lost := sum(x.count("\n") for x in cells if x.count(delimiter) > 5):
-                wanted.lines_lost += lost
-                row = Row(line, row.cells, "a quote in it is left open, and takes in the next rows")
-            elif (
-                line == reader.unended_line
-                and len(cells) == header.needed == width
-                and _is_cut_short(last_cells[-1], last_cells[:-1])
-            ):
-                row = Row(line, row.cells, "the file ends in the middle of it")
+            if line == reader.unended_line:
+                above = last_cells[:-1] if len(cells) == width else []
+                row = _unended(row, header.column_at(len(cells) - 1), above)
             rows.append(row)
         columns = {column: records.columns[at] for column, at in header.places.items()}
         batch = CellBatch.at(records.lines, columns)
@@ -77,7 +77,6 @@ def delimited_batches(source: Source, preview: str, wanted: Wanted) -> Iterator[
             batch = CellBatch.joined([batch[np.flatnonzero(~is_odd)], CellBatch.of(rows)])
             batch = batch[np.argsort(batch.lines)]
         yield batch
-    wanted.unended_line = reader.unended_line
 
 
 def _top_of(block: Block) -> Block:
@@ -88,9 +87,8 @@ def _top_of(block: Block) -> Block:
 
 def _are_odd(records: Records, header: Header) -> Flags:
     """The rows that the header must look at one by one."""
-    at = min(header.places.values())
-    first = records.columns[at]
-    is_odd = ~are_filled(first) | flags(pc.equal(first, scalar(header.cells[at])))
+    first = records.columns[min(header.places.values())]
+    is_odd = ~are_filled(first) | flags(pc.is_in(first, texts_of(header.cells)))
     for surplus in records.columns[len(header.cells) :]:
         is_odd |= are_filled(surplus)
     for column in records.columns:
@@ -100,8 +98,16 @@ def _are_odd(records: Records, header: Header) -> Flags:
     return is_odd
 
 
-def _is_cut_short(cell: str, above: list[str]) -> bool:
-    """Whether the last cell of a file lacks something that every cell above it has."""
+def _unended(row: Row, column: str | None, above: list[str]) -> Row:
+    """`column` is the one in which the file ends, and `above` has the cells above it."""
+    if column is None or row.problem:
+        return row
+    if _lacks_what_all_have(row.cells[column], above):
+        return Row(row.line, row.cells, "the file ends in the middle of it")
+    return Row(row.line, row.cells | {CUT: column})
+
+
+def _lacks_what_all_have(cell: str, above: list[str]) -> bool:
     if len(above) < _ROWS_TO_SHOW_A_HABIT:
         return False
     if all(map(_WITH_ITS_PENCE.search, above)):

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from certification.account import Account
 from certification.ingest.draw_layout import Layout, Values
-from certification.ingest.rows import MAX_TITLE_ROWS, Wanted
+from certification.ingest.remarks import could_hold_data, has_a_value
+from certification.ingest.rows import CUT, MAX_TITLE_ROWS, Wanted
 from certification.ingest.source import Source
-from certification.ingest.tables import plain_name, table_rows
+from certification.ingest.tables import plain_name, rows_in, tables_in
 from certification.wording import counted, listed
 from game.cards import parse_cards
 from specs.errors import InputError
@@ -19,6 +21,7 @@ VALUES_TO_GUESS_FROM = 200_000
 MAX_BLANK_LINES = 2**20
 """As many as a spreadsheet has rows, so that any export of one is read."""
 
+_LEAST_IN_A_LEGEND = 5
 _PUNCTUATION = str.maketrans(dict.fromkeys(",;|\"'[]()", " "))
 _INTEGER = re.compile(r"[-+]?[0-9]{1,20}(\.0+)?")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.]*")
@@ -36,6 +39,8 @@ class Line(NamedTuple):
     """Why it is no row."""
     excused: bool = False
     """Whether the problem may well be the file's, and not the generator's."""
+    is_unended: bool = False
+    """Whether it ends the file with no line break, so that its last number may lack digits."""
 
 
 class _Text(NamedTuple):
@@ -58,9 +63,20 @@ def _is_mostly_numbers(text: str) -> bool:
     return 2 * sum(bool(_NUMBER.fullmatch(word)) for word in words) > len(words)
 
 
+def _is_a_legend(text: str) -> bool:
+    """Such as a header that numbers the places, or a title that lists the deck in its order."""
+    words = _words(text.rpartition(":")[2])
+    if len(words) < _LEAST_IN_A_LEGEND:
+        return False
+    if all(map(_CARD.fullmatch, words)):
+        cards = parse_cards(" ".join(words))
+        return words == sorted(set(words)) or list(cards) == sorted(set(cards))
+    return any(words == list(map(str, range(first, first + len(words)))) for first in (0, 1))
+
+
 class DrawFile:
-    def __init__(self, source: Source, layout: Layout) -> None:
-        self.name, self._layout = source.name, layout
+    def __init__(self, source: Source, layout: Layout, account: Account) -> None:
+        self.name, self._layout, self._account = source.name, layout, account
         self.notes: list[str] = []
         self._passed_over: list[_Text] = []
         self._numbered_header_seen = False
@@ -73,9 +89,9 @@ class DrawFile:
         self.named = sum(map(_is_mostly_cards, voters)) >= sum(map(_is_mostly_numbers, voters))
         lines = [self._parsed(each) for each in first]
         widths = Counter(len(line.values) for line in lines if not line.problem)
+        self.width = widths.most_common(1)[0][0] if widths else 0
         if not widths:
             raise self._unreadable(first)
-        self.width = widths.most_common(1)[0][0]
 
     def _unreadable(self, first: list[_Text]) -> InputError:
         line = self._parsed(next((x for x in first if not self._is_a_remark(x.text)), first[0]))
@@ -91,8 +107,9 @@ class DrawFile:
                 # A lone number is more likely a count or a page number than a deck.
                 is_a_count = len(line.values) == 1 and not self.named
                 line = Line(line.number, (), problem, excused=is_a_count)
-            if line.problem and not each.text.endswith("\n") and len(each.text) < length:
-                line = line._replace(excused=True)  # The file was cut short.
+            if not each.text.endswith("\n"):
+                is_cut_short = bool(line.problem) and len(each.text) < length
+                line = line._replace(excused=line.excused or is_cut_short, is_unended=True)
             length = len(each.text.rstrip())
             yield line
         if self._passed_over:
@@ -125,7 +142,11 @@ class DrawFile:
         self._passed_over += remarks
 
     def _is_a_remark(self, text: str) -> bool:
-        """A deck with a bad card in it is none."""
+        """A deck with a bad card in it is none, and nor is a draw that opens with an error."""
+        fields = re.split("[,;|\t]", text)
+        is_laid_out_as_a_draw = len(fields) == self.width > 2 and has_a_value(fields)
+        if (is_laid_out_as_a_draw or could_hold_data([text], least=1)) and not _is_a_legend(text):
+            return False
         if _COMMENT_OR_LABEL.match(text):
             return True
         return not (_is_mostly_cards if self.named else _is_mostly_numbers)(text)
@@ -140,7 +161,9 @@ class DrawFile:
         if self.named or values not in (list(range(self.width)), list(range(1, self.width + 1))):
             return False
         lowest = self._layout.range[0] if self._layout.range else 0
-        self._numbered_header_seen = self.width >= 5 or (self.width > 1 and values[0] < lowest)
+        self._numbered_header_seen = self.width >= _LEAST_IN_A_LEGEND or (
+            self.width > 1 and values[0] < lowest
+        )
         return self._numbered_header_seen
 
     def _is_a_footer(self, text: str) -> bool:
@@ -172,8 +195,8 @@ class DrawFile:
         names = {plain_name(name): name for name in self._layout.columns}
         advice = "Give --column a header that it has."
         wanted = Wanted(lambda header: names.get(plain_name(header)), list(names.values()), advice)
-        apart, blank = None, 0
-        for row in table_rows(source, wanted):
+        tables, apart, blank = tables_in(source, wanted, self._account), None, 0
+        for row in rows_in(chain.from_iterable(batches for _, batches in tables)):
             cells = [row.cells[name] for name in names.values() if row.cells.get(name, "").strip()]
             blank += len(names) - len(cells)
             if row.problem:
@@ -185,7 +208,7 @@ class DrawFile:
                     if len(names) > 1:
                         self.notes.append(how)
                 for text in cells if apart else [" ".join(cells)]:
-                    yield _Text(row.line, text + "\n")
+                    yield _Text(row.line, text + "\n" * (CUT not in row.cells))
         if blank:
             self.notes.append(f"{counted(blank, 'blank cell')} held no draw.")
 
@@ -217,8 +240,11 @@ def _inner_lists(lines: Iterable[tuple[int, str]]) -> Iterator[_Text]:
     for number, text in lines:
         closed, bracket, rest = text.rpartition("]")
         if bracket:
-            for inner in _INNER_LIST.findall("".join([*unclosed, closed, bracket])):
+            lists = "".join([*unclosed, closed, bracket])
+            for inner in _INNER_LIST.findall(lists):
                 yield _Text(number, inner + "\n")
+            if _words(_INNER_LIST.sub("", lists)):
+                yield _Text(number, "", "it has something outside its lists")
             unclosed = []
         unclosed.append(rest)
     if _words("".join(unclosed)):

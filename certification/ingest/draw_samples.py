@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certification.account import Account
 from certification.findings import Finding, Verdict
 from certification.ingest.draw_layout import Layout, Values, form_of, places_in_words
 from certification.ingest.draw_lines import (
@@ -35,7 +36,10 @@ class DrawBatch(NamedTuple):
 class DrawReader:
     """Reads its files one after another, as one sample."""
 
-    def __init__(self, sources: Iterable[Source], layout: Layout, several: bool = False) -> None:
+    def __init__(
+        self, sources: Iterable[Source], layout: Layout, account: Account, several: bool = False
+    ) -> None:
+        self._account = account
         self.notes: list[str] = []
         self.faults: list[Finding] = []
         self.format = layout.unit
@@ -71,7 +75,7 @@ class DrawReader:
             self.notes.append(f"Only {chosen} of {self._width} took part in the tests.")
 
     def _opened(self, source: Source) -> DrawFile:
-        file = DrawFile(source, self._layout)
+        file = DrawFile(source, self._layout, self._account)
         self._files.append(file)
         first, places = self._files[0], self._layout.places
         self._width = first.width
@@ -96,7 +100,11 @@ class DrawReader:
                 is_a_deck = self.format == "decks" and not line.excused
                 self._fault(file, line, line.problem, "fail" if is_a_deck else "inconclusive")
             elif impossible := self._why_impossible(line.values):
-                self._fault(file, line, impossible, "fail")
+                if self._a_cut_could_explain(line):
+                    cut = "The file may end inside a number. If it is whole, add a line break."
+                    self._fault(file, line, cut, "inconclusive")
+                else:
+                    self._fault(file, line, impossible, "fail")
             else:
                 rows.append(line.values)
                 files.append(file)
@@ -110,6 +118,12 @@ class DrawReader:
             self.notes.append(
                 f"{counted(self._faulty_rows, 'faulty line')} took no part in the tests."
             )
+
+    def _a_cut_could_explain(self, line: Line) -> bool:
+        *others, last = line.values
+        could_be_longer = 10 * last < self.low + self.form.size and not self._files[0].named
+        is_the_only_fault = not (others and self._why_impossible(others))
+        return line.is_unended and could_be_longer and is_the_only_fault
 
     def _why_impossible(self, row: Values) -> str:
         low, high = self.low, self.low + self.form.size - 1

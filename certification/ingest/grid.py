@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from certification.ingest.remarks import is_a_remark, rows_taken_in
 from certification.ingest.rows import MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, Wanted, field_too_long
+from certification.ingest.table import Table
 from certification.wording import counted
+from specs.errors import InputError
 
 GridRow = tuple[int, list[str]]
 """A line number and its cells."""
@@ -15,54 +18,74 @@ _SAMPLES = 20
 class Header:
     """The row, near the top of a grid, in which most of the wanted columns are named."""
 
-    def __init__(self, top: Sequence[GridRow], wanted: Wanted, source: str) -> None:
-        self._source = source
-        self.place = _place_of_header(top, wanted)
+    def __init__(self, top: Sequence[GridRow], table: Table) -> None:
+        self._table = table
+        self.place = _place_of_header(top, table.wanted)
         self.line, self.cells = top[self.place] if top else (0, [])
+        for line, cells in top[: self.place]:
+            table.set_aside(line, cells, "above the header")
         below = [cells for _, cells in top[self.place + 1 :][:_SAMPLES]]
         samples = {
             header: [cells[at] for cells in below if at < len(cells)]
             for at, header in enumerate(self.cells)
         }
-        columns = wanted.columns(self.cells, source, samples)
+        columns = table.columns(self.cells, samples)
         while len(columns) > 1 and not self.cells[len(columns) - 1].strip():
             columns.pop()
         self.places = {column: at for at, column in enumerate(columns) if column}
         self.width, self.needed = len(columns), max(self.places.values()) + 1
-
-        # A title has a cell or two. Anything as full as the header may be data, out of its place.
-        most = max(3, len(self.places) * 2 // 3)
-        self.strays = [
-            Row(line, dict.fromkeys(self.places, ""), "it stands above the header")
-            for line, cells in top[: self.place]
-            if _filled(cells) > most
-        ]
-        for line, cells in top[: self.place]:
-            wanted.read_title(line, " ".join(cells))
-        if titles := self.place - len(self.strays):
-            wanted.notes.append(f"Passed over {counted(titles, 'line')} above the header.")
+        self._has_an_open_quote(self.line, self.cells)
 
     def row(self, line: int, cells: list[str]) -> Row | None:
-        """None for an empty row, and for the header when it comes again."""
+        """None if it is empty, repeats the header, or has been entered in the account."""
         if not _filled(cells):
             return None
-        problem = ""
-        if len(cells) != self.width:
-            if len(cells) < self.needed or _filled(cells[len(self.cells) :]):
-                problem = f"it has {counted(len(cells), 'field')}, and the header has {self.width}"
-            cells = cells + [""] * (self.width - len(cells))
         if max(map(len, cells)) > MAX_FIELD_LENGTH:
-            raise field_too_long(self._source, line)
-        if cells[: self.width] == self.cells[: self.width]:
+            raise field_too_long(self._table.name, line)
+        if self._has_an_open_quote(line, cells) or self._is_a_header(line, cells):
             return None
-        return Row(line, {column: cells[at] for column, at in self.places.items()}, problem)
+        read = {column: cells[at] if at < len(cells) else "" for column, at in self.places.items()}
+        # A note need not fit the table. Whoever takes the rows tells it from a heading or a total.
+        if self._is_a_misfit(cells) and not is_a_remark(cells):
+            fields = counted(len(cells), "field")
+            return Row(line, read, f"it has {fields}, and the header has {self.width}")
+        if not _filled(read.values()):
+            self._table.set_aside(line, cells, "with nothing in the columns that are read")
+            return None
+        return Row(line, read)
+
+    def column_at(self, place: int) -> str | None:
+        return next((column for column, at in self.places.items() if at == place), None)
+
+    def _is_a_misfit(self, cells: list[str]) -> bool:
+        return len(cells) < self.needed or bool(_filled(cells[len(self.cells) :]))
+
+    def _has_an_open_quote(self, line: int, cells: list[str]) -> bool:
+        if lost := rows_taken_in(cells, self._is_a_misfit(cells)):
+            self._table.account.leave_unjudged(
+                self._table.place(line),
+                "A quote is left open, and takes in the rows after it.",
+                "Close the quote, or obtain a sound export.",
+                rows=lost + (line != self.line),
+            )
+        return bool(lost)
+
+    def _is_a_header(self, line: int, cells: list[str]) -> bool:
+        """Below one that puts the columns elsewhere, every row would be misread."""
+        if cells[: self.width] == self.cells[: self.width]:
+            return True
+        if _filled(set(self.cells).intersection(cells)) < max(2, self.width / 2):
+            return False
+        raise InputError(
+            f"{self._table.name}, line {line}: another header, which differs from that on line"
+            f" {self.line}. Give each table as a file of its own."
+        )
 
 
-def grid_rows(grid: Iterable[GridRow], wanted: Wanted, source: str) -> Iterator[Row]:
+def grid_rows(grid: Iterable[GridRow], table: Table) -> Iterator[Row]:
     rest = (row for row in grid if _filled(row[1]))
     top = list(islice(rest, MAX_TITLE_ROWS))
-    header = Header(top, wanted, source)
-    yield from header.strays
+    header = Header(top, table)
     for line, cells in chain(top[header.place + 1 :], rest):
         if row := header.row(line, cells):
             yield row
@@ -77,5 +100,5 @@ def _place_of_header(top: Sequence[GridRow], wanted: Wanted) -> int:
     return next((at for at, count in enumerate(counts) if count * 3 > max(counts) * 2), 0)
 
 
-def _filled(cells: list[str]) -> int:
+def _filled(cells: Iterable[str]) -> int:
     return sum(map(bool, map(str.strip, cells)))

@@ -1,100 +1,86 @@
 """One file of a hand history, as batches of rows under our own column names."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
-import numpy as np
-import pyarrow.compute as pc
 from msgspec.structs import replace
 
+from certification.account import Account
 from certification.family import family_of
 from certification.ingest import merging
-from certification.ingest.cell_batch import CellBatch, are_filled, flags, gathered, repeated
+from certification.ingest.cell_batch import CellBatch, are_filled, gathered, repeated
 from certification.ingest.columns import BY, PARTS, UNITS, Columns
-from certification.ingest.currencies import Currencies, is_a_currency, unit_of
+from certification.ingest.currencies import Currencies
+from certification.ingest.currency_names import unit_of
 from certification.ingest.json_cells import text_of
-from certification.ingest.layouts import refuse_a_currency_aside, refuse_another_layout
+from certification.ingest.layouts import refuse_another_layout
 from certification.ingest.mapping import Mapping
-from certification.ingest.rows import Row, Samples, Wanted
+from certification.ingest.rows import Samples, Wanted
 from certification.ingest.source import Source
 from certification.ingest.starter import starter_advice
-from certification.ingest.tables import plain_name, table_batches
+from certification.ingest.table import Table
+from certification.ingest.tables import plain_name, tables_in
+from certification.ingest.total_rows import TotalRows
 from certification.ingest.values import decimal_mark
-from certification.wording import counted, listed
 from specs.model import Spec
 
 ROWS_TO_LEARN_FROM = 2_000
 _ROWS_FOR_A_MARK = 5
-
-_TOTAL = re.compile(
-    r"\W*((grand|sub)[ -]?)?(totals?|sum|summe|gesamt\w*|count|average)\b", re.IGNORECASE
-)
 
 
 class History:
     """A row is a round, unless the mapping says that it is a transaction."""
 
     def __init__(
-        self, source: Source, spec: Spec, mapping: Mapping, by: Sequence[str] = ()
+        self, source: Source, spec: Spec, mapping: Mapping, account: Account, by: Sequence[str] = ()
     ) -> None:
         self._columns = columns = family_of(spec).history_format(spec).columns
-        self._mapping, self._by = mapping, by
+        self._currencies, self._by = Currencies(spec), by
         self._wanted = _wanted(columns, mapping, by)
-        self._passed_over: list[int] = []
-        batches = map(self._completed, filter(len, table_batches(source, self._wanted)))
-        if not mapping.transactions:
-            batches = map(self._without_totals, batches)
-        rounds: Iterator[CellBatch] = batches
-        if mapping.row_per_hand:
-            rounds = merging.of_hands(batches, mapping.row_per_hand, columns.per_hand)
-        first = list(islice(gathered(rounds, ROWS_TO_LEARN_FROM), 1))
-        self.batches = self._in_a_known_currency(chain(first, rounds), source.name, spec)
-
-        rows = first[0][:ROWS_TO_LEARN_FROM].rows() if first else []
-        named = (*columns.amounts, merging.AMOUNT)
-        amounts = {row.cells[column] for row in rows for column in named if column in row.cells}
-        marks = set(map(decimal_mark, amounts)) - {None}
         self.mapping = mapping
         """With what the file itself shows."""
+        tables = tables_in(source, self._wanted, account)
+        rounds: Iterator[CellBatch] = chain.from_iterable(self._rows(*each) for each in tables)
+        if mapping.row_per_hand:
+            rounds = merging.of_hands(rounds, mapping.row_per_hand, columns.per_hand)
+        rounds = gathered(rounds, ROWS_TO_LEARN_FROM)
+        first = list(islice(rounds, 1))
+        self.batches = chain(first, rounds)
+
+        rows = first[0][:ROWS_TO_LEARN_FROM].rows() if first else []
+        amounts = {row.cells.get(column, "") for row in rows for column in self._wanted.amounts}
+        marks = set(map(decimal_mark, amounts)) - {None}
         if mapping.decimal is None and len(marks) == 1:
             self.mapping = replace(mapping, decimal=marks.pop())
         refuse_another_layout(source.name, spec, columns, self.mapping, rows)
 
-    @property
-    def notes(self) -> list[str]:
-        notes = list(dict.fromkeys(self._wanted.notes))
-        if lines := self._passed_over:
-            rows = counted(len(lines), "row")
-            notes.append(f"Passed over {rows} of totals or notes: line {listed(lines)}.")
-        return notes
+    def _rows(self, table: Table, batches: Iterator[CellBatch]) -> Iterator[CellBatch]:
+        totals, marks, lacks_a_currency = TotalRows(table, self._columns), set[str](), False
+        for batch in filter(len, map(totals.taken_from, filter(len, batches))):
+            yield (batch := self._completed(table, batch))
+            if not are_filled(batch.column("currency")).all():
+                lacks_a_currency = True
+                marks.update(self._marks_in(batch[:_ROWS_FOR_A_MARK]))
+        totals.account_for_the_totals(self.mapping.decimal)
+        # A table may name its currency anywhere, even after its rounds.
+        if lacks_a_currency:
+            self._currencies.check_those_named(table, marks, self.mapping)
 
-    @property
-    def lines_lost(self) -> int:
-        return self._wanted.lines_lost
+    def _marks_in(self, batch: CellBatch) -> Iterator[str]:
+        for row in batch.rows():
+            yield from row.cells.get(UNITS, "").split(PARTS)
+            for column in self._wanted.amounts:
+                yield from self._currencies.marks_in(row.cells.get(column, ""))
 
-    def _in_a_known_currency(
-        self, batches: Iterator[CellBatch], source: str, spec: Spec
-    ) -> Iterator[CellBatch]:
-        """A file may name its currency anywhere, even after its rounds."""
-        currencies, is_shown = Currencies(spec), True
-        for batch in batches:
-            yield batch
-            amounts = (batch.column(x)[:_ROWS_FOR_A_MARK] for x in self._wanted.amounts)
-            is_marked = any(currencies.marks_in(x) for texts in amounts for x in texts.to_pylist())
-            is_shown &= is_marked or "currency" in batch.columns or UNITS in batch.columns
-        if not is_shown:
-            refuse_a_currency_aside(source, spec, self._mapping, self._wanted)
-
-    def _completed(self, batch: CellBatch) -> CellBatch:
+    def _completed(self, table: Table, batch: CellBatch) -> CellBatch:
         """With the constants, and with what the headers say of the currency."""
         cells = {
             column: text_of(value)
-            for column, value in self._mapping.constants.items()
+            for column, value in self.mapping.constants.items()
             if column not in batch.columns and column in self._columns.every
         }
-        headers = map(self._wanted.headers.get, (*self._columns.amounts, merging.AMOUNT))
+        headers = map(table.headers.get, self._wanted.amounts)
         if units := {unit_of(header)[1] for header in headers if header} - {""}:
             cells[UNITS] = PARTS.join(sorted(units))
         batch = batch.having({column: repeated(x, len(batch)) for column, x in cells.items()})
@@ -107,39 +93,6 @@ class History:
         return batch.having(
             {x: batch.column(y) for x, y in shared.items() if x not in batch.columns}
         )
-
-    def _without_totals(self, batch: CellBatch) -> CellBatch:
-        ids = batch.columns["round_id"]
-        is_doubtful = ~are_filled(batch.column(self._columns.cards[0]))
-        if pc.ascii_is_decimal(ids).false_count:
-            is_doubtful |= flags(pc.match_substring_regex(ids, _TOTAL.pattern, ignore_case=True))
-        places = np.flatnonzero(is_doubtful)
-        are_totals = np.array([self._is_a_total(row) for row in batch[places].rows()], np.bool_)
-        if not are_totals.any():
-            return batch
-        for row in batch[places[are_totals]].rows():
-            self._passed_over.append(row.line)
-            self._wanted.read_title(row.line, " ".join(row.cells.values()))
-            self._wanted.set_aside(filter(is_a_currency, row.cells.values()), f"on line {row.line}")
-        return batch[np.delete(np.arange(len(batch)), places[are_totals])]
-
-    def _is_a_total(self, row: Row) -> bool:
-        """Or a note."""
-        cells = {x: text.strip() for x, text in row.cells.items() if x in self._from_the_file}
-        filled = list(filter(None, cells.values()))
-        has_cards = any(
-            re.search("[cdhs♣♦♥♠]", cells.get(x, "").lower()) and not _TOTAL.match(cells[x])
-            for x in self._columns.cards
-        )
-        if has_cards or cells.get("status"):
-            return False
-        is_a_note = len(filled) == 1 and bool(re.search(r"[^\W\d]{2}.* |^\W+$", filled[0]))
-        is_unnamed = not (cells.get("round_id") or cells.get("time") or row.problem)
-        return is_unnamed or is_a_note or any(map(_TOTAL.match, filled))
-
-    @property
-    def _from_the_file(self) -> set[str]:
-        return {*self._wanted.headers, *self._wanted.paths}
 
 
 def _wanted(columns: Columns, mapping: Mapping, by: Sequence[str]) -> Wanted:
@@ -176,7 +129,9 @@ def _wanted(columns: Columns, mapping: Mapping, by: Sequence[str]) -> Wanted:
         advice,
         paths=given,
         list_path=mapping.rows,
-        list_advice=f"{mapping.asking_for('rows')}, to say which has the rounds.",
+        list_advice=f"{mapping.asking_for('rows')}, to say which list has the rounds.",
+        leave_out=mapping.leave_out,
+        sheet_advice=f"{mapping.asking_for('leave_out')}, to name a sheet that holds none.",
         amounts=(*columns.amounts, merging.AMOUNT),
         seeks_a_currency="currency" not in (*given, *mapping.constants),
     )

@@ -10,8 +10,9 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 
 from certification.ingest.columns import PARTS
-from certification.ingest.currencies import gives_a_currency
+from certification.ingest.currency_names import currencies_in, gives_a_currency
 from certification.ingest.rows import Samples, Wanted, numeral
+from certification.ingest.table import Table
 
 TOO_DEEP = "it is nested too deeply"
 
@@ -117,11 +118,23 @@ def samples_of(items: Iterable[Any]) -> Samples:
     return samples
 
 
-def note_currencies(whole: Any, wanted: Wanted) -> None:
+def notice_currencies(whole: Any, table: Table) -> None:
     """Of an object that is no row, but may describe the rows."""
     for path, cells in samples_of([whole]).items():
-        if gives_a_currency(path, cells):
-            wanted.set_aside(" ".join(cells).split(), f"at {path[:40]}")
+        named = cells if gives_a_currency(path, cells) else currencies_in("\t".join(cells))
+        table.notice(named, f"at {path[:40]}")
+
+
+def scalars_of(whole: Any) -> list[str]:
+    """The texts of all the values in it, however deep they lie."""
+    texts, waiting = [], [whole]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict | list):
+            waiting += reversed(value.values() if isinstance(value, dict) else value)
+        else:
+            texts.append(text_of(value))
+    return texts
 
 
 def _leaves(value: Any, path: str, depth: int) -> Iterator[tuple[str, Any]]:

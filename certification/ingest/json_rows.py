@@ -11,31 +11,33 @@ from certification.ingest.json_cells import (
     NestedTooDeepError,
     Picker,
     item_of,
-    note_currencies,
+    notice_currencies,
     samples_of,
+    scalars_of,
 )
 from certification.ingest.json_walker import Walker
-from certification.ingest.rows import MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, Wanted, field_too_long
+from certification.ingest.remarks import is_a_remark
+from certification.ingest.rows import MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, field_too_long
 from certification.ingest.source import Source
+from certification.ingest.table import Table
 
 _OBJECTS_FOR_THE_HEADER = 1_000
 
 
-def json_rows(source: Source, preview: str, start: int, wanted: Wanted) -> Iterator[Row]:
+def json_rows(source: Source, preview: str, start: int, table: Table) -> Iterator[Row]:
     """Titles may stand before the `start` of the JSON."""
-    picker = Picker(wanted)
-    if wanted.list_path is None and _is_by_line(preview[start:], picker):
-        items = _by_line(source, picker, wanted)
+    picker = Picker(table.wanted)
+    if table.wanted.list_path is None and _is_by_line(preview[start:], picker):
+        items = _by_line(source, picker, table)
     else:
-        titles = list(enumerate(preview[:start].split("\n"), start=1))
-        for line, text in titles:
-            wanted.read_title(line, text)
-        wanted.pass_over([line for line, text in titles if text.strip()], "of titles or notes")
-        items = Walker(source, start, picker, wanted).rows()
+        for line, text in enumerate(preview[:start].split("\n"), start=1):
+            if text.strip():
+                table.set_aside(line, [text], "before the JSON")
+        items = Walker(source, start, picker, table).rows()
     first = list(islice(items, _OBJECTS_FOR_THE_HEADER))
-    first = _with_their_currency(first, picker, wanted)
+    first = _with_their_currency(first, picker, table)
     # An exporter may leave out a key that is empty, and that is not the same as not recording it.
-    blank = dict.fromkeys(_columns_in(first, source.name, wanted), "")
+    blank = dict.fromkeys(_columns_in(first, table), "")
     for item in chain(first, items):
         try:
             cells = blank | picker.cells(item.values)
@@ -47,25 +49,28 @@ def json_rows(source: Source, preview: str, start: int, wanted: Wanted) -> Itera
         yield Row(item.line, cells, item.problem)
 
 
-def _with_their_currency(items: list[Item], picker: Picker, wanted: Wanted) -> list[Item]:
+def _with_their_currency(items: list[Item], picker: Picker, table: Table) -> list[Item]:
     """It may be under another name, or deeper down, as in `bet.currency`."""
     if any("currency" in item.values for item in items):
         return items
-    if not (path := wanted.currency_among(samples_of(item.whole for item in items))):
+    samples = samples_of(item.whole for item in items)
+    unused = {path: cells for path, cells in samples.items() if not table.wanted.column_of(path)}
+    if not (path := table.currency_among(unused)):
         return items
     picker.take("currency", path)
-    wanted.headers["currency"] = path
+    table.headers["currency"] = path
     return [x if x.problem else item_of(x.line, x.whole, picker) for x in items]
 
 
-def _columns_in(items: list[Item], source: str, wanted: Wanted) -> list[str]:
+def _columns_in(items: list[Item], table: Table) -> list[str]:
+    wanted = table.wanted
     columns = list({column: None for item in items for column in item.values})
     objects = [item.whole for item in items if isinstance(item.whole, dict)]
     keys = {key: None for each in objects for key in each}
     on_a_path = set(re.findall(r"\w+", " ".join(wanted.paths.values())))
-    on_a_path.add(wanted.headers.get("currency", ""))
+    on_a_path.add(table.headers.get("currency", ""))
     headers = [key for key in keys if wanted.column_of(key) or key not in on_a_path]
-    wanted.columns(headers, source, samples_of(objects), found_by_path=columns)
+    table.columns(headers, samples_of(objects), found_by_path=columns)
     return columns
 
 
@@ -85,22 +90,18 @@ def _is_by_line(preview: str, picker: Picker) -> bool:
     return any(picker.is_a_row(_line_as_item(0, line, picker).values) for line in top)
 
 
-def _by_line(source: Source, picker: Picker, wanted: Wanted) -> Iterator[Item]:
-    notes = []
+def _by_line(source: Source, picker: Picker, table: Table) -> Iterator[Item]:
     for line, text in enumerate(source.text_lines(), start=1):
         if not text.strip():
             continue
         item = _line_as_item(line, text, picker)
         if isinstance(item.whole, dict):  # It may describe the export, with its currency, say.
-            is_a_note = not any(column in item.values for column in wanted.required)
-            is_a_note &= not any(isinstance(x, list | dict) and x for x in item.whole.values())
-            is_a_note |= line == 1 and not item.values.keys() & wanted.required
+            is_a_row = not item.values.keys().isdisjoint(table.wanted.required)
+            cells = [] if is_a_row else scalars_of(item.whole)
         else:
-            is_a_note = bool(re.fullmatch(r'[^{}"]*[^\W\d]{2}[^{}"]*|\s*[-#=*/]+\s*', text))
-        if is_a_note:
-            notes.append(line)
-            wanted.read_title(line, text)
-            note_currencies(item.whole, wanted)
-        else:
+            is_a_row, cells = "{" in text or not is_a_remark([text]), [text]
+        if is_a_row:
             yield item
-    wanted.pass_over(notes, "of titles or notes")
+        else:
+            table.set_aside(line, cells, "with none of the rows' keys")
+            notice_currencies(item.whole, table)

@@ -11,11 +11,13 @@ from certification.ingest.json_cells import (
     Item,
     Picker,
     item_of,
-    note_currencies,
+    notice_currencies,
     samples_of,
+    scalars_of,
 )
-from certification.ingest.rows import MAX_TITLE_ROWS, Wanted
+from certification.ingest.rows import MAX_TITLE_ROWS
 from certification.ingest.source import MAX_LINE_LENGTH, Source
+from certification.ingest.table import Table
 from certification.wording import listed
 from specs.errors import InputError
 
@@ -27,8 +29,9 @@ _SPACE = re.compile(r"\s*")
 class Walker:
     """Goes down through a document, or several in a row, holding one row of it at a time."""
 
-    def __init__(self, source: Source, start: int, picker: Picker, wanted: Wanted) -> None:
-        self._name, self._picker, self._wanted = source.name, picker, wanted
+    def __init__(self, source: Source, start: int, picker: Picker, table: Table) -> None:
+        self._name, self._picker = source.name, picker
+        self._table, self._wanted = table, table.wanted
         self._window = _Window(source)
         self._window.fill()
         self._window.advance(start)
@@ -43,16 +46,16 @@ class Walker:
     def rows(self) -> Iterator[Item]:
         yield from self._items("", 0, closing="")
         if len(self._lists_of_rows) > 1:
-            self._wanted.notes.append(f"Read the lists at {listed(self._lists_of_rows)} as one.")
+            note = f"Read the lists at {listed(self._lists_of_rows)} as one."
+            self._table.account.note(note, self._table.name)
         if not self._lists_of_rows:
             raise self._nothing_found()
 
     def _items(self, path: str, depth: int, closing: str) -> Iterator[Item]:
-        """Of a list. Once one of them is a row, they all are."""
-        window, chosen = self._window, self._wanted.list_path
-        is_eligible = chosen is None or fnmatchcase(path, chosen)
-        has_rows = False
-        doubtful: list[Item] = []
+        """Of a list. Once one of them is a row, all that follow are."""
+        window, has_rows = self._window, False
+        shapes_with_rows: set[frozenset[str]] = set()
+        others: list[tuple[int, frozenset[str]]] = []
         while window.next_character() not in (closing, ""):
             try:
                 whole, end = DECODER.raw_decode(window.text, window.at)
@@ -62,26 +65,46 @@ class Walker:
                 yield from self._value(path, depth + 1)  # It may be too large to read whole.
             else:
                 item = item_of(window.line, whole, self._picker)
-                has_rows = has_rows or (is_eligible and self._picker.is_a_row(item.values))
+                has_rows = has_rows or (self._may_have_rows(path) and self._is_a_row(item))
                 if has_rows:
                     self._note_the_list(path, item)
                     window.advance(end)
-                    yield from map(self._with_its_currency, (*doubtful, item))
-                    doubtful = []
+                    yield self._with_its_currency(item)
                 else:
                     self._keep_as_a_sample(path, whole)
                     found = self._count
                     if _OPENING.search(window.text, window.at + 1, end) or isinstance(whole, list):
                         yield from self._value(path, depth + 1)
                     else:
-                        note_currencies(whole, self._wanted)
+                        notice_currencies(whole, self._table)
                         window.advance(end)
-                    if found == self._count and closing:
-                        doubtful.append(item)
-                        del doubtful[:-MAX_TITLE_ROWS]
+                    shape = frozenset(whole if isinstance(whole, dict) else ())
+                    if self._count > found:
+                        shapes_with_rows.add(shape)
+                    elif self._could_be_a_row(path, item):
+                        others.append((item.line, shape))
             window.skip(",")
         if closing and not window.skip(closing):
             raise InputError(f"{self._name} is cut short: its list is never closed.")
+        for line, shape in others:
+            # A session in which nothing was played has the same keys as those that hold rounds.
+            if not (shape and shape in shapes_with_rows):
+                self._leave_unjudged(path, line)
+
+    def _may_have_rows(self, path: str) -> bool:
+        chosen = self._wanted.list_path
+        return chosen is None or fnmatchcase(path, chosen)
+
+    def _is_a_row(self, item: Item) -> bool:
+        return self._picker.is_a_row(item.values)
+
+    def _could_be_a_row(self, path: str, item: Item) -> bool:
+        """What lies off the path that the mapping file gives is left out at the user's word."""
+        return self._may_have_rows(path) and self._table.could_hold_a_row(scalars_of(item.whole))
+
+    def _leave_unjudged(self, path: str, line: int) -> None:
+        cause = f"The JSON at {path[:60] or 'the top'} could hold data, but lacks the rows' keys."
+        self._table.account.leave_unjudged(self._table.place(line), cause, self._wanted.list_advice)
 
     def _value(self, path: str, depth: int) -> Iterator[Item]:
         window = self._window
@@ -92,7 +115,7 @@ class Walker:
         elif window.skip("{"):
             yield from self._members(path, depth)
         else:
-            note_currencies({path: self._scalar()}, self._wanted)
+            notice_currencies({path: self._scalar()}, self._table)
 
     def _members(self, path: str, depth: int) -> Iterator[Item]:
         """Of an object. Its currency is that of the rows inside it, as a session's is."""
@@ -104,9 +127,9 @@ class Walker:
             inner_path = f"{path}.{key}" if path else key
             if self._wanted.column_of(key) == "currency" and window.next_character() == '"':
                 self._currency = {"currency": self._scalar()}
-                self._wanted.set_aside(self._currency.values(), f"at {inner_path[:40]}")
+                self._table.notice(self._currency.values(), f"at {inner_path[:40]}")
             elif item := self._row_under(key, path, has_rows):
-                has_rows = True
+                has_rows |= _is_an_id(key)
                 self._note_the_list(path, item)
                 yield self._with_its_currency(item)
             else:
@@ -116,10 +139,8 @@ class Walker:
 
     def _row_under(self, key: str, path: str, has_rows: bool) -> Item | None:
         """An object may hold its rows under their ids, in place of a list."""
-        window, chosen = self._window, self._wanted.list_path
-        is_eligible = chosen is None or fnmatchcase(path, chosen)
-        is_eligible &= has_rows or bool(re.search("[0-9]", key))
-        if not (is_eligible and window.next_character() == "{"):
+        window = self._window
+        if not (self._may_have_rows(path) and window.next_character() == "{"):
             return None
         try:
             whole, end = DECODER.raw_decode(window.text, window.at)
@@ -128,8 +149,12 @@ class Walker:
                 raise self._not_json(error) from None
             return None
         item = item_of(window.line, whole, self._picker)
-        if not (has_rows or self._picker.is_a_row(item.values)):
-            self._keep_as_a_sample(path, whole)
+        if not (has_rows or self._is_a_row(item)):
+            if _is_an_id(key):
+                self._keep_as_a_sample(path, whole)
+                is_flat = window.text.find("{", window.at + 1, end) < 0
+                if is_flat and self._could_be_a_row(path, item):
+                    self._leave_unjudged(path, item.line)
             return None
         window.advance(end)
         return item
@@ -191,6 +216,10 @@ class Walker:
         self._window.advance(getattr(error, "pos", self._window.at))
         cause = TOO_DEEP if isinstance(error, RecursionError) else getattr(error, "msg", error)
         return InputError(f"{self._name} is not JSON: line {self._window.line}: {cause}.")
+
+
+def _is_an_id(key: str) -> bool:
+    return bool(re.search("[0-9]", key))
 
 
 class _Window:

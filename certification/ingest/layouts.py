@@ -1,6 +1,5 @@
 """Layouts that a file cannot be trusted to show by itself."""
 
-import json
 import re
 from contextlib import suppress
 from itertools import pairwise
@@ -9,7 +8,7 @@ from certification.ingest.columns import UNITS, Columns
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
 from certification.ingest.holds import FIRST_PLACE, crosses_in, flagged_places, numbered_places
 from certification.ingest.mapping import Mapping
-from certification.ingest.rows import Row, Wanted
+from certification.ingest.rows import Row
 from certification.ingest.values import ONLY_NUMBERS, Reader, UnreadableError
 from specs.errors import InputError
 from specs.model import Spec
@@ -53,19 +52,6 @@ def refuse_another_layout(
     else:
         return
     raise InputError(f"{source} {cause}.")
-
-
-def refuse_a_currency_aside(source: str, spec: Spec, mapping: Mapping, wanted: Wanted) -> None:
-    """For rows that show no currency, and so would be taken to be in the spec's first."""
-    currencies = Currencies(spec)
-    for mark, place in wanted.currencies_aside.items():
-        if (currency := currencies.shown_by((mark,))) != spec.currency:
-            example = json.dumps({"currency": currency.code}, ensure_ascii=False)
-            raise InputError(
-                f"{source} names {mark!r} {place}, but its rows do not say which currency they are"
-                f" in. {mapping.asking_for('constants')}, such as {example}, or name the"
-                ' column under "columns".'
-            )
 
 
 def _counts_in_minor_units(

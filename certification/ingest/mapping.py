@@ -72,6 +72,9 @@ class Mapping(_Part, frozen=True):
         None
     )
     transactions: Transactions | None = None
+    encoding: str | None = None
+    leave_out: tuple[str, ...] = ()
+    same_period: Literal["add", "replace"] | None = None
 
     def asking_for(self, key: str) -> str:
         """The start of a sentence that says what the auditor should do."""
@@ -111,6 +114,13 @@ def load_mapping(path: Path | None, specs: Iterable[Spec], others: Iterable[str]
             raise InputError(f"{path}: $.transactions gives one word for two kinds of row.")
         if mapping.row_per_hand:
             raise InputError(f"{path}: a row cannot be both a transaction and a hand.")
+    try:
+        b"text".decode(mapping.encoding or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"{path}: $.encoding is no encoding that Python knows. Those include utf-8, cp1251,"
+            " shift_jis and gb18030."
+        ) from None
     try:
         if mapping.cards:
             mapping.cards.cards()

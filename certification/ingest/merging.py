@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from certification.account import Account
 from certification.ingest.cell_batch import (
     CellBatch,
     Flags,
@@ -22,6 +23,7 @@ from certification.ingest.cell_batch import (
 )
 from certification.ingest.columns import BALANCES, BY, DOUBT, PARTS, Columns
 from certification.ingest.mapping import Mapping, RowPerHand
+from certification.ingest.rows import CUT
 from certification.ingest.times import NO_TIME, Times
 from certification.wording import counted, listed
 
@@ -127,12 +129,12 @@ def _changes_of_id(rows: CellBatch) -> Flags:
 
 
 def of_transactions(
-    rows: CellBatch, mapping: Mapping, columns: Columns, notes: list[str]
+    rows: CellBatch, mapping: Mapping, columns: Columns, account: Account
 ) -> CellBatch:
     """From all the files at once, since a round's rows may be anywhere."""
     layout = mapping.transactions
     assert layout
-    rows, tables = _without_overlap(rows, notes)
+    rows, tables = _without_overlap(rows, account)
     words, of_row = distinct(pc.utf8_lower(trimmed(rows.columns[KIND])))
     kind_of = {word: kind for kind, known in enumerate(layout.words()) for word in known}
     kinds = np.array([kind_of.get(word, _UNKNOWN) for word in words.to_pylist()])[of_row]
@@ -142,13 +144,13 @@ def of_transactions(
     )
     is_damaged = are_filled(rows.problems) | (~has_an_id & (kinds != _UNKNOWN))
 
-    # A deposit or a total is no part of any round.
+    # The mapping file has said which types belong to rounds, and a deposit is of none of them.
     shows_a_round = (kinds != _UNKNOWN) | are_filled(rows.column(columns.cards[0]))
-    shows_a_round |= is_damaged & flags(pc.match_substring_regex(rows.columns["round_id"], "[0-9]"))
+    shows_a_round |= is_damaged
     belongs = np.isin(numbers, numbers[shows_a_round])
     if len(others := rows.lines[~belongs]):
         lines = f"{counted(len(others), 'row')} of no round: line {listed(others.tolist())}"
-        notes.append(f"Passed over {lines}.")
+        account.note(f"Left out {lines}.")
     order = np.flatnonzero(belongs)
     order = order[np.lexsort((kinds[order], numbers[order]))]
     rows, kinds = rows[order], kinds[order]
@@ -224,12 +226,12 @@ def _balances_of(groups: _Groups, rows: CellBatch) -> dict[str, Texts]:
     return cells
 
 
-def _without_overlap(rows: CellBatch, notes: list[str]) -> tuple[CellBatch, Places]:
+def _without_overlap(rows: CellBatch, account: Account) -> tuple[CellBatch, Places]:
     """With the file or sheet of each row that is left."""
     tables = tables_of(rows.files, rows.lines)
     if not tables.any():
         return rows, tables
-    cells = {column: _plainly(texts) for column, texts in rows.columns.items()}
+    cells = {column: _plainly(texts) for column, texts in rows.columns.items() if column != CUT}
     cells["round_id"] = trimmed(rows.columns["round_id"])
     if "time" in cells:
         times = Times.of(rows.columns["time"]).day_first
@@ -240,5 +242,5 @@ def _without_overlap(rows: CellBatch, notes: list[str]) -> tuple[CellBatch, Plac
     _, firsts = np.unique(codes, return_index=True)
     is_new = tables == tables[firsts[codes]]
     if shared := int((~is_new).sum()):
-        notes.append(f"The files overlap: {counted(shared, 'row')} came again, and counted once.")
+        account.note(f"The files overlap: {counted(shared, 'row')} came again, and counted once.")
     return rows[np.flatnonzero(is_new)], tables[is_new]

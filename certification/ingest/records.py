@@ -71,7 +71,7 @@ class RecordReader:
     def __init__(self, source: Source, delimiter: str) -> None:
         self._source, self._delimiter = source, delimiter
         self.unended_line: int | None = None
-        """The last one, once it has been read, if it has no line end."""
+        """The last one, once it has been read, if nothing shows that it is whole."""
 
     def blocks(self) -> Iterator[Block]:
         rest, line = b"", 1
@@ -86,7 +86,8 @@ class RecordReader:
                 yield self._filled_lines(whole + end, ends, line)
             line += len(ends)
         if rest.strip():
-            self.unended_line = line
+            is_closed_by_a_quote = rest.endswith(b'"') and rest.count(b'"') % 2 == 0
+            self.unended_line = None if is_closed_by_a_quote else line
             yield self._filled_lines(rest + b"\n", np.array([len(rest) + 1]), line)
 
     def whole_records(self, blocks: Iterator[Block], width: int) -> Iterator[Records]:

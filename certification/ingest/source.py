@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -79,11 +79,14 @@ def check_unpacked_size(name: str, packed_bytes: int, unpacked_bytes: int) -> No
 class Source:
     """`stream` is the content, unpacked if it was gzip. The rest is about the file as stored."""
 
-    def __init__(self, file: BinaryIO, name: str, size: int | None) -> None:
-        self.name, self.size = name, size
+    def __init__(self, file: BinaryIO, name: str, size: int | None, encoding: str | None) -> None:
+        """`encoding` is that of its text, if the user has given it."""
+        self.name, self.size, self._encoding = name, size, encoding
+        self._is_guessed = False
         self._stored = _Counted(file)
         self.stream = self._buffered = io.BufferedReader(self._stored, _BUFFER_BYTES)
-        if is_gzip(self.start()):
+        self.was_gzipped = is_gzip(self.start())
+        if self.was_gzipped:
             self.stream = io.BufferedReader(
                 _Unpacked(self.stream, self._stored, name), _BUFFER_BYTES
             )
@@ -106,15 +109,29 @@ class Source:
     @cached_property
     def _opening(self) -> Decoded | None:
         start = self.start()
+        if self._encoding:
+            return Decoded(self._encoding, start.decode(self._encoding, "ignore").lstrip("\ufeff"))
         if len(start) > _BYTES_TO_JUDGE_BY:  # It must not be cut in the middle of a character.
             start = start[:_BYTES_TO_JUDGE_BY].rstrip(_HIGH_BYTES)
             start = start[: len(start) // 2 * 2]
         return decoded(start)
 
     @property
-    def _wide_encoding(self) -> str | None:
+    def _whole_encoding(self) -> str | None:
+        """One that holds for the whole file, as the user's does and as UTF-16 must."""
         opening = self._opening
-        return opening.encoding if opening and opening.encoding.startswith("utf_16") else None
+        is_wide = opening and opening.encoding.startswith("utf_16")
+        return opening.encoding if opening and (is_wide or self._encoding) else None
+
+    @property
+    def encoding_taken(self) -> str:
+        """In words, once the text has been read. There is nothing to say of UTF-8."""
+        if self._is_guessed:
+            return (
+                "The text is not UTF-8, and was read as Windows-1252 (cp1252). If names look"
+                ' garbled, give its "encoding" in a mapping file, such as "cp1251".'
+            )
+        return f"The text was read as {self._whole_encoding}." if self._whole_encoding else ""
 
     def preview(self) -> str | None:
         """How the content starts, unless it is no text."""
@@ -126,16 +143,27 @@ class Source:
     def _in_utf_8(self) -> Iterator[bytes]:
         """Each block is judged by itself, since a file may be ASCII for its first megabytes."""
         blocks = iter(partial(self.stream.read, _BLOCK_BYTES), b"")
-        if wide := self._wide_encoding:
-            yield from map(str.encode, codecs.iterdecode(blocks, wide, "replace"))
+        if encoding := self._whole_encoding:
+            yield from map(str.encode, codecs.iterdecode(blocks, encoding, "replace"))
             return
         rest = b""
         for block in blocks:
             block = rest + block
             end = len(block.rstrip(_HIGH_BYTES)) or len(block)
-            yield _as_utf_8(block[:end])
+            yield self._as_utf_8(block[:end])
             rest = block[end:]
-        yield _as_utf_8(rest)
+        yield self._as_utf_8(rest)
+
+    def _as_utf_8(self, block: bytes) -> bytes:
+        with suppress(UnicodeDecodeError):
+            block.decode()
+            return block
+        # Exports that were pasted together may differ from one line to the next.
+        if _SEQUENCE_OF_UTF_8.search(block) and len(lines := block.splitlines(keepends=True)) > 1:
+            halves = lines[: len(lines) // 2], lines[len(lines) // 2 :]
+            return b"".join(self._as_utf_8(b"".join(half)) for half in halves)
+        self._is_guessed = True
+        return block.decode("cp1252", "replace").encode()
 
     def blocks(self) -> Iterator[bytes]:
         """The text in UTF-8 with plain line ends, cut anywhere between two characters."""
@@ -159,7 +187,7 @@ class Source:
     def lines(self, max_bytes: int) -> Iterator[bytes]:
         """With their ends, and with no byte order mark. UTF-16 comes out as UTF-8."""
         read = self.stream.readline
-        if self._wide_encoding:
+        if self._whole_encoding:
             read = io.BufferedReader(_Joined(self.blocks())).readline
         elif self.start().startswith(codecs.BOM_UTF8):
             self.stream.read(len(codecs.BOM_UTF8))
@@ -187,43 +215,31 @@ class _Joined(io.RawIOBase):
         return self._block.readinto(buffer)
 
 
-def _as_utf_8(block: bytes) -> bytes:
-    if block.isascii():
-        return block
-    reading = decoded(block)
-    if reading and reading.encoding == "utf_8":
-        return block
-    # Exports that were pasted together may differ from one line to the next.
-    if _SEQUENCE_OF_UTF_8.search(block) and len(lines := block.splitlines(keepends=True)) > 1:
-        middle = len(lines) // 2
-        return _as_utf_8(b"".join(lines[:middle])) + _as_utf_8(b"".join(lines[middle:]))
-    is_narrow = reading and not reading.encoding.startswith("utf_16")
-    return (reading.text if reading and is_narrow else block.decode(errors="replace")).encode()
-
-
 def line_too_long(name: str, number: int, max_bytes: int) -> InputError:
     return InputError(f"{name}, line {number}: longer than the limit of {max_bytes:,} bytes.")
 
 
 def is_gzip(start: bytes) -> bool:
-    """Random bytes begin with the mark once in 17 million, but never go on to unpack."""
-    if not start.startswith(_GZIP):
-        return False
+    return start.startswith(_GZIP) and is_deflated(start)
+
+
+def is_deflated(start: bytes) -> bool:
+    """As gzip and zlib pack. Random bytes may begin as those do, but never go on to unpack."""
     try:
-        zlib.decompressobj(wbits=31).decompress(start[:512], 4096)
+        zlib.decompressobj(wbits=zlib.MAX_WBITS | 32).decompress(start[:512])
     except zlib.error:
         return False
     return True
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Source]:
+def opened(path: Path, encoding: str | None = None) -> Iterator[Source]:
     if path == STANDARD_INPUT:
-        yield Source(sys.stdin.buffer, "standard input", None)
+        yield Source(sys.stdin.buffer, "standard input", None, encoding)
         return
     try:
         file = path.open("rb")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     with file:
-        yield Source(file, str(path), path.stat().st_size or None)
+        yield Source(file, str(path), path.stat().st_size or None, encoding)

@@ -2,35 +2,53 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
+from certification.account import Account
 from certification.ingest.cell_batch import CellBatch, batches_of
 from certification.ingest.delimited import delimited_batches, delimiter_of
 from certification.ingest.json_rows import json_rows
 from certification.ingest.rows import MAX_TITLE_ROWS, Row, Wanted
 from certification.ingest.source import Source
+from certification.ingest.table import Table
 from specs.errors import InputError
 
 _JSON = re.compile(r'^[ \t]*(\{\s*"[^"]|\[\s*(\{\s*"|\]\s*\Z|\{\s*\}))', re.MULTILINE)
 
 
-def table_batches(source: Source, wanted: Wanted) -> Iterator[CellBatch]:
-    if source.start().startswith(b"PK\x03\x04"):
-        from certification.ingest.workbook import workbook_rows
+def tables_in(
+    source: Source, wanted: Wanted, account: Account
+) -> Iterator[tuple[Table, Iterator[CellBatch]]]:
+    """Each with its rows. Whatever else the file holds is entered in the account."""
+    if (name := Path(source.name).name) in wanted.leave_out:
+        account.note(f"Left out {name}, as the mapping file says.")
+    elif source.start().startswith(b"PK\x03\x04"):
+        from certification.ingest.workbook import workbook_tables
 
-        return batches_of(workbook_rows(source, wanted))
+        for sheet, rows in workbook_tables(source, wanted, account):
+            yield sheet, batches_of(rows)
+    else:
+        table = Table(source.name, wanted, account)
+        yield table, _text_batches(source, table)
+        if source.encoding_taken:
+            account.note(source.encoding_taken, table.name)
+
+
+def rows_in(batches: Iterator[CellBatch]) -> Iterator[Row]:
+    return (row for batch in batches for row in batch.rows())
+
+
+def _text_batches(source: Source, table: Table) -> Iterator[CellBatch]:
     if (preview := source.preview()) is None:
         raise InputError(f"{source.name} is not a table. Save it as CSV, XLSX or JSON.")
     if not preview.strip():
         raise InputError(f"{source.name} is empty.")
     if start := _JSON.search(preview):
         titles = preview[: start.start()]
-        if titles.strip().count("\n") < MAX_TITLE_ROWS and delimiter_of(titles, wanted)[1] < 3:
-            return batches_of(json_rows(source, preview, start.start(), wanted))
-    return delimited_batches(source, preview, wanted)
-
-
-def table_rows(source: Source, wanted: Wanted) -> Iterator[Row]:
-    return (row for batch in table_batches(source, wanted) for row in batch.rows())
+        is_short = titles.strip().count("\n") < MAX_TITLE_ROWS
+        if is_short and delimiter_of(titles, table.wanted)[1] < 3:
+            return batches_of(json_rows(source, preview, start.start(), table))
+    return delimited_batches(source, preview, table)
 
 
 def plain_name(header: str) -> str:

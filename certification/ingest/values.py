@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from certification.ingest.columns import PARTS
-from certification.ingest.currencies import MARK
+from certification.ingest.currency_names import MARK
 from certification.ingest.holds import (
     FIRST_PLACE,
     NO_CARD_HERE,
@@ -58,6 +58,10 @@ class UnreadableError(Exception):
     """The message says why, and what would settle it."""
 
 
+class NotRecordedError(UnreadableError):
+    """Cards are lacking. A void may lack them, since it may have come first."""
+
+
 def decimal_mark(text: str) -> str | None:
     """The one that an amount plainly has."""
     match = re.search(r"([.,])[0-9]{1,2}\D*$|^\D*0([.,])[0-9]{3}\D*$", text)
@@ -97,15 +101,12 @@ def _bounded(text: str, value: Decimal) -> Decimal:
 
 
 @lru_cache(maxsize=2**14)
-def _whole(text: str, decimal: str | None, scale: int, round_down: bool) -> int:
+def _whole(text: str, decimal: str | None, scale: int, round_down: bool) -> int | None:
     value = number(text, decimal) * scale
     nearest = round(value)
     if abs(value - nearest) <= _NOISE:  # a spreadsheet's 0.30000000000000004
         return nearest
-    if round_down:
-        return int(value)
-    unit = " of pence, cents or the like" if scale > 1 else ""
-    raise UnreadableError(f"{text[:30]!r} is not a whole number{unit}")
+    return int(value) if round_down else None
 
 
 class Reader:
@@ -121,10 +122,20 @@ class Reader:
             return sum(map(self.amount_minor, text.split(PARTS)))
         if not re.fullmatch(MARK, self.currency.symbol):
             text = text.replace(self.currency.symbol.strip(), "")
-        return _whole(text, self._mapping.decimal, self.scale, round_down)
+        if (amount_minor := _whole(text, self._mapping.decimal, self.scale, round_down)) is None:
+            least = self.currency.format(1)
+            raise UnreadableError(f"{text[:30]!r} is not a whole number of {least}")
+        return amount_minor
+
+    def has_all_its_decimals(self, text: str) -> bool:
+        """Such an amount cannot be the start of a longer one."""
+        mark, decimals = re.escape(self._mapping.decimal or "."), self.currency.decimals
+        return self.scale > 1 and bool(re.search(rf"{mark}[0-9]{{{decimals}}}\D*$", text))
 
     def count(self, text: str) -> int:
-        return _whole(text, self._mapping.decimal, 1, False)
+        if (count := _whole(text, self._mapping.decimal, 1, False)) is None:
+            raise UnreadableError(f"{text[:30]!r} is not a whole number")
+        return count
 
     def cards(self, text: str) -> Cards:
         if self._numbered is None:

@@ -1,4 +1,4 @@
-"""XLSX workbooks: every sheet that has the wanted header."""
+"""XLSX workbooks: every sheet that has the wanted header, and an account of the others."""
 
 import io
 import re
@@ -11,10 +11,13 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from certification.ingest.currencies import MARK, is_a_currency
+from certification.account import Account
+from certification.ingest.currency_names import currencies_in
 from certification.ingest.grid import GridRow, grid_rows
-from certification.ingest.rows import MAX_TITLE_ROWS, Row, Wanted, numeral
+from certification.ingest.remarks import has_a_value
+from certification.ingest.rows import MAX_TITLE_ROWS, NOT_WORKED_OUT, Row, Wanted, numeral
 from certification.ingest.source import Source, check_unpacked_size
+from certification.ingest.table import Table
 from specs.errors import InputError
 
 MAX_WORKBOOK_BYTES = 200_000_000
@@ -22,7 +25,7 @@ MAX_CELLS = 30_000_000
 """In all its sheets, each counted as a rectangle up to its last cell."""
 MAX_EMPTY_CELLS = 3_000_000
 """Among those, beyond three for each cell that is there."""
-NO_VALUE = "#ERROR"
+_ERROR = "#ERROR"
 
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, ElementTree.ParseError, CalamineError),
@@ -32,6 +35,8 @@ _DAMAGE = (
 _CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br=["\']([A-Z]{1,9})([0-9]{1,12})["\'][^>]*(?<!/)>')
 _ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="([0-9]{1,12})"[^>]*><(?:\w+:)?c(?: t="\w+")?>')
 """A row whose cells do not say where they are."""
+_CURRENCY_OF_A_FORMAT = r"\[\$([^]-]*)[^]]*]"
+"""As in [$€-407], where the number is a language."""
 _MAX_ROW_BYTES = 1 << 24
 _WITHOUT_A_VALUE = re.compile(rb' t="e"|</(?:\w+:)?f>(?:<v ?/>|<v></v>)?</(?:\w+:)?c>')
 
@@ -65,7 +70,9 @@ class _Size:
         return sum(map(prod, self._corners.values()))
 
 
-def workbook_rows(source: Source, wanted: Wanted) -> Iterator[Row]:
+def workbook_tables(
+    source: Source, wanted: Wanted, account: Account
+) -> Iterator[tuple[Table, Iterator[Row]]]:
     content = source.stream.read(MAX_WORKBOOK_BYTES + 1)
     if len(content) > MAX_WORKBOOK_BYTES:
         raise InputError(
@@ -82,7 +89,7 @@ def workbook_rows(source: Source, wanted: Wanted) -> Iterator[Row]:
                 name: _broken_cells(archive, part, name, size) for name, part in _sheets(archive)
             }
             size.check_the_gaps()
-            wanted.set_aside(_currencies_in_formats(archive), "in the format of its cells")
+            currencies = list(_currencies_in_formats(archive))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in broken}
     except _DAMAGE:
@@ -95,25 +102,41 @@ def workbook_rows(source: Source, wanted: Wanted) -> Iterator[Row]:
         left = sheet.start[1] if sheet.start else 0
         for line, values in enumerate(sheet.iter_rows() if sheet.start else (), start=1):
             cells = list(map(_text, values))
-            for column in broken[name].get(line, ()):
+            for column, text in broken[name].get(line, ()):
                 cells += [""] * (column - left + 1 - len(cells))
-                cells[max(0, column - left)] = NO_VALUE
+                cells[max(0, column - left)] = text
             yield line, cells
 
-    scores = {
-        name: max(
-            (wanted.score(cells) for _, cells in islice(grid(name), 2 * MAX_TITLE_ROWS)), default=0
-        )
-        for name in sheets
-    }
-    best = max(scores, key=scores.__getitem__)
-    # A sheet that has most of the columns is read too, or refused: never passed over.
-    read = [name for name in scores if name == best or scores[name] * 3 > scores[best] * 2]
+    scores = {}
     for name in sheets:
-        if len(sheets) > 1:
-            wanted.notes.append(f"Sheet {name}: {'read' if name in read else 'no such header'}.")
-        if name in read:
-            yield from grid_rows(grid(name), wanted, f"{source.name}, sheet {name},")
+        if name in wanted.leave_out:
+            account.note(f"Left out sheet {name}, as the mapping file says.")
+        else:
+            top = islice(grid(name), 2 * MAX_TITLE_ROWS)
+            scores[name] = max((wanted.score(cells) for _, cells in top), default=0)
+    best = max(scores, key=scores.__getitem__, default="")
+    tables = {name: Table(source.name, wanted, account, name) for name in scores}
+    # A sheet that has most of the columns is read too, or refused.
+    read = [name for name in scores if name == best or scores[name] * 3 > scores[best] * 2]
+    others = [name for name in scores if name not in read]
+    for name in others:
+        _account_for(tables[name], grid(name), has_a_header=scores[name] > 1)
+    for name in read:
+        tables[name].notice(currencies, "in the format of its cells")
+        for other in others:
+            tables[name].notice(tables[other].currencies_named, f"in sheet {other}")
+        yield tables[name], grid_rows(grid(name), tables[name])
+
+
+def _account_for(sheet: Table, grid: Iterator[GridRow], has_a_header: bool) -> None:
+    """For a sheet that lacks the wanted header. Below a part of it, one value is data."""
+    for line, cells in grid:
+        if sheet.could_hold_a_row(cells) or (has_a_header and has_a_value(cells)):
+            cause = "A sheet could hold data, but lacks the header."
+            remedy = f"If it holds rows, give it their header. {sheet.wanted.sheet_advice}"
+            sheet.account.leave_unjudged(sheet.place(line), cause, remedy)
+        elif any(cells):
+            sheet.pass_over(line, cells)
 
 
 def _text(value: object) -> str:
@@ -140,15 +163,16 @@ def _currencies_in_formats(archive: zipfile.ZipFile) -> Iterator[str]:
     in_use = {each.get("numFmtId") for each in styles.iterfind("{*}cellXfs/{*}xf")}
     for each in styles.iterfind("{*}numFmts/{*}numFmt"):
         if each.get("numFmtId") in in_use:
-            shown = re.sub(r"\[\$([^]-]*)[^]]*]", r" \1 ", each.get("formatCode", ""))
-            yield from filter(is_a_currency, re.findall(MARK, shown))
+            code = each.get("formatCode", "").replace("\\", "")
+            yield from re.findall(_CURRENCY_OF_A_FORMAT, code)
+            yield from currencies_in(re.sub(_CURRENCY_OF_A_FORMAT, " ", code))
 
 
 def _broken_cells(
     archive: zipfile.ZipFile, part: str, name: str, size: _Size
-) -> dict[int, list[int]]:
+) -> dict[int, list[tuple[int, str]]]:
     """By row: the errors and the formulas never worked out, which calamine gives as blanks."""
-    broken: dict[int, list[int]] = {}
+    broken: dict[int, list[tuple[int, str]]] = {}
     rest = b""
     with archive.open(part) as sheet:
         while block := sheet.read(1 << 22):
@@ -169,7 +193,8 @@ def _broken_cells(
                 cell = _CELL.match(whole, start)
                 # A formula may rightly give empty text.
                 if cell and b't="str"' not in cell[0]:
-                    broken.setdefault(int(cell[2]), []).append(_column_number(cell[1]))
+                    text = _ERROR if b't="e"' in cell[0] else NOT_WORKED_OUT
+                    broken.setdefault(int(cell[2]), []).append((_column_number(cell[1]), text))
     return broken
 
 

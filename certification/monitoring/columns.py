@@ -2,7 +2,7 @@
 
 import json
 
-from certification.ingest.currencies import unit_of
+from certification.ingest.currency_names import unit_of
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Samples, Wanted
 from certification.ingest.tables import plain_name
@@ -50,7 +50,9 @@ def wanted_columns(mapping: Mapping) -> Wanted:
         advice,
         paths=given,
         list_path=mapping.rows,
-        list_advice=f"{mapping.asking_for('rows')}, to say which has the totals.",
+        list_advice=f"{mapping.asking_for('rows')}, to say which list has the totals.",
+        leave_out=mapping.leave_out,
+        sheet_advice=f"{mapping.asking_for('leave_out')}, to name a sheet that holds none.",
         amounts=("staked", "paid"),
         seeks_a_currency="currency" not in (*given, *mapping.constants),
     )

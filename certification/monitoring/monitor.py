@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from certification.findings import Finding, overall, scope
+from certification.account import Account, concluded
+from certification.findings import Finding
 from certification.identity import identity
 from certification.ingest.mapping import load_mapping
 from certification.maths.analysis import SolveOptions
@@ -36,13 +37,8 @@ def monitor_files(
     options: SolveOptions = SolveOptions(),
 ) -> MonitorResult:
     expected_rtp = _rtp_from(expected_percent)
-    totals = read_totals(spec, files, load_mapping(mapping, [spec], COLUMNS), game)
-    monitor = Monitor(spec, options)
-    result = monitor.judge(totals, expected_rtp)
-    if result.verdict == "fail" and totals.doubts:
-        totals.leave_out(totals.doubts)
-        return monitor.judge(totals, expected_rtp)
-    return result
+    monitor, loaded = Monitor(spec, options), load_mapping(mapping, [spec], COLUMNS)
+    return monitor.judge(read_totals(spec, files, loaded, game, monitor.wager_named), expected_rtp)
 
 
 def _rtp_from(text: str | None) -> float | None:
@@ -80,55 +76,56 @@ class Monitor:
         self._spec, self._options = spec, options
         self._wagers: dict[str, Wagers] = {}
 
+    def wager_named(self, name: str) -> str:
+        return self._wagers_in(self._spec.currency.code).named(name)
+
     def judge(self, totals: Totals, expected_rtp: float | None = None) -> MonitorResult:
-        notes, of_rows = list(totals.notes), list(verdicts.of_doubts(totals.left_out))
-        watched = list(self._watched(totals.rows, notes, of_rows))
+        account, of_rows = totals.account, list[Finding]()
+        watched = list(self._watched(totals.rows, account, of_rows))
         played = [each for each in watched if each.has_choices]
         # One figure can speak for only one wager, which is the main game if that is here.
         played = [each for each in played if each.is_main] or played
-        shortfall = _shortfall(played, expected_rtp, notes)
+        shortfall = _shortfall(played, expected_rtp, account)
         series, findings = list[Series](), list[Finding]()
         for each in watched:
             cost = shortfall if each in played else None if each.has_choices else 0.0
             own = list(self._series(each, 1 / len(watched), cost))
             series += own
             findings += verdicts.of_wager(own, cost)
-        findings += of_rows
+        findings += [*of_rows, *verdicts.of_months_missing(totals.rows)]
+        judged = concluded(findings, account)
         return MonitorResult(
-            verdict=overall(findings),
-            scope=scope(findings),
-            findings=findings,
+            verdict=judged.verdict,
+            scope=judged.scope,
+            findings=judged.findings,
             spec=identity(self._spec),
             files=totals.files,
-            headline=verdicts.headline(findings, series),
+            headline=verdicts.headline(judged.findings),
             expected_rtp=expected_rtp,
             periods=[period.label for period in sorted({row.period for row in totals.rows})],
             series=series,
-            notes=notes,
+            notes=account.notes(),
         )
 
+    def _wagers_in(self, code: str) -> Wagers:
+        if code not in self._wagers:
+            self._wagers[code] = Wagers(in_currency(self._spec, code), self._options)
+        return self._wagers[code]
+
     def _watched(
-        self, rows: Sequence[Total], notes: list[str], findings: list[Finding]
+        self, rows: Sequence[Total], account: Account, findings: list[Finding]
     ) -> Iterator[_Watched]:
         by_currency = defaultdict(list)
         for row in rows:
             by_currency[row.currency].append(row)
         for currency, own in sorted(by_currency.items(), key=lambda pair: pair[0].code):
             if currency.code not in self._spec.currencies():
-                findings.append(verdicts.of_another_currency(own))
+                verdicts.leave_another_currency(own, account)
                 continue
-            if currency.code not in self._wagers:
-                spec = in_currency(self._spec, currency.code)
-                self._wagers[currency.code] = Wagers(spec, self._options)
-            wagers = self._wagers[currency.code]
+            wagers = self._wagers_in(currency.code)
             found = wagers.sort(own)
-            findings += verdicts.of_rows_left_out(found, list(wagers.kinds))
-            if found.loosened:
-                notes.append(
-                    f"In {counted(len(found.loosened), 'row')}, the stakes and rounds fit no bet"
-                    " that the row names, so it was judged as any mix of bets. The first is"
-                    f" {found.loosened[0].place}."
-                )
+            verdicts.leave_the_misfits(found, list(wagers.kinds), account)
+            findings += verdicts.of_loosened_rows(found.loosened)
             for wager in filter(found.entries.__contains__, wagers.kinds):
                 yield _Watched(wager, currency, found.entries[wager], wagers)
 
@@ -160,11 +157,12 @@ class Monitor:
                 running=chart.running(),
                 worst_below=chart.worst("below"),
                 worst_above=chart.worst("above"),
-                detectable_rtp_loss=None if shortfall is None else loss,
+                detectable_rtp_loss=loss,
                 detectable_rtp_gain=gain,
-                detectable_rtp_loss_in_a_period=None if shortfall is None else period_loss,
+                detectable_rtp_loss_in_a_period=period_loss,
                 detectable_rtp_gain_in_a_period=period_gain,
                 narrowed_by=_narrowed_by(watched, entries),
+                fall=chart.fall(),
             )
 
     def _name(self, watched: _Watched, by: str, value: int | None) -> str:
@@ -186,19 +184,19 @@ def _narrowed_by(watched: _Watched, entries: list[Entry]) -> list[str]:
 
 
 def _shortfall(
-    watched: list[_Watched], expected_rtp: float | None, notes: list[str]
+    watched: list[_Watched], expected_rtp: float | None, account: Account
 ) -> float | None:
     """How far the auditor expects the players to fall short of best play."""
     if expected_rtp is None:
         return None
     entries = [entry for each in watched for entry in each.entries]
     if not entries:
-        notes.append("--expected-rtp was not used: no choice changes the return of these wagers.")
+        account.note("--expected-rtp was not used: no choice changes the return of these wagers.")
         return None
     staked = [entry.total.staked_minor for entry in entries]
     best = sum(x * entry.mixes.rtp for x, entry in zip(staked, entries, strict=True)) / sum(staked)
     if expected_rtp > best + 0.00005:
-        notes.append(
+        account.note(
             f"--expected-rtp {percent(expected_rtp)} is more than best play's {percent(best)} with"
             " no double and any jackpot at its floor, so best play was expected."
         )

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from certification.ingest.mapping import Mapping
-from certification.ingest.times import NO_TIME, moment_of
+from certification.ingest.times import DAY, NO_TIME, moment_of
 from specs.errors import InputError
 
 _MONTH_NAMES = (
@@ -29,6 +29,8 @@ _YEAR = r"((?:19|20)[0-9]{2})"
 _RANGE = re.compile(r"\s+(?:to|-|\u2013|bis)\s+|\.\.|(?<=-[0-9]{2})/(?=[0-9]{4}-)")
 _EPOCH = datetime(1970, 1, 1)
 _NO_YEAR = 4
+_YEARS = range(1900, 2100)
+"""Outside these, a date is a system's way to write "never" or "still open"."""
 
 
 class Period(NamedTuple):
@@ -36,7 +38,17 @@ class Period(NamedTuple):
     """A period that is only numbered, or has no year, starts long before any real one."""
     label: str
     months: int = 0
-    """Its length, if that is in whole months."""
+    days: int = 0
+    """Its length, in whichever of the two it is whole. A date has none."""
+
+    @property
+    def length(self) -> int:
+        """In days, near enough to tell the longer of two kinds."""
+        return 31 * self.months + self.days
+
+    @property
+    def has_a_year(self) -> bool:
+        return self.start.year >= _YEARS.start
 
 
 def periods_of(texts: Iterable[str], mapping: Mapping, source: str) -> dict[str, Period]:
@@ -46,7 +58,7 @@ def periods_of(texts: Iterable[str], mapping: Mapping, source: str) -> dict[str,
         start = _RANGE.split(text.strip().strip("'\"="))[0]
         if period := _named(start):
             found[text] = period
-        elif (moments := moment_of(start)[:2]) != (NO_TIME, NO_TIME):
+        elif (moments := _readings(start)) != (NO_TIME, NO_TIME):
             dated[text] = moments
     if dated:
         way = _date_order(list(dated.values()), mapping, source)
@@ -55,6 +67,13 @@ def periods_of(texts: Iterable[str], mapping: Mapping, source: str) -> dict[str,
                 moment = _EPOCH + timedelta(microseconds=moments[way])
                 found[text] = Period(moment, f"{moment:%Y-%m-%d %H:%M}".removesuffix(" 00:00"))
     return _round_the_year(found)
+
+
+def _readings(text: str) -> tuple[int, int]:
+    """With the day first, and with the month first."""
+    first, end = ((datetime(x, 1, 1) - _EPOCH).days * DAY for x in (_YEARS.start, _YEARS.stop))
+    one, other = (x if first <= x < end else NO_TIME for x in moment_of(text)[:2])
+    return one, other
 
 
 def as_months(periods: Iterable[Period]) -> dict[Period, Period]:
@@ -67,7 +86,11 @@ def as_months(periods: Iterable[Period]) -> dict[Period, Period]:
 
 
 def is_within(part: Period, whole: Period) -> bool:
-    return part.months < whole.months and 0 <= _count(part) - _count(whole) < whole.months
+    if part.length >= whole.length:
+        return False
+    if whole.months:
+        return 0 <= _count(part) - _count(whole) < whole.months
+    return 0 <= (part.start - whole.start).days < whole.days
 
 
 def months_missing(periods: set[Period]) -> list[str]:
@@ -128,7 +151,7 @@ def _part_of_a_year(year: int, number: int, words: list[str]) -> Period:
     if {"h", "half"} & set(words):
         return Period(datetime(year, 6 * number - 5, 1), f"{year}-H{number}", 6)
     if {"w", "wk", "week", "kw", "cw"} & set(words):
-        return Period(datetime.fromisocalendar(year, number, 1), f"{year}-W{number:02}")
+        return Period(datetime.fromisocalendar(year, number, 1), f"{year}-W{number:02}", days=7)
     return _month(year, number)
 
 

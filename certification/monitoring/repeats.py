@@ -1,101 +1,96 @@
-"""Rows that only repeat others. A round that was counted twice would double its own luck."""
+"""Rows that may repeat others. A round that was counted twice would double its own luck."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 
-from certification.ingest.tables import plain_name
+from certification.account import Place
+from certification.ingest.mapping import Mapping
+from certification.maths.offered import Split
 from certification.monitoring.periods import is_within
-from certification.monitoring.totals import Doubt, Total, Totals
-from certification.wording import counted
+from certification.monitoring.sums import ROUNDS_THAT_NEVER_TIE, grouped
+from certification.monitoring.totals import Total, Totals
 
-_ROUNDS_THAT_NEVER_TIE = 100
-_EACH_ROUND_ONCE = (
-    "Give totals that count each round once. If the rows are of different sites, put them in one"
-    " file, by the same periods."
-)
+_EACH_ROUND_ONCE = "Give totals that count each round once, by periods of one kind."
 
 
-def sums_among(rows: Sequence[Total], without_a_period: Collection[int]) -> set[Total]:
-    """Of one file. A sum may be marked only in a column that is not read, or not at all."""
-    keys: list[Callable[[Total], Hashable]] = [
-        lambda x: (x.currency, x.period, x.wager, x.split),
-        lambda x: (x.currency, x.period, x.wager),
-        lambda x: (x.currency, x.period),
-        lambda x: (x.currency, x.wager),
-        lambda x: x.currency,
-    ]
-    sums: set[Total] = set()
-    for key in keys:
-        for group in _grouped((x for x in rows if x not in sums), key):
-            whole = max(group, key=lambda x: (x.staked_minor, not x.wager, x.split.count(None)))
-            parts = [x for x in group if x is not whole]
-            may_cover = whole.line in without_a_period or len({x.period for x in group}) == 1
-            if may_cover and _is_the_sum(whole, parts):
-                sums.add(whole)
-    return sums
-
-
-def _is_the_sum(whole: Total, parts: Sequence[Total]) -> bool:
-    staked, paid = sum(x.staked_minor for x in parts), sum(x.paid_minor for x in parts)
-    if (staked, paid) != (whole.staked_minor, whole.paid_minor):
-        return False
-    splits = (zip(whole.split, x.split, strict=True) for x in parts)
-    takes_in_their_bets = all(own in (None, other) for pairs in splits for own, other in pairs)
-    return takes_in_their_bets and whole.rounds >= _ROUNDS_THAT_NEVER_TIE
-
-
-def drop_repeats(totals: Totals) -> None:
-    """Among all the files: exports overlap, and may give a quarter as well as its months."""
-    repeats = _copies(totals.rows)
-    totals.drop(repeats)
-    for group in _grouped(totals.rows, lambda x: (x.currency, plain_name(x.wager))):
+def count_each_round_once(totals: Totals, mapping: Mapping, by_site: Collection[int]) -> None:
+    """`by_site` are the tables with a further column, in which a period's rows may differ."""
+    totals.pass_over(_copies(totals.rows), "figures that another row gives")
+    if mapping.same_period != "add":
+        _settle_rivals(totals, mapping, by_site)
+    if len({row.period.has_a_year for row in totals.rows}) > 1:
+        undated = [row for row in totals.rows if not row.period.has_a_year]
+        cause = "Some periods have no year, and so may be among those that have one."
+        totals.leave_unjudged(undated, cause, "Write every period with its year.")
+    for group in grouped(totals.rows, lambda x: (x.currency, x.wager)):
         sums, at_odds = _overlaps(group)
-        repeats += sums
-        totals.leave_out(at_odds)
-    if repeats:
-        totals.drop(repeats)
-        places = "; ".join(row.place for row in repeats[:5])
-        totals.notes.append(
-            f"Passed over {counted(len(repeats), 'row')} that others give: {places}."
-        )
-    corrected, doubts = _rival_files(totals.rows)
-    totals.leave_out(corrected)
-    if doubts:
-        totals.doubts += doubts
-        totals.notes.append(
-            f"{doubts[0].cause} Adding them up is right only if they are of different rounds."
-        )
+        totals.pass_over(sums, "totals that add up")
+        cause = "The totals give a period and parts of it, which do not add up to it."
+        totals.leave_unjudged(at_odds, cause, _EACH_ROUND_ONCE)
 
 
 def _copies(rows: Sequence[Total]) -> list[Total]:
-    file_of: dict[Hashable, str] = {}
+    table_of: dict[Hashable, int] = {}
     copies = []
     for row in rows:
-        key = row._replace(file="", line=0, wager=plain_name(row.wager))
-        if key in file_of and (file_of[key] != row.file or row.rounds >= _ROUNDS_THAT_NEVER_TIE):
+        key = row._replace(place=Place("", 0), table=0)
+        if key in table_of and (table_of[key] != row.table or row.rounds >= ROUNDS_THAT_NEVER_TIE):
             copies.append(row)
         else:
-            file_of[key] = row.file
+            table_of[key] = row.table
     return copies
 
 
-def _overlaps(rows: list[Total]) -> tuple[list[Total], list[Doubt]]:
+def _settle_rivals(totals: Totals, mapping: Mapping, by_site: Collection[int]) -> None:
+    """Only the user can say whether a second account of a period corrects the first."""
+    earlier: list[Total] = []
+    latest: list[Total] = []
+    for *others, last in _rival_accounts(totals.rows, by_site):
+        earlier += (row for rows in others for row in rows)
+        latest += last
+    if mapping.same_period == "replace":
+        totals.pass_over(earlier, "figures that later ones replace, as the mapping file says")
+    elif earlier:
+        cause = f"Different totals are given for one period, such as {earlier[0].period.label}."
+        remedy = (
+            f'{mapping.asking_for("same_period")}: "add" if they are of different rounds, as'
+            ' of two sites, or "replace" if the later corrects the earlier.'
+        )
+        totals.leave_unjudged(list({id(x): x for x in earlier + latest}.values()), cause, remedy)
+
+
+def _rival_accounts(rows: list[Total], by_site: Collection[int]) -> Iterator[list[list[Total]]]:
+    """For each period and bet that is given more than once: the rows of each account, in order."""
+    for group in grouped(rows, lambda x: (x.currency, x.period, x.wager)):
+        for alike in _by_bet(group):
+            if len(tables := grouped(alike, lambda x: x.table)) > 1:
+                yield tables
+        for same in grouped(group, lambda x: (x.table, x.split)):
+            if same[1:] and same[0].table not in by_site:
+                yield [[row] for row in same]
+
+
+def _by_bet(rows: list[Total]) -> list[list[Total]]:
+    """Rows are of different bets only if they differ in something that every one of them gives."""
+    given = [name for name in Split._fields if all(getattr(row.split, name) for row in rows)]
+    return grouped(rows, lambda row: tuple(getattr(row.split, name) for name in given))
+
+
+def _overlaps(rows: list[Total]) -> tuple[list[Total], list[Total]]:
     """The rows of periods whose parts add up to them, and elsewhere the side with less staked."""
-    standing = {group[0].period: group for group in _grouped(rows, lambda x: x.period)}
-    shortest = min(period.months for period in standing)
+    standing = {group[0].period: group for group in grouped(rows, lambda x: x.period)}
+    shortest = min(period.length for period in standing)
+    wholes = [period for period in standing if period.length > shortest]
     sums, at_odds = [], []
-    for whole in sorted((x for x in standing if x.months > shortest), key=lambda x: x.months):
+    for whole in sorted(wholes, key=lambda period: period.length):
         within = [period for period in standing if is_within(period, whole)]
         if not (parts := [row for period in within for row in standing[period]]):
             continue
-        own = standing[whole]
-        cause = f"The totals give {whole.label} and parts of it, which do not add up to it."
-        if _add_up_alike(own, parts):
+        if _add_up_alike(standing[whole], parts):
             sums += standing.pop(whole)
-        elif _staked_minor(own) <= _staked_minor(parts):
-            at_odds.append(Doubt(standing.pop(whole), cause, _EACH_ROUND_ONCE))
+        elif _staked_minor(standing[whole]) <= _staked_minor(parts):
+            at_odds += standing.pop(whole)
         else:
-            at_odds.append(Doubt(parts, cause, _EACH_ROUND_ONCE))
+            at_odds += parts
             for period in within:
                 del standing[period]
     return sums, at_odds
@@ -110,30 +105,3 @@ def _add_up_alike(some: Sequence[Total], others: Sequence[Total]) -> bool:
     rounding = (len(some) + len(others)) * some[0].currency.minor_per_unit
     paid = sum(row.paid_minor for row in some) - sum(row.paid_minor for row in others)
     return max(abs(_staked_minor(some) - _staked_minor(others)), abs(paid)) < rounding
-
-
-def _rival_files(every_row: list[Total]) -> tuple[list[Doubt], list[Doubt]]:
-    """Rows that another file plainly corrects, and those that may be of another site instead."""
-    corrected, doubts = [], []
-    for group in _grouped(
-        every_row, lambda x: (x.currency, x.period, plain_name(x.wager), x.split)
-    ):
-        # Of two that have as much staked, the later file is taken to be the correction.
-        *others, chief = sorted(_grouped(group, lambda x: x.file), key=_staked_minor)
-        cause = f"Several files give different totals for {group[0].period.label}."
-        rounds = sum(row.rounds for row in chief)
-        for rows in others:
-            has_the_same_rounds = sum(row.rounds for row in rows) == rounds
-            has_the_same_stakes = _staked_minor(rows) == _staked_minor(chief)
-            if has_the_same_rounds and has_the_same_stakes and rounds >= _ROUNDS_THAT_NEVER_TIE:
-                corrected.append(Doubt(rows, cause, _EACH_ROUND_ONCE))
-            else:
-                doubts.append(Doubt(rows, cause, _EACH_ROUND_ONCE))
-    return corrected, doubts
-
-
-def _grouped(rows: Iterable[Total], key: Callable[[Total], Hashable]) -> list[list[Total]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return list(groups.values())

@@ -9,6 +9,7 @@ import numpy as np
 
 from certification.maths.offered import SLOPES, Floats
 from certification.monitoring.bands import (
+    FALSE_ALARMS,
     Bands,
     Mixes,
     RunningCumulants,
@@ -45,7 +46,7 @@ class _Runs:
 class Chart:
     def __init__(self, entries: Sequence[Entry], share: float, shortfall: float) -> None:
         """`share` is its part of the false alarms, and `shortfall` what poor play should cost."""
-        self._shortfall = shortfall
+        self._share, self._shortfall = share, shortfall
         periods = sorted({entry.total.period for entry in entries})
         self._labels = [period.label for period in periods]
         place_of = {period: place for place, period in enumerate(periods)}
@@ -84,8 +85,40 @@ class Chart:
             due, limit = (least_due, low) if side == "below" else (most_due, high)
             widths = (runs.rtp - due) / np.where(limit == due, np.inf, limit - due)
             if widths[place := int(widths.argmax())] > furthest:
-                furthest, found = widths[place], self._stretch(runs, place)
-        return found
+                furthest, found = widths[place], (runs.stretches, place)
+        if found is None:
+            return None
+        # A fault that lasts has cost money in every period that shows it, and not just the worst.
+        worst, place = found
+        first, last = int(worst.first[place]), int(worst.last[place])
+        outside = {at for at, each in enumerate(self.periods()) if each.position == side}
+        while first - 1 in outside:
+            first -= 1
+        while last + 1 in outside:
+            last += 1
+        whole = Stretches(np.array([first]), np.array([last]), worst.alpha[place : place + 1])
+        stretch = self._stretch(self._judged(whole), 0)
+        return stretch if stretch.position == side else self._stretch(self._judged(worst), place)
+
+    def fall(self) -> tuple[Stretch, Stretch] | None:
+        """The periods before and after the plainest fall, each taken against what it was due."""
+        count = len(self._labels)
+        if not len(cuts := np.arange(1, count)):
+            return None
+        alpha = np.full(len(cuts), FALSE_ALARMS * self._share / len(cuts))
+        before = self._judged(Stretches(np.zeros_like(cuts), cuts - 1, alpha))
+        after = self._judged(Stretches(cuts, np.full_like(cuts, count - 1), alpha))
+        drop = (before.rtp - before.bands.most_due) - (after.rtp - after.bands.most_due)
+        luck = np.hypot(
+            before.bands.high - before.bands.most_due, after.bands.least_due - after.bands.low
+        )
+        # The mix of bets may have changed too, from the best that fits to the worst.
+        room = luck + after.bands.most_due - after.bands.least_due
+        with np.errstate(all="ignore"):
+            widths = np.nan_to_num(drop / room)
+        if widths[place := int(widths.argmax())] <= 1:
+            return None
+        return self._stretch(before, place), self._stretch(after, place)
 
     def detectable(self, in_a_period: bool) -> tuple[float | None, float]:
         """The loss and the gain that would take nine in ten of any mix outside the band."""

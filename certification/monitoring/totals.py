@@ -1,8 +1,10 @@
 """An operator's totals, once they have been read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from certification.account import Account, Place
 from certification.identity import FileIdentity
 from certification.maths.offered import Split
 from certification.monitoring.periods import Period
@@ -10,43 +12,37 @@ from specs.model import Currency
 
 
 class Total(NamedTuple):
-    file: str
-    line: int
+    place: Place
+    table: int
+    """Its file or sheet, counted in the order given. Two files may have one name."""
     period: Period
     currency: Currency
     wager: str
-    """As it is written. Blank for the main game."""
+    """The spec's id for it, or else the name that the row gives."""
     split: Split
     rounds: int
     staked_minor: int
     paid_minor: int
-
-    @property
-    def place(self) -> str:
-        return f"{self.file}, line {self.line}"
-
-
-class Doubt(NamedTuple):
-    """Rows that may not be what they seem."""
-
-    rows: list[Total]
-    cause: str
-    remedy: str
 
 
 @dataclass
 class Totals:
     rows: list[Total] = field(default_factory=list)
     files: list[FileIdentity] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    left_out: list[Doubt] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
-    """Their rows are among `rows`, but no failure may rest on them."""
+    account: Account = field(default_factory=lambda: Account("monitor.rows"))
 
-    def leave_out(self, doubts: list[Doubt]) -> None:
-        self.drop([row for doubt in doubts for row in doubt.rows])
-        self.left_out += doubts
+    def pass_over(self, rows: Sequence[Total], what: str) -> None:
+        for row in rows:
+            self.account.pass_over(row.place, what)
+        self._drop(rows)
 
-    def drop(self, rows: list[Total]) -> None:
+    def leave_unjudged(self, rows: Sequence[Total], cause: str, remedy: str) -> None:
+        if rows:
+            self.account.leave_unjudged(rows[0].place, cause, remedy, len(rows))
+            self._drop(rows)
+
+    def _drop(self, rows: Sequence[Total]) -> None:
+        if not rows:
+            return
         dropped = set(map(id, rows))  # A copy may equal its original, if both are on one line.
         self.rows = [row for row in self.rows if id(row) not in dropped]

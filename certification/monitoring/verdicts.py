@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from certification.account import Account, narrowing
 from certification.findings import Finding, Verdict, as_evidence
-from certification.monitoring.totals import Doubt, Total
+from certification.monitoring.periods import months_missing
+from certification.monitoring.totals import Total
 from certification.monitoring.wagers import Sorted
 from certification.results.monitor import Series, Stretch
 from certification.wording import counted, listed, percent
@@ -12,12 +14,13 @@ _RULE = (
     "Fail if a period, the running total or a run of periods is outside the band of every mix of"
     " bets that fits the totals. Honest totals ever do so at most once in 100."
 )
-_BEYOND_POOR_PLAY = 0.10
-"""Real players lose a few points against best play. This much more needs an explanation."""
 _LEAST_BAND = 0.5
 """Totals show too little if a game could keep this share of what it owes, and pass."""
 _LOOK_CLOSER = "Check the totals with the operator, and audit a hand history of those periods."
-_GIVE_THE_RETURN = "Give --expected-rtp, with the return that these players are known to get."
+_GIVE_THE_RETURN = (
+    "Give --expected-rtp, with the return that these players are known to get, or audit a hand"
+    " history of those periods."
+)
 
 
 def of_wager(series: Sequence[Series], shortfall: float | None) -> Iterator[Finding]:
@@ -29,36 +32,36 @@ def of_wager(series: Sequence[Series], shortfall: float | None) -> Iterator[Find
 def _too_little(series: Sequence[Series]) -> Iterator[Finding]:
     whole, total = series[0], series[0].running[-1]
     outside = [(each, each.worst_below) for each in series if each.worst_below]
-    if not whole.judges_too_little:
-        yield _against_best_play(whole, outside)
-    elif outside:
+    if outside and whole.judges_too_little:
         for each, stretch in outside:
-            yield _finding(
-                each, "too_little", "fail", _departure(each, stretch), _LOOK_CLOSER, stretch
-            )
+            message = _departure(each, stretch) + _fall(each)
+            yield _finding(each, "too_little", "fail", message, _LOOK_CLOSER, stretch)
+    elif outside:
+        each, stretch = outside[0]
+        message = (
+            f"{_returned(each, stretch)}. That is below the band of best play, which starts at"
+            f" {percent(stretch.band[0])}. The players' choices may explain it, but so may the"
+            f" game.{_fall(each)}"
+        )
+        yield _finding(each, "too_little", "inconclusive", message, _GIVE_THE_RETURN, stretch)
     elif whole.detectable_rtp_loss is None or _is_too_short(total):
         yield _too_short(whole, "too_little")
     else:
         power = _power(
             "loss", whole.detectable_rtp_loss, whole.detectable_rtp_loss_in_a_period, whole
         )
-        message = f"{_returned(whole, total)}, and was never below its band. {power}"
+        message = f"{_returned(whole, total)}, and was never below its band. {power}{_fall(whole)}"
         yield _finding(whole, "too_little", "pass", message, "", total)
 
 
-def _against_best_play(whole: Series, outside: list[tuple[Series, Stretch]]) -> Finding:
-    for each, stretch in outside:
-        if stretch.rtp < stretch.band[0] - _BEYOND_POOR_PLAY:
-            message = f"{_departure(each, stretch)} Poor play seldom costs so much, but it could."
-            remedy = f"{_LOOK_CLOSER} Or: {_GIVE_THE_RETURN.lower()}"
-            return _finding(each, "too_little", "inconclusive", message, remedy, stretch)
-    total = whole.running[-1]
-    message = (
-        f"{_returned(whole, total)}, where best play returns {percent(total.expected_rtp)}."
-        f"{' It fell below the band of best play.' * bool(outside)} Players' choices lower the"
-        " return, so paying too little was not judged."
+def _fall(series: Series) -> str:
+    if series.fall is None:
+        return ""
+    before, after = (f"{percent(each.rtp)} {_when(each)}" for each in series.fall)
+    return (
+        f" The return has fallen by more than luck allows: it was {before}, and {after}. In"
+        f" {series.periods[-1].last} it was {percent(series.periods[-1].rtp)}."
     )
-    return _finding(whole, "too_little", "not_assessed", message, _GIVE_THE_RETURN, total)
 
 
 def _too_much(series: Sequence[Series], shortfall: float) -> Iterator[Finding]:
@@ -113,12 +116,17 @@ def _narrowing(columns: list[str]) -> str:
 
 
 def _returned(series: Series, stretch: Stretch) -> str:
-    when = f"from {stretch.first} to" if stretch.first != stretch.last else "in"
     return (
         f"{series.name} returned {percent(stretch.rtp)} of"
         f" {series.currency.format(stretch.staked_minor)} over {counted(stretch.rounds, 'round')}"
-        f" {when} {stretch.last}"
+        f" {_when(stretch)}"
     )
+
+
+def _when(stretch: Stretch) -> str:
+    if stretch.first == stretch.last:
+        return f"in {stretch.last}"
+    return f"from {stretch.first} to {stretch.last}"
 
 
 def _departure(series: Series, stretch: Stretch) -> str:
@@ -142,62 +150,55 @@ def _power(change: str, in_all: float, in_a_period: float | None, series: Series
     return f"{words}."
 
 
-def of_another_currency(rows: Sequence[Total]) -> Finding:
+def leave_another_currency(rows: Sequence[Total], account: Account) -> None:
     currency = rows[0].currency
     staked, paid = sum(x.staked_minor for x in rows), sum(x.paid_minor for x in rows)
-    return Finding(
-        "monitor.currency",
-        "not_assessed",
-        f"The spec has no limits in {currency.code}, so {counted(len(rows), 'row')} in it went"
-        f" unjudged, with {currency.format(staked)} staked and {currency.format(paid)} paid.",
-        f"Add the game's limits in {currency.code} to the spec's other_currencies.",
+    cause = (
+        f"The spec has no limits in {currency.code}, in which {currency.format(staked)} was staked"
+        f" and {currency.format(paid)} paid."
     )
+    remedy = f"Add the game's limits in {currency.code} to the spec's other_currencies."
+    account.leave_unjudged(rows[0].place, cause, remedy, len(rows), "monitor.currency")
 
 
-def of_doubts(doubts: Sequence[Doubt]) -> Iterator[Finding]:
-    if doubts:
-        first, count = doubts[0], sum(len(doubt.rows) for doubt in doubts)
-        yield Finding(
-            "monitor.rows",
-            "inconclusive",
-            f"{first.cause} In all, {counted(count, 'row')} went unjudged. The first is"
-            f" {first.rows[0].place}.",
-            first.remedy,
-        )
-
-
-def of_rows_left_out(found: Sorted, wagers: list[str]) -> Iterator[Finding]:
+def leave_the_misfits(found: Sorted, wagers: list[str], account: Account) -> None:
     if rows := found.unknown:
-        names = listed(sorted({repr(row.wager[:40]) for row in rows}))
-        yield Finding(
-            "monitor.wagers",
-            "inconclusive",
-            f"The spec has no wager {names}, so {counted(len(rows), 'row')} went unjudged. The"
-            f" first is {rows[0].place}.",
-            f"Give the totals by these wagers: {listed(wagers)}.",
-        )
+        cause = f"The spec has no wager {listed(sorted({repr(row.wager[:40]) for row in rows}))}."
+        remedy = f"Give the totals by these wagers: {listed(wagers)}."
+        account.leave_unjudged(rows[0].place, cause, remedy, len(rows), "monitor.wagers")
     if rows := found.unsolved:
-        yield Finding(
-            "monitor.odds",
-            "inconclusive",
-            f"{counted(len(rows), 'row')} went unjudged for want of the wager's exact odds. The"
-            f" first is {rows[0].place}.",
-            "`cardcert math` says why it cannot solve the wager.",
-        )
+        cause = "The exact odds of a wager are not known."
+        remedy = "`cardcert math` says why it cannot solve the wager."
+        account.leave_unjudged(rows[0].place, cause, remedy, len(rows), "monitor.odds")
     if rows := found.impossible:
-        row = rows[0]
-        yield Finding(
-            "monitor.stakes",
-            "inconclusive",
-            f"No bets that the spec allows come to the stakes of {counted(len(rows), 'row')}, which"
-            f" went unjudged. The first is {row.place}, with"
-            f" {row.currency.format(row.staked_minor)} over {counted(row.rounds, 'round')}.",
-            'If the amounts are in pence or cents, give --map a mapping file with "amounts":'
-            ' "minor". Otherwise check the count of rounds, and the limits that the game ran with.',
+        stakes = rows[0].currency.format(rows[0].staked_minor)
+        cause = (
+            "No bets that the spec allows come to the stakes, such as"
+            f" {stakes} over {counted(rows[0].rounds, 'round')}."
         )
+        remedy = (
+            'If the amounts are in pence or cents, give --map a mapping file with "amounts":'
+            ' "minor". Otherwise check the count of rounds, and the limits that the game ran with.'
+        )
+        account.leave_unjudged(rows[0].place, cause, remedy, len(rows), "monitor.stakes")
 
 
-def headline(findings: Sequence[Finding], series: Sequence[Series]) -> str:
+def of_loosened_rows(rows: Sequence[Total]) -> Iterator[Finding]:
+    if rows:
+        message = (
+            f"In {counted(len(rows), 'row')}, the stakes and rounds fit no bet that the row names,"
+            f" so it could be judged only as any mix of bets. The first is {rows[0].place}."
+        )
+        remedy = "Give a stake, hands or coins only where every round in the row had the same."
+        yield Finding("monitor.stakes", "not_assessed", message, remedy)
+
+
+def of_months_missing(rows: Sequence[Total]) -> Iterator[Finding]:
+    if missing := months_missing({row.period for row in rows}):
+        yield narrowing("monitor.periods", f"No totals were judged for {listed(missing)}.")
+
+
+def headline(findings: Sequence[Finding]) -> str:
     def names(side: str, verdict: Verdict) -> str:
         chosen = (x for x in findings if x.comes_from(f"monitor.{side}") and x.verdict == verdict)
         return listed((_in_a_sentence(x.evidence["series"]) for x in chosen), most=3)
@@ -211,14 +212,8 @@ def headline(findings: Sequence[Finding], series: Sequence[Series]) -> str:
         return " ".join(failed)
     if doubt := next((x for x in findings if x.verdict == "inconclusive"), None):
         return doubt.message
-    if not any(x.verdict == "pass" for x in findings):
-        return "These totals are too few to judge." if series else "No row could be judged."
-    words = "Nothing that was judged is outside its band."
-    if unjudged := names("too_little", "not_assessed"):
-        words += f" Paying too little was not judged for {unjudged}."
-    if any(x.id == "monitor.currency" for x in findings):
-        words += " Rows in other currencies were not judged."
-    return words
+    narrowed = [x.message for x in findings if x.verdict == "not_assessed"]
+    return " ".join(["Every return is inside its band.", *narrowed])
 
 
 def _in_a_sentence(name: str) -> str:

@@ -52,6 +52,10 @@ class Wagers:
         self._offered = cache(lambda wager: family_of(spec).offered_wager(analysis, wager))
         self._mixes = cache(Mixes)
 
+    def named(self, name: str) -> str:
+        """The id of the wager that a row calls so, or the name itself if there is none."""
+        return self._by_name.get(_plain(name), name)
+
     def offered(self, wager: str) -> OfferedWager:
         offered = self._offered(wager)
         assert offered, "the rows of an unsolved wager are set aside"
@@ -59,16 +63,15 @@ class Wagers:
 
     def sort(self, totals: Sequence[Total]) -> Sorted:
         found = Sorted()
-        wagers = {name: self._by_name.get(_plain(name)) for name in {x.wager for x in totals}}
-        apart = {x.period for x in totals if self.kinds.get(wagers[x.wager] or "") == "double"}
+        apart = {x.period for x in totals if self.kinds.get(x.wager) == "double"}
         for total in totals:
-            if (wager := wagers[total.wager]) is None:
+            if (wager := total.wager) not in self.kinds:
                 found.unknown.append(total)
             elif self._offered(wager) is None:
                 found.unsolved.append(total)
             elif entry := self._entry(total, wager, total.period in apart):
                 found.entries[wager].append(entry)
-                if entry.total is not total:
+                if entry.total.split != total.split:
                     found.loosened.append(total)
             else:
                 found.impossible.append(total)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from certification.account import narrowing
 from certification.findings import Finding, Verdict
 from certification.results.battery import JudgedTest
 from rng.battery.family import holm
@@ -54,8 +55,8 @@ def finding_for(test: JudgedTest, unit: str) -> Finding:
     name, verdict = test.id, test.verdict
     decisive = test.confirmation or test
     if verdict == "not_assessed":
-        message = f"{name} needs {test.needs:,} {unit}."
-    elif verdict == "inconclusive":
+        return narrowing(f"rng.{name}", f"{name} needs {test.needs:,} {unit}.")
+    if verdict == "inconclusive":
         message = f"{name} raised an alarm, and did not apply to the fresh sample."
     elif verdict == "not_applicable":
         why = "the walk has too few cycles" if unit == "bits" else f"it says nothing of such {unit}"

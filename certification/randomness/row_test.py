@@ -29,7 +29,7 @@ Done = draws.Tally | bits.Examined | OpeningTests
 
 
 def judge_rows(files: SampleFiles, layout: Layout, nist: bool, workers: Workers) -> SampleResult:
-    reader = DrawReader(files, layout, several=files.count > 1)
+    reader = DrawReader(files, layout, files.account, several=files.count > 1)
     form = reader.form
     streams, kept = BitStreams(files.count, nist, form.word_bits), _Kept(form)
 

@@ -3,13 +3,23 @@
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 
+from certification.account import Account
 from certification.identity import FileIdentity
 from certification.ingest.bit_samples import Encoding, encoding_of
 from certification.ingest.containers import refuse_a_container
 from certification.ingest.draw_layout import Layout
-from certification.ingest.source import Source, opened
+from certification.ingest.source import STANDARD_INPUT, Source, opened
 from certification.progress import Progress
 from specs.errors import InputError
+
+_SUFFIXES_OF_RAW_BITS = ("", ".bin", ".raw", ".bits", ".bytes", ".rand", ".random", ".rnd", ".rng")
+
+
+def _says_that_it_is_raw(path: Path, source: Source) -> bool:
+    """Any bytes look like bits, so only the way in which they were given can show that they are."""
+    name = Path(path.stem) if source.was_gzipped and path.suffix.lower() == ".gz" else path
+    is_a_pipe = path == STANDARD_INPUT or not path.is_file()
+    return is_a_pipe or name.suffix.lower() in _SUFFIXES_OF_RAW_BITS
 
 
 def check_named_once(paths: Sequence[Path]) -> None:
@@ -30,7 +40,7 @@ class SampleFiles:
                 "Those options do not go together: some are for bits, and some are not."
             )
         check_named_once(paths)
-        self.count = len(paths)
+        self.count, self.account = len(paths), Account("rng.row")
         self.names: list[str] = []
         self.encodings: list[Encoding | None] = []
         """Of the files that have been opened. None is a file of decks or draws."""
@@ -56,7 +66,7 @@ class SampleFiles:
         for path in paths:
             with opened(path) as source:
                 self.names.append(source.name)
-                self.encodings.append(self._encoding_of(source))
+                self.encodings.append(self._encoding_of(source, path))
                 if bool(self.encodings[-1]) != bool(self.encodings[0]):
                     raise InputError(
                         f"Of {self.names[0]} and {source.name}, only one holds bits. Files that are"
@@ -65,7 +75,7 @@ class SampleFiles:
                 yield source
                 self.identities.append(source.identity())
 
-    def _encoding_of(self, source: Source) -> Encoding | None:
+    def _encoding_of(self, source: Source, path: Path) -> Encoding | None:
         if not source.start():
             raise InputError(
                 f"{source.name} is empty. With no FILE or pipe, our own generator is tested."
@@ -73,6 +83,13 @@ class SampleFiles:
         if not self._layout.columns:
             refuse_a_container(source)
         if not self._said_rows and (encoding := self._encoding or encoding_of(source)):
+            is_asked_for = self._encoding or self._layout.format == "bits"
+            if encoding == "raw" and not (is_asked_for or _says_that_it_is_raw(path, source)):
+                raise InputError(
+                    f"{source.name} is not text, and its name does not say that it is raw bits. If"
+                    " it is packed, unpack it, since packing hides a defect. If its bytes are the"
+                    " generator's own, give --format bits (to certify: --rng-format bits)."
+                )
             return encoding
         if self._layout.format == "bits":
             raise InputError(

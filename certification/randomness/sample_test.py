@@ -1,25 +1,30 @@
 """`rng test`: the whole battery on one sample, a user's or our own."""
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
+from certification.account import Account
+from certification.findings import Finding
 from certification.ingest.bit_samples import Encoding
 from certification.ingest.draw_layout import Layout
 from certification.ingest.draw_samples import DrawReader
 from certification.progress import Progress, quietly
 from certification.randomness.bit_test import judge_bits
 from certification.randomness.confirmation import confirmed, two_stage_rule
-from certification.randomness.decision import ALPHA
+from certification.randomness.decision import ALPHA, p_in_words
 from certification.randomness.generated import CardSample, bit_results, card_tally
 from certification.randomness.row_test import judge_rows
 from certification.randomness.sample_files import SampleFiles
-from certification.randomness.summary import of_bits, of_rows, tell_of_limits
+from certification.randomness.summary import conclude, of_bits, of_rows
 from certification.results.battery import SampleResult
 from certification.workers import Workers
 from rng.battery.draws import sample as draws
 from rng.battery.result import Result
 from rng.keys import fresh_seed
+from specs.errors import InputError
+
+_DOUBTED_AT = 0.001
 
 
 def samples_among(paths: Sequence[Path], layout: Layout) -> list[list[Path]]:
@@ -27,7 +32,7 @@ def samples_among(paths: Sequence[Path], layout: Layout) -> list[list[Path]]:
     samples: dict[object, list[Path]] = {}
     for path in paths:
         with closing(SampleFiles([path], layout, None, quietly)) as files:
-            kind = None if files.encodings[0] else DrawReader(files, layout).kind
+            kind = None if files.encodings[0] else DrawReader(files, layout, files.account).kind
         samples.setdefault(kind, []).append(path)
     return list(samples.values())
 
@@ -41,14 +46,33 @@ def judge_files(
     progress: Progress = quietly,
 ) -> SampleResult:
     """They are one sample, in the order given."""
-    with closing(SampleFiles(paths, layout, encoding, progress)) as files:
-        if files.encodings[0]:
-            result = judge_bits(files, nist, workers)
-        else:
-            result = judge_rows(files, layout, nist, workers)
+
+    def tested(some: Sequence[Path]) -> tuple[SampleResult, SampleFiles]:
+        with closing(SampleFiles(some, layout, encoding, progress)) as files:
+            if files.encodings[0]:
+                return judge_bits(files, nist, workers), files
+            return judge_rows(files, layout, nist, workers), files
+
+    result, files = tested(paths)
+    if paths[1:] and all(finding.verdict != "fail" for finding in result.findings):
+        # A long fair file could hide a short faulty one. A pipe cannot be read twice.
+        for path in filter(Path.is_file, paths):
+            with suppress(InputError):  # A few lines may be too few to show their form.
+                result.findings += _if_it_fails(path.name, tested([path])[0], len(paths))
     result.file, result.files = files.identities[0], files.identities
-    tell_of_limits(result)
+    result.notes[:0] = files.account.notes()
+    conclude(result, files.account)
     return result
+
+
+def _if_it_fails(name: str, alone: SampleResult, files: int) -> Iterator[Finding]:
+    """The sample has spent its chance of a false alarm, so this is a doubt and no failure."""
+    ran = [test for test in alone.tests if test.adjusted_p_value is not None]
+    worst = min(ran, key=lambda test: test.adjusted_p_value or 0, default=None)
+    if worst and (p_value := worst.adjusted_p_value or 0) * files <= _DOUBTED_AT:
+        message = f"By itself, {name} fails {worst.id}: adjusted {p_in_words(p_value)}."
+        remedy = "Find out whether all the files are from one generator, and test that one alone."
+        yield Finding("rng.each_file", "inconclusive", message, remedy)
 
 
 def judge_our_generator(
@@ -83,5 +107,5 @@ def judge_our_generator(
     result.seed = used
     result.seed_chosen_by_user = seed is not None
     result.decision_rule = two_stage_rule(ALPHA)
-    tell_of_limits(result)
+    conclude(result, Account("rng.row"))
     return result

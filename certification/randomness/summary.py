@@ -6,7 +6,8 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from certification.findings import Finding, overall, scope
+from certification.account import Account, concluded
+from certification.findings import Finding
 from certification.randomness.decision import finding_for, rule
 from certification.randomness.missed import missed_in_bits, missed_in_rows
 from certification.randomness.proportions import nist_proportions
@@ -57,7 +58,6 @@ def add_words(result: SampleResult, tests: list[JudgedTest], form: Form, nist: b
     )
     result.tests += tests
     result.findings += [finding_for(test, "bits") for test in tests]
-    result.verdict, result.scope = overall(result.findings), scope(result.findings)
     _add_streams(result, length, nist)
 
 
@@ -71,8 +71,10 @@ def tell_of_stretch(result: SampleResult, test: str, where: str) -> None:
             result.notes.append(where)
 
 
-def tell_of_limits(result: SampleResult) -> None:
-    """What a pass on this kind of sample leaves open, at any size."""
+def conclude(result: SampleResult, account: Account) -> None:
+    """Gives it its verdict, and says what a pass on this kind of sample leaves open."""
+    judged = concluded(result.findings, account)
+    result.verdict, result.scope, result.findings = judged.verdict, judged.scope, judged.findings
     if result.verdict != "pass":
         return
     if result.format == "bits":
@@ -89,7 +91,7 @@ def _add_streams(result: SampleResult, length: int, nist: bool) -> None:
     if streams and left_over:
         result.notes.append(
             f"{counted(left_over, 'bit')} left over after {counted(streams, 'stream')} of"
-            f" {STREAM_BITS:,}, which the SP 800-22 tests did not use."
+            f" {STREAM_BITS:,}. SP 800-22 does not use those, so from 1,000 they are tested apart."
         )
     result.nist_compatible = nist
     result.streams = streams
@@ -119,9 +121,10 @@ def _in_words(unit: str, form: Form, low: int) -> str:
 def _result(
     tests: list[JudgedTest], findings: list[Finding], unit: str, size: int, read_as: str
 ) -> SampleResult:
+    """It has no verdict until it is concluded."""
     return SampleResult(
-        verdict=overall(findings),
-        scope=scope(findings),
+        verdict="inconclusive",
+        scope={},
         findings=findings,
         sample_size=size,
         decision_rule=rule(),

@@ -12,6 +12,8 @@ def money_rows(record: DisputedRecord) -> list[list[str]]:
         "Paid": record.paid_minor,
         "Difference": record.difference_minor,
     }
+    if record.void:
+        amounts["Had it not been voided, it would have paid"] = record.would_have_paid_minor
     money = record.currency.format
     return [[x, "cannot be told" if y is None else money(y)] for x, y in amounts.items()]
 
@@ -32,6 +34,9 @@ def _sentences(dispute: Dispute) -> Iterator[str]:
         way = "less" if difference < 0 else "more"
         yield f"The player was paid {record.currency.format(abs(difference))} {way} than was due."
     else:
-        yield "The player was paid what was due."
-        if dispute.findings:
-            yield "The record has other faults."
+        yield "The stakes were refunded." if record.void else "The player was paid what was due."
+    if record.would_have_paid_minor is not None:
+        would_have = record.currency.format(record.would_have_paid_minor)
+        yield f"Had the round not been voided, it would have paid {would_have}."
+    if difference == 0 and dispute.findings:
+        yield "The audit has another finding about it."

@@ -31,7 +31,8 @@ def summary_table(result: MonitorResult) -> Table:
 
 
 def span(result: MonitorResult) -> str:
-    return " to ".join(dict.fromkeys((result.periods[0], result.periods[-1])))
+    ends = dict.fromkeys([*result.periods[:1], *result.periods[-1:]])
+    return " to ".join(ends) or "no period judged"
 
 
 def shown_in_full(result: MonitorResult) -> Sequence[Series]:

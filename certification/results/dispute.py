@@ -26,6 +26,8 @@ class DisputedRecord(Struct, kw_only=True):
     difference_minor: int | None
     """What was paid, less what was due."""
     notes: list[str]
+    would_have_paid_minor: int | None = None
+    """Of a void whose cards and choices are all recorded, before any double."""
 
 
 class Dispute(Struct, kw_only=True):

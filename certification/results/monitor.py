@@ -41,7 +41,7 @@ class Series(Struct):
     """From the first period to each one."""
     worst_below: Stretch | None
     worst_above: Stretch | None
-    """The run of periods that is furthest outside its band."""
+    """The run of periods that is furthest outside its band, with any neighbours that are too."""
     detectable_rtp_loss: float | None
     detectable_rtp_gain: float
     """Lasting through all the periods, these would be caught at least nine times in ten."""
@@ -50,6 +50,8 @@ class Series(Struct):
     """The same, for the latest period alone."""
     narrowed_by: list[str]
     """The columns by which to split the totals for a narrower band."""
+    fall: tuple[Stretch, Stretch] | None = None
+    """The earlier periods and the later, if the later returned less by more than luck allows."""
 
     @property
     def has_failed(self) -> bool:

@@ -31,6 +31,11 @@ CORRECTED = {
     ("1.0", "cases specs/wild-five.json --out cases.csv"): {
         "values": {"blank_columns": ["dealer_discard", "paid"]}
     },
+    # It passed a return below the band of best play, which nobody had explained.
+    ("2.0", "monitor specs/three-card-poker.json totals.csv"): {
+        "exit_code": 3,
+        "values": {"verdict": "inconclusive", "periods": ["2026-01", "2026-02"]},
+    },
 }
 """Where a release's recorded answer was wrong, the right one."""
 

@@ -19,7 +19,7 @@ from certification.histories.settling import (
     only,
 )
 from certification.ingest.mapping import Mapping
-from certification.ingest.values import UnreadableError
+from certification.ingest.values import NotRecordedError
 from certification.wording import counted
 from game.card_source import StackedCards
 from game.cards import STANDARD_DECK, Cards, show_cards
@@ -162,9 +162,9 @@ class TableSettler(Settler):
             column, places = COLUMN_OF_HOLDER[holder], self._rules.places[holder]
             is_short = not needed.isdisjoint(places[len(cards) :])
             if is_short and not cards:
-                raise UnreadableError(f"{column}: it is blank")
+                raise NotRecordedError(f"{column}: it is blank")
             if is_short and folded:
-                raise UnreadableError(f"{column}: it lacks cards that a wager was settled on")
+                raise NotRecordedError(f"{column}: it lacks cards that a wager was settled on")
             if is_short or len(cards) > len(places):
                 expected = f"{counted(len(places), 'card')} in {column}"
                 raise FaultError("card", "deal.order", expected, show_cards(cards))

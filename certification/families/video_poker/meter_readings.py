@@ -116,9 +116,7 @@ def likeliest_order(rows: Rows, members: Flags, jackpot: JackpotRules) -> Orderi
 def orderings(rows: Rows, members: Flags) -> Iterator[Ordering]:
     ids, instants, settled = rows.ids, rows.columns.instant, rows.columns.settled
     in_the_file, by_id = np.flatnonzero(members), ids.order[members[ids.order]]
-    unplaced = ids.lines_lost + int(ids.missing.sum()) * (
-        ids.series_count > 1 and not ids.is_shared
-    )
+    unplaced = ids.rows_lost + int(ids.missing.sum()) * (ids.series_count > 1 and not ids.is_shared)
     if ids.is_numbered:
         yield Ordering(_readings(rows, by_id), ids.series_count == 1, unplaced)
     is_timed = instants[in_the_file] != NO_TIME

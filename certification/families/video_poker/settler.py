@@ -19,7 +19,7 @@ from certification.histories.settling import (
     only,
 )
 from certification.ingest.mapping import Mapping
-from certification.ingest.values import UnreadableError, unpacked
+from certification.ingest.values import NotRecordedError, UnreadableError, unpacked
 from certification.wording import counted
 from game.card_source import StackedCards
 from game.cards import HAND_SIZE, STANDARD_DECK, Cards, show_cards
@@ -102,7 +102,7 @@ class VideoPokerSettler(Settler):
         drawn = only(Drawn, steps[-1])
 
         at_stake_minor = [drawn.win_minor]
-        for pair in () if settled.void else recorded.doubles:
+        for pair in recorded.doubles:
             # A history shows only the card that was picked, so any others lie beside it.
             unseen = [card for card in STANDARD_DECK[:5] if card not in pair]
             cards = StackedCards([(*pair, *unseen[:3])])
@@ -127,7 +127,7 @@ class VideoPokerSettler(Settler):
         own.held, own.finals = recorded.held, recorded.finals
         own.lines = [self._places[hand.line] for hand in drawn.hands]
         own.meter_minor, own.win_minor = recorded.meter_minor, drawn.win_minor
-        own.doubles = () if settled.void else recorded.doubles
+        own.doubles = recorded.doubles
         own.at_stake_minor = at_stake_minor[:-1]
 
     def refusal_as_fault(self, refusal: RefusedError) -> tuple[str, str]:
@@ -145,10 +145,10 @@ class VideoPokerSettler(Settler):
         if self.is_a_hand(dealt := self.cards("dealt")):
             settled.dealt, settled.own.dealt = True, dealt
         held, finals = self._held(dealt), self._finals()
-        doubles = self._doubles() if self.has("doubles") else []
+        doubles = self._doubles() if self.has("doubles") and not settled.void else []
         win_minor = self.amount("win") if self.has("win") and not settled.void else None
         if not (dealt and finals):
-            raise UnreadableError(f"{'final' if dealt else 'dealt'}: it is blank")
+            raise NotRecordedError(f"{'final' if dealt else 'dealt'}: it is blank")
         is_held = set(held).__contains__
         draws = [tuple(filterfalse(is_held, final)) for final in finals]
         meter_minor = max(self._floor_minor, settled.meter_minor or 0)

@@ -14,7 +14,7 @@ from certification.histories.settling import (
     only,
 )
 from certification.ingest.mapping import Mapping
-from certification.ingest.values import UnreadableError
+from certification.ingest.values import NotRecordedError
 from certification.wording import counted
 from game.card_source import StackedCards
 from game.cards import HAND_SIZE, Card, Cards, deck_with, show_cards
@@ -123,7 +123,7 @@ class WildFiveSettler(Settler):
             ("community", community, 2, played or self._deal.wild_7_minor),
         ):
             if needed and not cards:
-                raise UnreadableError(f"{column}: it is blank")
+                raise NotRecordedError(f"{column}: it is blank")
             if cards and len(cards) != count:
                 raise FaultError(
                     "card", "deal.order", f"{counted(count, 'card')} in {column}", show_cards(cards)

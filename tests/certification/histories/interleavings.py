@@ -87,7 +87,7 @@ def verdict_on(listed, listing, players=True):
     )
     times = column("place") * SECOND
     is_numbered = listing != "timed"
-    ids = SimpleNamespace(order=np.arange(count), missing=zeros, repeats=zeros[:0], lines_lost=0)
+    ids = SimpleNamespace(order=np.arange(count), missing=zeros, repeats=zeros[:0], rows_lost=0)
     vars(ids).update(is_numbered=is_numbered, is_shared=False)
     ids.series_count = 1 if is_numbered else count
     rows = SimpleNamespace(

@@ -62,11 +62,11 @@ AWKWARD = {
         "Dez 2025;1.100.000;1.375.000,00;1.360.000,50\nJänner 2026;900.000;1.125.000;1.121.000\n"
         "Summe;3.000.000;3.750.000,00;3.725.000,50\n".encode("cp1252")
     ],
-    "other games and currencies, in merged cells": [
+    "other games, in merged cells": [
         "period,game,currency,rounds,staked,paid\n"
         "202511,Jacks or Better,USD,1000000,1250000,1244000\n,Starlight,USD,5,x,y\n"
         "202512,Starlight,USD,5,10,3\n,Jacks or Better,USD,1100000,1375000,1360000.5\n"
-        ",,SEK,1000,9000,12\n202601,jacks-or-better,USD,900000,1125000,1121000\n"
+        "202601,jacks-or-better,USD,900000,1125000,1121000\n"
     ],
     "files that overlap": [CLEAN.rpartition("2026-01")[0], CLEAN.replace("2025-11", "Nov 2025")],
     "sites, and their sum": [
@@ -82,6 +82,18 @@ AWKWARD = {
         .replace("-01,", "-01,,")
         + ",Jacks or Better,3000000,3750000.00,3725000.50\n"
     ],
+    "subtotals, and a total at the top": [
+        "period,rounds,staked,paid\nTotal,3000000,3750000,3725001\n"
+        "2025-11,1000000,1250000.00,1244000.00\n2025-12,1100000,1375000.00,1360000.50\n"
+        "2025 total,2100000,2625000,2604000.50\n2026-01,900000,1125000.00,1121000.00\n"
+        "YTD,900000,1125000.00,1121000.00\n"
+    ],
+    "titles with numbers in them, and a note of two lines": [
+        "Return report 7, page 1 of 1\nFrom,2025-11-01,To,2026-01-31\nLicence 039-R-319\n"
+        + CLEAN.replace("paid\n", "paid,note\n").replace(".50", '.50,"Down for 3 hours,\n2 times"')
+        + "Generated on 2026-02-02 09:00 by job 17\n"
+    ],
+    "a month with no play": [CLEAN + "2026-02,0,0,0\n"],
     "a workbook": [workbook()],
     "JSON": [
         json.dumps(
@@ -99,7 +111,7 @@ AWKWARD = {
 def test_an_export_reads_as_the_clean_file_does(monitor, kind):
     (clean,) = monitor(CLEAN).json["series"]
     run = monitor(*AWKWARD[kind])
-    assert run.code == 0, run.err
+    assert run.code == 0, run.err or run.json["findings"]
     (series,) = run.json["series"]
     assert run.json["periods"] == ["2025-11", "2025-12", "2026-01"]
     assert [x["paid_minor"] for x in series["periods"]] == [124400000, 136000050, 112100000]
@@ -113,10 +125,10 @@ def test_a_file_that_is_named_twice_counts_once(cardcert):
     assert series["running"][-1]["rounds"] == 3_000_000
 
 
-def test_a_missing_month_is_named(monitor):
-    assert monitor(CLEAN.replace("2026-01", "2026-02")).json["notes"] == [
-        "There are no totals for 2026-01."
-    ]
+def test_a_missing_month_narrows_the_pass(monitor):
+    run = monitor(CLEAN.replace("2026-01", "2026-02"))
+    assert (run.code, verdicts(run)["periods"]) == (0, "not_assessed")
+    assert "No totals were judged for 2026-01." in run.json["headline"]
 
 
 def test_a_mapping_that_the_message_suggests(monitor):
@@ -157,13 +169,35 @@ def test_periods_come_in_the_order_of_time(texts, labels):
 
 
 @pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("1244000.00", "n.k.", 2, "paid: 'n.k.'"),
+        ("1244000.00", "", 2, "paid: it is blank"),
+        ("1244000.00", "-5", 2, "paid: '-5' is negative"),
+        ("2025-12", "soon", 3, "period: 'soon' is no period"),
+        ("2025-12", "9999-12-31", 3, "period: '9999-12-31' is no period"),
+        ("1100000", "10.5", 3, "rounds: '10.5'"),
+        ("1100000,1375000.00,1360000.50", ",,", 3, "no figures"),
+        ("1100000,1375000.00,1360000.50", "1100000,0,0", 3, "No bets"),
+        ("2025-12", "Total", 3, "do not add up"),
+        ("2025-12", "", 3, "do not add up"),
+        ("2025-12", "Dec", 3, "no year"),
+    ],
+)
+def test_a_row_that_cannot_be_judged_is_named_and_the_rest_are_judged(
+    monitor, old, new, line, cause
+):
+    run = monitor(CLEAN.replace(old, new))
+    (left,) = (x for x in run.json["findings"] if x["verdict"] == "inconclusive")
+    assert (run.code, left["line"], cause in left["message"]) == (3, line, True)
+    assert len(run.json["series"][0]["periods"]) == 2
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (CLEAN.replace("1244000.00", "n.k."), "line 2, paid"),
-        (CLEAN.replace("1244000.00", ""), "line 2, paid: it is blank"),
-        (CLEAN.replace("1244000.00", "-5"), "line 2, paid: '-5' is negative"),
-        (CLEAN.replace("2025-12", "soon"), "line 3, period: 'soon' is no period"),
-        (CLEAN.replace("1100000", "10.5"), "line 3, rounds"),
+        ("period,rounds,staked,paid\n9999-12-31,9,9,9\n", "'9999-12-31' is no period"),
+        (CLEAN + "period,rounds,paid,staked\n2026-02,9,9,9\n", "line 5: another header"),
         ("period,rounds,staked,paid\n02/03/2026,9,9,9\n04/03/2026,9,9,9\n", "day or the month"),
         ("period,rounds,staked,paid\n", "no row of totals"),
         ("period,game,rounds,staked,paid\n2026-01,JoB 9/6,9,9,9\n", "--game"),
@@ -183,19 +217,63 @@ def months(rtp, more=""):
 @pytest.mark.parametrize(
     ("rtp", "expected", "code", "too_little", "too_much"),
     [
-        (0.95, None, 0, "not_assessed", "pass"),
+        (0.995, None, 0, "pass", "pass"),
+        (0.95, None, 3, "inconclusive", "pass"),
         (0.95, "95", 0, "pass", "pass"),
         (0.95, "98%", 1, "fail", "pass"),
         (0.99, "95", 3, "pass", "inconclusive"),
         (0.70, None, 3, "inconclusive", "pass"),
-        (1.01, None, 1, "not_assessed", "fail"),
+        (1.01, None, 1, "pass", "fail"),
     ],
 )
 def test_where_players_choose(monitor, rtp, expected, code, too_little, too_much):
     run = monitor(months(rtp, "0.25,5"), options=["--expected-rtp", expected] if expected else [])
     assert run.code == code
     assert verdicts(run) == {"too_little.base": too_little, "too_much.base": too_much}
-    assert ("was not judged" in run.json["headline"]) == (code == 0 and not expected)
+
+
+def test_a_fall_is_named_and_a_steady_shortfall_is_none(monitor):
+    header, *steady = months(0.97, "0.25,5").splitlines()
+    falling = [header, *steady[:3], *months(0.94, "0.25,5").splitlines()[4:], ""]
+    run = monitor("\n".join(falling))
+    assert (run.code, verdicts(run)["too_little.base"]) == (3, "inconclusive")
+    words = "it was 97.00% from 2026-01 to 2026-03, and 94.00% from 2026-04 to 2026-06"
+    assert words in run.json["headline"]
+    assert "fallen" not in monitor(months(0.94, "0.25,5")).json["headline"]
+
+
+def test_a_shortfall_takes_in_every_period_that_shows_it(monitor):
+    rtps = (0.97, 0.97, 0.90, 0.90, 0.90, 0.95)
+    rows = [months(rtp, "0.25,5").splitlines()[month] for month, rtp in enumerate(rtps, start=1)]
+    text = "\n".join(["period,rounds,staked,paid,stake,hands", *rows, ""])
+    worst = monitor(text, options=["--expected-rtp", "97"]).json["series"][0]["worst_below"]
+    assert (worst["first"], worst["last"]) == ("2026-03", "2026-06")
+
+
+def games(*names):
+    """CLEAN, with a name for each of its months, and then the same months of any further game."""
+    header, *rows = CLEAN.splitlines()
+    lines = [f"{name},{rows[at % 3]}" for at, name in enumerate(names)]
+    return "\n".join([f"game,{header}", *lines, ""])
+
+
+@pytest.mark.parametrize(
+    ("other", "code", "with_the_name"),
+    [
+        (["Jacks or Better", "Tens or Better"], 0, 0),
+        (["Jacks or Better", "Total Eclipse"], 0, 0),
+        (["Jacks or Better", "Jacks or Better (mobile)"], 3, 0),
+        (["Jacks or Better", "Jakcs or Better"], 3, 0),
+        (["JoB"], 3, 0),
+        (["#N/A"], 3, 3),
+    ],
+)
+def test_another_name_is_never_taken_for_the_game(monitor, other, code, with_the_name):
+    text = games("Jacks or Better", "jacks-or-better", *other)
+    run = monitor(text)
+    assert run.code == code
+    assert len(run.json["series"][0]["periods"]) == 2 + (other[0] == "Jacks or Better")
+    assert monitor(text, options=["--game", "Jacks or Better"]).code == with_the_name
 
 
 def test_a_share_is_not_taken_for_a_percentage(monitor):
@@ -230,9 +308,9 @@ def test_one_stake_that_pays_too_little_is_found_among_others(monitor):
 @pytest.mark.parametrize(
     ("row", "finding", "verdict"),
     [
-        ("2026-01,,20,25,10", "too_much.base", "not_assessed"),
+        ("2026-01,,20,25,10", "too_much.base", "inconclusive"),
         ("2026-01,insurance,20000,25000,24000", "wagers", "inconclusive"),
-        ("2026-01,,20000,€25000,€24000", "currency", "not_assessed"),
+        ("2026-01,,20000,€25000,€24000", "currency", "inconclusive"),
     ],
 )
 def test_what_shows_nothing_is_no_pass(monitor, row, finding, verdict):
@@ -281,10 +359,13 @@ OVERLAPS = {
         [UNLUCKY, pair_plus(("2026-01", 400_100, 0.961))],
         "inconclusive",
     ),
-    "two fair sites": ([pair_plus(JANUARY), pair_plus(("2026-01", 300_000, 0.975))], "pass"),
-    "two sites that pay short": (
-        [pair_plus(("2026-01", x, 0.9)) for x in (400_000, 300_000)],
-        "fail",
+    "one month twice in a file": (
+        [pair_plus(JANUARY, ("2026-01", 300_000, 0.975))],
+        "inconclusive",
+    ),
+    "a week and its days": (
+        [pair_plus(("2026-W02", 400_000, 0.977), ("2026-01-07", 60_000, 0.97))],
+        "inconclusive",
     ),
     "a last figure cut short": ([pair_plus(JANUARY, FEBRUARY)[:-3]], "inconclusive"),
     "a last figure that is whole": ([pair_plus(JANUARY, ("2026-02", 400_000, 0.01))], "fail"),
@@ -301,6 +382,27 @@ def test_no_verdict_rests_on_a_guess_about_the_rows(monitor, kind):
     run = monitor(*files, game="three-card-poker")
     assert run.json["verdict"] == verdict
     assert verdict != "inconclusive" or verdicts(run)["rows"] == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("same_period", "code", "rounds"),
+    [(None, 3, None), ("add", 0, 801_000), ("replace", 1, 401_000)],
+)
+def test_only_the_user_says_whether_two_files_add_up(monitor, same_period, code, rounds):
+    Path("map.json").write_text(json.dumps({"same_period": same_period}))
+    files = pair_plus(("2026-01", 400_000, 0.995)), pair_plus(("2026-01", 401_000, 0.945))
+    run = monitor(
+        *files, options=["--map", "map.json", "--out", "chart.pdf"], game="three-card-poker"
+    )
+    judged = [series["running"][-1]["rounds"] for series in run.json["series"]]
+    assert (run.code, judged) == (code, [rounds] if rounds else [])
+    assert same_period or '"same_period"' in run.json["findings"][0]["remedy"]
+
+
+def test_files_of_different_stakes_need_no_word_from_the_user(monitor):
+    at_ten = "period,wager,stake,rounds,staked,paid\n2026-01,pair_plus,10,400000,4000000,3907200\n"
+    run = monitor(pair_plus(JANUARY), at_ten, game="three-card-poker")
+    assert (run.code, run.json["series"][0]["running"][-1]["rounds"]) == (0, 800_000)
 
 
 def test_the_terminal_and_the_pdf(cardcert):

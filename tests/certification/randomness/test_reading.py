@@ -231,8 +231,17 @@ def test_titles_and_footers_are_passed_over_and_listed(cardcert, content, line):
         (DECKS + DECKS[:61], "", 3),
         (lines([range(1, 53)] * 200) + lines(balls(1_000, 52, 52)), "", 1),
         ("NaN\n" + lines(balls(2_000, 6, 1)) + "NaN\n4\n", "--range 1-6", 3),
+        ("#DIV/0!\n" + lines(balls(2_000, 6, 1)), "--range 1-6", 3),
+        (lines(LOTTERY, ",") + "late,late,late,late,30,31\n", AS_LOTTERY, 3),
+        ("Draw 1: 4 9 9 20 31 40\n" + lines(LOTTERY), AS_LOTTERY, 3),
+        (json.dumps(LOTTERY.tolist()) + "\n4 9 9 20 31 40\n[]", AS_LOTTERY, 3),
+        (lines(LOTTERY) + "3 9 11 20 31 3", AS_LOTTERY, 3),
+        (lines(LOTTERY) + "3 9 11 20 31 31", AS_LOTTERY, 1),
     ],
-    ids=["an error", "a short deck", "cut short", "never shuffled", "no number"],
+    ids=[
+        *("an error", "a short deck", "cut short", "never shuffled", "no number", "an error first"),
+        *("words last", "a label", "outside the lists", "cut in a number", "a whole last number"),
+    ],
 )
 def test_what_the_generator_may_have_written_is_not_passed_over(cardcert, content, options, code):
     assert run_on(cardcert, content, options=options).code == code

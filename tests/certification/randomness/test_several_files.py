@@ -54,6 +54,21 @@ def test_a_fair_file_does_not_hide_a_predictable_one_after_it(cardcert, as_words
     assert failed(run_on(cardcert, *files, options=options)) == ["lattice"]
 
 
+@pytest.mark.slow
+def test_a_fair_stream_does_not_hide_the_faulty_bits_left_over_after_it(cardcert):
+    biased = np.packbits(np.random.default_rng(0).random(400_000) < 0.51).tobytes()
+    assert failed(run_on(cardcert, fair_bytes(125_000) + biased)) == ["left_over_bits"]
+    assert run_on(cardcert, fair_bytes(175_000)).code == 0
+
+
+def test_a_long_fair_file_does_not_hide_a_short_faulty_one(cardcert):
+    fair, loaded = balls(60_000, 6, 1), balls(1_500, 6, 1, seed=1)
+    loaded[::10] = 6
+    assert run_on(cardcert, lines(loaded), options="--range 1-6").code == 1
+    run = run_on(cardcert, lines(fair), lines(loaded), options="--range 1-6 --json")
+    assert (run.code, run.json["findings"][-1]["message"][:18]) == (3, "By itself, b fails")
+
+
 def test_a_bad_deck_is_placed_in_its_file(cardcert):
     run = run_on(cardcert, lines(decks(9)), lines(decks(9, seed=1)).replace("As", "Ks", 1))
     assert (run.code, run.json["findings"][0]["message"][:10]) == (1, "b, line 1:")
