@@ -42,7 +42,8 @@ _COMPACT = re.compile(
     r"((?:19|20)[0-9]{2})-?([01][0-9])-?([0-3][0-9])"
     r"(?:[T _]?([0-9]{2})(?:([0-9]{2})([0-9]{2}))?Z?)?"
 )
-_COUNT = re.compile(r"([0-9]{5}|[0-9]{10}|[0-9]{13}|[0-9]{16})(?:[.,]([0-9]+))?")
+_COUNT = re.compile(r"([0-9]{5}|(?:1[0-9]|2[01])[0-9]{8}(?:[0-9]{3}){0,2})(?:[.,]([0-9]+))?")
+"""Unix time is taken only up to 2039, since 2603140900 is more likely 14 March 2026 at nine."""
 _TICKS = {5: DAY, 10: SECOND, 13: 1_000, 16: 1}
 """By its digits: a spreadsheet's days, or Unix time in seconds or their parts."""
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
