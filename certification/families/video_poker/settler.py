@@ -145,6 +145,8 @@ class VideoPokerSettler(Settler):
         if self.is_a_hand(dealt := self.cards("dealt")):
             settled.dealt, settled.own.dealt = True, dealt
         held, finals = self._held(dealt), self._finals()
+        if settled.void and finals and not held:  # A discard never comes back, so these were held.
+            held = tuple(card for card in dealt if all(card in final for final in finals))
         doubles = self._doubles() if self.has("doubles") and not settled.void else []
         win_minor = self.amount("win") if self.has("win") and not settled.void else None
         if not (dealt and finals):
