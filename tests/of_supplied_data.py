@@ -62,6 +62,7 @@ OF_FAIRNESS = (
     "history.voids.unplayed",
     "history.return",
     "history.periods",
+    "history.forced",
 )
 OF_THE_AMOUNT = (
     *("history.deal.enough", "history.draws.enough", "history.double.enough"),

@@ -1,5 +1,6 @@
 """What an audit asks across rounds, and which of a history's rounds can answer."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,14 @@ from certification.account import narrowing
 from certification.family import family_of
 from certification.findings import Finding
 from certification.histories.fairness.sequence import negligible
-from certification.histories.round_columns import UNNAMED, Coded, Flags, Integers, RoundColumns
+from certification.histories.round_columns import (
+    UNNAMED,
+    Coded,
+    Flags,
+    Integers,
+    Named,
+    RoundColumns,
+)
 from certification.ingest.remarks import ERROR_CELL
 from certification.maths.analysis import SolveOptions
 from certification.results.audit import ReturnInBand
@@ -22,6 +30,8 @@ from specs.model import Spec
 
 if TYPE_CHECKING:
     from certification.histories.fairness.dealing import AnyDealing
+
+_NO_NAME = re.compile(rf"{ERROR_CELL.pattern}|\W+|[0-9][.,][0-9]+E\+[0-9]+")
 
 LEAST_ROUNDS = 1_000
 A_SOUND_EXPORT = "Obtain an export that has every round whole, with its cards in the order dealt."
@@ -114,6 +124,11 @@ def fairness_of(
         sample = sample._replace(why_only_deals=why_only_deals, is_quick=not options.slow_solve)
         fairness = _of_a_sample(dealing, rounds, sample, asked, spec, jobs)
     fairness.findings.extend(rare_voids(dealing, rounds, usable, files, is_an_extract))
+    if forced := int((rounds.forced & ~rounds.void).sum()):
+        message = (
+            f"The cards of {counted(forced, 'round')}: the history says that they were forced."
+        )
+        fairness.findings.append(narrowing("history.forced", message))
     if unplayed := int((usable & rounds.void & ~rounds.played).sum()):
         message = (
             f"Whether {counted(unplayed, 'void')} would have won: too few of"
@@ -136,6 +151,10 @@ def _of_a_sample(
 
     if why_not := _why_players_cannot_be_used(rounds, sample.mask):
         rounds = replace(rounds, player=Coded(np.full(len(rounds), UNNAMED, np.int32), []))
+    elif 0 < (are_named := rounds.player.codes != UNNAMED)[sample.mask].mean() < 1:
+        # Rounds with no name are no one player's, but a cheat could hide among them.
+        named = {"the player": Coded(are_named.astype(np.int32), ["not named", "named"])}
+        rounds = replace(rounds, by=Named(rounds.by.columns | named))
     judge_in = partial(judge, dealing, rounds, sample, asked, spec.currency.format, jobs)
     fairness = judged_in_order(judge_in, dealing, rounds, sample.rows)
     if why_not:
@@ -153,9 +172,9 @@ def _why_players_cannot_be_used(rounds: RoundColumns[Any], tested: Flags) -> str
     # If the player was joined in from a table of payouts, a name reveals the result.
     if named.any() and not named.all() and paid[named].all():
         return "only rounds that paid name their player"
-    errors = [code for code, name in enumerate(names) if ERROR_CELL.fullmatch(name)]
+    errors = [code for code, name in enumerate(names) if _NO_NAME.fullmatch(name)]
     if not negligible(lost := int(np.isin(codes, errors).sum()), len(codes)):
-        return f"in {counted(lost, 'round')} it is an error cell"
+        return f"in {counted(lost, 'round')} it is masked, rounded or an error cell"
     return ""
 
 

@@ -73,3 +73,10 @@ def a_dealt_royal_that_is_voided():
 @planted("history.columns", verdict="not_assessed")
 def an_export_with_no_players():
     return audit_findings("jacks-or-better", without(honest("jacks-or-better"), "player"))
+
+
+@planted("history.forced", verdict="not_assessed")
+def rounds_that_the_export_calls_forced():
+    rows = [row | {"forced": "yes"} for row in honest("jacks-or-better", 30)]
+    others = [row | {"forced": "no"} for row in honest("jacks-or-better")[30:]]
+    return audit_findings("jacks-or-better", rows + others)

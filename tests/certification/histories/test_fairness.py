@@ -1,14 +1,20 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy.stats import binom
 
+from certification.families.table.bulk_supplier import TableBulk
+from certification.findings import Finding, overall
 from certification.histories.audit import Options
 from certification.histories.fairness.band import JUMPS, Band, file_variance
+from certification.selftest.bulk import Crowd
 from certification.selftest.planted import audited, every_planted, try_planted
 from certification.selftest.supplier import Supplier
 from certification.workers import Workers
 from game.cards import parse_cards, show_cards
 from rng.battery.tails import binomial_at_least
+from tests.certification.histories import exports
 from tests.certification.histories.support import honest, written
 from tests.support import spec
 
@@ -21,6 +27,25 @@ def test_each_planted_fault_is_caught_by_its_own_check(name, request):
         request.getfixturevalue("showdowns")
     finding = try_planted(("tests", name))
     assert finding.verdict == "pass", finding.message
+
+
+@pytest.mark.parametrize(
+    "name", ["jacks-or-better", "deuces-wild", "wild-five", "three-card-poker", "casino-holdem"]
+)
+def test_honest_short_histories_with_many_voids_are_seldom_doubted(name, showdowns):
+    crowd = Crowd(voids=0.02)
+    if spec(name).family == "table":
+        rounds = TableBulk(spec(name), "short", crowd=crowd).rounds(60_000)
+    else:
+        rounds = exports.dealt(name, 60_000, "short", crowd=crowd)
+    paid = Finding("history.rounds", "pass", "")
+    ends = np.cumsum([0, *[30, 150, 720] * 66])
+    verdicts = [
+        overall([paid, *exports.judged(name, rounds[a:b]).findings]) for a, b in pairwise(ends)
+    ]
+    # At 2 failures and 10 doubts in 1,000, chance gives more than these under once in 100.
+    assert verdicts.count("fail") <= 2
+    assert verdicts.count("inconclusive") <= 6
 
 
 def audit_an_honest_supplier(shard):
