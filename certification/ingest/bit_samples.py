@@ -1,6 +1,7 @@
 """Bits from a file: raw bytes, one bit a byte, text of 0 and 1, hex or base64."""
 
 import base64
+import io
 import re
 from collections.abc import Iterator
 from typing import Literal
@@ -80,6 +81,13 @@ def bits_of(source: Source, encoding: Encoding) -> Iterator[Array]:
             if encoding == "hex":
                 digits = np.unpackbits(digits[:, None], axis=1)[:, 4:].ravel()
             yield digits
+
+
+def first_bytes(source: Source, encoding: Encoding) -> bytes:
+    """What the start of a text spells, without reading on."""
+    text = (source.preview() or "")[:_BLOCK].encode()
+    pieces = bits_of(Source(io.BytesIO(text), source.name, None, None), encoding)
+    return np.packbits(np.concatenate([np.zeros(0, np.uint8), *pieces])).tobytes()
 
 
 def _unpacked_bits(source: Source) -> Iterator[Array]:

@@ -6,7 +6,7 @@ These are refused even from a pipe, or under a name that says that they are raw.
 
 import re
 
-from certification.ingest.source import Source, is_deflated, is_gzip
+from certification.ingest.source import is_deflated, is_gzip
 from specs.errors import InputError
 
 _SURELY_NO_ACCIDENT = 512
@@ -33,12 +33,11 @@ _MARKS = (
 )
 
 
-def refuse_a_container(source: Source) -> None:
-    start = source.start()
+def refuse_a_container(name: str, start: bytes) -> None:
     if is_gzip(start):
-        raise InputError(f"{source.name} was gzipped twice. {_UNPACK}")
+        raise InputError(f"{name} is gzipped twice, or gzipped and then spelt out. {_UNPACK}")
     if len(start) > _SURELY_NO_ACCIDENT and is_deflated(start):
-        raise InputError(f"{source.name} is a zlib file, and not a generator's output. {_UNPACK}")
+        raise InputError(f"{name} is a zlib file, and not a generator's output. {_UNPACK}")
     for mark, kind, advice in _MARKS:
         if re.match(mark, start, re.DOTALL):
-            raise InputError(f"{source.name} is {kind}, and not a generator's output. {advice}")
+            raise InputError(f"{name} is {kind}, and not a generator's output. {advice}")

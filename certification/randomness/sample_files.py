@@ -5,7 +5,7 @@ from pathlib import Path
 
 from certification.account import Account
 from certification.identity import FileIdentity
-from certification.ingest.bit_samples import Encoding, encoding_of
+from certification.ingest.bit_samples import Encoding, encoding_of, first_bytes
 from certification.ingest.containers import refuse_a_container
 from certification.ingest.draw_layout import Layout
 from certification.ingest.source import STANDARD_INPUT, Source, opened
@@ -81,7 +81,7 @@ class SampleFiles:
                 f"{source.name} is empty. With no FILE or pipe, our own generator is tested."
             )
         if not self._layout.columns:
-            refuse_a_container(source)
+            refuse_a_container(source.name, source.start())
         if not self._said_rows and (encoding := self._encoding or encoding_of(source)):
             is_asked_for = self._encoding or self._layout.format == "bits"
             if encoding == "raw" and not (is_asked_for or _says_that_it_is_raw(path, source)):
@@ -90,6 +90,8 @@ class SampleFiles:
                     " it is packed, unpack it, since packing hides a defect. If its bytes are the"
                     " generator's own, give --format bits (to certify: --rng-format bits)."
                 )
+            if encoding in ("binary", "hex", "base64"):
+                refuse_a_container(source.name, first_bytes(source, encoding))
             return encoding
         if self._layout.format == "bits":
             raise InputError(
