@@ -121,7 +121,8 @@ def settle_batch(job: Job) -> Batch:
         (job.mapping, row) for row, each in zip(rows, checked, strict=True) if each.faults
     ]
     faults = list(_faults(places.tolist(), checked))
-    return Batch(Origins.of(cells), times, settled, faults, mismatched[:MISMATCHES_KEPT], by_engine)
+    origins = Origins.of(cells, settled.readable)
+    return Batch(origins, times, settled, faults, mismatched[:MISMATCHES_KEPT], by_engine)
 
 
 def _faults(places: list[int], checked: list[CheckedRow]) -> Iterator[tuple[int, Fault]]:

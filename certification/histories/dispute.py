@@ -16,7 +16,7 @@ from certification.identity import FileIdentity
 from certification.ingest.cell_batch import texts_of
 from certification.ingest.columns import BY, DOUBT, EXPORTED_BY, OUR_MARK, PARTS, UNITS
 from certification.ingest.currencies import Currencies
-from certification.ingest.rows import CUT
+from certification.ingest.rows import READERS_OWN, SHIFTED
 from certification.ingest.values import Reader, UnreadableError, unpacked
 from certification.results.dispute import Dispute, DisputedRecord
 from certification.results.logs import Amount, CardRow, RecalledStep
@@ -67,7 +67,7 @@ def dispute(spec: Spec, sources: Sequence[SourceRow], findings: Iterable[Finding
 
 def _record(spec: Spec, source: SourceRow) -> DisputedRecord:
     settled, cells = RowSettler(spec, source.mapping).settle(source.row), source.row.cells
-    if source.row.problem:  # Its cells may have shifted, and an unread one must never be shown.
+    if source.row.problem or settled.unreadable == SHIFTED:  # An unread cell is never shown.
         cells = {"round_id": cells["round_id"]}
     currency = spec.currency
     if settled.currency:
@@ -84,7 +84,7 @@ def _record(spec: Spec, source: SourceRow) -> DisputedRecord:
         cells={
             column.removeprefix(BY): text.replace(PARTS, " + ")
             for column, text in cells.items()
-            if column not in (CUT, DOUBT, UNITS)
+            if column not in (*READERS_OWN, DOUBT, UNITS)
         },
         void=settled.void,
         currency=currency,

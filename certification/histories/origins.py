@@ -9,11 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from certification.histories.round_columns import Coded, Columnar, Integers, Labels, Named
+from certification.histories.round_columns import Coded, Columnar, Flags, Integers, Labels, Named
 from certification.ingest.cell_batch import (
     CellBatch,
     Texts,
-    are_filled,
     flags,
     lengths_of,
     repeated,
@@ -48,14 +47,14 @@ class Origins(Columnar):
     by: Named
 
     @classmethod
-    def of(cls, cells: CellBatch) -> Origins:
+    def of(cls, cells: CellBatch, readable: Flags) -> Origins:
         ids = trimmed(cells.columns["round_id"])
         are_plain = len(ids) and not pc.ascii_is_decimal(ids).false_count
         if are_plain and lengths_of(ids).max() <= _MAX_DIGITS:
             series, numbers = repeated(NUMBER, len(ids)), ids.cast(pa.int64()).to_numpy()
         else:
             # The cells of a damaged row may have shifted, and an unread one must never be shown.
-            is_foreign = are_filled(cells.problems) & ~flags(pc.match_substring_regex(ids, _AN_ID))
+            is_foreign = ~readable & ~flags(pc.match_substring_regex(ids, _AN_ID))
             ids = plain_ids(where(is_foreign, "", ids))
             series, numbers = _divided(ids)
         by = {x.removeprefix(BY): texts for x, texts in cells.columns.items() if x.startswith(BY)}

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from certification.histories.exercised import OF_A_VOID
 from certification.ingest.columns import BALANCES, BY, DOUBT, FORCED, METER, PARTS
 from certification.ingest.mapping import Mapping
-from certification.ingest.rows import CUT, Row
+from certification.ingest.rows import CUT, SHIFTED, Row
 from certification.ingest.values import NOTHING, NotRecordedError, Reader, UnreadableError
 from game.card_source import CardSource
 from game.cards import HAND_SIZE, Cards, deck_with
@@ -143,7 +143,8 @@ class Settler(ABC):
                     "the file may end in the middle of it. If it is whole, end it with a line break"
                 )
         except UnreadableError as error:
-            return CheckedRow(unreadable=str(error), void=settled.void, forced=settled.forced)
+            why = row.problem or self.cells.get(SHIFTED) or str(error)
+            return CheckedRow(unreadable=why, void=settled.void, forced=settled.forced)
         if not self.has_limits:
             settled.exercised = set()
         return settled

@@ -38,7 +38,7 @@ class Currencies:
             if taken.isdisjoint(self._codes_meant_by(name)):
                 example = json.dumps({"currency": self.shown_by((name,)).code}, ensure_ascii=False)
                 raise InputError(
-                    f"{table.name} names {name!r} {where}, but its rows do not say that they are in"
+                    f"{table.path} names {name!r} {where}, but its rows do not say that they are in"
                     f" that currency. {mapping.asking_for('constants')}, such as {example}, or name"
                     ' the column under "columns".'
                 )

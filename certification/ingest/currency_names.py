@@ -47,9 +47,14 @@ _LABEL = r"(?:currency|währung|waehrung|devise|moneda|moeda|valuta|(?<![a-z])(?
 _LABEL += r"[\W_]?(?:code|name|id|iso|symbol|type)?"
 _ENDS_IN_A_LABEL = re.compile(rf"{_LABEL}\W*$", re.IGNORECASE)
 _AFTER_A_LABEL = re.compile(
-    rf"(?:{_LABEL}\"?\s{{0,9}}[:=,;\t][\s\"]{{0,9}}|(?:amounts|values|figures)(?: \w+)? in )"
-    r"(?!cents|pence|minor|major|whole|units)([^\t,;.\"()]{1,30})",
-    re.IGNORECASE,
+    rf"{_LABEL}\"?\s{{0,9}}[:=,;\t][\s\"]{{0,9}}([^\t,;.\"()]{{1,30}})", re.IGNORECASE
+)
+_CODE = r"m?[A-Z]{2,5}"
+_HINT = r"(?i:currenc|token|asset|coin|crypto)"
+"""After such a word, capitals are a token's code. Anything else might be a session's token."""
+_CODE_AFTER_A_HINT = re.compile(rf"{_HINT}\w*(?: is)?\W{{1,3}}({_CODE})\b")
+_UNIT_OF_THE_AMOUNTS = re.compile(
+    r"(?:amounts|values|figures|sums|denominated)(?:(?: \w+)? in|:) (\w+ coins|\w+)", re.IGNORECASE
 )
 _IN_A_HEADER = re.compile(r" ?[(\[] ?(?:in )?([^\s()\[\]]{1,5}) ?[)\]]|[ _]([^\s_]{1,5})$")
 
@@ -87,7 +92,10 @@ def gives_a_currency(header: str, cells: Iterable[str]) -> bool:
     """By its header, as `Player CCY` and `bet.currency` do, or because it holds nothing else."""
     words = set(" ".join(cells).split())
     if not _ENDS_IN_A_LABEL.search(header):
-        return bool(words) and all(map(is_a_currency, words))
+        known = {word for word in words if is_a_currency(word) or _known_in(f"in {word}")}
+        if re.search(_HINT, header):
+            known |= {x for x in words if re.fullmatch(_CODE, x) or x.lower() in _codes_by_name()}
+        return bool(known) and 2 * len(known) >= len(words)
     # Numbers are sums in some currency, unless there is only one, which is the currency's own.
     numbers = [word for word in words if re.search("[0-9]", word)]
     return not numbers or (len(words) == 1 and bool(re.fullmatch("[1-9][0-9]{0,2}", numbers[0])))
@@ -97,19 +105,33 @@ def currencies_in(text: str) -> list[str]:
     """All that a title or a note names, as in `Currency: GC`, `Sums in euros` or `EUR export`."""
     named = _known_in(text)
     for phrase in _AFTER_A_LABEL.findall(text):
-        if not _known_in(f"in {phrase}"):
-            named += phrase.split()[:1]
-        named += _known_in(f"in {phrase}")
-    return named
+        named += _known_in(f"in {phrase}") or phrase.split()[:1]
+    if named:
+        return named
+    # In a text that is all in capitals, they are no sign of a code.
+    codes = [] if text.isupper() else _CODE_AFTER_A_HINT.findall(text)
+    for unit in _UNIT_OF_THE_AMOUNTS.findall(text):
+        is_a_code = re.fullmatch(_CODE, unit) and not text.isupper()
+        is_a_name = unit.lower() in _codes_by_name() or unit.upper() in _OTHER_NAMES
+        if is_a_code or is_a_name or is_a_currency(unit) or " " in unit:
+            codes.append(unit)
+    return codes
+
+
+def currencies_in_a_header(header: str) -> list[str]:
+    """In any case and place, as in `EUR Paid`, `paidEur` or `stake_euros`."""
+    words = re.findall("[A-Z]{2,}(?![a-z])|[A-Za-z][a-z]+", header)
+    named = [x for x in words if is_a_currency(x) or x.lower() == "euro"]
+    return named + currencies_in(header.replace("_", " "))
 
 
 def _known_in(text: str) -> list[str]:
-    marks = re.findall(rf"(?<![A-Za-z])(?:{_SYMBOL}|m?[A-Z]{{3,4}}(?![A-Za-z]))", text)
+    marks = re.findall(rf"(?<![A-Za-z])(?:{_SYMBOL}|(?:zł|Kč|m?[A-Z]{{3,4}})(?![A-Za-z]))", text)
     named = list(filter(is_a_currency, marks))
     words = re.findall(r"[^\W\d_]+", text.lower())
     for at, word in enumerate(words):
-        # One word, such as euro or real, may be a part of anybody's name, unless it follows "in".
-        is_a_unit = words[at - 1 : at] == ["in"] and (word.endswith("s") or word in ("euro", "yen"))
+        # In the singular, a word such as euro or real may be a part of anybody's name.
+        is_a_unit = word.endswith("s") or (words[at - 1 : at] == ["in"] and word in ("euro", "yen"))
         phrases = [" ".join(words[at : at + length]) for length in (3, 2) if words[at + 1 :]]
         named += [x for x in phrases + [word] * is_a_unit if x in _codes_by_name()][:1]
     return named

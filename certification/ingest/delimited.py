@@ -18,7 +18,7 @@ from certification.ingest.cell_batch import (
 )
 from certification.ingest.grid import Header
 from certification.ingest.records import NO_LINES, Block, RecordReader, Records
-from certification.ingest.rows import CUT, MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, Wanted
+from certification.ingest.rows import CUT, MAX_FIELD_LENGTH, MAX_TITLE_ROWS, SHIFTED, Row, Wanted
 from certification.ingest.source import Source
 from certification.ingest.table import Table
 
@@ -70,6 +70,8 @@ def delimited_batches(source: Source, preview: str, table: Table) -> Iterator[Ce
             if line == reader.unended_line:
                 above = last_cells[:-1] if len(cells) == width else []
                 row = _unended(row, header.column_at(len(cells) - 1), above)
+            if len(cells) != width:
+                row = Row(line, row.cells | {SHIFTED: SHIFTED}, row.problem)
             rows.append(row)
         columns = {column: records.columns[at] for column, at in header.places.items()}
         batch = CellBatch.at(records.lines, columns)
@@ -91,6 +93,8 @@ def _are_odd(records: Records, header: Header) -> Flags:
     is_odd = ~are_filled(first) | flags(pc.is_in(first, texts_of(header.cells)))
     for surplus in records.columns[len(header.cells) :]:
         is_odd |= are_filled(surplus)
+    if len(unnamed := [x for x in header.unnamed if x < len(records.columns)]) > 2:
+        is_odd |= sum(are_filled(records.columns[at]) for at in unnamed) > 2
     for column in records.columns:
         is_odd |= lengths_of(column) > MAX_FIELD_LENGTH
     if records.long_lines:

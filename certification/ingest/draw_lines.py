@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby
+from pathlib import Path
 from typing import NamedTuple
 
-from certification.account import Account
+from certification.account import Account, Place
 from certification.ingest.draw_layout import Layout, Values
-from certification.ingest.remarks import could_hold_data, has_a_value
+from certification.ingest.remarks import could_hold_data, has_a_value, is_a_remark, is_blank
 from certification.ingest.rows import CUT, MAX_TITLE_ROWS, Wanted
 from certification.ingest.source import Source
 from certification.ingest.tables import plain_name, rows_in, tables_in
@@ -27,6 +28,10 @@ _INTEGER = re.compile(r"[-+]?[0-9]{1,20}(\.0+)?")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.]*")
 _CARD = re.compile(r"(?:10|[2-9tjqka])[cdhs♣♦♥♠]|jk", re.IGNORECASE)
 _BETWEEN_NUMBERS = re.compile(r"(?<=[0-9])[-/](?=[0-9])")
+_DASHED_DRAW = re.compile(r"[0-9]+(?:[-/][0-9]+){2,}")
+_DATE = re.compile(
+    r"\b(?:20[0-9]{2}[-/][0-9]{2}[-/][0-9]{2}|[0-9]{1,2}[-/][0-9]{1,2}[-/]20[0-9]{2})"
+)
 _COMMENT_OR_LABEL = re.compile(r"[\s\"]*(#|//|[^\W\d][\w ]{2,40}[:=])")
 _LIST_OF_LISTS = re.compile(r"\s*\[\s*\[")
 _INNER_LIST = re.compile(r"\[([^\[\]]*)\]")
@@ -41,6 +46,7 @@ class Line(NamedTuple):
     """Whether the problem may well be the file's, and not the generator's."""
     is_unended: bool = False
     """Whether it ends the file with no line break, so that its last number may lack digits."""
+    is_last: bool = False
 
 
 class _Text(NamedTuple):
@@ -61,6 +67,10 @@ def _is_mostly_cards(text: str) -> bool:
 def _is_mostly_numbers(text: str) -> bool:
     words = _words(text)
     return 2 * sum(bool(_NUMBER.fullmatch(word)) for word in words) > len(words)
+
+
+def _shape(text: str) -> str:
+    return re.sub("[0-9]+", "0", text.strip())
 
 
 def _is_a_legend(text: str) -> bool:
@@ -100,7 +110,7 @@ class DrawFile:
 
     def lines(self) -> Iterator[Line]:
         """Once they have all been read, `notes` lists those that were passed over."""
-        length = 0
+        length, last = 0, None
         for each, line in self._between_titles_and_footers():
             if not line.problem and len(line.values) != self.width:
                 problem = f"It has {counted(len(line.values), 'value')}, not {self.width}."
@@ -110,11 +120,24 @@ class DrawFile:
             if not each.text.endswith("\n"):
                 is_cut_short = bool(line.problem) and len(each.text) < length
                 line = line._replace(excused=line.excused or is_cut_short, is_unended=True)
-            length = len(each.text.rstrip())
-            yield line
+            if last:
+                yield last
+            length, last = len(each.text.rstrip()), line
+        if last:
+            yield last._replace(is_last=True)
+        self._leave_runs_of_like_lines()
         if self._passed_over:
             quoted = (f"line {x.number:,} ({_brief(x.text)!r})" for x in sorted(self._passed_over))
             self.notes.append(f"Passed over {listed(quoted, most=8)}.")
+
+    def _leave_runs_of_like_lines(self) -> None:
+        """One line such as "spin 17" may be a title. Several in a row are draws with a label."""
+        for shape, alike in groupby(sorted(self._passed_over), lambda x: _shape(x.text)):
+            run = list(alike)
+            if "0" in shape and run[2:] and run[-1].number - run[0].number < len(run):
+                place = Place(Path(self.name).name, run[0].number)
+                cause, remedy = "Some lines seem to be draws with a label.", "Take the labels off."
+                self._account.leave_unjudged(place, cause, remedy, len(run))
 
     def _between_titles_and_footers(self) -> Iterator[tuple[_Text, Line]]:
         """A remark with rows on both sides is neither, unless it repeats a title."""
@@ -141,19 +164,25 @@ class DrawFile:
                 yield each, line
         self._passed_over += remarks
 
-    def _is_a_remark(self, text: str) -> bool:
+    def _is_a_remark(self, text: str, may_be_a_legend: bool = False) -> bool:
         """A deck with a bad card in it is none, and nor is a draw that opens with an error."""
-        fields = re.split("[,;|\t]", text)
-        is_laid_out_as_a_draw = len(fields) == self.width > 2 and has_a_value(fields)
-        if (is_laid_out_as_a_draw or could_hold_data([text], least=1)) and not _is_a_legend(text):
+        fields = [field.strip() for field in re.split("[,;|\t]", text)]
+        has_every_field = len(fields) == self.width > 2 and not any(map(is_blank, fields))
+        is_a_draw = has_every_field and (has_a_value(fields) or len(set(fields)) == 1)
+        text = _DASHED_DRAW.sub(lambda draw: " ".join(_words(draw[0])), _DATE.sub("", text))
+        is_a_draw |= could_hold_data([text], least=1) or "\0" in text
+        if is_a_draw and not (may_be_a_legend and _is_a_legend(text)):
             return False
-        if _COMMENT_OR_LABEL.match(text):
+        if _COMMENT_OR_LABEL.match(text) or (self.width > 2 and is_a_remark([text])):
             return True
         return not (_is_mostly_cards if self.named else _is_mostly_numbers)(text)
 
     def _is_a_title(self, text: str, line: Line) -> bool:
         if line.problem:
-            return self._is_a_remark(text) and len(self._passed_over) < MAX_TITLE_ROWS
+            return (
+                self._is_a_remark(text, may_be_a_legend=True)
+                and len(self._passed_over) < MAX_TITLE_ROWS
+            )
         if self._numbered_header_seen:
             return False
         # A header may number its columns. Where a draw could easily look so, it is taken for one.

@@ -23,6 +23,8 @@ from rng.battery.tails import Array
 from specs.errors import InputError
 
 MAX_FAULTS = 100
+_A_TOTAL = 2
+"""A number this many times the highest is no slip in scaling."""
 
 
 class DrawBatch(NamedTuple):
@@ -100,11 +102,8 @@ class DrawReader:
                 is_a_deck = self.format == "decks" and not line.excused
                 self._fault(file, line, line.problem, "fail" if is_a_deck else "inconclusive")
             elif impossible := self._why_impossible(line.values):
-                if self._a_cut_could_explain(line):
-                    cut = "The file may end inside a number. If it is whole, add a line break."
-                    self._fault(file, line, cut, "inconclusive")
-                else:
-                    self._fault(file, line, impossible, "fail")
+                excuse = self._excuse_for(line)
+                self._fault(file, line, excuse or impossible, "inconclusive" if excuse else "fail")
             else:
                 rows.append(line.values)
                 files.append(file)
@@ -119,11 +118,17 @@ class DrawReader:
                 f"{counted(self._faulty_rows, 'faulty line')} took no part in the tests."
             )
 
-    def _a_cut_could_explain(self, line: Line) -> bool:
-        *others, last = line.values
-        could_be_longer = 10 * last < self.low + self.form.size and not self._files[0].named
+    def _excuse_for(self, line: Line) -> str:
+        """Why a file's last line, though no possible draw, may be no fault of the generator's."""
+        if not line.is_last or self._files[0].named:
+            return ""
+        (*others, last), high = line.values, self.low + self.form.size - 1
+        if min(line.values) > _A_TOTAL * high:
+            return "It may be a total or a count, and no draw. If so, delete it."
         is_the_only_fault = not (others and self._why_impossible(others))
-        return line.is_unended and could_be_longer and is_the_only_fault
+        if line.is_unended and 10 * last <= high and is_the_only_fault:
+            return "The file may end inside a number. If it is whole, add a line break."
+        return ""
 
     def _why_impossible(self, row: Values) -> str:
         low, high = self.low, self.low + self.form.size - 1

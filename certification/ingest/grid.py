@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from certification.ingest.remarks import is_a_remark, rows_taken_in
+from certification.ingest.currency_names import currencies_in
+from certification.ingest.remarks import could_hold_data, is_a_remark, rows_taken_in
 from certification.ingest.rows import MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, Wanted, field_too_long
 from certification.ingest.table import Table
 from certification.wording import counted
@@ -29,11 +30,12 @@ class Header:
             header: [cells[at] for cells in below if at < len(cells)]
             for at, header in enumerate(self.cells)
         }
-        columns = table.columns(self.cells, samples)
+        columns = table.columns(self.cells, samples, line=self.line)
         while len(columns) > 1 and not self.cells[len(columns) - 1].strip():
             columns.pop()
         self.places = {column: at for at, column in enumerate(columns) if column}
         self.width, self.needed = len(columns), max(self.places.values()) + 1
+        self.unnamed = [at for at, header in enumerate(self.cells) if not header.strip()]
         self._has_an_open_quote(self.line, self.cells)
 
     def row(self, line: int, cells: list[str]) -> Row | None:
@@ -41,17 +43,22 @@ class Header:
         if not _filled(cells):
             return None
         if max(map(len, cells)) > MAX_FIELD_LENGTH:
-            raise field_too_long(self._table.name, line)
+            raise field_too_long(self._table.path, line)
         if self._has_an_open_quote(line, cells) or self._is_a_header(line, cells):
             return None
         read = {column: cells[at] if at < len(cells) else "" for column, at in self.places.items()}
-        # A note need not fit the table. Whoever takes the rows tells it from a heading or a total.
-        if self._is_a_misfit(cells) and not is_a_remark(cells):
-            fields = counted(len(cells), "field")
-            return Row(line, read, f"it has {fields}, and the header has {self.width}")
+        if self._is_a_misfit(cells):
+            if not is_a_remark(cells):
+                fields = counted(len(cells), "field")
+                return Row(line, read, f"it has {fields}, and the header has {self.width}")
+            # A note need not fit the table, and a heading is for whoever takes the rows.
+            self._table.notice(currencies_in("\t".join(cells)), f"on line {line}")
         if not _filled(read.values()):
             self._table.set_aside(line, cells, "with nothing in the columns that are read")
             return None
+        beside = [cells[at] for at in self.unnamed if at < len(cells)]
+        if any(beside) and could_hold_data(beside, least=3):
+            self._table.leave_unjudged(line, "Cells with no header, beside a row, could hold data.")
         return Row(line, read)
 
     def column_at(self, place: int) -> str | None:
@@ -73,11 +80,13 @@ class Header:
     def _is_a_header(self, line: int, cells: list[str]) -> bool:
         """Below one that puts the columns elsewhere, every row would be misread."""
         if cells[: self.width] == self.cells[: self.width]:
+            if could_hold_data(cells[self.width :]):
+                self._table.leave_unjudged(line, "The line of the header could hold data too.")
             return True
         if _filled(set(self.cells).intersection(cells)) < max(2, self.width / 2):
             return False
         raise InputError(
-            f"{self._table.name}, line {line}: another header, which differs from that on line"
+            f"{self._table.path}, line {line}: another header, which differs from that on line"
             f" {self.line}. Give each table as a file of its own."
         )
 

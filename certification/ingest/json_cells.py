@@ -121,7 +121,9 @@ def samples_of(items: Iterable[Any]) -> Samples:
 def notice_currencies(whole: Any, table: Table) -> None:
     """Of an object that is no row, but may describe the rows."""
     for path, cells in samples_of([whole]).items():
-        named = cells if gives_a_currency(path, cells) else currencies_in("\t".join(cells))
+        named = currencies_in("\t".join(cells))
+        if gives_a_currency(path, cells):
+            named = named or list(cells)
         table.notice(named, f"at {path[:40]}")
 
 

@@ -15,6 +15,7 @@ from certification.ingest.json_cells import (
     samples_of,
     scalars_of,
 )
+from certification.ingest.remarks import could_hold_data
 from certification.ingest.rows import MAX_TITLE_ROWS
 from certification.ingest.source import MAX_LINE_LENGTH, Source
 from certification.ingest.table import Table
@@ -76,7 +77,9 @@ class Walker:
                     if _OPENING.search(window.text, window.at + 1, end) or isinstance(whole, list):
                         yield from self._value(path, depth + 1)
                     else:
-                        notice_currencies(whole, self._table)
+                        notice_currencies(
+                            whole if isinstance(whole, dict) else {path: whole}, self._table
+                        )
                         window.advance(end)
                     shape = frozenset(whole if isinstance(whole, dict) else ())
                     if self._count > found:
@@ -103,7 +106,9 @@ class Walker:
         return self._may_have_rows(path) and self._table.could_hold_a_row(scalars_of(item.whole))
 
     def _leave_unjudged(self, path: str, line: int) -> None:
-        cause = f"The JSON at {path[:60] or 'the top'} could hold data, but lacks the rows' keys."
+        # A deeper key may be a player's name, which must not be repeated.
+        under = f" under {key[:40]}" if (key := path.partition(".")[0]).isidentifier() else ""
+        cause = f"The JSON{under} could hold data, but lacks the rows' keys."
         self._table.account.leave_unjudged(self._table.place(line), cause, self._wanted.list_advice)
 
     def _value(self, path: str, depth: int) -> Iterator[Item]:
@@ -115,7 +120,11 @@ class Walker:
         elif window.skip("{"):
             yield from self._members(path, depth)
         else:
-            notice_currencies({path: self._scalar()}, self._table)
+            line, scalar = window.line, self._scalar()
+            notice_currencies({path: scalar}, self._table)
+            is_a_text = isinstance(scalar, str) and self._may_have_rows(path)
+            if is_a_text and could_hold_data([scalar], least=3):
+                self._leave_unjudged(path, line)
 
     def _members(self, path: str, depth: int) -> Iterator[Item]:
         """Of an object. Its currency is that of the rows inside it, as a session's is."""

@@ -23,7 +23,7 @@ from certification.ingest.cell_batch import (
 )
 from certification.ingest.columns import BALANCES, BY, DOUBT, PARTS, Columns
 from certification.ingest.mapping import Mapping, RowPerHand
-from certification.ingest.rows import CUT
+from certification.ingest.rows import READERS_OWN
 from certification.ingest.times import NO_TIME, Times
 from certification.wording import counted, listed
 
@@ -231,7 +231,11 @@ def _without_overlap(rows: CellBatch, account: Account) -> tuple[CellBatch, Plac
     tables = tables_of(rows.files, rows.lines)
     if not tables.any():
         return rows, tables
-    cells = {column: _plainly(texts) for column, texts in rows.columns.items() if column != CUT}
+    cells = {
+        column: _plainly(texts)
+        for column, texts in rows.columns.items()
+        if column not in READERS_OWN
+    }
     cells["round_id"] = trimmed(rows.columns["round_id"])
     if "time" in cells:
         times = Times.of(rows.columns["time"]).day_first

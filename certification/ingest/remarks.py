@@ -6,7 +6,7 @@ It looks at the text alone, so it holds however the line was delimited, quoted o
 import re
 from collections.abc import Iterable, Sequence
 
-ERROR_CELL = re.compile(r"#[^\W\d][\w/]*[!?]|#(?:N/A|NV|ERROR)\b|\bErr:[0-9]+|\bNaN\b")
+ERROR_CELL = re.compile(r"#[^\W\d][\w/]*[!?]|#(?:N/A|NV|ERROR)\b|\bErr:[0-9]+|\b(?i:nan)\b")
 """What a spreadsheet or a program writes in place of a value, in any language: #REF!, #WERT!."""
 TOTAL = re.compile(r"\b((grand|sub)[ -]?)?(tota(l|ls|le|al)|sum|summe|gesamt\w*|ytd)\b", re.I)
 """How a row says that it is a total. That it is one shows only when it adds up."""
@@ -24,12 +24,12 @@ _TOKEN = re.compile(
     rf"{_DATE_OR_RANGE}|{_CURRENCY_CODE}"
     rf"|(?P<value>{ERROR_CELL.pattern}|(?:{_NUMBER}|{_CARD}+)(?!\w))"
     rf"|(?P<word>{_WORD})"
-    r"|\w+|[,;|\t\n]"
+    r'|\w+|[,;|\t\n]|":'
 )
 
 
-def could_hold_data(cells: Iterable[str], least: int = 2) -> bool:
-    """Whether it has three values, or else `least` values and not one word.
+def could_hold_data(cells: Iterable[str], least: int = 2, enough: int = _VALUES_IN_A_ROW) -> bool:
+    """Whether it has `enough` values, or else `least` values and not one word.
 
     A value is a number, a card or an error cell. One that stands by itself among words, as in
     "Page 1 of 3", belongs to the sentence and does not count. Nor does a date.
@@ -39,7 +39,17 @@ def could_hold_data(cells: Iterable[str], least: int = 2) -> bool:
     for before, kind, after in zip(kinds, kinds[1:], kinds[2:], strict=False):
         if kind == "value" and ("word" not in (before, after) or "value" in (before, after)):
             values += 1
-    return values >= _VALUES_IN_A_ROW or (values >= least and "word" not in kinds)
+    return values >= enough or (values >= least and "word" not in kinds)
+
+
+def is_blank(cell: str) -> bool:
+    """Or a dash, a rule that is drawn across the page, or the mark that once ended a file."""
+    return not cell.strip(" \t-\u2013\u2014=_*~+.|\x1a")
+
+
+def is_a_figure(cell: str) -> bool:
+    """Whether it stands for an amount or a count, as a percentage does not."""
+    return bool(re.search("[0-9]", cell) and "%" not in cell) or bool(ERROR_CELL.search(cell))
 
 
 def has_a_value(cells: Iterable[str]) -> bool:
@@ -51,7 +61,7 @@ def is_a_remark(cells: Sequence[str]) -> bool:
     """Among a table's rows, a line must also open with words. A lone id or date is a row's."""
     first = next((cell for cell in cells if re.search(r"\w", cell)), None)
     if first is None:
-        return True
+        return all(map(is_blank, cells))
     has_words = any(token.lastgroup == "word" for token in _TOKEN.finditer(first))
     return has_words and not could_hold_data(cells)
 

@@ -13,6 +13,9 @@ MAX_TITLE_ROWS = 100
 
 CUT = "the column in which the file may have been cut"
 """A cell that the reader adds to a last line that has no line break."""
+SHIFTED = "it has not as many fields as the other rows, so its cells may have shifted"
+"""A cell that the reader adds to such a line. If it cannot be read, none of it may be quoted."""
+READERS_OWN = (CUT, SHIFTED)
 NOT_WORKED_OUT = "(formula)"
 """The text of a cell whose workbook was saved without the formula's result."""
 
@@ -25,6 +28,9 @@ class Row(Struct, frozen=True):
     cells: dict[str, str]
     problem: str = ""
     """Why it cannot be trusted as a row."""
+
+    def from_the_file(self) -> dict[str, str]:
+        return {column: text for column, text in self.cells.items() if column not in READERS_OWN}
 
 
 @dataclass(frozen=True)

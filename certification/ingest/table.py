@@ -1,26 +1,52 @@
 """One file or sheet while it is read: its columns, and all that stands outside its rows."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from certification.account import Account, Place
-from certification.ingest.currency_names import currencies_in, gives_a_currency
-from certification.ingest.remarks import could_hold_data
+from certification.ingest.currency_names import (
+    currencies_in,
+    currencies_in_a_header,
+    gives_a_currency,
+)
+from certification.ingest.remarks import could_hold_data, is_a_figure
 from certification.ingest.rows import Samples, Wanted
 from certification.wording import listed
 from specs.errors import InputError
 
+ROWS = "the count of rows"
+
 _CURRENCIES_KEPT = 100
+_STRAYS_KEPT = 100
+_LABELLED_TOTAL = re.compile(
+    r"(?:\btotal ([^\W\d][\w ]{1,30}?)|^\s*(rounds|staked|paid))[\t:= ]+"
+    r"([^\w\t]{0,2}[0-9][0-9.,' ]*)(?![-/0-9])",
+    re.IGNORECASE,
+)
+_WORDS_FOR_ROWS = ("rounds", "rows", "records")
+
+
+class _Stray(NamedTuple):
+    """A line outside the rows that has figures. It is no data only if they are the rows' totals."""
+
+    line: int
+    figures: list[tuple[str | None, str]]
+    """Each with the column that its label names, if any."""
+    cause: str
 
 
 class Table:
     def __init__(self, file: str, wanted: Wanted, account: Account, sheet: str = "") -> None:
-        self.name = Path(file).name + (f", sheet {sheet}" if sheet else "")
+        of_sheet = f", sheet {sheet}" if sheet else ""
+        self.name, self.path = Path(file).name + of_sheet, file + of_sheet
+        """A refusal gives its path. A result, which others will read, gives only its name."""
         self.wanted, self.account = wanted, account
         account.tables.add(self.name)
         self.headers: dict[str, str] = {}
         """The header that was found for each column."""
-        self.unused_headers: list[str] = []
+        self.strays: list[_Stray] = []
         self.currencies_named: dict[str, str] = {}
         """Those that it names outside its rows, each with where it first does."""
         self.notice(currencies_in(self.name.replace("_", " ")), "in its name")
@@ -33,16 +59,51 @@ class Table:
 
     def set_aside(self, line: int, cells: Sequence[str], where: str) -> None:
         """For a line that is no row, such as a title. `where` says where it stands."""
-        if self.could_hold_a_row(cells):
-            cause = f"A line {where} could hold data."
-            remedy = "If it is a row, put it among the others. If not, delete it."
-            self.account.leave_unjudged(self.place(line), cause, remedy)
-        else:
-            self.pass_over(line, cells)
+        if not self.could_hold_a_row(cells):
+            self.pass_over_a_remark(line, cells)
+            return
+        figures: list[tuple[str | None, str]] = [(None, x) for x in cells if is_a_figure(x)]
+        self._keep(_Stray(line, figures, f"A line {where} could hold data."))
 
-    def pass_over(self, line: int, cells: Iterable[str], what: str = "titles or notes") -> None:
-        self.account.pass_over(self.place(line), what)
+    def pass_over_a_remark(self, line: int, cells: Iterable[str]) -> None:
+        """Unless it gives a column's total, as "Total paid: 235.00" does, which must add up."""
+        text, figures = "\t".join(cells), list[tuple[str | None, str]]()
+        for *labels, figure in _LABELLED_TOTAL.findall(text):
+            label = max(labels)
+            rows = ROWS if label.lower() in _WORDS_FOR_ROWS else None
+            if column := self.wanted.column_of(label) or rows:
+                figures.append((column, figure.rstrip(".,' ")))
+        self.notice(currencies_in(text), f"on line {line}")
+        if figures:
+            self._keep(_Stray(line, figures, "A total is given, and the rows do not add up to it."))
+        else:
+            self.account.pass_over(self.place(line))
+
+    def pass_over_a_total(self, line: int, cells: Iterable[str]) -> None:
+        self.account.pass_over(self.place(line), "totals that add up")
         self.notice(currencies_in("\t".join(cells)), f"on line {line}")
+
+    def account_for_the_strays(self, is_the_sum: Callable[[str | None, str], bool]) -> None:
+        """After the last row. `is_the_sum` is asked of a column, or of any, and a figure."""
+        for line, figures, cause in self.strays:
+            if figures and all(is_the_sum(*figure) for figure in figures):
+                self.pass_over_a_total(line, [text for _, text in figures])
+            else:
+                self.leave_unjudged(line, cause)
+        self.strays = []
+
+    def leave_unjudged(self, line: int, cause: str) -> None:
+        remedy = (
+            "If it is a row, put it among the others. If it is a total, obtain any rows that are"
+            " missing. If it is neither, delete it."
+        )
+        self.account.leave_unjudged(self.place(line), cause, remedy)
+
+    def _keep(self, stray: _Stray) -> None:
+        if len(self.strays) < _STRAYS_KEPT:
+            self.strays.append(stray)
+        else:
+            self.leave_unjudged(stray.line, stray.cause)
 
     def notice(self, currencies: Iterable[str], where: str) -> None:
         for currency in filter(None, map(str.strip, currencies)):
@@ -50,26 +111,32 @@ class Table:
                 self.currencies_named.setdefault(currency[:30], where)
 
     def columns(
-        self, headers: Sequence[str], samples: Samples, found_by_path: Sequence[str] = ()
+        self,
+        headers: Sequence[str],
+        samples: Samples,
+        found_by_path: Sequence[str] = (),
+        line: int = 1,
     ) -> list[str | None]:
         """The column that each header stands for."""
         wanted = self.wanted
         columns = [wanted.column_of(header) for header in headers]
-        wanted.require([*columns, *found_by_path], self.name, samples)
-        for column in {x for x in columns if x and columns.count(x) > 1}:
-            rivals = listed(repr(x) for x, y in zip(headers, columns, strict=True) if y == column)
+        wanted.require([*columns, *found_by_path], self.path, samples)
+        for twice in {x for x in columns if x and columns.count(x) > 1}:
+            rivals = listed(repr(x) for x, y in zip(headers, columns, strict=True) if y == twice)
             advice = wanted.advise(samples)
-            raise InputError(f"{self.name}: {rivals} could each be {column}. {advice}")
+            raise InputError(f"{self.path}: {rivals} could each be {twice}. {advice}")
         unused = [x for x, y in zip(headers, columns, strict=True) if x.strip() and not y]
         is_known = "currency" in (*columns, *found_by_path)
         if not is_known and (other := self.currency_among({x: samples.get(x, ()) for x in unused})):
             columns[headers.index(other)] = "currency"
             unused.remove(other)
-        for header in unused:
-            self.notice(currencies_in(header.replace("_", " ")), f"in the header {header[:40]!r}")
-        if unused:
+        for header, column in zip(headers, columns, strict=True):
+            if column is None or column in wanted.amounts:
+                self.notice(currencies_in_a_header(header), f"in the header {header[:40]!r}")
+        if could_hold_data(unused, least=3):  # A lost line break joins the first row to the header.
+            self.leave_unjudged(line, "The line of the header could hold data too.")
+        elif unused:
             self.account.note(f"Columns not used: {listed(x[:40] for x in unused)}.", self.name)
-        self.unused_headers = unused
         self.headers |= {y: x for x, y in zip(headers, columns, strict=True) if y}
         return columns
 

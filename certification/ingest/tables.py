@@ -22,15 +22,19 @@ def tables_in(
     """Each with its rows. Whatever else the file holds is entered in the account."""
     if (name := Path(source.name).name) in wanted.leave_out:
         account.note(f"Left out {name}, as the mapping file says.")
-    elif source.start().startswith(b"PK\x03\x04"):
+        return
+    tables: Iterator[tuple[Table, Iterator[CellBatch]]]
+    if is_a_workbook := source.start().startswith(b"PK\x03\x04"):
         from certification.ingest.workbook import workbook_tables
 
-        for sheet, rows in workbook_tables(source, wanted, account):
-            yield sheet, batches_of(rows)
+        tables = ((x, batches_of(rows)) for x, rows in workbook_tables(source, wanted, account))
     else:
-        table = Table(source.name, wanted, account)
-        yield table, _text_batches(source, table)
-        if source.encoding_taken:
+        text = Table(source.name, wanted, account)
+        tables = iter([(text, _text_batches(source, text))])
+    for table, batches in tables:
+        yield table, batches
+        table.account_for_the_strays(lambda column, figure: False)  # Any that the caller has left.
+        if not is_a_workbook and source.encoding_taken:
             account.note(source.encoding_taken, table.name)
 
 

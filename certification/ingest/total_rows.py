@@ -13,13 +13,13 @@ import pyarrow.compute as pc
 from certification.ingest.cell_batch import CellBatch, are_filled, flags
 from certification.ingest.columns import BALANCES, METER, PARTS, Columns
 from certification.ingest.merging import AMOUNT, KIND
-from certification.ingest.remarks import ERROR_CELL, TOTAL, is_a_remark
-from certification.ingest.rows import CUT, Row
-from certification.ingest.table import Table
+from certification.ingest.remarks import TOTAL, is_a_figure, is_a_remark, is_blank
+from certification.ingest.rows import Row
+from certification.ingest.table import ROWS, Table
 from certification.ingest.values import UnreadableError, number
 
-_ROUNDS = "the count of rows"
-_PLACES = Decimal("0.001")
+_AN_ID = r"\s*\S*[0-9]\S*\s*"
+_PLACES, _A_PENNY = Decimal("0.001"), Decimal("0.01")
 
 
 class TotalRows:
@@ -37,7 +37,7 @@ class TotalRows:
         """Gives the rows that are left."""
         is_doubtful = ~are_filled(batch.column(self._cards[0])) & ~are_filled(batch.column(KIND))
         if pc.ascii_is_decimal(ids := batch.columns["round_id"]).false_count:
-            is_doubtful |= ~flags(pc.match_substring_regex(ids, r"^\s*\S*[0-9]\S*\s*$"))
+            is_doubtful |= ~flags(pc.match_substring_regex(ids, f"^{_AN_ID}$"))
         places, taken, start = np.flatnonzero(is_doubtful), [], 0
         for place, row in zip(places.tolist(), batch[places].rows(), strict=True):
             if self._takes(row):
@@ -49,54 +49,39 @@ class TotalRows:
                     self._runs.append([])
                     self._lengths.append(0)
                 else:
-                    self._table.pass_over(row.line, _texts(row))
+                    self._table.pass_over_a_remark(row.line, row.from_the_file().values())
         self._add(batch, start, len(batch))
         return batch[np.delete(np.arange(len(batch)), taken)] if taken else batch
 
     def account_for_the_totals(self, decimal: str | None) -> None:
         """After the last row, when the file's decimal mark is known."""
-        if not self._totals:
+        if not (self._totals or self._table.strays):
             return
-        running = {_ROUNDS: list(map(Decimal, accumulate(self._lengths, initial=0)))}
+        running = {ROWS: list(map(Decimal, accumulate(self._lengths, initial=0)))}
         for column in self._amounts:
             sums = (_sum(run, column, decimal) for run in self._runs)
             running[column] = list(accumulate(sums, initial=Decimal()))
-        bounds = {column: set(sums) for column, sums in running.items()}
-
-        def adds_up(place: int, column: str, text: str) -> bool:
-            try:
-                figure = _value(text, decimal)
-            except UnreadableError:
-                return False
-            return any(
-                running[each][place] + sign * figure in bounds[each]
-                for each in (column, _ROUNDS)
-                for sign in (-1, 1)
-            )
-
+        sums_between = _SumsBetween(running, decimal)
+        self._table.account_for_the_strays(sums_between.is_the_whole_sum)
         for place, row in enumerate(self._totals, start=1):
-            if all(adds_up(place, *figure) for figure in self._figures(row).items()):
-                self._table.pass_over(row.line, _texts(row), "totals that add up")
+            if all(sums_between.add_up(place, *figure) for figure in self._figures(row).items()):
+                self._table.pass_over_a_total(row.line, row.from_the_file().values())
             else:
-                self._table.account.leave_unjudged(
-                    self._table.place(row.line),
-                    "A row that has no cards seems to be a total, but the rounds do not add up to"
-                    " it.",
-                    "Obtain any rounds that are missing. If it sums something else, delete it.",
-                )
+                cause = "A row has no cards, and is not the total of the rounds beside it."
+                self._table.leave_unjudged(row.line, cause)
 
     def _takes(self, row: Row) -> bool:
-        cells = {column: text.strip() for column, text in row.cells.items() if column != CUT}
-        if row.problem or cells.get("status") or any(map(_has_cards, map(cells.get, self._cards))):
+        cells = {x: text.strip() for x, text in row.from_the_file().items() if not is_blank(text)}
+        if row.problem or "status" in cells or any(map(_has_cards, map(cells.get, self._cards))):
             return False
-        is_unnamed = not (cells["round_id"] or cells.get("time"))
-        if self._figures(row):
-            return is_unnamed or any(map(TOTAL.search, cells.values()))
-        return is_a_remark(list(cells.values()))
+        if not self._figures(row):
+            return is_a_remark(list(cells.values()))
+        return not re.fullmatch(_AN_ID, cells.get("round_id", "")) or any(
+            map(TOTAL.search, cells.values())
+        )
 
     def _figures(self, row: Row) -> dict[str, str]:
-        cells = {column: row.cells.get(column, "") for column in self._amounts}
-        return {x: y for x, y in cells.items() if re.search("[0-9]", y) or ERROR_CELL.search(y)}
+        return {x: row.cells[x] for x in self._amounts if is_a_figure(row.cells.get(x, ""))}
 
     def _add(self, batch: CellBatch, start: int, end: int) -> None:
         """Few histories have totals, so the amounts are only counted until one is found."""
@@ -106,12 +91,43 @@ class TotalRows:
                 self._runs[-1].append((column, batch.columns[column][start:end].value_counts()))
 
 
+class _SumsBetween:
+    """`running` has each column's sum at the start, at each total, and at the end."""
+
+    def __init__(self, running: dict[str, list[Decimal]], decimal: str | None) -> None:
+        self._running, self._decimal = running, decimal
+        self._bounds = {column: set(sums) for column, sums in running.items()}
+
+    def add_up(self, place: int, column: str, text: str) -> bool:
+        """To the sum or the count of a run that ends or starts there, or to the table's mean."""
+        sums, rows = self._running[column], self._running[ROWS]
+        try:
+            figure = _value(text, self._decimal)
+        except UnreadableError:
+            return False
+        if figure == 0:  # Every place has a run of no rows beside it, which shows nothing.
+            return not sums[-1] or (
+                sums[place] == sums[place - 1] and rows[place] > rows[place - 1]
+            )
+        if rows[-1] and abs(figure - sums[-1] / rows[-1]) < _A_PENNY:
+            return True
+        return any(
+            self._running[each][place] + sign * figure in self._bounds[each]
+            for each in self._running  # A total is not always put under its own column.
+            for sign in (-1, 1)
+        )
+
+    def is_the_whole_sum(self, column: str | None, text: str) -> bool:
+        """A total of what is no amount, such as "Total player", is not for us to check."""
+        wholes = [sums[-1] for name, sums in self._running.items() if column in (None, name)]
+        try:
+            return not wholes or _value(text, self._decimal or ".") in wholes
+        except UnreadableError:
+            return False
+
+
 def _has_cards(text: str | None) -> bool:
     return bool(text and re.search(r"(?i)[0-9tjqka][cdhs♣♦♥♠]\b|[♣♦♥♠]|[0-9]\W+[0-9]", text))
-
-
-def _texts(row: Row) -> list[str]:
-    return [text for column, text in row.cells.items() if column != CUT]
 
 
 def _sum(run: Sequence[tuple[str, Any]], column: str, decimal: str | None) -> Decimal:

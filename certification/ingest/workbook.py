@@ -14,7 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 from certification.account import Account
 from certification.ingest.currency_names import currencies_in
 from certification.ingest.grid import GridRow, grid_rows
-from certification.ingest.remarks import has_a_value
+from certification.ingest.remarks import could_hold_data, has_a_value
 from certification.ingest.rows import MAX_TITLE_ROWS, NOT_WORKED_OUT, Row, Wanted, numeral
 from certification.ingest.source import Source, check_unpacked_size
 from certification.ingest.table import Table
@@ -39,6 +39,7 @@ _CURRENCY_OF_A_FORMAT = r"\[\$([^]-]*)[^]]*]"
 """As in [$€-407], where the number is a language."""
 _MAX_ROW_BYTES = 1 << 24
 _WITHOUT_A_VALUE = re.compile(rb' t="e"|</(?:\w+:)?f>(?:<v ?/>|<v></v>)?</(?:\w+:)?c>')
+_WITHOUT_A_TRUE_VALUE = re.compile(_WITHOUT_A_VALUE.pattern + rb"|</f><v>0</v></c>")
 
 
 class _Size:
@@ -85,8 +86,12 @@ def workbook_tables(
                 source.name, len(content), sum(x.file_size for x in archive.infolist())
             )
             size = _Size(source.name)
+            # XlsxWriter saves 0 for every formula, and asks for them all to be worked out.
+            has_stand_ins = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+            lacking = _WITHOUT_A_TRUE_VALUE if has_stand_ins else _WITHOUT_A_VALUE
             broken = {
-                name: _broken_cells(archive, part, name, size) for name, part in _sheets(archive)
+                name: _broken_cells(archive, part, name, size, lacking)
+                for name, part in _sheets(archive)
             }
             size.check_the_gaps()
             currencies = list(_currencies_in_formats(archive))
@@ -120,7 +125,9 @@ def workbook_tables(
     read = [name for name in scores if name == best or scores[name] * 3 > scores[best] * 2]
     others = [name for name in scores if name not in read]
     for name in others:
-        _account_for(tables[name], grid(name), has_a_header=scores[name] > 1)
+        # Its labels may run down the side, and not across the top.
+        labels = [x for _, cells in islice(grid(name), MAX_TITLE_ROWS) for x in cells[:1]]
+        _account_for(tables[name], grid(name), scores[name] > 1 or wanted.score(labels) > 2)
     for name in read:
         tables[name].notice(currencies, "in the format of its cells")
         for other in others:
@@ -130,13 +137,15 @@ def workbook_tables(
 
 def _account_for(sheet: Table, grid: Iterator[GridRow], has_a_header: bool) -> None:
     """For a sheet that lacks the wanted header. Below a part of it, one value is data."""
+    least = min(2, len(sheet.wanted.required))
     for line, cells in grid:
-        if sheet.could_hold_a_row(cells) or (has_a_header and has_a_value(cells)):
+        if could_hold_data(cells, least, enough=2) or (has_a_header and has_a_value(cells)):
             cause = "A sheet could hold data, but lacks the header."
             remedy = f"If it holds rows, give it their header. {sheet.wanted.sheet_advice}"
             sheet.account.leave_unjudged(sheet.place(line), cause, remedy)
         elif any(cells):
-            sheet.pass_over(line, cells)
+            sheet.account.pass_over(sheet.place(line))
+            sheet.notice(currencies_in("\t".join(cells)), f"on line {line}")
 
 
 def _text(value: object) -> str:
@@ -169,7 +178,7 @@ def _currencies_in_formats(archive: zipfile.ZipFile) -> Iterator[str]:
 
 
 def _broken_cells(
-    archive: zipfile.ZipFile, part: str, name: str, size: _Size
+    archive: zipfile.ZipFile, part: str, name: str, size: _Size, lacking: re.Pattern[bytes]
 ) -> dict[int, list[tuple[int, str]]]:
     """By row: the errors and the formulas never worked out, which calamine gives as blanks."""
     broken: dict[int, list[tuple[int, str]]] = {}
@@ -188,7 +197,7 @@ def _broken_cells(
             )
             if len(rest) > _MAX_ROW_BYTES:
                 raise size.refusal(f"{_MAX_ROW_BYTES:,} bytes a row")
-            for mark in _WITHOUT_A_VALUE.finditer(whole):
+            for mark in lacking.finditer(whole):
                 start = max(whole.rfind(tag, 0, mark.end()) for tag in (b"<c ", b"<x:c "))
                 cell = _CELL.match(whole, start)
                 # A formula may rightly give empty text.

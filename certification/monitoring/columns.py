@@ -8,8 +8,14 @@ from certification.ingest.rows import Samples, Wanted
 from certification.ingest.tables import plain_name
 
 FIGURES = ("rounds", "staked", "paid")
-LABELS = ("period", "game", "currency", "wager", "stake", "hands", "coins")
+LABELS = ("period", "game", "currency", "wager", "stake", "hands", "coins", "site")
 COLUMNS = (*LABELS, *FIGURES)
+
+_PARTS_OF_A_BUSINESS = (
+    *("brand", "casino", "channel", "country", "device", "jurisdiction", "market", "operator"),
+    *("platform", "region", "siteid", "sitename", "state", "table", "venue"),
+)
+"""Like `site`, each of these headers says that rows of one period are of different rounds."""
 
 _USUAL_HEADERS = {
     "period": "month date week day quarter",
@@ -26,6 +32,7 @@ _USUAL_HEADERS = {
 def wanted_columns(mapping: Mapping) -> Wanted:
     given = {name: header for name, header in mapping.columns.items() if name in COLUMNS}
     by_header = {name: name for name in COLUMNS if name not in given}
+    by_header |= {name: f"site {name}" for name in _PARTS_OF_A_BUSINESS}
     by_header |= {plain_name(header): name for name, header in given.items()}
     required = [
         x for x in dict.fromkeys(("period", *FIGURES, *given)) if x not in mapping.constants

@@ -1,18 +1,24 @@
 """Which rows of totals are of the game, where a file has several games."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from certification.account import Account
 from certification.ingest.remarks import ERROR_CELL
+from certification.ingest.rows import CUT
 from certification.ingest.tables import plain_name
+from certification.ingest.values import NOTHING
 from certification.monitoring.totals_table import TotalsTable
 from certification.wording import counted, listed
 from specs.errors import InputError
 from specs.model import Spec
 
 _A_SLIP_OF_THE_PEN = 0.85
+_OF_AN_EDITION = re.compile(
+    r"\(.*\)|\b(mobile|desktop|hd|live|online|web|app|new|old|v?[0-9][0-9./]*)\b", re.IGNORECASE
+)
 _REMEDY = (
     "Give --game with the name that the totals use for this game. If they use several, make them"
     " one."
@@ -24,7 +30,7 @@ def names_of_the_game(
 ) -> set[str]:
     """Only its own name, or the user's, is taken for the game. A likeness just raises a doubt."""
     periods_of = defaultdict(set)
-    for row in (row for table in tables for row in table.rows):
+    for row in (rows := [row for table in tables for row in table.rows]):
         periods_of[row.cells.get("game", "")].add(row.cells.get("period", ""))
     own = {plain_name(x) for x in ([given] if given else [spec.id, spec.title])}
     ours = {name for name in periods_of if plain_name(name) in own}
@@ -35,11 +41,15 @@ def names_of_the_game(
             " Which game is it? Give --game with the name that they use for it."
         )
     our_periods = {period for name in ours for period in periods_of[name]}
-    doubted = {name for name in others if ERROR_CELL.search(name)}
+    doubted = {name for name in others if ERROR_CELL.search(name) or name.lower() in NOTHING}
+    cut = {row.cells["game"] for row in rows if row.cells.get(CUT) == "game"} & others
+    doubted |= {name for name in cut if any(x.startswith(plain_name(name)) for x in own)}
     if not given:
-        # A game that is never reported beside ours may be ours under a new name.
-        doubted |= {name for name in others if our_periods.isdisjoint(periods_of[name])}
-        doubted |= {name for name in others if any(_is_like(plain_name(name), x) for x in own)}
+        for name in others:
+            # A game that takes over where ours stops may be ours under a new name.
+            takes_over = len(periods_of[name] & our_periods) < min(2, len(periods_of[name]))
+            if takes_over or any(_is_like(name, x) for x in own):
+                doubted.add(name)
     for table in tables:
         for row in table.rows:
             if (name := row.cells.get("game", "")) in doubted:
@@ -53,8 +63,10 @@ def names_of_the_game(
 
 def _is_like(name: str, own: str) -> bool:
     """As the name of a version or of a platform is, or a misspelling."""
-    is_close = SequenceMatcher(None, name[:60], own).ratio() >= _A_SLIP_OF_THE_PEN
-    return is_close or name.startswith(own) or own.startswith(name)
+    plain = plain_name(name)[:60]
+    is_close = SequenceMatcher(None, plain, own).ratio() >= _A_SLIP_OF_THE_PEN
+    is_an_edition = plain_name(_OF_AN_EDITION.sub("", name)) == own
+    return is_an_edition or (is_close and abs(len(plain) - len(own)) <= 2)
 
 
 def _quoted(names: set[str]) -> str:

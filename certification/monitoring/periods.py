@@ -76,6 +76,11 @@ def _readings(text: str) -> tuple[int, int]:
     return one, other
 
 
+def is_only_words(text: str) -> bool:
+    """As the label of a total is, in any language, and as the name of a month is not."""
+    return bool(text) and not re.search("[0-9]", text) and _named(text) is None
+
+
 def as_months(periods: Iterable[Period]) -> dict[Period, Period]:
     """Dates that are all a month's first or last day stand for their months."""
     same = {period: period for period in periods}

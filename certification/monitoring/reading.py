@@ -44,6 +44,5 @@ def read_totals(
         row if (row.table, months[row.period]) in given else row._replace(period=months[row.period])
         for row in totals.rows
     ]
-    by_site = {number for number, each in enumerate(tables) if each.table.unused_headers}
-    count_each_round_once(totals, mapping, by_site)
+    count_each_round_once(totals, mapping)
     return totals

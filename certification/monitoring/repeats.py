@@ -1,10 +1,10 @@
 """Rows that may repeat others. A round that was counted twice would double its own luck."""
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import compress
 
 from certification.account import Place
 from certification.ingest.mapping import Mapping
-from certification.maths.offered import Split
 from certification.monitoring.periods import is_within
 from certification.monitoring.sums import ROUNDS_THAT_NEVER_TIE, grouped
 from certification.monitoring.totals import Total, Totals
@@ -12,11 +12,10 @@ from certification.monitoring.totals import Total, Totals
 _EACH_ROUND_ONCE = "Give totals that count each round once, by periods of one kind."
 
 
-def count_each_round_once(totals: Totals, mapping: Mapping, by_site: Collection[int]) -> None:
-    """`by_site` are the tables with a further column, in which a period's rows may differ."""
+def count_each_round_once(totals: Totals, mapping: Mapping) -> None:
     totals.pass_over(_copies(totals.rows), "figures that another row gives")
     if mapping.same_period != "add":
-        _settle_rivals(totals, mapping, by_site)
+        _settle_rivals(totals, mapping)
     if len({row.period.has_a_year for row in totals.rows}) > 1:
         undated = [row for row in totals.rows if not row.period.has_a_year]
         cause = "Some periods have no year, and so may be among those that have one."
@@ -32,7 +31,7 @@ def _copies(rows: Sequence[Total]) -> list[Total]:
     table_of: dict[Hashable, int] = {}
     copies = []
     for row in rows:
-        key = row._replace(place=Place("", 0), table=0)
+        key = row._replace(place=Place("", 0), table=0, site="")
         if key in table_of and (table_of[key] != row.table or row.rounds >= ROUNDS_THAT_NEVER_TIE):
             copies.append(row)
         else:
@@ -40,11 +39,11 @@ def _copies(rows: Sequence[Total]) -> list[Total]:
     return copies
 
 
-def _settle_rivals(totals: Totals, mapping: Mapping, by_site: Collection[int]) -> None:
+def _settle_rivals(totals: Totals, mapping: Mapping) -> None:
     """Only the user can say whether a second account of a period corrects the first."""
     earlier: list[Total] = []
     latest: list[Total] = []
-    for *others, last in _rival_accounts(totals.rows, by_site):
+    for *others, last in _rival_accounts(totals.rows):
         earlier += (row for rows in others for row in rows)
         latest += last
     if mapping.same_period == "replace":
@@ -58,21 +57,25 @@ def _settle_rivals(totals: Totals, mapping: Mapping, by_site: Collection[int]) -
         totals.leave_unjudged(list({id(x): x for x in earlier + latest}.values()), cause, remedy)
 
 
-def _rival_accounts(rows: list[Total], by_site: Collection[int]) -> Iterator[list[list[Total]]]:
+def _rival_accounts(rows: list[Total]) -> Iterator[list[list[Total]]]:
     """For each period and bet that is given more than once: the rows of each account, in order."""
     for group in grouped(rows, lambda x: (x.currency, x.period, x.wager)):
         for alike in _by_bet(group):
             if len(tables := grouped(alike, lambda x: x.table)) > 1:
                 yield tables
-        for same in grouped(group, lambda x: (x.table, x.split)):
-            if same[1:] and same[0].table not in by_site:
+        for same in grouped(group, lambda x: (x.table, x.split, x.site)):
+            if same[1:]:
                 yield [[row] for row in same]
 
 
 def _by_bet(rows: list[Total]) -> list[list[Total]]:
-    """Rows are of different bets only if they differ in something that every one of them gives."""
-    given = [name for name in Split._fields if all(getattr(row.split, name) for row in rows)]
-    return grouped(rows, lambda row: tuple(getattr(row.split, name) for name in given))
+    """Rows are of different rounds only if they differ in something that all of them give."""
+
+    def labels(row: Total) -> tuple[int | str | None, ...]:
+        return (*row.split, row.site)
+
+    is_given = [all(values) for values in zip(*map(labels, rows), strict=True)]
+    return grouped(rows, lambda row: tuple(compress(labels(row), is_given)))
 
 
 def _overlaps(rows: list[Total]) -> tuple[list[Total], list[Total]]:

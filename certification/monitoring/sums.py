@@ -29,17 +29,21 @@ class _Run:
             sums.append(sums[-1] + figures.get(column, 0))
 
     def adds_up_to(self, figures: Figures, rows_above: int) -> bool:
-        """All its rows, or any number of those just above a place or just below it."""
+        """The sum or the mean of all its rows, or the sum of a run just above or below a place."""
         here, column = bisect_left(self.places, rows_above), next(iter(figures))
         sums, spans = self.running[column], [(0, len(self.places))]
         for sign in (-1, 1):
             near = bisect_left(sums, sums[here] + sign * figures[column])
             ends = [end for end in (near - 1, near) if 0 <= end < len(sums)]
             spans += [(min(end, here), max(end, here)) for end in ends]
-        return any(self._agrees(figures, first, end) for first, end in spans)
+        as_sums = {column: mean * len(self.places) for column, mean in figures.items()}
+        is_the_mean = bool(self.places) and self._agrees(as_sums, *spans[0])
+        return is_the_mean or any(
+            self._agrees(figures, *span) for span in spans if span[0] < span[1]
+        )
 
     def _agrees(self, figures: Figures, first: int, end: int) -> bool:
-        rounding = (end - first + 1) / 2  # Each row may have been rounded to whole units.
+        rounding = end - first  # Each row may have been rounded to whole units.
         return all(
             abs(self.running[column][end] - self.running[column][first] - figure) <= rounding
             for column, figure in figures.items()

@@ -23,6 +23,7 @@ class Total(NamedTuple):
     rounds: int
     staked_minor: int
     paid_minor: int
+    site: str = ""
 
 
 @dataclass

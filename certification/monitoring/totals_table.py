@@ -6,16 +6,16 @@ from contextlib import suppress
 
 from certification.ingest.columns import PARTS
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
-from certification.ingest.currency_names import unit_of
+from certification.ingest.currency_names import currencies_in, unit_of
 from certification.ingest.json_cells import text_of
 from certification.ingest.mapping import Mapping
-from certification.ingest.remarks import ERROR_CELL, TOTAL, is_a_remark
-from certification.ingest.rows import CUT, Row
-from certification.ingest.table import Table
+from certification.ingest.remarks import TOTAL, is_a_figure, is_a_remark
+from certification.ingest.rows import CUT, SHIFTED, Row
+from certification.ingest.table import ROWS, Table
 from certification.ingest.values import NOTHING, UnreadableError, decimal_mark, number
 from certification.maths.offered import Split
 from certification.monitoring.columns import COLUMNS, FIGURES, LABELS
-from certification.monitoring.periods import Period, periods_of
+from certification.monitoring.periods import Period, is_only_words, periods_of
 from certification.monitoring.sums import RunningSums, unlabelled_sums
 from certification.monitoring.totals import Total
 from specs.errors import InputError
@@ -42,6 +42,8 @@ class TotalsTable:
         self._without_figures: list[Row] = []
         self._without_a_period: set[int] = set()
         self._sort(rows)
+        # They are held to the sums of the game's rows, and so must wait until those are known.
+        self._strays, table.strays = table.strays, []
         self._units = [unit_of(table.headers.get(x, ""))[1] for x in ("staked", "paid")]
         amounts = (row.cells.get(x, "") for row in self.rows for x in ("staked", "paid", "stake"))
         marks = set(map(decimal_mark, amounts)) - {None}
@@ -53,16 +55,20 @@ class TotalsTable:
         rows = [row for row in self.rows if row.cells.get("game", "") in names]
         self._account_for_those_without_figures(names, rows)
         self._account_for_the_sums(names)
+        self._account_for_the_strays(rows)
+        for site in {row.cells.get("site", "") for row in rows}:
+            self.table.notice(currencies_in(site), "in the name of a site or a market")
         if unmarked := [row for row in rows if not row.cells.get("currency")]:
             marks = [mark for row in unmarked for mark in self._marks_in(row)]
             self._currencies.check_those_named(self.table, marks, self._mapping)
-        periods = periods_of((row.cells["period"] for row in rows), self._mapping, self.table.name)
+        periods = periods_of((row.cells["period"] for row in rows), self._mapping, self.table.path)
         totals = []
         for row in rows:
             try:
                 total = self._total(row, number, periods)
             except UnreadableError as error:
-                self._leave(row, f"A row cannot be read: {error}.", _MEND_IT)
+                why = row.cells.get(SHIFTED) or error
+                self._leave(row, f"A row cannot be read: {why}.", _MEND_IT)
                 continue
             if CUT in row.cells and _may_lack_digits(total, row.cells[CUT]):
                 remedy = "Obtain the whole file. If it is whole, end it with a line break."
@@ -82,16 +88,19 @@ class TotalsTable:
         for count, row in enumerate(rows):
             if count == MAX_ROWS:
                 limit = f"{MAX_ROWS:,} rows of totals"
-                raise InputError(f"{self.table.name} is past the limit of {limit}.")
+                raise InputError(f"{self.table.path} is past the limit of {limit}.")
             cells = {column: text.strip() for column, text in row.cells.items()}
-            cells |= {x: "" for x in LABELS if cells.get(x, "?").lower() in NOTHING}
+            if sites := sorted(column for column in cells if column.startswith("site")):
+                cells["site"] = " ".join(cells.pop(column) for column in sites).strip()
+            # A game that is NULL is not that of the row above, as one in a merged cell is.
+            cells |= {x: "" for x in LABELS if x != "game" and cells.get(x, "?").lower() in NOTHING}
             if row.problem:
                 self._leave(row, f"A row cannot be read: {row.problem}.", _MEND_IT)
-            elif not any(_is_a_figure(cells.get(column, "")) for column in FIGURES):
+            elif not any(is_a_figure(cells.get(column, "")) for column in FIGURES):
                 self._without_figures.append(Row(row.line, cells))
                 if not _says_it_is_a_sum(cells):  # It may head the rows below it.
                     above |= {column: cells[column] for column in _MERGED if cells.get(column)}
-            elif _says_it_is_a_sum(cells) or _is_unlabelled(cells):
+            elif _says_it_is_a_sum(cells) or _names_no_period(cells):
                 self._sums.append((len(self.rows), Row(row.line, cells)))
             else:
                 if cells.get("period") == "":
@@ -107,12 +116,16 @@ class TotalsTable:
         wagers = {row.cells.get("wager") for row in ours} - {None, ""}
         other_games = {row.cells.get("game", "") for row in self.rows} - names
         for row in self._without_figures:
-            cells, period = _without_the_cut(row), row.cells.get("period", "")
-            is_labelled = (period and _shape(period) in shapes) or cells.get("wager") in wagers
+            cells, period = row.from_the_file(), row.cells.get("period", "")
+            is_labelled = _shape(period) in shapes - {""} or cells.get("wager") in wagers
+            # A row that says TBC or n/a for every figure is no note either.
+            is_labelled |= (
+                bool(period and cells.get("paid")) and len(set(map(cells.get, FIGURES))) == 1
+            )
             is_a_note = is_a_remark(list(cells.values())) and not is_labelled
             is_a_heading = period in headed and not cells.get("wager")
             if is_a_note or is_a_heading or _says_it_is_a_sum(cells):
-                self.table.pass_over(row.line, cells.values())
+                self.table.pass_over_a_remark(row.line, cells.values())
             elif cells.get("game") not in other_games:
                 remedy = "Obtain its figures. If nothing was played, write 0 for each."
                 self._leave(row, "A row has no figures.", remedy)
@@ -124,15 +137,34 @@ class TotalsTable:
         other_games = {row.cells.get("game", "") for row in self.rows} - names
         for rows_above, row in self._sums:
             figures = self._figures(row)
-            is_readable = all(x in figures for x in FIGURES if _is_a_figure(row.cells.get(x, "")))
+            is_readable = all(x in figures for x in FIGURES if is_a_figure(row.cells.get(x, "")))
             if is_readable and running.add_up_to(row.cells, figures, rows_above):
-                self.table.pass_over(row.line, _without_the_cut(row).values(), "totals that add up")
+                self.table.pass_over_a_total(row.line, row.from_the_file().values())
             elif row.cells.get("game") not in other_games:
-                cause = "A row seems to be a total, but the rows beside it do not add up to it."
+                cause = "A row names no period, and the rows beside it do not add up to it."
                 remedy = (
                     "Obtain any rows that are missing. If it is a period's own, give its period."
                 )
                 self._leave(row, cause, remedy)
+
+    def _account_for_the_strays(self, ours: list[Row]) -> None:
+        """A total outside the rows may be of the game's rows, or of every game's."""
+        self.table.strays += self._strays
+        if not self.table.strays:
+            return
+        wholes = [(ROWS, float(len(rows))) for rows in (ours, self.rows)]
+        for rows in (ours, self.rows):
+            figures = list(map(self._figures, rows))
+            wholes += [(name, sum(each.get(name, 0) for each in figures)) for name in FIGURES]
+
+        def is_the_sum(column: str | None, text: str) -> bool:
+            given = self._figures(Row(0, {"paid": text})).get("paid")
+            sums = [(name, whole) for name, whole in wholes if column in (None, name)]
+            rounding = {name: len(self.rows) for name in ("staked", "paid")}
+            agrees = (given is not None and abs(x - given) <= rounding.get(n, 0) for n, x in sums)
+            return not sums or any(agrees)
+
+        self.table.account_for_the_strays(is_the_sum)
 
     def _figures(self, row: Row) -> dict[str, float]:
         """Those that can be read, in whole units of whatever currency they are in."""
@@ -162,11 +194,13 @@ class TotalsTable:
                 values[column] = self._value(column, cells.get(column, ""), currency)
         except (UnreadableError, MixedCurrenciesError) as error:
             raise UnreadableError(f"{column}: {error}") from None
+        if values["staked"] and not is_a_figure(cells["paid"]):
+            raise UnreadableError("paid: a dash may mean nothing paid, or not known")
         split = Split(*(values[x] or None for x in Split._fields))
         rounds, staked, paid = (values[x] or 0 for x in FIGURES)
         place, period = self.table.place(row.line), periods[cells["period"]]
-        wager = cells.get("wager", "")
-        return Total(place, table, period, currency, wager, split, rounds, staked, paid)
+        wager, site = cells.get("wager", ""), cells.get("site", "")
+        return Total(place, table, period, currency, wager, split, rounds, staked, paid, site)
 
     def _value(self, column: str, text: str, currency: Currency) -> int | None:
         is_a_range = re.search(r"[0-9]\s*(-|\u2013|to)\s*\D?[0-9]|[<>+]", text)
@@ -188,10 +222,6 @@ class TotalsTable:
         return round(value)
 
 
-def _is_a_figure(text: str) -> bool:
-    return bool(re.search("[0-9]", text) or ERROR_CELL.search(text))
-
-
 def _says_it_is_a_sum(cells: dict[str, str]) -> bool:
     labels = [cells.get(x, "") for x in LABELS if not _NAME_OF_A_GAME.match(cells.get(x, ""))]
     labels.append(cells.get("period", ""))
@@ -199,13 +229,10 @@ def _says_it_is_a_sum(cells: dict[str, str]) -> bool:
     return is_of_every or any(map(TOTAL.search, labels))
 
 
-def _is_unlabelled(cells: dict[str, str]) -> bool:
-    labels = ("period", "game", "wager", *Split._fields)
-    return "period" in cells and not any(cells.get(column) for column in labels)
-
-
-def _without_the_cut(row: Row) -> dict[str, str]:
-    return {column: text for column, text in row.cells.items() if column != CUT}
+def _names_no_period(cells: dict[str, str]) -> bool:
+    """A blank beside other labels is a merged cell, and has the period of the row above."""
+    is_unlabelled = not any(cells.get(column) for column in LABELS if column != "currency")
+    return "period" in cells and (is_unlabelled or is_only_words(cells["period"]))
 
 
 def _shape(period: str) -> str:

@@ -58,10 +58,7 @@ def _fall(series: Series) -> str:
     if series.fall is None:
         return ""
     before, after = (f"{percent(each.rtp)} {_when(each)}" for each in series.fall)
-    return (
-        f" The return has fallen by more than luck allows: it was {before}, and {after}. In"
-        f" {series.periods[-1].last} it was {percent(series.periods[-1].rtp)}."
-    )
+    return f" The return has fallen by more than luck allows: it was {before}, and {after}."
 
 
 def _too_much(series: Sequence[Series], shortfall: float) -> Iterator[Finding]:

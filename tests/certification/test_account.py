@@ -1,5 +1,6 @@
 """The rule of a pass, and the inputs that release 2.0 passed or failed without it."""
 
+import base64
 import json
 import zlib
 from pathlib import Path
@@ -62,6 +63,7 @@ def test_titles_that_are_plainly_no_data(line):
         "February,Pair Plus,#REF!,#REF!,#BEZUG!",
         "a1b2-c3,alice,Kh Qc 4d 3d 6h",
         "#DIV/0!,37",
+        '{"month": "July", "games": 400000, "in": 2000000, "out": 1000000}',
     ],
 )
 def test_lines_that_could_hold_data(line):
@@ -158,6 +160,7 @@ def test_bytes_are_raw_bits_only_if_their_name_or_the_user_says_so(
     assert (run.code, "--format bits" in run.err) == ((3, False) if is_read else (2, True))
 
 
-def test_packed_bytes_are_refused_under_any_name(cardcert):
-    Path("sample.bin").write_bytes(zlib.compress(fair_bytes(2_000)))
+@pytest.mark.parametrize("spell", [bytes, base64.encodebytes, base64.b16encode])
+def test_packed_bytes_are_refused_under_any_name_and_spelling(cardcert, spell):
+    Path("sample.bin").write_bytes(spell(zlib.compress(fair_bytes(2_000))))
     assert "zlib" in cardcert("rng", "test", "sample.bin").err

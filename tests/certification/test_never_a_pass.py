@@ -38,6 +38,7 @@ class Export:
     figures: list[str]
     judge: Callable[[list[Path]], str]
     titles: list[str] = field(default_factory=list)
+    after_the_header: str = ""
     as_typed: dict[int, str] = field(default_factory=dict)
     """By row: the text of its line, where that is not as a CSV writer would put it."""
 
@@ -124,7 +125,7 @@ def an_open_quote(export, chance):
     cells = export.rows[before].copy()
     at = chance.choice([-1, chance.randrange(len(cells))])
     cells[at] = f'"{cells[at]}'
-    export.as_typed[before] = ",".join(cells)
+    export.as_typed.setdefault(before, ",".join(cells))
 
 
 def an_error_cell(export, chance):
@@ -153,6 +154,17 @@ def another_way_to_write_the_line(export, chance):
 def a_place_above_the_header(export, chance):
     export.titles.append(export.as_typed.get(export.at, ",".join(export.rows[export.at])))
     export.as_typed[export.at] = ""
+
+
+def a_place_beside_the_table(export, chance):
+    cells, other = export.rows[export.at], export.at - 1
+    export.as_typed[other % len(export.rows)] = ",".join([*export.rows[other], "", *cells])
+    export.as_typed[export.at], export.after_the_header = "", "," * (len(cells) + 1)
+
+
+def a_lost_line_break_after_the_header(export, chance):
+    export.as_typed[export.at] = ""
+    export.after_the_header = f",{','.join(export.rows[export.at])}"
 
 
 def another_spelling_of_dates(export, chance):
@@ -190,6 +202,8 @@ DAMAGES = [
     a_label_of_a_total,
     another_way_to_write_the_line,
     a_place_above_the_header,
+    a_place_beside_the_table,
+    a_lost_line_break_after_the_header,
     another_spelling_of_dates,
     another_currency,
     another_name_for_the_game,
@@ -199,7 +213,7 @@ DAMAGES = [
 def lines_of(export):
     """The titles and the header, and then the rows."""
     rows = (export.as_typed.get(at, ",".join(row)) for at, row in enumerate(export.rows))
-    return [*export.titles, ",".join(export.header)], list(rows)
+    return [*export.titles, ",".join(export.header) + export.after_the_header], list(rows)
 
 
 def in_files(folder, *contents):

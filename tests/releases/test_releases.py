@@ -80,7 +80,9 @@ def test_a_call_keeps_its_exit_code_its_keys_and_its_values(
     promises.unpacked(release, tmp_path)
     run = cardcert(*shlex.split(call), "--json")
     assert run.code == then["exit_code"], run.err
-    assert set(then["keys"]) - promises.keys_of(run.json) == set()
+    keys = promises.keys_of(run.json)
+    keys |= {key.rpartition(": ")[0] for key in keys}  # What was null may now have a value.
+    assert set(then["keys"]) - keys == set()
     assert promises.values_at(run.json, then["values"]) == then["values"]
 
 

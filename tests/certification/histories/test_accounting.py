@@ -8,6 +8,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from certification.histories import fault_store
 from certification.selftest.bulk import Rig
@@ -56,6 +57,17 @@ def text_of(rows):
         (lambda x: [*x, total([], "Total rounds", off_by=30)], 0),
         (lambda x: [*x, total(x, off_by=Decimal("0.01"))], 3),
         (lambda x: [*x[:20], total(x)], 3),
+        (
+            lambda x: [
+                *x,
+                dict.fromkeys(COLUMNS, "-") | {"round_id": "Razem", "paid": total(x)["paid"]},
+            ],
+            0,
+        ),
+        (lambda x: [*x, total([])], 3),
+        (lambda x: [*x, total([], "Total rounds") | {"time": "30", "paid": ""}], 0),
+        (lambda x: [*x, total([], "Total rounds") | {"time": "31", "paid": ""}], 3),
+        (lambda x: [*x, total([], f"Total paid: {total(x, off_by=5)['paid']}") | {"paid": ""}], 3),
         (lambda x: [*x, total(x) | {"paid": "#REF!"}], 3),
     ],
 )
@@ -63,6 +75,20 @@ def test_a_total_is_passed_over_only_if_it_adds_up(cardcert, lay_out, code):
     run = audited(cardcert, GAME, lay_out(rounds()))
     assert run.code == code
     assert ("totals that add up" in " ".join(run.json["notes"])) == (code == 0)
+
+
+def test_a_formula_that_was_never_worked_out_is_no_total_of_nothing(cardcert):
+    with xlsxwriter.Workbook("book.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, cells in enumerate([COLUMNS, *map(dict.values, rounds())]):
+            sheet.write_row(at, 0, list(cells))
+        sheet.write_row(31, 0, ["Total", *[None] * 6, "=SUM(H2:H31)"])
+    assert audited(cardcert, GAME, "book.xlsx").code == 0
+
+
+@pytest.mark.parametrize(("last", "code"), [("\x1a", 0), ("-----,-----", 0), ("\0" * 40, 3)])
+def test_a_last_line_with_no_word_in_it(cardcert, last, code):
+    assert as_text(cardcert, text_of(rounds()) + last).code == code
 
 
 def test_a_note_among_the_rounds_loses_none_of_them(cardcert):
@@ -130,6 +156,10 @@ def test_the_rest_of_a_json_document(cardcert, around, code):
         ("Export for ALL players of Euro Casino, in real play", ""),
         ("Amounts in US dollars (USD), limits $1 to $25", ""),
         ("Currency,Dollars", ""),
+        ("Figures in brackets are refunds", ""),
+        ("Token: SOL", "SOL"),
+        ("All amounts in Gold Coins", "Gold Coins"),
+        ("Montants en euros", "euros"),
         ("Currency: GC", "GC"),
         ("Sums in euros", "euros"),
         ("PEN wallet export", "PEN"),
@@ -149,6 +179,7 @@ def test_any_currency_in_a_title_is_noticed(cardcert, title, named):
     ("change", "code"),
     [
         (lambda row: row | {"asset": "BTC"}, "BTC"),
+        (lambda row: row | {"Currency Used": "Euro"}, "EUR"),
         (lambda row: row | {"wallet_currency": "sweeps"}, "SWEEPS"),
         (lambda row: row | {"paid": f"{row['paid']} USDC"}, "USDC"),
         (lambda row: without([row], "paid")[0] | {"Paid (FUN)": row["paid"]}, "FUN"),
@@ -208,6 +239,7 @@ def with_times(rows, form):
         ("{day:02}/03/2026 {clock}", {}, 3),
         ("{day:02}/03/2026 {clock}", {"dates": "day_first"}, 0),
         ("{day} Ventôse {clock}", {}, 3),
+        ("26030{day}0900", {}, 3),
         ("", {}, 0),
     ],
 )
@@ -246,9 +278,18 @@ def test_a_single_day_needs_no_word_on_its_date(cardcert):
     assert audited(cardcert, GAME, rows).code == 0
 
 
-def test_players_that_are_error_cells_leave_a_question_open(cardcert):
-    rows = [row | {"player": "#N/A"} for row in honest(GAME, 1_100)]
+@pytest.mark.parametrize("name", ["#N/A", "***", "1.23457E+17"])
+def test_players_whose_names_are_lost_leave_a_question_open(cardcert, name):
+    rows = [row | {"player": name} for row in honest(GAME, 1_100)]
     assert said(audited(cardcert, GAME, rows).json, "inconclusive") == ["adaptation.players"]
+
+
+def test_a_cheated_player_who_has_no_name_is_not_lost_among_the_others(cardcert):
+    rig = Rig(lambda moment: moment.won and moment.player < 3)
+    header, *cells = exports.supplier_of(GAME, rig=rig).history(4_000)
+    rows = [dict(zip(header, row, strict=True)) for row in cells]
+    rows = [row | {"player": ""} if row["player"] in ("P0", "P1", "P2") else row for row in rows]
+    assert "the player was not named" in message_of(audited(cardcert, GAME, rows).json, "leads")
 
 
 def voided(dealt, held, final):
@@ -262,6 +303,7 @@ def voided(dealt, held, final):
     [
         (("Ts Js Qs Ks As", "", ""), "fail"),
         (("Ts Js Qs Ks 2d", "Ts Js Qs Ks", "Ts Js Qs Ks As"), "inconclusive"),
+        (("Ts Js Qs Ks 2d", "", "Ts Js Qs Ks As"), "inconclusive"),
         (("As 2d 5c 7h 9c", "As", "As Ks Qs Js Ts"), "fail"),
         (("Ts Js Qs Ks 2d", "#REF!", "Ts Js Qs Ks As"), "inconclusive"),
         (("Ts Js Qs Ks 2d", "Ts Js Qs Ks", "Ts Js Qs Ks 3s"), "pass"),
@@ -284,11 +326,16 @@ def test_a_short_history_fails_if_one_card_keeps_coming(cardcert):
     assert "As was in 40 of 40 deals, where 4 were due" in message_of(result, "deal")
 
 
-def test_a_cell_that_was_shifted_into_the_id_is_not_repeated(cardcert):
-    lines = text_of([{"e-mail": "someone@example.com"} | row for row in rounds()]).splitlines()
-    lines[5] = f"surplus,{lines[5]}"
+@pytest.mark.parametrize(
+    "shift", [lambda x: f"surplus,{x}", lambda x: f"surplus,{x[:-9]}", lambda x: x.split(",", 2)[2]]
+)
+def test_an_unread_cell_that_is_shifted_into_a_column_is_not_repeated(cardcert, shift):
+    secret = "s@one.org"
+    rows = [{"mail": secret} | row | {"notes": secret, "more": secret} for row in rounds()]
+    lines = text_of(rows).splitlines()
+    lines[5] = shift(lines[5])
     run = as_text(cardcert, "\n".join([*lines, ""]))
-    assert (run.code, "someone" in run.out) == (3, False)
+    assert (run.code, secret in run.out) == (3, False)
 
 
 def test_a_full_scratch_disk_gets_one_line(cardcert, monkeypatch):

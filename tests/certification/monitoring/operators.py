@@ -9,6 +9,7 @@ from functools import cache
 
 import numpy as np
 
+from certification.account import Place
 from certification.families.video_poker.maths.base_game import best_holds
 from certification.families.video_poker.maths.holds import all_deals
 from certification.maths.analysis import analyse
@@ -30,11 +31,12 @@ def monitor_of(name):
 
 def totals_of(name, periods, wager="", split=ANY_BET):
     """From each period's rounds, stakes and wins."""
-    rows = []
+    rows, wager = [], monitor_of(name).wager_named(wager)
     for month, figures in enumerate(periods):
         start = datetime(2026 + month // 12, month % 12 + 1, 1)
         period, currency = Period(start, f"{start:%Y-%m}"), spec(name).currency
-        rows.append(Total("totals", month, period, currency, wager, split, *map(round, figures)))
+        place = Place("totals", month)
+        rows.append(Total(place, 0, period, currency, wager, split, *map(round, figures)))
     return Totals(rows)
 
 

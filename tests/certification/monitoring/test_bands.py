@@ -7,6 +7,7 @@ import pytest
 
 from certification.families.video_poker.maths import base_game
 from certification.family import family_of
+from certification.findings import overall
 from certification.maths.analysis import analyse
 from certification.maths.offered import SLOPES, Split
 from certification.monitoring.bands import (
@@ -106,7 +107,7 @@ def test_a_jackpot_s_contributions_are_allowed_for_where_doubles_are_apart():
     def verdict(change):
         totals = totals_of(name, periods + periods[:, 1:2] * [0, 0, change], split=Split(500, 1))
         totals.rows += doubles
-        return monitor_of(name).judge(totals).verdict
+        return overall(x for x in monitor_of(name).judge(totals).findings if x.id.endswith("base"))
 
     at_the_floor = analyse(spec(name)).rtp("base")
     assert periods[:, 2].sum() / periods[:, 1].sum() > at_the_floor + 0.009

@@ -93,6 +93,12 @@ AWKWARD = {
         + CLEAN.replace("paid\n", "paid,note\n").replace(".50", '.50,"Down for 3 hours,\n2 times"')
         + "Generated on 2026-02-02 09:00 by job 17\n"
     ],
+    "totals above the header, and others under any label": [
+        "Total paid,3725000.50\nIn all\n3000000,3750000\n"
+        + CLEAN
+        + "Insgesamt,3000000,3750000,3725000.50\nAverage,1000000,1250000,1241666.83\nRTP,,,99.33%\n"
+        + "Values in this report are unaudited. All amounts in US dollars\n"
+    ],
     "a month with no play": [CLEAN + "2026-02,0,0,0\n"],
     "a workbook": [workbook()],
     "JSON": [
@@ -174,7 +180,12 @@ def test_periods_come_in_the_order_of_time(texts, labels):
         ("1244000.00", "n.k.", 2, "paid: 'n.k.'"),
         ("1244000.00", "", 2, "paid: it is blank"),
         ("1244000.00", "-5", 2, "paid: '-5' is negative"),
-        ("2025-12", "soon", 3, "period: 'soon' is no period"),
+        ("2025-12", "soon", 3, "names no period"),
+        ("1360000.50", "-", 3, "a dash may mean"),
+        ("2025-12,1100000,1375000.00,1360000.50", "2025-12 (late),TBC,TBC,TBC", 3, "no figures"),
+        ("2025-12,1100000,1375000.00,1360000.50", "####,####,####,####", 3, "no figures"),
+        ("2025-12,1100000,1375000.00,1360000.50", "Total,1100000,0,0", 3, "do not add up"),
+        ("2025-12,1100000,1375000.00,1360000.50", "Total paid,3725000.50", 3, "do not add up"),
         ("2025-12", "9999-12-31", 3, "period: '9999-12-31' is no period"),
         ("1100000", "10.5", 3, "rounds: '10.5'"),
         ("1100000,1375000.00,1360000.50", ",,", 3, "no figures"),
@@ -264,7 +275,10 @@ def games(*names):
         (["Jacks or Better", "Total Eclipse"], 0, 0),
         (["Jacks or Better", "Jacks or Better (mobile)"], 3, 0),
         (["Jacks or Better", "Jakcs or Better"], 3, 0),
+        (["Jacks or Better", "Jacks or Better Deluxe"], 0, 0),
+        (["Jacks or Better", "Mobile Jacks or Better"], 3, 0),
         (["JoB"], 3, 0),
+        (["NULL"], 3, 3),
         (["#N/A"], 3, 3),
     ],
 )
@@ -397,6 +411,16 @@ def test_only_the_user_says_whether_two_files_add_up(monitor, same_period, code,
     judged = [series["running"][-1]["rounds"] for series in run.json["series"]]
     assert (run.code, judged) == (code, [rounds] if rounds else [])
     assert same_period or '"same_period"' in run.json["findings"][0]["remedy"]
+
+
+@pytest.mark.parametrize(
+    ("header", "one", "other", "code"),
+    [("Brand", "a", "b", 0), ("site", "a", "a", 3), ("note", "", "corrected", 3)],
+)
+def test_rows_of_one_period_add_up_only_if_their_sites_differ(monitor, header, one, other, code):
+    top, *rows = pair_plus(JANUARY, ("2026-01", 300_000, 0.975)).splitlines()
+    text = f"{top},{header}\n{rows[0]},{one}\n{rows[1]},{other}\n"
+    assert monitor(text, game="three-card-poker").code == code
 
 
 def test_files_of_different_stakes_need_no_word_from_the_user(monitor):

@@ -237,10 +237,16 @@ def test_titles_and_footers_are_passed_over_and_listed(cardcert, content, line):
         (json.dumps(LOTTERY.tolist()) + "\n4 9 9 20 31 40\n[]", AS_LOTTERY, 3),
         (lines(LOTTERY) + "3 9 11 20 31 3", AS_LOTTERY, 3),
         (lines(LOTTERY) + "3 9 11 20 31 31", AS_LOTTERY, 1),
+        ("NULL," * 5 + "NULL\n" + lines(LOTTERY, ","), AS_LOTTERY, 3),
+        (lines(balls(2_000, 6, 1)) + "spin 7\nspin 8\nspin 9\n", "--range 1-6", 3),
+        (lines([*LOTTERY, LOTTERY.sum(axis=0)]), AS_LOTTERY, 3),
+        (lines(balls(2_000, 6, 1)) + "7\n", "--range 1-6", 1),
+        ("Lotto 6/45\nExported,2026-03-01,,,,\nCount,1200,,,,\n" + lines(LOTTERY), AS_LOTTERY, 0),
     ],
     ids=[
         *("an error", "a short deck", "cut short", "never shuffled", "no number", "an error first"),
         *("words last", "a label", "outside the lists", "cut in a number", "a whole last number"),
+        *("nulls", "labelled draws", "a total", "off by one at the end", "titles with numbers"),
     ],
 )
 def test_what_the_generator_may_have_written_is_not_passed_over(cardcert, content, options, code):

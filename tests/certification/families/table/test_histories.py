@@ -192,8 +192,8 @@ def test_a_game_that_differs_in_one_word_is_named(cardcert, wager, change, match
 @pytest.mark.parametrize(
     ("name", "column", "first", "verdict"),
     [
-        ("caribbean-stud", "dealer_cards", 5, "not_assessed"),
-        ("let-it-ride", "community", 2, "not_assessed"),
+        ("caribbean-stud", "dealer_cards", 5, "inconclusive"),
+        ("let-it-ride", "community", 2, "inconclusive"),
         ("casino-holdem", "community", 3, "pass"),
     ],
 )
