@@ -52,7 +52,7 @@ _AFTER_A_LABEL = re.compile(
 _CODE = r"m?[A-Z]{2,5}"
 _HINT = r"(?i:currenc|token|asset|coin|crypto)"
 """After such a word, capitals are a token's code. Anything else might be a session's token."""
-_CODE_AFTER_A_HINT = re.compile(rf"{_HINT}\w*(?: is)?\W{{1,3}}({_CODE})\b")
+_CODE_AFTER_A_HINT = re.compile(rf"{_HINT}\w{{0,9}}(?: is)?\W{{1,3}}({_CODE})\b")
 _UNIT_OF_THE_AMOUNTS = re.compile(
     r"(?:amounts|values|figures|sums|denominated)(?:(?: \w+)? in|:) (\w+ coins|\w+)", re.IGNORECASE
 )
@@ -132,7 +132,7 @@ def _known_in(text: str) -> list[str]:
     for at, word in enumerate(words):
         # In the singular, a word such as euro or real may be a part of anybody's name.
         is_a_unit = word.endswith("s") or (words[at - 1 : at] == ["in"] and word in ("euro", "yen"))
-        phrases = [" ".join(words[at : at + length]) for length in (3, 2) if words[at + 1 :]]
+        phrases = [" ".join(words[at:end]) for end in (at + 3, at + 2) if end <= len(words)]
         named += [x for x in phrases + [word] * is_a_unit if x in _codes_by_name()][:1]
     return named
 

@@ -28,7 +28,7 @@ _INTEGER = re.compile(r"[-+]?[0-9]{1,20}(\.0+)?")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.]*")
 _CARD = re.compile(r"(?:10|[2-9tjqka])[cdhs♣♦♥♠]|jk", re.IGNORECASE)
 _BETWEEN_NUMBERS = re.compile(r"(?<=[0-9])[-/](?=[0-9])")
-_DASHED_DRAW = re.compile(r"[0-9]+(?:[-/][0-9]+){2,}")
+_DASHED_DRAW = re.compile(r"(?<![0-9])[0-9]+(?:[-/][0-9]+){2,}")
 _DATE = re.compile(
     r"\b(?:20[0-9]{2}[-/][0-9]{2}[-/][0-9]{2}|[0-9]{1,2}[-/][0-9]{1,2}[-/]20[0-9]{2})"
 )

@@ -18,7 +18,7 @@ from certification.ingest.rows import Row
 from certification.ingest.table import ROWS, Table
 from certification.ingest.values import UnreadableError, number
 
-_AN_ID = r"\s*\S*[0-9]\S*\s*"
+_AN_ID = r"\s*[^\s0-9]*[0-9]\S*\s*"
 _PLACES, _A_PENNY = Decimal("0.001"), Decimal("0.01")
 
 

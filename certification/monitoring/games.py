@@ -65,7 +65,7 @@ def _is_like(name: str, own: str) -> bool:
     """As the name of a version or of a platform is, or a misspelling."""
     plain = plain_name(name)[:60]
     is_close = SequenceMatcher(None, plain, own).ratio() >= _A_SLIP_OF_THE_PEN
-    is_an_edition = plain_name(_OF_AN_EDITION.sub("", name)) == own
+    is_an_edition = plain_name(_OF_AN_EDITION.sub("", name[:200])) == own
     return is_an_edition or (is_close and abs(len(plain) - len(own)) <= 2)
 
 
