@@ -1,10 +1,12 @@
 """A Dask cluster as an executor, if all of its workers run this version of cardcert."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, Future
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
+from contextlib import contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
+from threading import Thread
 from typing import Any, TypeVar
 
 from specs.errors import InputError
@@ -12,6 +14,7 @@ from specs.errors import InputError
 R = TypeVar("R")
 
 _CONNECT_SECONDS = 10
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
 @contextmanager
@@ -52,9 +55,23 @@ class _SameVersion(Executor):
                 raise InputError(f"--scheduler: the worker at {worker} does not have cardcert.")
             if isinstance(theirs, str):
                 _refuse_another_version(f"the worker at {worker}", theirs, self._version)
+        self._waiting: set[Future[Any]] = set()
+        Thread(target=self._end_the_waiting_with, args=(client,), daemon=True).start()
 
     def submit(self, work: Callable[..., R], /, *args: Any, **kwargs: Any) -> Future[R]:
-        return self._executor.submit(_on_a_worker, self._version, work, *args, **kwargs)
+        future = self._executor.submit(_on_a_worker, self._version, work, *args, **kwargs)
+        self._waiting.add(future)
+        future.add_done_callback(self._waiting.discard)
+        return future
+
+    def _end_the_waiting_with(self, client: Any) -> None:
+        """Dask can forget a future that is submitted just as it loses its scheduler."""
+        while client.status == "running":
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        time.sleep(_CONNECT_SECONDS + 1)  # By then it has given up, and ended all that it knows of.
+        for future in self._waiting.copy():
+            with suppress(InvalidStateError):
+                future.set_exception(CancelledError())
 
 
 def _on_a_worker(ours: str, work: Callable[..., R], *args: Any, **kwargs: Any) -> R:

@@ -109,3 +109,17 @@ def test_a_lost_scheduler_gets_one_message(cluster):
     run = optimal_player(analyse(game), {}), 10**9, "cluster", Workers(scheduler=address)
     with pytest.raises(InputError, match="the cluster was lost"):
         simulate(*run, lambda stage, done, total: done and scheduler.kill())
+
+
+@pytest.mark.slow
+def test_a_shard_that_dask_forgets_with_its_scheduler_is_not_awaited_for_ever(cluster, monkeypatch):
+    address, scheduler, _ = cluster
+    # It happens only in a race between two threads, so here every future is forgotten.
+    monkeypatch.setattr("distributed.client.FutureState.cancel", lambda *_, **__: None)
+
+    def a_long_shard_and_then_the_loss():
+        yield 60
+        scheduler.kill()
+
+    with pytest.raises(InputError, match="the cluster was lost"):
+        list(Workers(scheduler=address).map(time.sleep, a_long_shard_and_then_the_loss()))
