@@ -110,7 +110,8 @@ def fairness_of(
         "voids": "Whether voids fall on winning rounds",
         "return": "The return",
     }
-    usable, sample = rounds.readable & ~rounds.forced, _sample_of(rounds)
+    usable = rounds.readable & ~rounds.forced
+    sample = _sample_of(rounds, usable)
     if isinstance(sample, _NoSample) and not (usable & rounds.dealt).any():
         return sample.fairness(asked, [], [])
     from certification.histories.fairness.rare_voids import rare_voids
@@ -178,9 +179,9 @@ def _why_players_cannot_be_used(rounds: RoundColumns[Any], tested: Flags) -> str
     return ""
 
 
-def _sample_of(rounds: RoundColumns[Any]) -> Sample | _NoSample:
+def _sample_of(rounds: RoundColumns[Any], usable: Flags) -> Sample | _NoSample:
     """What is left when many rounds are dropped may be biased."""
-    usable, complete = rounds.readable & ~rounds.forced, ~rounds.forced & ~rounds.void
+    complete = ~rounds.forced & ~rounds.void
     flawed = complete & (~rounds.readable | rounds.faulty)
     played, dealt = (usable & complete & x for x in (rounds.played, rounds.dealt))
     unplayed, undealt = (int((flawed & ~x).sum()) for x in (played, dealt))

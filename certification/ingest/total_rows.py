@@ -84,7 +84,7 @@ class TotalRows:
         return {x: row.cells[x] for x in self._amounts if is_a_figure(row.cells.get(x, ""))}
 
     def _add(self, batch: CellBatch, start: int, end: int) -> None:
-        """Few histories have totals, so the amounts are only counted until one is found."""
+        """Few histories have totals, so the cells are only counted here, and read if one has."""
         self._lengths[-1] += end - start
         for column in self._amounts:
             if column in batch.columns and start < end:

@@ -49,12 +49,13 @@ class TotalsTable:
         marks = set(map(decimal_mark, amounts)) - {None}
         self._decimal = mapping.decimal or (marks.pop() if len(marks) == 1 else None)
 
-    def totals(self, ours: set[str], number: int, wager_named: Callable[[str], str]) -> list[Total]:
-        """Of the games with those names. `number` is the table's own."""
+    def totals(self, ours: set[str], index: int, wager_named: Callable[[str], str]) -> list[Total]:
+        """Of the games with those names. `index` is the table's place among all that were given."""
         names = {"", *ours}
         rows = [row for row in self.rows if row.cells.get("game", "") in names]
-        self._account_for_those_without_figures(names, rows)
-        self._account_for_the_sums(names)
+        other_games = {row.cells.get("game", "") for row in self.rows} - names
+        self._account_for_those_without_figures(rows, other_games)
+        self._account_for_the_sums(other_games)
         self._account_for_the_strays(rows)
         for site in {row.cells.get("site", "") for row in rows}:
             self.table.notice(currencies_in(site), "in the name of a site or a market")
@@ -65,7 +66,7 @@ class TotalsTable:
         totals = []
         for row in rows:
             try:
-                total = self._total(row, number, periods)
+                total = self._total(row, index, periods)
             except UnreadableError as error:
                 why = row.cells.get(SHIFTED) or error
                 self._leave(row, f"A row cannot be read: {why}.", _MEND_IT)
@@ -80,7 +81,8 @@ class TotalsTable:
         sums = unlabelled_sums(totals, self._without_a_period)
         for total in sums:
             self.table.account.pass_over(total.place, "totals that add up")
-        return [x._replace(wager=wager_named(x.wager)) for x in totals if x not in sums]
+        wagers = {name: wager_named(name) for name in {total.wager for total in totals}}
+        return [x._replace(wager=wagers[x.wager]) for x in totals if x not in sums]
 
     def _sort(self, rows: Iterator[Row]) -> None:
         constants = {x: text_of(y) for x, y in self._mapping.constants.items() if x in COLUMNS}
@@ -109,15 +111,14 @@ class TotalsTable:
                 above = dict(cells)
                 self.rows.append(Row(row.line, constants | cells))
 
-    def _account_for_those_without_figures(self, names: set[str], ours: list[Row]) -> None:
+    def _account_for_those_without_figures(self, ours: list[Row], other_games: set[str]) -> None:
         """Each is a heading or a note, unless it is labelled as a row of the game's would be."""
         headed = {row.cells["period"] for row in self.rows if row.line in self._without_a_period}
-        shapes = {_shape(row.cells["period"]) for row in ours}
+        shapes = {_shape(row.cells["period"]) for row in ours} - {""}
         wagers = {row.cells.get("wager") for row in ours} - {None, ""}
-        other_games = {row.cells.get("game", "") for row in self.rows} - names
         for row in self._without_figures:
             cells, period = row.from_the_file(), row.cells.get("period", "")
-            is_labelled = _shape(period) in shapes - {""} or cells.get("wager") in wagers
+            is_labelled = _shape(period) in shapes or cells.get("wager") in wagers
             # A row that says TBC or n/a for every figure is no note either.
             is_labelled |= (
                 bool(period and cells.get("paid")) and len(set(map(cells.get, FIGURES))) == 1
@@ -130,11 +131,10 @@ class TotalsTable:
                 remedy = "Obtain its figures. If nothing was played, write 0 for each."
                 self._leave(row, "A row has no figures.", remedy)
 
-    def _account_for_the_sums(self, names: set[str]) -> None:
+    def _account_for_the_sums(self, other_games: set[str]) -> None:
         if not self._sums:
             return
         running = RunningSums([(row.cells, self._figures(row)) for row in self.rows])
-        other_games = {row.cells.get("game", "") for row in self.rows} - names
         for rows_above, row in self._sums:
             figures = self._figures(row)
             is_readable = all(x in figures for x in FIGURES if is_a_figure(row.cells.get(x, "")))
