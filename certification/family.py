@@ -13,6 +13,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from certification.layout import Layout
+from game.round import Move
 from specs.families import FAMILIES
 from specs.model import Spec
 
@@ -38,6 +40,10 @@ if TYPE_CHECKING:
 class Family(ABC):
     slow_solve: ClassVar[str] = ""
     """The part of its maths that `--quick` leaves out, in words."""
+
+    def part(self, name: str) -> Any:
+        """One of the family's modules."""
+        return import_module(f"{type(self).__module__.rpartition('.')[0]}.{name}")
 
     @abstractmethod
     def analysis(self, spec: Spec, options: SolveOptions) -> Analysis:
@@ -116,3 +122,14 @@ def family_of(spec: Spec) -> Family:
 
 def every_family() -> list[Family]:
     return [family_named(name) for name in FAMILIES]
+
+
+def layout_of(spec: Spec) -> Layout:
+    layout: Layout = family_of(spec).part("layout").layout(spec)
+    return layout
+
+
+def opening_move(spec: Spec, layout: Layout, stakes: Mapping[str, int]) -> Move:
+    """The move that places these stakes and counts, each under the name of its column."""
+    move: Move = family_of(spec).part("layout").opening_move(layout, stakes)
+    return move

@@ -1,0 +1,76 @@
+"""A round of a table game, as its spec lays it out."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from certification.layout import Holder, Layout, Wager
+from game.cards import STANDARD_DECK
+from game.families.table.model import Deal
+from specs.families.table.rules import RuleId, TableRules, TableWager
+from specs.families.table.vocabulary import Holder as HolderName
+from specs.model import Spec
+
+COLUMN_OF_HOLDER: dict[HolderName, str] = {
+    "player": "player_cards",
+    "dealer": "dealer_cards",
+    "community": "community",
+}
+
+
+def layout(spec: Spec) -> Layout:
+    rules = TableRules.of(spec)
+    holders = []
+    for name, column in COLUMN_OF_HOLDER.items():
+        if places := rules.places[name]:
+            holders.append(Holder(column=column, text=name, size=len(places), places=places))
+    return Layout(
+        currency=spec.currency,
+        deck=STANDARD_DECK,
+        holders=tuple(holders),
+        first_places=tuple(first_places(rules)),
+        wagers=tuple(_wager(rules, wager) for wager in rules.wagers.values()),
+        step_minor=rules.stake_step_minor,
+        caps={} if rules.max_payout == "none" else {"max_payout_minor": rules.max_payout_minor},
+    )
+
+
+def opening_move(layout: Layout, stakes: Mapping[str, int]) -> Deal:
+    sides = [wager.column for wager in layout.wagers_of("side")]
+    return Deal(stakes[layout.ante.column], {x: stakes[x] for x in sides if stakes.get(x)})
+
+
+def first_places(rules: TableRules) -> list[int]:
+    """The player's own cards that her first decision sees, or all of them if it sees none."""
+    own = rules.places["player"]
+    return [place for place in own if place in rules.decisions[0].seen] or list(own)
+
+
+def places_needed(rules: TableRules, wager: TableWager) -> set[int]:
+    """The cards without which a wager cannot be settled."""
+    hands = [wager.hand if wager.tables else None, wager.dealer_hand]
+    if wager.on_showdown:
+        hands += [rules.player_hand, rules.dealer_hand]
+    return {place for hand in hands if hand for place in hand.places}
+
+
+def _wager(rules: TableRules, wager: TableWager) -> Wager:
+    step = rules.stake_step_minor
+    decisions = [decision for decision in rules.decisions if decision.wager == wager.id]
+    common = Wager(
+        id=wager.id, text=wager.text, kind="bonus", column=wager.id, fixed_prizes=wager.fixed_prizes
+    )
+    if wager is rules.base_wager:
+        offered = range(rules.ante_min_minor, rules.ante_max_minor + 1, step)
+        limits = ("ante_min_minor", "ante_max_minor")
+        return replace(common, kind="ante", offered=offered, limits=limits, rule=RuleId.ANTE)
+    if wager.stake == "ante":
+        is_loose = any(decision.takes_back for decision in decisions)
+        return replace(common, kind="matching", can_be_taken_back=is_loose, rule=RuleId.ANTE)
+    if wager.stake == "side":
+        offered = range(wager.min_minor, wager.max_minor + 1, step)
+        limits = (f"{wager.id}_min_minor", f"{wager.id}_max_minor")
+        return replace(common, kind="side", offered=offered, limits=limits, rule=wager.stake_rule)
+    if wager.stake == "raise":
+        multiples = sorted({times for decision in decisions for times in decision.raises})
+        return replace(common, kind="raise", offered=tuple(multiples), rule=RuleId.FOLD)
+    return replace(common, column="", rides_on=wager.rides_on)

@@ -1,0 +1,81 @@
+"""A round of Wild Five, as its spec lays it out."""
+
+from collections.abc import Mapping
+
+from certification.layout import Choice, Holder, Layout, Wager
+from game.cards import deck_with
+from game.families.wild_five.model import Deal
+from specs.families.wild_five.rules import RuleId, WildFiveRules
+from specs.model import Spec
+
+RESULTS = ("fold", "win", "tie", "loss")
+FOLD, WIN, TIE, LOSS = range(len(RESULTS))
+"""The values of the outcome `result`."""
+
+_HOLDERS = (
+    Holder(column="player_cards", text="player", size=5, places=(0, 1, 2, 3, 4)),
+    Holder(column="dealer_cards", text="dealer", size=5, places=(5, 6, 7, 8, 9)),
+    Holder(column="community", text="community", size=2, places=(10, 11)),
+)
+_DISCARD = Choice(column="discard", among="player_cards", least=0, most=1, rule=RuleId.DISCARD)
+
+
+def layout(spec: Spec) -> Layout:
+    """A side bet that the spec leaves out keeps its column, with no stake on offer."""
+    rules = WildFiveRules.of(spec)
+    step, sides = rules.stake_step_minor, rules.side_bets
+    wild_5_stakes = range(rules.wild_5_min_minor, rules.wild_5_max_minor + 1, step)
+    wagers = (
+        Wager(
+            id="ante",
+            text="Ante",
+            kind="ante",
+            column="ante",
+            offered=range(rules.ante_min_minor, rules.ante_max_minor + 1, step),
+            limits=("ante_min_minor", "ante_max_minor"),
+            rule=RuleId.ANTE,
+        ),
+        Wager(id="bonus", text="Bonus", kind="matching", rule=RuleId.BONUS_EQUALS_ANTE),
+        Wager(
+            id="wild_5",
+            text="Wild 5",
+            kind="side",
+            column="wild_5",
+            offered=wild_5_stakes if "wild_5" in sides else (),
+            limits=("wild_5_min_minor", "wild_5_max_minor"),
+            rule=RuleId.WILD_5_STAKE,
+        ),
+        Wager(
+            id="wild_7",
+            text="Wild 7",
+            kind="side",
+            column="wild_7",
+            offered=(rules.wild_7_price_minor,) if "wild_7" in sides else (),
+            limits=("wild_7_price_minor",),
+            rule=RuleId.WILD_7_STAKE,
+            fixed_prizes=True,
+        ),
+        Wager(
+            id="play",
+            text="Play",
+            kind="raise",
+            column="play",
+            offered=rules.play_multiples,
+            rule=RuleId.PLAY_SIZE,
+        ),
+    )
+    return Layout(
+        currency=spec.currency,
+        deck=deck_with(rules.deck.jokers),
+        holders=_HOLDERS,
+        first_places=_HOLDERS[0].places,
+        wagers=wagers,
+        choices=(_DISCARD,),
+        step_minor=step,
+        caps={} if rules.max_payout == "none" else {"max_payout_minor": rules.max_payout_minor},
+    )
+
+
+def opening_move(layout: Layout, stakes: Mapping[str, int]) -> Deal:
+    bonus_minor = stakes.get("bonus", stakes["ante"])
+    return Deal(stakes["ante"], bonus_minor, stakes.get("wild_5", 0), stakes.get("wild_7", 0))

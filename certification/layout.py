@@ -1,0 +1,109 @@
+"""A family's round, declared as data: its deck, who holds cards, the wagers and the choices.
+
+Shared code derives the rest from this: the columns of a history and their readers, the export, the
+limits, the check of possible cards, and the supplier that `selftest` audits.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from game.cards import Cards
+from specs.model import Currency
+
+
+@dataclass(frozen=True, kw_only=True)
+class Holder:
+    """A hand, or the board. A history records its cards in one column, in the order turned."""
+
+    column: str
+    text: str
+    size: int
+    """The most cards that it has, each time that it comes."""
+    places: tuple[int, ...] = ()
+    """Where its cards lie in the deal. It has none if a later shuffle gives them."""
+    repeats: Literal["", "hand", "double"] = ""
+    """What it comes once for, if a round may have several."""
+    keeps: str = ""
+    """For a draw: the choice whose cards it keeps. The rest come from the cards not yet dealt."""
+    own_deck: Cards = ()
+    """A fresh deck, if its cards come from one."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """Some of a holder's cards, which the player picks out."""
+
+    column: str
+    among: str
+    """That holder's column."""
+    least: int
+    most: int
+    rule: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count:
+    """A number that the player sets, by which a wager's price is multiplied."""
+
+    column: str
+    unit: str
+    offered: Sequence[int]
+    rule: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wager:
+    id: str
+    text: str
+    kind: Literal["ante", "matching", "raise", "side", "bonus"]
+    """The ante opens a round, and a matching wager equals it. A raise is a multiple of the ante,
+    placed after the deal. A side bet is optional. A bonus has no stake, and rides on another."""
+    column: str = ""
+    """Where a history records its stake, unless that goes without saying."""
+    offered: Sequence[int] = ()
+    """The stakes of an ante or a side bet in minor units, or the multiples of a raise. They rise,
+    and are a range where any sum in steps between two limits may be staked."""
+    limits: tuple[str, ...] = ()
+    """The settings that give its least and its most stake, or the one that gives its price."""
+    rule: str = ""
+    """The one that a wrong stake breaks."""
+    counts: tuple[Count, ...] = ()
+    rides_on: str = ""
+    can_be_taken_back: bool = False
+    fixed_prizes: bool = False
+    """Its lines pay sums of money, whatever the stake."""
+    feeds_the_meter: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """For a spec in one of its currencies."""
+
+    currency: Currency
+    deck: Cards
+    """With every copy of a card."""
+    holders: tuple[Holder, ...]
+    """The first has the player's cards as they were dealt."""
+    first_places: tuple[int, ...]
+    """The places in the deal of those that the player has before any choice."""
+    wagers: tuple[Wager, ...]
+    choices: tuple[Choice, ...] = ()
+    step_minor: int = 1
+    """Of every stake that is offered as a range."""
+    caps: Mapping[str, int] = field(default_factory=dict)
+    """The settings that limit a win, with their values."""
+
+    @property
+    def ante(self) -> Wager:
+        return self.wagers_of("ante")[0]
+
+    @property
+    def cards_dealt(self) -> int:
+        return sum(len(holder.places) for holder in self.holders)
+
+    def wagers_of(self, *kinds: str) -> list[Wager]:
+        return [wager for wager in self.wagers if wager.kind in kinds]
+
+    def holder(self, column: str) -> Holder:
+        return next(holder for holder in self.holders if holder.column == column)
