@@ -32,6 +32,7 @@ from game.families.video_poker.model import (
 )
 from game.families.video_poker.rules_applied import IN_EVERY_ROUND, IN_SOME_ROUNDS, RuleTracer
 from game.legal_moves import LegalMoves, MoveKind
+from game.meter import contribution
 from game.money import Paid, Staked, Wallet
 from game.pay_lines import line_finder, line_id, shape_meets
 from game.round import Event, Move, Step
@@ -157,7 +158,7 @@ def _deal(rules: VideoPokerRules, deal: Deal, command: Command, cards: CardSourc
 
     events: list[Event] = [Staked("base", stake_minor)]
     if rules.jackpot:
-        events.append(jackpot.contribution(rules.jackpot, stake_minor))
+        events.append(contribution(rules.jackpot, stake_minor))
     wallet: Wallet = "real" if command.purchasing else "bonus"  # wallet.*
     dealt = take(cards, DEAL, deck_with(rules.deck.jokers), HAND_SIZE, RuleId.DECK)
     return [*events, Dealt(deal.price_minor, deal.hands, wallet, dealt, deal.coins)]

@@ -1,15 +1,8 @@
-"""The progressive jackpot: what a stake adds to the meter, and what a win takes from it."""
+"""Video poker's jackpot: the share of the meter that a bet wins, and its split among hands."""
 
-from game.money import MICRO_PER_MINOR, Contributed, JackpotAwarded
+from game.meter import award_of_share
+from game.money import JackpotAwarded
 from specs.families.video_poker.rules import JackpotRules, VideoPokerRules
-
-_BASIS_POINTS = 10_000
-
-
-def contribution(jackpot: JackpotRules, stake_minor: int) -> Contributed:
-    # jackpot.contribution
-    stake_micro = stake_minor * MICRO_PER_MINOR
-    return Contributed(stake_micro * jackpot.contribution_basis_points // _BASIS_POINTS)
 
 
 def share(
@@ -29,15 +22,7 @@ def award(
     hands: int,
 ) -> JackpotAwarded:
     bet, full_bet = share(rules, jackpot, hand_stake_minor, hands)
-    award_minor = meter_micro // MICRO_PER_MINOR * bet // full_bet
-    return JackpotAwarded(award_minor, meter_micro, meter_after(jackpot, meter_micro, award_minor))
-
-
-def meter_after(jackpot: JackpotRules, meter_micro: int, award_minor: int) -> int:
-    # jackpot.reset
-    floor_micro = jackpot.floor_minor * MICRO_PER_MINOR
-    left_micro = meter_micro - award_minor * MICRO_PER_MINOR
-    return floor_micro if jackpot.reset == "to_floor" else max(floor_micro, left_micro)
+    return award_of_share(jackpot, meter_micro, bet, full_bet)
 
 
 def split(award_minor: int, winners: int) -> list[int]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, Self
 
+from specs.meter import MeterRules
 from specs.model import Currency, Deck, PayLine, Spec, one_copy_of
 from specs.pays import Rounding, has_jackpot, is_whole
 from specs.settings import coin_counts, hand_counts, values_of
@@ -30,12 +31,9 @@ class RuleId(StrEnum):
 
 
 @dataclass(frozen=True)
-class JackpotRules:
+class JackpotRules(MeterRules):
     line: str
-    floor_minor: int
-    contribution_basis_points: int
     share: Literal["price", "total_stake"]
-    reset: Literal["keep_remainder", "to_floor"]
 
 
 @dataclass(frozen=True)

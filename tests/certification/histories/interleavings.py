@@ -11,9 +11,9 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from certification.families.video_poker.meter_check import check_the_meter
-from certification.histories.round_columns import UNNAMED
 from certification.ingest.times import SECOND
+from certification.jackpot.check import audit_meters
+from certification.jackpot.rounds import MeterRounds
 from tests.support import spec
 
 LISTINGS = ("dealt", "timed", "drawn", "ended", "logged late")
@@ -67,45 +67,16 @@ def verdict_on(listed, listing, players=True):
     def column(name, dtype=np.int64):
         return np.array([getattr(each, name) for each in listed], dtype)
 
-    count, faults = len(listed), []
-    yes, no, zeros = np.ones(count, bool), np.zeros(count, bool), np.zeros(count, np.int64)
-    settled = _Sized(
-        meter_minor=column("meter"),
-        meter_slack_minor=zeros,
-        staked_minor=column("stake"),
-        award_minor=column("award"),
-        void=column("void", bool),
-        own=SimpleNamespace(win_minor=column("wins")),
-        readable=yes,
-        played=yes,
-        faulty=no,
-        forced=no,
-    )
-    origins = SimpleNamespace(
-        player=SimpleNamespace(codes=column("player") if players else zeros + UNNAMED),
-        meter_id=SimpleNamespace(codes=zeros + UNNAMED, names=[]),
-    )
-    times = column("place") * SECOND
-    is_numbered = listing != "timed"
-    ids = SimpleNamespace(order=np.arange(count), missing=zeros, repeats=zeros[:0], rows_lost=0)
-    vars(ids).update(is_numbered=is_numbered, is_shared=False)
-    ids.series_count = 1 if is_numbered else count
-    rows = SimpleNamespace(
-        columns=SimpleNamespace(settled=settled, origins=origins, time=times, instant=times),
-        ids=ids,
-        extract=False,
-        exercised=Counter(),
-        in_currency=lambda code: yes if code == "GBP" else no,
-        in_unknown_currency=no,
-        blame=faults.extend,
-    )
-    findings = check_the_meter(spec("deuces-wild"), rows).findings
-    return "fail" if faults else findings[0].verdict
-
-
-class _Sized(SimpleNamespace):
-    def __len__(self):
-        return len(self.void)
+    count = len(listed)
+    no, zeros = np.zeros(count, bool), np.zeros(count, np.int64)
+    rounds = MeterRounds(
+        column("stake"), column("meter"), zeros, column("award"), column("void", bool), no, ~no, no,
+        no, zeros, zeros - 1, column("player") if players else zeros - 1, column("place") * SECOND,
+        np.arange(count), zeros, listing != "timed", listing != "timed", False, 0, False,
+        column("void", bool) | column("wins", bool),
+    )  # fmt: skip
+    audit = audit_meters(spec("deuces-wild"), rounds)
+    return "fail" if audit.faults else audit.findings[0].verdict
 
 
 def verdicts(seeds, count, open_at_once, listing, lost=0):

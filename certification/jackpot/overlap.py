@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from certification.families.video_poker.meter_readings import Levels, Readings
-from certification.histories.round_columns import UNNAMED, Flags, Integers
+from certification.jackpot.readings import Levels, Readings
+from certification.jackpot.rounds import UNNAMED, Flags, Integers
 from game.money import MICRO_PER_MINOR
 
 Floats = NDArray[np.float64]

@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certification.families.video_poker.meter_readings import Readings
-from certification.histories.settling import Fault
-from certification.ingest.columns import NO_AMOUNT
-from game.families.video_poker.jackpot import contribution, meter_after
+from certification.jackpot.readings import Readings
+from certification.jackpot.rounds import NOT_RECORDED, MeterFault
+from game.meter import contribution, meter_after
 from game.money import MICRO_PER_MINOR
-from specs.families.video_poker.rules import JackpotRules
+from specs.meter import MeterRules
 
 Span = tuple[int, int]
 
@@ -41,7 +40,7 @@ class MeterFollower:
     """For rounds that follow one another."""
 
     def __init__(
-        self, readings: Readings, jackpot: JackpotRules, money: Callable[[int], str]
+        self, readings: Readings, jackpot: MeterRules, money: Callable[[int], str]
     ) -> None:
         self._readings, self._jackpot, self._money = readings, jackpot, money
         self.checked: Counter[str] = Counter()
@@ -58,7 +57,7 @@ class MeterFollower:
         self._is_plain = is_plain & (readings.award_minor == 0)
         self._reach = _SHORTEST_LEAP
 
-    def faults(self) -> Iterator[tuple[int, Fault]]:
+    def faults(self) -> Iterator[MeterFault]:
         """Each with its row in the whole history."""
         readings, at = self._readings, 0
         while at < len(readings.row):
@@ -74,7 +73,7 @@ class MeterFollower:
         """Over plain rows that fit, to the last of them, which a fault may be put down to."""
         ahead, (low, high) = slice(start, start + self._reach), self._spans[0]
         meters = self._readings.meter_minor[ahead]
-        is_shown = meters != NO_AMOUNT
+        is_shown = meters != NOT_RECORDED
         risen = self._added_before[ahead] - self._added_before[start]
         # Where the meter must have stood at the start, for each reading to be right.
         implied = np.where(is_shown, meters, 0) * MICRO_PER_MINOR - risen - self._added[ahead]
@@ -97,7 +96,7 @@ class MeterFollower:
         return _Reading(
             row=int(readings.row[at]),
             added_micro=int(self._added[at]),
-            meter_minor=None if meter_minor == NO_AMOUNT else meter_minor,
+            meter_minor=None if meter_minor == NOT_RECORDED else meter_minor,
             meter_slack_minor=int(readings.slack_minor[at]),
             award_minor=int(readings.award_minor[at]),
             void=bool(readings.void[at]),
@@ -105,7 +104,7 @@ class MeterFollower:
             is_a_repeat=bool(readings.is_a_repeat[at]),
         )
 
-    def _follow(self, reading: _Reading) -> tuple[int, Fault] | None:
+    def _follow(self, reading: _Reading) -> MeterFault | None:
         added_micro, is_a_repeat = reading.added_micro, reading.is_a_repeat
         due = _raised(self._spans, added_micro)
         fault = None
@@ -147,7 +146,7 @@ def _raised(spans: list[Span], added_micro: int) -> list[Span]:
     return [(low + added_micro, high + added_micro) for low, high in spans]
 
 
-def _after(reading: _Reading, span: Span, jackpot: JackpotRules, added_micro: int) -> Span:
+def _after(reading: _Reading, span: Span, jackpot: MeterRules, added_micro: int) -> Span:
     if reading.void:
         return span[0] - added_micro, span[1] - added_micro
     low, high = (meter_after(jackpot, end, reading.award_minor) for end in span)
@@ -165,7 +164,7 @@ def _blame(
     due: Span,
     void_left_in: bool,
     money: Callable[[int], str],
-) -> tuple[int, Fault]:
+) -> MeterFault:
     low, high, found = (
         due[0] // MICRO_PER_MINOR,
         due[1] // MICRO_PER_MINOR,
@@ -175,14 +174,12 @@ def _blame(
     difference = found - (high if found > high else low)
     if reading.meter_slack_minor:
         award = f"one that fits a meter of {money(found)}"
-        return (
-            reading.row,
-            Fault("meter", "jackpot.share", f"the award of {expected}", award, difference),
+        return MeterFault(
+            reading.row, "jackpot.share", f"the award of {expected}", award, difference
         )
     if void_left_in or previous.award_minor:
         rule = "malfunction.refund" if void_left_in else "jackpot.reset"
-        return (
-            previous.row,
-            Fault("meter", rule, f"{expected} in the next round", money(found), difference),
+        return MeterFault(
+            previous.row, rule, f"{expected} in the next round", money(found), difference
         )
-    return (reading.row, Fault("meter", "jackpot.contribution", expected, money(found), difference))
+    return MeterFault(reading.row, "jackpot.contribution", expected, money(found), difference)

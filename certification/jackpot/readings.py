@@ -5,19 +5,15 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from certification.families.video_poker.round_columns import VideoPokerColumns
-from certification.histories.across_rows import Rows
-from certification.histories.round_columns import Columnar, Flags, Integers
-from certification.ingest.columns import NO_AMOUNT
-from certification.ingest.times import NO_TIME
-from game.families.video_poker.jackpot import contribution, meter_after
+from certification.jackpot.rounds import NOT_RECORDED, UNNAMED, Flags, Integers, MeterRounds
+from game.meter import contribution, meter_after
 from game.money import MICRO_PER_MINOR
-from specs.families.video_poker.rules import JackpotRules
+from specs.meter import MeterRules
 
 _LARGEST_STAKE_MINOR = 10**10
 _LARGEST_METER_MINOR = 10**14
@@ -26,13 +22,13 @@ _UNCHECKED_FOR_A_MISFIT = 20
 
 
 @dataclass(frozen=True)
-class Readings(Columnar):
+class Readings:
     row: Integers
     """In the whole history."""
     player: NDArray[np.int32]
     staked_minor: Integers
     meter_minor: Integers
-    """At the draw, or `NO_AMOUNT`."""
+    """At the draw, or `NOT_RECORDED`."""
     slack_minor: Integers
     """For a meter that is only implied by its award: how much higher it could be."""
     award_minor: Integers
@@ -45,9 +41,15 @@ class Readings(Columnar):
     """Whether it may have ended well after its draw, as a win that can be doubled does."""
     ties_with_the_next: Flags
 
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def __getitem__(self, part: Flags | slice) -> Readings:
+        return Readings(**{name: column[part] for name, column in vars(self).items()})
+
     @property
     def is_shown(self) -> Flags:
-        return np.asarray(self.meter_minor != NO_AMOUNT)
+        return np.asarray(self.meter_minor != NOT_RECORDED)
 
 
 class Levels(NamedTuple):
@@ -65,7 +67,7 @@ class Levels(NamedTuple):
     """A new one starts wherever the meter may have moved unseen."""
 
     @classmethod
-    def of(cls, readings: Readings, jackpot: JackpotRules) -> Levels:
+    def of(cls, readings: Readings, jackpot: MeterRules) -> Levels:
         added = readings.staked_minor * contribution(jackpot, 1).amount_micro
         is_exact = readings.is_shown & (readings.slack_minor == 0)
         shown = np.where(is_exact, readings.meter_minor, 0) * MICRO_PER_MINOR
@@ -97,7 +99,7 @@ class Ordering:
     """How many rounds are known of, but could have been played at any point in it."""
 
 
-def likeliest_order(rows: Rows, members: Flags, jackpot: JackpotRules) -> Ordering:
+def likeliest_order(rows: MeterRounds, members: Flags, jackpot: MeterRules) -> Ordering:
     """Of one meter's rounds. An export may be newest first, or sorted by something else."""
     best, least = None, 0.0
     for ordering in orderings(rows, members):
@@ -113,47 +115,48 @@ def likeliest_order(rows: Rows, members: Flags, jackpot: JackpotRules) -> Orderi
     return best
 
 
-def orderings(rows: Rows, members: Flags) -> Iterator[Ordering]:
-    ids, instants, settled = rows.ids, rows.columns.instant, rows.columns.settled
-    in_the_file, by_id = np.flatnonzero(members), ids.order[members[ids.order]]
-    unplaced = ids.rows_lost + int(ids.missing.sum()) * (ids.series_count > 1 and not ids.is_shared)
-    if ids.is_numbered:
-        yield Ordering(_readings(rows, by_id), ids.series_count == 1, unplaced)
-    is_timed = instants[in_the_file] != NO_TIME
+def orderings(rows: MeterRounds, members: Flags) -> Iterator[Ordering]:
+    instants = rows.instant
+    in_the_file, by_id = np.flatnonzero(members), rows.id_order[members[rows.id_order]]
+    unplaced = rows.rows_lost + int(rows.ids_missing.sum()) * (
+        not rows.ids_are_one_series and not rows.ids_are_shared
+    )
+    if rows.ids_are_numbered:
+        yield Ordering(_readings(rows, by_id), rows.ids_are_one_series, unplaced)
+    is_timed = instants[in_the_file] != NOT_RECORDED
     timeless = in_the_file[~is_timed]
-    if np.count_nonzero(settled.readable[timeless]) * 10 < len(in_the_file) - len(timeless):
+    if np.count_nonzero(rows.readable[timeless]) * 10 < len(in_the_file) - len(timeless):
         timed = in_the_file[is_timed]
-        keys = settled.meter_minor[timed], ~settled.void[timed], instants[timed]
+        keys = rows.reading_minor[timed], ~rows.void[timed], instants[timed]
         by_time = timed[np.lexsort(keys)]
         readings = _without_ties(_readings(rows, by_time), instants[by_time])
         yield Ordering(readings, True, unplaced + len(timeless))
     for order in (in_the_file, in_the_file[::-1]):
         yield Ordering(_readings(rows, order), False, unplaced)
-    if ids.series_count == 1 and not ids.is_numbered:
+    if rows.ids_are_one_series and not rows.ids_are_numbered:
         yield Ordering(_readings(rows, by_id), False, unplaced)
 
 
-def _readings(rows: Rows, order: Integers) -> Readings:
-    ids, settled = rows.ids, rows.columns.settled
-    own = cast(VideoPokerColumns, settled.own)
-    gaps_below = np.zeros(len(settled), np.int64)
-    if ids.series_count == 1 and not ids.is_shared:
-        gaps_below[ids.order] = np.cumsum(ids.missing[ids.order] > 0)
-    is_in_doubt = settled.faulty & ~settled.void & ((settled.award_minor > 0) | ~settled.played)
-    sound = settled.readable & ~is_in_doubt & ~rows.in_unknown_currency
-    meter_minor = np.minimum(settled.meter_minor[order], _LARGEST_METER_MINOR)
+def _readings(rows: MeterRounds, order: Integers) -> Readings:
+    gaps_below = np.zeros(len(rows.void), np.int64)
+    if rows.ids_are_one_series and not rows.ids_are_shared:
+        gaps_below[rows.id_order] = np.cumsum(rows.ids_missing[rows.id_order] > 0)
+    sound = rows.readable & ~rows.in_doubt & (rows.currency != UNNAMED)
+    meter_minor = np.minimum(rows.reading_minor[order], _LARGEST_METER_MINOR)
     return Readings(
         row=order,
-        player=rows.columns.origins.player.codes[order],
-        staked_minor=np.clip(settled.staked_minor[order], 0, _LARGEST_STAKE_MINOR),
-        meter_minor=np.where(meter_minor == NO_AMOUNT, NO_AMOUNT, np.maximum(meter_minor, 0)),
-        slack_minor=settled.meter_slack_minor[order],
-        award_minor=settled.award_minor[order],
-        void=settled.void[order],
+        player=rows.player[order],
+        staked_minor=np.clip(rows.staked_minor[order], 0, _LARGEST_STAKE_MINOR),
+        meter_minor=np.where(meter_minor == NOT_RECORDED, NOT_RECORDED, np.maximum(meter_minor, 0)),
+        slack_minor=rows.slack_minor[order],
+        award_minor=rows.award_minor[order],
+        void=rows.void[order],
         sound=sound[order],
-        is_a_repeat=np.isin(order, ids.repeats),
+        is_a_repeat=rows.repeated[order],
         follows_a_gap=np.diff(gaps_below[order], prepend=gaps_below[order[:1]]) != 0,
-        may_linger=(settled.void | settled.faulty | (own.win_minor > 0))[order],
+        may_linger=np.ones(len(order), np.bool_)
+        if rows.may_linger is None
+        else rows.may_linger[order],
         ties_with_the_next=np.zeros(len(order), np.bool_),
     )
 
@@ -168,7 +171,7 @@ def _without_ties(readings: Readings, instants: Integers) -> Readings:
     is_unsure = is_tied & (
         ~is_last | readings.void | is_unsound | np.isin(tie, tie[~readings.is_shown])
     )
-    meter_minor = np.where(is_unsure, NO_AMOUNT, readings.meter_minor)
+    meter_minor = np.where(is_unsure, NOT_RECORDED, readings.meter_minor)
     return dataclasses.replace(
         readings,
         meter_minor=meter_minor,

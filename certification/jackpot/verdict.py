@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from certification.families.video_poker.meter_overlap import Misfit, Stretch, stretches_of
-from certification.families.video_poker.meter_readings import Levels, Ordering, Readings
-from certification.histories.settling import Fault
+from certification.jackpot.overlap import Misfit, Stretch, stretches_of
+from certification.jackpot.readings import Levels, Ordering, Readings
+from certification.jackpot.rounds import MeterFault
 from game.money import MICRO_PER_MINOR
-from specs.families.video_poker.rules import JackpotRules
+from specs.meter import MeterRules
 
 _MOST_DRIFT_MICRO = 50 * MICRO_PER_MINOR
 _READINGS_FOR_A_MISFIT = 150
@@ -16,7 +16,7 @@ _READINGS_FOR_A_MISFIT = 150
 class Overlap(NamedTuple):
     """With neither faults nor pairs, the history cannot tell."""
 
-    faults: list[tuple[int, Fault]]
+    faults: list[MeterFault]
     """Each with its row in the whole history."""
     pairs: int = 0
     """Of rounds, between which a meter that is right was followed."""
@@ -25,7 +25,7 @@ class Overlap(NamedTuple):
 def judge_overlap(
     likeliest: Ordering,
     others: Iterable[Ordering],
-    jackpot: JackpotRules,
+    jackpot: MeterRules,
     money: Callable[[int], str],
 ) -> Overlap:
     """The ids and the times may give different orders, and either may clear the meter."""
@@ -43,7 +43,7 @@ _MAY_BE_RIGHT = Overlap([])
 """An interleaving gives the readings, but one could give those of a wrong meter too."""
 
 
-def _judge(readings: Readings, jackpot: JackpotRules, money: Callable[[int], str]) -> Overlap:
+def _judge(readings: Readings, jackpot: MeterRules, money: Callable[[int], str]) -> Overlap:
     stretches = stretches_of(readings, Levels.of(readings, jackpot))
     pairs = sum(len(stretch.level) - 1 for stretch in stretches)
     as_dealt = [x for stretch in stretches for x in stretch.misfits_as_dealt()]
@@ -69,10 +69,10 @@ def _is_steady(stretch: Stretch) -> bool:
     return drift <= min(_MOST_DRIFT_MICRO, MICRO_PER_MINOR + 4 * raised)
 
 
-def _fault(readings: Readings, misfit: Misfit, money: Callable[[int], str]) -> tuple[int, Fault]:
+def _fault(readings: Readings, misfit: Misfit, money: Callable[[int], str]) -> MeterFault:
     found_minor = int(readings.meter_minor[misfit.at])
     off_minor = round(misfit.off_micro / MICRO_PER_MINOR) or (1 if misfit.off_micro > 0 else -1)
     expected = money(found_minor - off_minor)
     expected += " or more" if off_minor < 0 else " and the stakes of open rounds"
-    fault = Fault("meter", "jackpot.contribution", expected, money(found_minor), off_minor)
-    return int(readings.row[misfit.at]), fault
+    row = int(readings.row[misfit.at])
+    return MeterFault(row, "jackpot.contribution", expected, money(found_minor), off_minor)

@@ -1,0 +1,55 @@
+"""A history's rows, as the audit of a jackpot's meter takes them."""
+
+import numpy as np
+
+from certification.histories.across_rows import AcrossRows, Rows
+from certification.histories.settling import Fault
+from certification.jackpot.check import audit_meters
+from certification.jackpot.rounds import UNNAMED, MeterRounds
+from specs.meter import meter_of
+from specs.model import Spec
+
+
+def check_the_meter(spec: Spec, rows: Rows) -> AcrossRows:
+    """Faults go into the store."""
+    if meter_of(spec) is None:
+        return AcrossRows()
+    audit = audit_meters(spec, _meter_rounds(spec, rows))
+    rows.blame(
+        (fault.row, Fault("meter", fault.rule, fault.expected, fault.found, fault.error_minor))
+        for fault in audit.faults
+    )
+    rows.exercised.update(audit.exercised)
+    return AcrossRows(audit.findings, audit.changes)
+
+
+def _meter_rounds(spec: Spec, rows: Rows) -> MeterRounds:
+    ids, origins, settled = rows.ids, rows.columns.origins, rows.columns.settled
+    currency = np.full(len(settled), UNNAMED, np.int32)
+    for place, code in enumerate(spec.currencies()):
+        currency[rows.in_currency(code)] = place
+    repeated = np.zeros(len(settled), np.bool_)
+    repeated[ids.repeats] = True
+    return MeterRounds(
+        staked_minor=settled.staked_minor,
+        reading_minor=settled.meter_minor,
+        slack_minor=settled.meter_slack_minor,
+        award_minor=settled.award_minor,
+        void=settled.void,
+        forced=settled.forced,
+        readable=settled.readable,
+        in_doubt=settled.faulty & ~settled.void & ((settled.award_minor > 0) | ~settled.played),
+        repeated=repeated,
+        currency=currency,
+        meter=origins.meter_id.codes,
+        player=origins.player.codes,
+        instant=rows.columns.instant,
+        id_order=ids.order,
+        ids_missing=ids.missing,
+        ids_are_numbered=ids.is_numbered,
+        ids_are_one_series=ids.series_count == 1,
+        ids_are_shared=ids.is_shared,
+        rows_lost=ids.rows_lost,
+        is_an_extract=rows.extract,
+        may_linger=settled.void | settled.faulty | (getattr(settled.own, "win_minor", 1) > 0),
+    )

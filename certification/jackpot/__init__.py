@@ -1,0 +1,1 @@
+"""The audit of a jackpot meter, for any wager of any family."""
