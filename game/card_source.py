@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Protocol
 
-from game.cards import Cards, misfit
+from game.cards import Cards, misfit, without
 from game.errors import MalfunctionError
 from rng.keys import Use, child_key
 from rng.sampling import shuffled
@@ -43,7 +43,7 @@ class ForcedCards:
         if use not in self.forced:
             self.forced[use], self.waiting = self.waiting[:count], self.waiting[count:]
         if forced := self.forced[use]:
-            pool = tuple(card for card in pool if card not in forced)
+            pool = without(pool, forced)
         return forced + self._rest.top(use, pool, max(0, count - len(forced)))
 
 
@@ -65,6 +65,7 @@ def take(source: CardSource, use: Use, pool: Cards, count: int, rule: str) -> Ca
     cards = source.top(use, pool, count) if count else ()
     if len(cards) != count:
         raise MalfunctionError(rule, f"The deck gave {len(cards)} cards where {count} were due")
-    if len(set(cards).intersection(pool)) < count:
-        raise MalfunctionError(rule, misfit(cards, pool) or "")
+    # Cards that all differ and are all in the pool must fit, and that is much quicker to see.
+    if len(set(cards).intersection(pool)) < count and (reason := misfit(cards, pool)):
+        raise MalfunctionError(rule, reason)
     return cards

@@ -69,11 +69,14 @@ def deck_with(jokers: int) -> Cards:
     return STANDARD_DECK + (JOKER,) * jokers
 
 
-def without(deck: Cards, cards: Cards) -> Cards:
-    """`deck` must be whole and in order, so that a card's number is its place."""
-    rest = list(deck)
-    for card in sorted(cards, reverse=True):
-        del rest[card]
+def without(pool: Cards, cards: Cards) -> Cards:
+    """The pool, in its order, less one copy for each of the cards that it holds."""
+    rest = list(pool)
+    for card in cards:
+        try:
+            rest.remove(card)
+        except ValueError:
+            continue  # It is for `misfit` to say that a card is impossible.
     return tuple(rest)
 
 
@@ -100,9 +103,12 @@ def show_cards(cards: Iterable[Card]) -> str:
 
 
 def misfit(cards: Cards, pool: Cards) -> str | None:
-    """Why these cards cannot all have come out of `pool`, if they cannot."""
+    """Why these cards cannot all have come out of `pool`, which may hold many copies of each."""
     for card in cards:
-        if cards.count(card) > 1:
+        times = cards.count(card)
+        if times > 1 and times > (copies := pool.count(card)):
+            if copies > 1:
+                return f"{card} appears {times} times, but the deck holds only {copies}"
             return f"{card} appears twice"
         if card not in pool:
             return f"{card} is not in the deck"

@@ -1,6 +1,6 @@
 import pytest
 
-from game.cards import deck_with, parse_cards, parse_hand, show_cards
+from game.cards import deck_with, parse_cards, parse_hand, show_cards, without
 from specs.errors import InputError
 
 
@@ -32,3 +32,8 @@ def test_every_name_reads_back():
 def test_an_impossible_hand_is_refused_with_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         parse_hand(text, deck_with(0))
+
+
+def test_a_pool_loses_one_copy_for_each_card_and_keeps_its_order():
+    pool = parse_cards("As 2c As Kd 2c As")
+    assert show_cards(without(pool, parse_cards("2c As As"))) == "Kd 2c As"
