@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 
 from game.cards import RANK_NAMES, Card
-from game.ranking import HandValue, Shape, census_of, possible_values, shape_counted
+from game.hand_cache import cached_by_ranks
+from game.ranking import HandValue, Ranks, Shape, has_flush, possible_values, shape_of, wild_cards
 from specs.model import Condition, Deck, PayLine
 
 NOTHING = "nothing"
@@ -26,15 +27,13 @@ def line_finder(
     table: tuple[PayLine, ...], deck: Deck
 ) -> Callable[[Sequence[Card]], PayLine | None]:
     """`line_of_shape` for cards, which remembers its answers."""
-    census, known = census_of(deck), dict[int, PayLine | None]()
-    line_of_its_shape = cache(partial(line_of_shape, table))  # so as not to hash the table again
+    line_of_its_shape = cache(partial(line_of_shape, table))  # A table is slow to hash.
 
     def line_of(cards: Sequence[Card]) -> PayLine | None:
-        if (key := sum(map(census, cards))) not in known:
-            known[key] = line_of_its_shape(shape_counted(key))
-        return known[key]
+        return line_of_its_shape(shape_of(cards, deck))
 
-    return line_of
+    wild = wild_cards(deck)
+    return cached_by_ranks(line_of, partial(has_flush, wild), wild)
 
 
 @lru_cache(maxsize=2**17)
@@ -63,9 +62,12 @@ def _values_by_category(shape: Shape) -> dict[str, list[HandValue]]:
 def value_meets(value: HandValue, condition: Condition) -> bool:
     if condition.category is None:
         return True
-    if condition.category != value.category.id:
-        return False
-    rank, *kickers = (RANK_NAMES[rank - 2] for rank in value.ranks)
+    return condition.category == value.category.id and ranks_meet(value.ranks, condition)
+
+
+def ranks_meet(ranks: Ranks, condition: Condition) -> bool:
+    """Of a hand that is of the condition's category."""
+    rank, *kickers = (RANK_NAMES[rank - 2] for rank in ranks)
     if condition.ranks and rank not in condition.ranks:
         return False
     return not condition.kickers or (bool(kickers) and kickers[0] in condition.kickers)

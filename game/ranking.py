@@ -1,12 +1,16 @@
-"""What five cards are worth. A wild card is simply tried as every card that it could be."""
+"""What cards are worth at poker. A wild card is simply tried as every card that it could be."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from itertools import combinations
 from typing import NamedTuple
 
-from game.cards import ACE, HAND_SIZE, JOKER, RANK_OF_NAME, Card, Cards, deck_with
+from game.cards import ACE, HAND_SIZE, JOKER, RANK_OF_NAME, Card, deck_with
+from game.hand_cache import cached_by_ranks
 from specs.model import Deck
+
+Ranks = tuple[int, ...]
 
 
 class Category(IntEnum):
@@ -30,31 +34,27 @@ class Category(IntEnum):
 CATEGORY_OF_ID = {category.id: category for category in Category}
 
 _CATEGORY_OF_GROUPS: dict[tuple[int, ...], Category] = {
-    (5,): Category.FIVE_OF_A_KIND,
-    (4, 1): Category.FOUR_OF_A_KIND,
+    (2,): Category.PAIR,
+    (2, 2): Category.TWO_PAIR,
+    (3,): Category.THREE_OF_A_KIND,
     (3, 2): Category.FULL_HOUSE,
-    (3, 1, 1): Category.THREE_OF_A_KIND,
-    (2, 2, 1): Category.TWO_PAIR,
-    (2, 1, 1, 1): Category.PAIR,
+    (4,): Category.FOUR_OF_A_KIND,
+    (5,): Category.FIVE_OF_A_KIND,
 }
-_WHEEL = (ACE, 5, 4, 3, 2)
-_WILD, _RANKS_FROM = 8**4, 8**5
-_ONE_OF_EACH = [8**rank for rank in RANK_OF_NAME.values()]
-"""What a card of each rank adds to some ranks that are counted as in `census_of`."""
 
 
 class HandValue(NamedTuple):
-    """Values compare as hands do. Suits never rank."""
+    """Values compare as hands do in ordinary poker. Suits never rank."""
 
     category: Category
-    ranks: tuple[int, ...]
+    ranks: Ranks
     """The largest group's rank first, then kickers from high to low. A straight has its top."""
 
 
 class Shape(NamedTuple):
     """All that ranking needs to know of five cards: the rest of them are wild."""
 
-    natural_ranks: tuple[int, ...]
+    natural_ranks: Ranks
     suited: bool
 
     @property
@@ -62,94 +62,104 @@ class Shape(NamedTuple):
         return HAND_SIZE - len(self.natural_ranks)
 
 
-def shape_of(cards: Iterable[Card], deck: Deck) -> Shape:
-    return shape_counted(sum(map(census_of(deck), cards)))
+def hands_made(held: Ranks, suited: bool) -> list[HandValue]:
+    """All that up to five cards can count as. A straight or a flush takes every one of them."""
+    groups = sorted([(held.count(rank), rank) for rank in set(held)], reverse=True)
+    sizes, ranks = zip(*groups, strict=True)
+    if sizes[0] > 1:
+        matched = tuple([size for size in sizes if size > 1])
+        return [HandValue(_CATEGORY_OF_GROUPS[matched], ranks)]
+
+    made = [HandValue(Category.HIGH_CARD, ranks)]
+    if suited:
+        made.append(HandValue(Category.FLUSH, ranks))
+    if top := _top_of_straight(ranks):
+        made.append(HandValue(Category.STRAIGHT, (top,)))
+        if suited:
+            made.append(HandValue(Category.STRAIGHT_FLUSH, (top,)))
+        if suited and top == ACE:
+            made.append(HandValue(Category.ROYAL_FLUSH, (top,)))
+    return made
 
 
-def shape_counted(census: int) -> Shape:
-    ranks, suits = divmod(census, _RANKS_FROM)
-    return _shape(ranks, _flush_suit(suits) is not None)
+def _top_of_straight(falling: Ranks) -> int | None:
+    size = len(falling)
+    if falling == (ACE, *range(size, 1, -1)):  # The ace may also be low, as in A-2-3-4-5.
+        return size
+    return falling[0] if falling[0] - falling[-1] == size - 1 else None
 
 
 @cache
-def census_of(deck: Deck) -> Callable[[Card], int]:
-    """Summed over cards, this counts each rank, each suit and the wilds in one octal digit.
-
-    Hands that are alike get the same number, so each is worked out only once.
-    """
+def wild_cards(deck: Deck) -> frozenset[Card]:
     wild_rank = RANK_OF_NAME.get(deck.wild_rank or "")
-    return [
-        _WILD
-        if card == JOKER or card.rank == wild_rank
-        else _RANKS_FROM * 8**card.rank + 8**card.suit
-        for card in deck_with(1)
-    ].__getitem__
+    return frozenset(card for card in deck_with(1) if card == JOKER or card.rank == wild_rank)
 
 
-@cache
-def _shape(ranks: int, suited: bool) -> Shape:
-    return Shape(_ranks_counted(ranks), suited)
+def shape_of(cards: Iterable[Card], deck: Deck) -> Shape:
+    wild = wild_cards(deck)
+    naturals = [card for card in cards if card not in wild]
+    return Shape(_ranks_of(naturals), suited=len({card.suit for card in naturals}) <= 1)
 
 
-def _ranks_counted(ranks: int) -> tuple[int, ...]:
-    counted: list[int] = []
-    while ranks:
-        highest = (ranks.bit_length() - 1) // 3  # An octal digit is three bits.
-        counted.append(highest)
-        ranks -= 1 << 3 * highest
-    return tuple(counted[::-1])
-
-
-@cache
-def _flush_suit(suits: int) -> int | None:
-    return next((x for x in range(4) if suits // 8**x % 8 + suits // _WILD >= HAND_SIZE), None)
+def _ranks_of(cards: Iterable[Card]) -> Ranks:
+    return tuple(sorted([card.rank for card in cards]))
 
 
 def possible_values(shape: Shape) -> frozenset[HandValue]:
     """Every hand that the wild cards can make."""
-    ranks = sum([8**rank for rank in shape.natural_ranks])
-    values = _values(ranks, shape.wilds, shape.suited)
+    values = _values(shape.natural_ranks, shape.wilds, shape.suited)
     if shape.wilds and shape.suited:  # A wild card may also be of another suit.
-        return values | _values(ranks, shape.wilds, False)
+        return values | _values(shape.natural_ranks, shape.wilds, False)
     return values
 
 
 @cache
-def _values(ranks: int, wilds: int, suited: bool) -> frozenset[HandValue]:
+def _values(ranks: Ranks, wilds: int, suited: bool) -> frozenset[HandValue]:
     if not wilds:
-        return frozenset([_value(ranks, suited)])
-    return frozenset().union(*[_values(ranks + one, wilds - 1, suited) for one in _ONE_OF_EACH])
+        return frozenset([max(hands_made(ranks, suited))])
+    values: set[HandValue] = set()
+    for rank in RANK_OF_NAME.values():
+        values |= _values(tuple(sorted((*ranks, rank))), wilds - 1, suited)
+    return frozenset(values)
 
 
-def best_value(cards: Cards, deck: Deck) -> HandValue:
+def best_value(cards: Sequence[Card], deck: Deck) -> HandValue:
     """The best five of five to seven cards, or of just five if several are wild."""
-    census = census_of(deck)
-    ranks, suits = divmod(sum(map(census, cards)), _RANKS_FROM)
-    best = _best_of(ranks, suits // _WILD, False)
-    if (suit := _flush_suit(suits)) is not None:
-        ranks = sum([census(card) for card in cards if card.suit == suit]) // _RANKS_FROM
-        best = max(best, _best_of(ranks, suits // _WILD, True))
-    return best
+    return _ranker(deck)(cards)
 
 
 @cache
-def _best_of(ranks: int, wilds: int, suited: bool) -> HandValue:
-    """A wild card is always worth playing."""
-    naturals = _ranks_counted(ranks)
-    if len(naturals) + wilds > HAND_SIZE:
-        return max([_best_of(ranks - 8**dropped, wilds, suited) for dropped in set(naturals)])
-    return max(_values(ranks, wilds, suited))
+def _ranker(deck: Deck) -> Callable[[Sequence[Card]], HandValue]:
+    wild = wild_cards(deck)
+    return cached_by_ranks(partial(_best_value, wild), partial(has_flush, wild), wild)
 
 
-def _value(five_ranks: int, suited: bool) -> HandValue:
-    counted = _ranks_counted(five_ranks)
-    groups = sorted([(counted.count(rank), rank) for rank in set(counted)], reverse=True)
-    sizes, ranks = zip(*groups, strict=True)
-    if sizes in _CATEGORY_OF_GROUPS:
-        return HandValue(_CATEGORY_OF_GROUPS[sizes], ranks)
-    if ranks != _WHEEL and ranks[0] - ranks[-1] != HAND_SIZE - 1:
-        return HandValue(Category.FLUSH if suited else Category.HIGH_CARD, ranks)
-    top = 5 if ranks == _WHEEL else ranks[0]
-    if not suited:
-        return HandValue(Category.STRAIGHT, (top,))
-    return HandValue(Category.ROYAL_FLUSH if top == ACE else Category.STRAIGHT_FLUSH, (top,))
+def _best_value(wild: frozenset[Card], cards: Sequence[Card]) -> HandValue:
+    naturals = [card for card in cards if card not in wild]
+    wilds = len(cards) - len(naturals)
+    best = _best_of(_ranks_of(naturals), wilds, False)
+    suited = _longest_suit(naturals)
+    if len(suited) + wilds >= HAND_SIZE:
+        return max(best, _best_of(_ranks_of(suited), wilds, True))
+    return best
+
+
+def has_flush(wild: frozenset[Card], cards: Sequence[Card]) -> bool:
+    naturals = [card for card in cards if card not in wild]
+    wilds = len(cards) - len(naturals)
+    return len(_longest_suit(naturals)) + wilds >= HAND_SIZE
+
+
+def _longest_suit(cards: Sequence[Card]) -> list[Card]:
+    by_suit: list[list[Card]] = [[], [], [], []]
+    for card in cards:
+        by_suit[card.suit].append(card)
+    return max(by_suit, key=len)
+
+
+@cache
+def _best_of(ranks: Ranks, wilds: int, suited: bool) -> HandValue:
+    """A wild card is always worth playing, so it is natural cards that are left out."""
+    if len(ranks) + wilds <= HAND_SIZE:
+        return max(_values(ranks, wilds, suited))
+    return max([_best_of(kept, wilds, suited) for kept in combinations(ranks, len(ranks) - 1)])

@@ -105,3 +105,13 @@ def test_hands_in_falling_order():
 )
 def test_a_hand_with_the_joker_ties_the_same_natural_hand(wild, natural):
     assert value(wild) == value(natural)
+
+
+def test_hands_of_the_same_ranks_are_told_apart_by_a_flush():
+    hands = ["2h 5h 9h Jh Kh 3c 7d", "2h 5h 9h Jh Ks 3c 7d", "2h 5h 9h Js Kd 3h 7h"]
+    values = [value(hand) for hand in hands]
+    assert [(each.category.id, each.ranks) for each in values] == [
+        ("flush", (13, 11, 9, 5, 2)),
+        ("high_card", (13, 11, 9, 7, 5)),
+        ("flush", (9, 7, 5, 3, 2)),
+    ]
