@@ -73,8 +73,6 @@ JOINT_PASSES = {"sheet.every_line": ("sheet.uncited_line", "sheet.unexplained_nu
 
 
 def checks_of_supplied_data(spec: Spec) -> list[str]:
-    own = [
-        f"history.{subject}" for subject in family_of(spec).history_format(spec).fairness_subjects()
-    ]
+    own = [f"history.{subject}" for subject in family_of(spec).part("subjects").subjects(spec)]
     of_a_history = [*OF_EACH_ROUND, *ACROSS_ROUNDS, *OF_FAIRNESS, *own]
     return [*OF_A_SHEET, *OF_A_SAMPLE, *OF_A_LOG, *of_a_history, *OF_THE_AMOUNT, *OF_A_RUNNING_GAME]

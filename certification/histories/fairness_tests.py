@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,25 +10,19 @@ import numpy as np
 from certification.account import narrowing
 from certification.family import family_of
 from certification.findings import Finding
+from certification.histories.as_rounds import as_rounds
 from certification.histories.fairness.sequence import negligible
-from certification.histories.round_columns import (
-    UNNAMED,
-    Coded,
-    Flags,
-    Integers,
-    Named,
-    RoundColumns,
-)
 from certification.ingest.remarks import ERROR_CELL
 from certification.maths.analysis import SolveOptions
 from certification.results.audit import ReturnInBand
 from certification.results.battery import JudgedTest
 from certification.results.fairness import FairnessSummary
+from certification.rounds import BY, UNNAMED, Flags, Integers, Names, Rounds
 from certification.wording import counted
 from specs.model import Spec
 
 if TYPE_CHECKING:
-    from certification.histories.fairness.dealing import AnyDealing
+    from certification.histories.fairness.dealing import Dealing
 
 _NO_NAME = re.compile(rf"{ERROR_CELL.pattern}|\W+|[0-9][.,][0-9]+E\+[0-9]+")
 
@@ -92,17 +85,17 @@ class _NoSample(NamedTuple):
 
 def fairness_of(
     spec: Spec,
-    rounds: RoundColumns[Any],
+    rounds: Any,
     options: SolveOptions,
     jobs: int | None = 1,
     files: Sequence[str] = (),
     is_an_extract: bool = False,
 ) -> Fairness:
     """The maths is loaded only if there is random play to test."""
-    history_format = family_of(spec).history_format(spec)
+    rounds = as_rounds(spec, rounds)
     asked = {
         "deal": "The dealt cards",
-        **history_format.fairness_subjects(),
+        **family_of(spec).part("subjects").subjects(spec),
         "adaptation": "Results against what was known beforehand",
         "thinned": "The lines that winners reach",
         "near_misses": "Near misses",
@@ -117,11 +110,11 @@ def fairness_of(
     from certification.histories.fairness.rare_voids import rare_voids
     from certification.histories.fairness.short_history import exact_tests
 
-    dealing = history_format.dealing(spec, options)
+    dealing = family_of(spec).part("fairness").dealing(spec, options)
     if isinstance(sample, _NoSample):
         fairness = sample.fairness(asked, *exact_tests(dealing, rounds, usable, asked))
     else:
-        why_only_deals = sample.why_only_deals or history_format.why_only_deals(rounds.own)
+        why_only_deals = sample.why_only_deals or dealing.why_only_deals(rounds)
         sample = sample._replace(why_only_deals=why_only_deals, is_quick=not options.slow_solve)
         fairness = _of_a_sample(dealing, rounds, sample, asked, spec, jobs)
     fairness.findings.extend(rare_voids(dealing, rounds, usable, files, is_an_extract))
@@ -140,8 +133,8 @@ def fairness_of(
 
 
 def _of_a_sample(
-    dealing: "AnyDealing",
-    rounds: RoundColumns[Any],
+    dealing: "Dealing",
+    rounds: Rounds,
     sample: Sample,
     asked: dict[str, str],
     spec: Spec,
@@ -151,11 +144,11 @@ def _of_a_sample(
     from certification.histories.fairness.verdicts import judge
 
     if why_not := _why_players_cannot_be_used(rounds, sample.mask):
-        rounds = replace(rounds, player=Coded(np.full(len(rounds), UNNAMED, np.int32), []))
+        rounds = rounds.having({"player": Names(np.full(len(rounds), UNNAMED, np.int32), [])})
     elif 0 < (are_named := rounds.player.codes != UNNAMED)[sample.mask].mean() < 1:
         # Rounds with no name are no one player's, but a cheat could hide among them.
-        named = {"the player": Coded(are_named.astype(np.int32), ["not named", "named"])}
-        rounds = replace(rounds, by=Named(rounds.by.columns | named))
+        named = Names(are_named.astype(np.int32), ["not named", "named"])
+        rounds = rounds.having({BY + "the player": named})
     judge_in = partial(judge, dealing, rounds, sample, asked, spec.currency.format, jobs)
     fairness = judged_in_order(judge_in, dealing, rounds, sample.rows)
     if why_not:
@@ -167,7 +160,7 @@ def _of_a_sample(
     return fairness
 
 
-def _why_players_cannot_be_used(rounds: RoundColumns[Any], tested: Flags) -> str:
+def _why_players_cannot_be_used(rounds: Rounds, tested: Flags) -> str:
     codes, names = rounds.player.codes[tested], rounds.player.names
     named, paid = codes != UNNAMED, rounds.paid_minor[tested] > 0
     # If the player was joined in from a table of payouts, a name reveals the result.
@@ -179,7 +172,7 @@ def _why_players_cannot_be_used(rounds: RoundColumns[Any], tested: Flags) -> str
     return ""
 
 
-def _sample_of(rounds: RoundColumns[Any], usable: Flags) -> Sample | _NoSample:
+def _sample_of(rounds: Rounds, usable: Flags) -> Sample | _NoSample:
     """What is left when many rounds are dropped may be biased."""
     complete = ~rounds.forced & ~rounds.void
     flawed = complete & (~rounds.readable | rounds.faulty)

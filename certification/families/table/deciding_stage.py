@@ -10,11 +10,10 @@ from certification.families.table.maths.payouts import Payouts, cut_minor
 from certification.families.table.maths.ranks import Strengths
 from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.stage_odds import HandOdds, showdown_chances
-from certification.families.table.round_columns import TableColumns
 from certification.histories.fairness.dealing import Choice, Money, Outcomes, OutcomeSet, Stage
-from certification.histories.round_columns import RoundColumns
 from certification.maths.boards import Ints
 from certification.maths.wager import NOTHING
+from certification.rounds import Rounds
 from specs.families.table.rules import MAIN, RESULTS, Hand
 
 
@@ -50,9 +49,9 @@ class DecidingStage:
         self._last_cards = HandOdds(seen, own, self._outcome_of)
         self._outcomes = _final_hands(endings, falling)
 
-    def stage(self, rounds: RoundColumns[TableColumns], deals: Deals) -> Stage:
-        game, own, rules = self._game, rounds.own, self._game.rules
-        every_stake = {x.id: own.stakes_minor[:, at] for at, x in enumerate(rules.staked_wagers)}
+    def stage(self, rounds: Rounds, deals: Deals) -> Stage:
+        game, folded, rules = self._game, rounds.outcome("folded"), self._game.rules
+        every_stake = {x.id: rounds.stakes(x.id) for x in rules.staked_wagers}
         wagers = [wager for each in self._payouts for wager in each.schedules]
         stakes = {wager: every_stake[wager] for wager in wagers if wager in every_stake}
         strengths = strengths_in(deals, [*self._hands, rules.dealer_hand])
@@ -61,10 +60,10 @@ class DecidingStage:
         def returned(results: Ints, strengths: dict[Hand, Strengths]) -> Ints:
             back: dict[str, Ints] = {}
             for each in self._payouts:
-                back |= each.returned_minor(each.outcomes(results, strengths, own.folded), stakes)
+                back |= each.returned_minor(each.outcomes(results, strengths, folded), stakes)
             return np.asarray(sum(back.values()) - cut_minor(rules, back, stakes))
 
-        count, played = len(self._outcomes.lines), np.flatnonzero(~own.folded)
+        count, played = len(self._outcomes.lines), np.flatnonzero(~folded)
         chances, amounts = np.zeros((2, len(deals), count))
         if self._last_cards:
             chances[played, :-1] = self._last_cards.chances(deals[played])
@@ -76,14 +75,20 @@ class DecidingStage:
             chances[played, :-1], ended = showdown_chances(game, deals[played]), results
             for outcome in range(len(rules.results)):
                 amounts[:, outcome] = returned(np.full(len(deals), outcome), strengths)
-        chances[:, -1], amounts[:, -1] = own.folded, (due := returned(results, strengths))
+        chances[:, -1], amounts[:, -1] = folded, (due := returned(results, strengths))
 
         staked = np.asarray(sum(stakes.values()))
         # One sum is recorded, so any error in it is put down to these wagers.
         money = Money(amounts, staked, rounds.paid_minor - rounds.due_minor + due)
         antes = sum(every_stake[x.id] for x in rules.main_wagers if x.id in every_stake)
-        choices = [Choice("antes", "the main game's stake, in antes,", antes // own.ante_minor)]
-        ended = np.where(own.folded, count - 1, ended)
+        choices = [
+            Choice(
+                "antes",
+                "the main game's stake, in antes,",
+                antes // every_stake[rules.base_wager.id],
+            )
+        ]
+        ended = np.where(folded, count - 1, ended)
         return Stage(self._outcomes, np.arange(len(deals)), chances, ended, None, choices, money)
 
 

@@ -6,11 +6,13 @@ import numpy as np
 
 from certification.families.table.first_cards import FirstCards
 from certification.families.table.later_stages import LaterStages
+from certification.families.table.layout import first_places, layout, places_needed
 from certification.families.table.maths.sets import DECK
-from certification.families.table.round_columns import TableColumns, first_places, places_needed
+from certification.families.table.turn_order import sorted_columns
 from certification.histories.fairness.dealing import Choice, Dealing, Draw, Stage
-from certification.histories.round_columns import NO_CARD, RoundColumns
 from certification.maths.analysis import SolveOptions
+from certification.rounds import NO_CARD, Rounds
+from certification.wording import listed
 from rng.battery.tails import Array
 from specs.families.table.rules import TableRules
 from specs.families.table.vocabulary import Holder
@@ -19,67 +21,74 @@ from specs.model import Spec
 _SIDE_BETS_TOLD_APART = 3
 
 
-class TableDealing(Dealing[TableColumns]):
+def dealing(spec: Spec, options: SolveOptions) -> Dealing:
+    return TableDealing(spec, options)
+
+
+class TableDealing(Dealing):
     deck_size = DECK
 
     def __init__(self, spec: Spec, options: SolveOptions) -> None:
         self._rules = rules = TableRules.of(spec)
-        self._first, self._later = first_places(rules), LaterStages(rules, options)
+        self._layout = layout(spec)
+        self._first, self._later = first_places(rules), LaterStages(rules, self._layout, options)
         self.aside = "side bets aside" * bool(rules.side_bets)
         self._deals = FirstCards(rules.player_hand.ranking, len(self._first))
 
-    def _stakes_minor(self, own: TableColumns, wager: str) -> Array:
-        return own.stakes_minor[:, [each.id for each in self._rules.staked_wagers].index(wager)]
-
-    def first_cards(self, own: TableColumns) -> Array:
-        return own.cards[:, self._first]
+    def first_cards(self, rounds: Rounds) -> Array:
+        return rounds.deal(self._layout)[:, self._first]
 
     def deal(self, cards: Array) -> Stage:
         return self._deals.stage(cards)
 
-    def bets(self, rounds: RoundColumns[TableColumns]) -> list[Choice]:
-        own, money = rounds.own, self._rules.currency.format
+    def bets(self, rounds: Rounds) -> list[Choice]:
+        money = self._rules.currency.format
         sides = (
-            Choice(bet.id, f"the {bet.text} bet", self._stakes_minor(own, bet.id), money)
+            Choice(bet.id, f"the {bet.text} bet", rounds.stakes(bet.id), money)
             for bet in self._rules.side_bets
         )
-        return [Choice("ante", "the ante", own.ante_minor, money), *sides]
+        return [Choice("ante", "the ante", rounds.stakes(self._rules.base_wager.id), money), *sides]
 
-    def kinds(self, own: TableColumns) -> Array:
+    def kinds(self, rounds: Rounds) -> Array:
         """By which side bets were placed."""
-        kinds = np.zeros(len(own), np.int64)
+        kinds = np.zeros(len(rounds), np.int64)
         for bet in self._rules.side_bets[:_SIDE_BETS_TOLD_APART]:
-            kinds = 2 * kinds + (self._stakes_minor(own, bet.id) > 0)
+            kinds = 2 * kinds + (rounds.stakes(bet.id) > 0)
         return kinds
 
-    def kinds_as_played(self, own: TableColumns) -> Array:
-        main = [
-            self._stakes_minor(own, x.id) for x in self._rules.staked_wagers if x.stake != "side"
-        ]
-        antes = np.sum(main, axis=0) // own.ante_minor.clip(1)
-        return np.asarray((2 * antes + own.folded << _SIDE_BETS_TOLD_APART) + self.kinds(own))
+    def kinds_as_played(self, rounds: Rounds) -> Array:
+        main = [rounds.stakes(x.id) for x in self._rules.staked_wagers if x.stake != "side"]
+        antes = np.sum(main, axis=0) // rounds.stakes(self._rules.base_wager.id).clip(1)
+        return np.asarray(
+            (2 * antes + rounds.outcome("folded") << _SIDE_BETS_TOLD_APART) + self.kinds(rounds)
+        )
 
-    def stages(self, rounds: RoundColumns[TableColumns]) -> Iterator[Stage]:
+    def stages(self, rounds: Rounds) -> Iterator[Stage]:
         return self._later.of(rounds)
 
-    def draws(self, own: TableColumns) -> Iterator[Draw]:
+    def draws(self, rounds: Rounds) -> Iterator[Draw]:
         """Each packet, in the rounds where it was sure to be turned.
 
         Whether it is recorded in other rounds may depend on what it held. So may a gap in those
         rounds, as when an export drops the board of a folded hand, and it is then not tested.
         """
-        gone = list(self._first)
+        gone, deal = list(self._first), rounds.deal(self._layout)
         for holder, places, decision in self._packets():
-            due = ~own.folded | (own.last_decision >= decision)
+            due = ~rounds.outcome("folded") | (rounds.outcome("last_decision") >= decision)
             for wager in self._rules.wagers.values():
                 if wager.stands_on_fold and places_needed(self._rules, wager) >= {*gone, *places}:
-                    due |= self._stakes_minor(own, wager.rides_on or wager.id) > 0
+                    due |= rounds.stakes(wager.rides_on or wager.id) > 0
             rows = np.flatnonzero(due)
-            cards = own.cards[rows]
+            cards = deal[rows]
             if (cards[:, [*gone, *places]] != NO_CARD).all():
                 name = "deal.later" if holder == "player" else holder
                 yield Draw(name, rows, cards[:, gone], cards[:, places])
             gone += places
+
+    def why_only_deals(self, rounds: Rounds) -> str:
+        if columns := sorted_columns(self._rules, rounds):
+            return f"the export sorts {listed(columns)}, which must be in the order turned"
+        return ""
 
     def _packets(self) -> Iterator[tuple[Holder, list[int], int]]:
         """The cards that a holder turns together, with the place of the decision that sees them."""

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from certification.families.table.deciding_stage import DecidingStage
+from certification.families.table.layout import first_places
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.choices import UnsolvedError
 from certification.families.table.maths.grid import hand_so_far
@@ -16,18 +17,19 @@ from certification.families.table.maths.main_game import MainGame, depends_on_pl
 from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.side_bets import unconditional_cases
 from certification.families.table.maths.stage_odds import HandOdds
-from certification.families.table.round_columns import TableColumns, first_places
 from certification.families.table.turn_stage import TurnStage
 from certification.histories.fairness.dealing import Money, Outcomes, OutcomeSet, Stage
-from certification.histories.round_columns import NO_CARD, RoundColumns
+from certification.layout import Layout
 from certification.maths.analysis import SolveOptions
 from certification.maths.boards import Ints
+from certification.rounds import NO_CARD, Rounds
 from rng.battery.tails import Array
 from specs.families.table.rules import TableRules, TableWager
 
 
 class LaterStages:
-    def __init__(self, rules: TableRules, options: SolveOptions) -> None:
+    def __init__(self, rules: TableRules, layout: Layout, options: SolveOptions) -> None:
+        self._layout = layout
         self._rules, self._game, self._slow_solve = (
             rules,
             MainGame(rules, options),
@@ -38,22 +40,21 @@ class LaterStages:
         for seen in (*(x.seen for x in rules.decisions), rules.player_hand.places):
             self._views.append(tuple(sorted({*self._views[-1], *seen})))
 
-    def _stakes(self, own: TableColumns, wager: TableWager) -> Array:
-        return own.stakes_minor[:, self._rules.staked_wagers.index(wager)]
-
-    def of(self, rounds: RoundColumns[TableColumns]) -> Iterator[Stage]:
-        own = rounds.own
-        deals = _with_spare_cards(own.cards)
+    def of(self, rounds: Rounds) -> Iterator[Stage]:
+        cards = rounds.deal(self._layout)
+        deals = _with_spare_cards(cards)
         if self._deciding:
             yield self._deciding.stage(rounds, deals)
         for decisions, turn in self._turns:
             # Only her choices say whether a round counts, and never what the export shows.
-            rows = np.flatnonzero(~own.folded | (own.last_decision >= decisions))
-            if (own.cards[rows][:, turn.hand.places] != NO_CARD).all():
+            rows = np.flatnonzero(
+                ~rounds.outcome("folded") | (rounds.outcome("last_decision") >= decisions)
+            )
+            if (cards[rows][:, turn.hand.places] != NO_CARD).all():
                 yield turn.stage(rows, deals[rows])
         for bet, cases in self._side_bets:
-            if len(rows := np.flatnonzero(self._stakes(own, bet))):
-                yield _side_bet(bet, cases, rows, deals[rows], self._stakes(own, bet)[rows])
+            if len(rows := np.flatnonzero(rounds.stakes(bet.id))):
+                yield _side_bet(bet, cases, rows, deals[rows], rounds.stakes(bet.id)[rows])
 
     @cached_property
     def _deciding(self) -> DecidingStage | None:

@@ -8,8 +8,8 @@ from itertools import permutations
 
 import numpy as np
 
-from certification.families.table.round_columns import COLUMN_OF_HOLDER, TableColumns
-from certification.histories.round_columns import NO_CARD, Small
+from certification.families.table.layout import COLUMN_OF_HOLDER
+from certification.rounds import NO_CARD, Rounds, Small
 from game.cards import RANK_NAMES
 from specs.families.table.rules import TableRules
 
@@ -18,12 +18,12 @@ _NEARLY_ALL = 0.9
 """Even two cards are in any one order in under two rounds of three."""
 
 
-def sorted_columns(rules: TableRules, own: TableColumns) -> list[str]:
+def sorted_columns(rules: TableRules, rounds: Rounds) -> list[str]:
     found = []
-    some = own.cards[:: max(1, len(own) // _ROUNDS_LOOKED_AT)]
+    some = slice(None, None, max(1, len(rounds) // _ROUNDS_LOOKED_AT))
     for holder, places in rules.places.items():
         if any(0 < len(set(places) & set(each.seen)) < len(places) for each in rules.decisions):
-            cards = some[:, list(places)]
+            cards = rounds.cards(COLUMN_OF_HOLDER[holder])[some]
             whole = cards[cards.min(axis=1) != NO_CARD]
             if len(whole) >= _LEAST_ROUNDS and _is_sorted(whole):
                 found.append(COLUMN_OF_HOLDER[holder])

@@ -8,7 +8,6 @@ import numpy as np
 from certification.families.video_poker.draw_odds import draw_odds
 from certification.families.video_poker.independence import shared_cards
 from certification.families.video_poker.maths.prizes import prizes_at, share_of_meter
-from certification.families.video_poker.round_columns import VideoPokerColumns
 from certification.histories.fairness.dealing import (
     Award,
     Choice,
@@ -20,9 +19,10 @@ from certification.histories.fairness.dealing import (
     Stage,
 )
 from certification.histories.fairness.hand_classes import classes_of
-from certification.histories.round_columns import RoundColumns
+from certification.maths.analysis import SolveOptions
 from certification.maths.boards import JOKER, suit_classes
 from certification.maths.strength import rank_number
+from certification.rounds import NO_CARD, Rounds
 from certification.wording import in_words
 from game.cards import RANK_NAMES
 from rng.battery.tails import Array, Part
@@ -47,7 +47,11 @@ _DOUBLE = Outcomes(
 )
 
 
-class VideoPokerDealing(Dealing[VideoPokerColumns]):
+def dealing(spec: Spec, options: SolveOptions) -> Dealing:
+    return VideoPokerDealing(spec)
+
+
+class VideoPokerDealing(Dealing):
     winning = "paid"
 
     def __init__(self, spec: Spec) -> None:
@@ -103,58 +107,67 @@ class VideoPokerDealing(Dealing[VideoPokerColumns]):
         among = np.isin(self._odds.kind_of_class, kinds[outcomes])
         return float(self._odds.weights[among].sum() / self._odds.weights.sum())
 
-    def first_cards(self, own: VideoPokerColumns) -> Array:
-        return own.dealt
+    def first_cards(self, rounds: Rounds) -> Array:
+        return rounds.cards("dealt")
 
-    def chosen(self, own: VideoPokerColumns) -> Array:
-        return own.held
+    def chosen(self, rounds: Rounds) -> Array:
+        return np.asarray(rounds.cards("held") != NO_CARD)
 
     def deal(self, cards: Array) -> Stage:
         classes = self._deal_of_class[classes_of(cards, self._rules.deck.jokers)]
         return Stage(self._deals, np.arange(len(cards)), self._deal_chances, classes)
 
-    def bets(self, rounds: RoundColumns[VideoPokerColumns]) -> list[Choice]:
-        own, money = rounds.own, self._rules.currency.format
+    def bets(self, rounds: Rounds) -> list[Choice]:
+        money = self._rules.currency.format
         return [
-            Choice("price", "the price", own.price_minor, money),
-            Choice("hands", "the number of hands", own.hands),
-            Choice("coins", "the number of coins", own.coins),
+            Choice("price", "the price", rounds.stakes("price"), money),
+            Choice("hands", "the number of hands", rounds.stakes("hands")),
+            Choice("coins", "the number of coins", rounds.stakes("coins")),
             Choice("staked", "the whole stake", rounds.staked_minor, money),
         ]
 
-    def kinds(self, own: VideoPokerColumns) -> Array:
-        return own.hands
+    def kinds(self, rounds: Rounds) -> Array:
+        return rounds.stakes("hands")
 
-    def wins(self, rounds: RoundColumns[VideoPokerColumns]) -> Array:
-        return rounds.own.win_minor
+    def wins(self, rounds: Rounds) -> Array:
+        return np.asarray(rounds.outcome("win_minor"))
 
-    def stages(self, rounds: RoundColumns[VideoPokerColumns]) -> Iterator[Stage]:
-        own = rounds.own
+    def stages(self, rounds: Rounds) -> Iterator[Stage]:
         amounts, award = self._prizes(rounds)
-        returned = own.win_minor + rounds.paid_minor - rounds.due_minor
+        returned = rounds.outcome("win_minor") + rounds.paid_minor - rounds.due_minor
         yield Stage(
             self._draws,
-            np.arange(len(own)),
-            self._odds.chances(own.dealt, own.held),
-            self._odds.kinds(own.finals.values),
-            own.hands,
+            np.arange(len(rounds)),
+            self._odds.chances(rounds.cards("dealt"), (rounds.cards("held") != NO_CARD)),
+            self._odds.kinds(rounds.repeated_cards("final").values),
+            rounds.stakes("hands"),
             [
-                Choice("held", "the number of cards held", own.held @ np.ones(5, np.int8)),
-                Choice("dealt", "the deal", self._odds.kinds(own.dealt), self._kind, ordered=False),
+                Choice(
+                    "held",
+                    "the number of cards held",
+                    (rounds.cards("held") != NO_CARD) @ np.ones(5, np.int8),
+                ),
+                Choice(
+                    "dealt",
+                    "the deal",
+                    self._odds.kinds(rounds.cards("dealt")),
+                    self._kind,
+                    ordered=False,
+                ),
             ],
             Money(amounts, rounds.staked_minor, returned, award=award),
         )
         if self._rules.double:
-            yield from self._doubles(own)
+            yield from self._doubles(rounds)
 
     def _kind(self, kind: int) -> str:
         line, missed = (self._names[x[kind]] for x in (self._odds.lines, self._odds.short_of))
         words = line or (f"one card short of {missed}" if missed else "far from any line")
         return in_words(words).lower()
 
-    def _prizes(self, rounds: RoundColumns[VideoPokerColumns]) -> tuple[Array, Award | None]:
-        rules, base, own = self._rules, self._rules.coins_max + 1, rounds.own
-        keys = own.price_minor * base + own.coins
+    def _prizes(self, rounds: Rounds) -> tuple[Array, Award | None]:
+        rules, base = self._rules, self._rules.coins_max + 1
+        keys = rounds.stakes("price") * base + rounds.stakes("coins")
         bets = np.unique(keys)
         amounts, shares = zip(
             *(self._prizes_of(*divmod(x, base)) for x in bets.tolist()), strict=True
@@ -163,13 +176,13 @@ class VideoPokerDealing(Dealing[VideoPokerColumns]):
         by_round = np.take(np.array(amounts)[:, self._odds.lines], bet_of, axis=0)
         if not rules.jackpot:
             return by_round, None
-        hands = own.hands if rules.jackpot.share == "total_stake" else 1
+        hands = rounds.stakes("hands") if rules.jackpot.share == "total_stake" else 1
         shares_won = np.array(shares)[bet_of] * hands
         # Another currency's whole meter goes to that currency's own top stake.
         for code, name in enumerate(rounds.currency.names):
             top_stake_minor = self._top_stakes_minor.get(name, rules.top_stake_minor)
             shares_won[rounds.currency.codes == code] *= rules.top_stake_minor / top_stake_minor
-        awards = np.floor(own.meter_minor * shares_won + 1e-6)
+        awards = np.floor(rounds.outcome("meter_minor") * shares_won + 1e-6)
         return by_round, Award(self._names.index(rules.jackpot.line), awards)
 
     def _prizes_of(self, price_minor: int, coins: int) -> tuple[list[float], float]:
@@ -186,14 +199,18 @@ class VideoPokerDealing(Dealing[VideoPokerColumns]):
             self._known_prizes[price_minor, coins] = amounts, float(share)
         return self._known_prizes[price_minor, coins]
 
-    def _doubles(self, own: VideoPokerColumns) -> Iterator[Stage]:
+    def _doubles(self, rounds: Rounds) -> Iterator[Stage]:
         """The up card comes after the player has committed, so it is a part of the outcome."""
-        double, rows, at_stake = self._rules.double, own.doubles.owners, own.at_stake_minor.values
+        double, rows, at_stake = (
+            self._rules.double,
+            rounds.repeated_cards("doubles").owners,
+            rounds.outcome("at_stake_minor").values,
+        )
         assert double
-        up, picked = own.doubles.values.T // 4
+        up, picked = rounds.repeated_cards("doubles").values.T // 4
         tie = {"win": double.multiplier - 1, "push": 0, "lose": -1}[double.tie]
         gains, ended = np.array([double.multiplier - 1, tie, -1]), np.sign(up - picked) + 1
-        steps = np.arange(len(rows)) - own.doubles.starts[rows] + 1
+        steps = np.arange(len(rows)) - rounds.repeated_cards("doubles").starts[rows] + 1
         choices = [
             Choice("double_step", "the double's step", steps),
             Choice("double_amount", "the amount doubled", at_stake, self._rules.currency.format),
@@ -205,11 +222,20 @@ class VideoPokerDealing(Dealing[VideoPokerColumns]):
         picks = Outcomes("double.pick", "picks", _DOUBLE.lines, _DOUBLE.events[:1])
         yield Stage(picks, rows, chances, ended, None, shown)
 
-    def draws(self, own: VideoPokerColumns) -> Iterator[Draw]:
-        yield Draw("draws", np.arange(len(own)), own.dealt, own.finals.values, own.hands)
-        rows, cards = own.doubles.owners, own.doubles.values
+    def draws(self, rounds: Rounds) -> Iterator[Draw]:
+        yield Draw(
+            "draws",
+            np.arange(len(rounds)),
+            rounds.cards("dealt"),
+            rounds.repeated_cards("final").values,
+            rounds.stakes("hands"),
+        )
+        rows, cards = (
+            rounds.repeated_cards("doubles").owners,
+            rounds.repeated_cards("doubles").values,
+        )
         yield Draw("double.up_cards", rows, cards[:, :0], cards[:, :1], own_deck_size=JOKER)
         yield Draw("double.picked_cards", rows, cards[:, :1], cards[:, 1:], own_deck_size=JOKER)
 
-    def more_parts(self, own: VideoPokerColumns, tested: Array) -> Iterator[tuple[str, Part]]:
-        yield from (("independence", part) for part in shared_cards(own, tested, self.deck_size))
+    def more_parts(self, rounds: Rounds, tested: Array) -> Iterator[tuple[str, Part]]:
+        yield from (("independence", part) for part in shared_cards(rounds, tested, self.deck_size))

@@ -5,17 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import ndtr
 
-from certification.families.video_poker.round_columns import VideoPokerColumns
+from certification.rounds import NO_CARD, Rounds
 from rng.battery.tails import Array, Part, Statistic, TooShort, normal
 from rng.compiled import compiled
 
 _SHARED_FOR_A_NORMAL_TAIL = 300
 
 
-def shared_cards(own: VideoPokerColumns, tested: Array, deck_size: int) -> Iterator[Part]:
+def shared_cards(rounds: Rounds, tested: Array, deck_size: int) -> Iterator[Part]:
     """Any two hands share new cards by the hypergeometric law."""
-    rows = np.flatnonzero(tested & (own.hands > 1))
-    hands, held, pool = own.hands[rows], own.held[rows].sum(axis=1), deck_size - 5
+    rows = np.flatnonzero(tested & (rounds.stakes("hands") > 1))
+    hands, held, pool = (
+        rounds.stakes("hands")[rows],
+        (rounds.cards("held") != NO_CARD)[rows].sum(axis=1),
+        deck_size - 5,
+    )
     mean = (5 - held) ** 2 / pool
     variance = mean * (pool - 5 + held) ** 2 / (pool * (pool - 1))
     neighbours, pairs = hands - 1, hands * (hands - 1) // 2
@@ -24,7 +28,9 @@ def shared_cards(own: VideoPokerColumns, tested: Array, deck_size: int) -> Itera
     if least < _SHARED_FOR_A_NORMAL_TAIL:
         yield TooShort(_SHARED_FOR_A_NORMAL_TAIL / least)
         return
-    with_the_last, with_any = _shared(own.finals.values, own.finals.starts[rows], hands)
+    with_the_last, with_any = _shared(
+        rounds.repeated_cards("final").values, rounds.repeated_cards("final").starts[rows], hands
+    )
     yield normal(float(with_any - pairs @ (mean + held)), float(pairs @ variance))
     # An export that sorts the hands puts like with like, so of neighbours only too few can count.
     score = float((with_the_last - neighbours @ (mean + held)) / (neighbours @ variance) ** 0.5)

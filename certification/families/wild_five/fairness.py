@@ -14,7 +14,6 @@ from certification.families.wild_five.maths.side_bets import (
     wild_7_odds,
 )
 from certification.families.wild_five.near_misses import MADE, ONE_SHORT, PATTERNS
-from certification.families.wild_five.round_columns import WildFiveColumns
 from certification.families.wild_five.showdown_stage import ShowdownOdds, boards_of
 from certification.histories.fairness.dealing import (
     Choice,
@@ -26,13 +25,15 @@ from certification.histories.fairness.dealing import (
     Stage,
 )
 from certification.histories.fairness.hand_classes import classes_of
-from certification.histories.round_columns import NO_CARD, RoundColumns
+from certification.maths.analysis import SolveOptions
 from certification.maths.boards import DECK_SIZE, JOKER, suit_classes
 from certification.maths.strength import CATEGORIES, strengths
 from certification.maths.wager import Odds
+from certification.rounds import NO_CARD, Rounds
 from certification.wording import in_words
 from rng.battery.tails import Array
 from specs.families.wild_five.rules import WildFiveRules
+from specs.model import Spec
 
 _PAIR, _TWO_PAIR, _STRAIGHT = map(CATEGORIES.index, ("pair", "two_pair", "straight"))
 _DEALERS_PAIR = Outcomes(
@@ -49,7 +50,12 @@ _DEALERS_PAIR = Outcomes(
 )
 
 
-class WildFiveDealing(Dealing[WildFiveColumns]):
+def dealing(spec: Spec, options: SolveOptions) -> Dealing:
+    showdowns = Showdowns(options.progress, options.use_cache) if options.slow_solve else None
+    return WildFiveDealing(WildFiveRules.of(spec), showdowns)
+
+
+class WildFiveDealing(Dealing):
     deck_size = DECK_SIZE
     wild_cards = (JOKER,)
 
@@ -88,47 +94,53 @@ class WildFiveDealing(Dealing[WildFiveColumns]):
         lines = [CATEGORIES[x] * (x >= _PAIR) for x in category.tolist()]
         self._deals = Outcomes("deal", "deals", lines, events, near_misses)
 
-    def first_cards(self, own: WildFiveColumns) -> Array:
-        return own.player
+    def first_cards(self, rounds: Rounds) -> Array:
+        return rounds.cards("player_cards")
 
-    def chosen(self, own: WildFiveColumns) -> Array:
-        return np.asarray(own.player == own.discard[:, None])
+    def chosen(self, rounds: Rounds) -> Array:
+        return np.asarray(rounds.cards("discard") != NO_CARD)
 
     def deal(self, cards: Array) -> Stage:
         classes = self._deal_of_class[classes_of(cards, 1)]
         return Stage(self._deals, np.arange(len(cards)), self._deal_chances, classes)
 
-    def bets(self, rounds: RoundColumns[WildFiveColumns]) -> list[Choice]:
-        own, money = rounds.own, self._rules.currency.format
+    def bets(self, rounds: Rounds) -> list[Choice]:
+        money = self._rules.currency.format
         return [
-            Choice("ante", "the Ante", own.ante_minor, money),
-            Choice("wild_5", "the Wild 5 bet", own.wild_5_minor, money),
-            Choice("wild_7", "the Wild 7 bet", own.wild_7_minor, money),
+            Choice("ante", "the Ante", rounds.stakes("ante"), money),
+            Choice("wild_5", "the Wild 5 bet", rounds.stakes("wild_5"), money),
+            Choice("wild_7", "the Wild 7 bet", rounds.stakes("wild_7"), money),
         ]
 
-    def kinds(self, own: WildFiveColumns) -> Array:
+    def kinds(self, rounds: Rounds) -> Array:
         """By how much Wild 5 counts beside the main game."""
-        return (own.wild_5_minor > 0).astype(np.int64) + (own.wild_5_minor >= own.ante_minor)
+        return (rounds.stakes("wild_5") > 0).astype(np.int64) + (
+            rounds.stakes("wild_5") >= rounds.stakes("ante")
+        )
 
-    def kinds_as_played(self, own: WildFiveColumns) -> Array:
-        return np.asarray(own.play_minor // own.ante_minor.clip(1) * 3 + self.kinds(own))
+    def kinds_as_played(self, rounds: Rounds) -> Array:
+        return np.asarray(
+            rounds.stakes("play") // rounds.stakes("ante").clip(1) * 3 + self.kinds(rounds)
+        )
 
-    def stages(self, rounds: RoundColumns[WildFiveColumns]) -> Iterator[Stage]:
-        own = rounds.own
+    def stages(self, rounds: Rounds) -> Iterator[Stage]:
         if self._showdown:
             yield self._showdown.stage(rounds)
-        yield _dealers_pairs(own)
-        yield from _community_draws(own)
-        if len(rows := np.flatnonzero(own.wild_5_minor)):
+        yield _dealers_pairs(rounds)
+        yield from _community_draws(rounds)
+        if len(rows := np.flatnonzero(rounds.stakes("wild_5"))):
             lines = lines_of(
-                strengths(boards_of(own.player[rows])), self._rules.pay_tables["wild_5"]
+                strengths(boards_of(rounds.cards("player_cards")[rows])),
+                self._rules.pay_tables["wild_5"],
             )
-            stakes = own.wild_5_minor[rows], own.wild_5_back_minor[rows]
+            stakes = rounds.stakes("wild_5")[rows], rounds.outcome("wild_5_back_minor")[rows]
             yield _side_bet("wild_5", self._wild_5_odds, rows, lines, *stakes)
-        if len(rows := np.flatnonzero(own.wild_7_minor)):
-            sevens = marked_strengths(boards_of(own.player[rows], own.community[rows]))
+        if len(rows := np.flatnonzero(rounds.stakes("wild_7"))):
+            sevens = marked_strengths(
+                boards_of(rounds.cards("player_cards")[rows], rounds.cards("community")[rows])
+            )
             lines = lines_of(sevens, self._rules.pay_tables["wild_7"])
-            stakes = own.wild_7_minor[rows], own.wild_7_back_minor[rows]
+            stakes = rounds.stakes("wild_7")[rows], rounds.outcome("wild_7_back_minor")[rows]
             yield _side_bet("wild_7", self._wild_7_odds, rows, lines, *stakes)
 
     @cached_property
@@ -139,16 +151,26 @@ class WildFiveDealing(Dealing[WildFiveColumns]):
     def _wild_7_odds(self) -> Odds:
         return wild_7_odds(self._rules)
 
-    def draws(self, own: WildFiveColumns) -> Iterator[Draw]:
-        has_dealer, has_community = own.dealer[:, 0] != NO_CARD, own.community[:, 0] != NO_CARD
+    def draws(self, rounds: Rounds) -> Iterator[Draw]:
+        has_dealer, has_community = (
+            rounds.cards("dealer_cards")[:, 0] != NO_CARD,
+            rounds.cards("community")[:, 0] != NO_CARD,
+        )
         rows = np.flatnonzero(has_dealer)
-        yield Draw("dealer", rows, own.player[rows], own.dealer[rows])
+        yield Draw(
+            "dealer", rows, rounds.cards("player_cards")[rows], rounds.cards("dealer_cards")[rows]
+        )
         rows = np.flatnonzero(has_dealer & has_community)
         yield Draw(
-            "community", rows, np.hstack([own.player, own.dealer])[rows], own.community[rows]
+            "community",
+            rows,
+            np.hstack([rounds.cards("player_cards"), rounds.cards("dealer_cards")])[rows],
+            rounds.cards("community")[rows],
         )
         rows = np.flatnonzero(~has_dealer & has_community)
-        yield Draw("community", rows, own.player[rows], own.community[rows])
+        yield Draw(
+            "community", rows, rounds.cards("player_cards")[rows], rounds.cards("community")[rows]
+        )
 
 
 def _side_bet(
@@ -167,34 +189,39 @@ def _side_bet(
     return Stage(outcomes, rows, chances, lines, money=money)
 
 
-def _dealers_pairs(own: WildFiveColumns) -> Stage:
+def _dealers_pairs(rounds: Rounds) -> Stage:
     """Its odds need no solve: five ranks can be picked in so many ways from the cards left."""
-    rows = np.flatnonzero(own.dealer[:, 0] != NO_CARD)
+    rows = np.flatnonzero(rounds.cards("dealer_cards")[:, 0] != NO_CARD)
     ways = np.zeros((6, len(rows)), np.int32)
-    ways[0], player = 1, np.ascontiguousarray(own.player[rows].T) // 4
+    ways[0], player = 1, np.ascontiguousarray(rounds.cards("player_cards")[rows].T) // 4
     for rank in range(13):
         ways[1:] += ways[:-1] * (4 - (player == rank).sum(axis=0, dtype=np.int32))
     unpaired = ways[5] / comb(DECK_SIZE - 5, 5)
-    ranks = np.bitwise_or.reduce(1 << own.dealer[rows].T.astype(np.int16) // 4)
+    ranks = np.bitwise_or.reduce(1 << rounds.cards("dealer_cards")[rows].T.astype(np.int16) // 4)
     paired = np.bitwise_count(ranks & 0x1FFF) < 5
     choices = [
-        Choice("dealers_play", "the Play, in antes,", (own.play_minor // own.ante_minor)[rows])
+        Choice(
+            "dealers_play",
+            "the Play, in antes,",
+            (rounds.stakes("play") // rounds.stakes("ante"))[rows],
+        )
     ]
     return Stage(
         _DEALERS_PAIR, rows, np.column_stack([unpaired, 1 - unpaired]), paired, None, choices
     )
 
 
-def _community_draws(own: WildFiveColumns) -> Iterator[Stage]:
+def _community_draws(rounds: Rounds) -> Iterator[Stage]:
     """What the community cards made of the four that the player kept."""
-    rows = np.flatnonzero(own.discard != NO_CARD)
-    dealt = own.player[rows]
-    kept = dealt[dealt != own.discard[rows, None]].reshape(-1, 4)
+    discard = rounds.cards("discard").max(axis=1)
+    rows = np.flatnonzero(discard != NO_CARD)
+    dealt = rounds.cards("player_cards")[rows]
+    kept = dealt[dealt != discard[rows, None]].reshape(-1, 4)
     nearness = np.arange(3)
     for name, pattern in PATTERNS.items():
         made = OutcomeSet(f"{{}} discards led to a {name}", nearness == MADE)
         words = f"{{}} discards that led to no {name} ended one card short of it"
         missed = OutcomeSet(words, nearness == ONE_SHORT, nearness != MADE, suits_players=False)
         outcomes = Outcomes(f"community.{name}", "discards", (name, "", ""), [made], [missed])
-        ended = pattern.nearness(np.hstack([kept, own.community[rows]]))
+        ended = pattern.nearness(np.hstack([kept, rounds.cards("community")[rows]]))
         yield Stage(outcomes, rows, pattern.chances(dealt, kept), ended)

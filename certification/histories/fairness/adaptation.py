@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from typing import Any
 
 import numpy as np
 
 from certification.histories.fairness import clock, past
-from certification.histories.fairness.dealing import AnyDealing
+from certification.histories.fairness.dealing import Dealing
 from certification.histories.fairness.events import Residuals
 from certification.histories.fairness.factors import Factor, of_column, of_names
 from certification.histories.fairness.scan import EVERY_ROUND, Hit, at_rows, by_trial, scan
 from certification.histories.fairness.sequence import PlayOrder, negligible, surely_known
 from certification.histories.fairness.tally import ROUND, ResidualTally
-from certification.histories.round_columns import RoundColumns
 from certification.ingest.times import NO_MINUTE
+from certification.rounds import Names, Rounds
 from rng.battery.tails import Array
 
 COMBINED = "combined"
@@ -30,10 +29,11 @@ def every_round(count: int) -> Factor:
 
 
 def circumstances(
-    dealing: AnyDealing, rounds: RoundColumns[Any], order: PlayOrder, money: Callable[[int], str]
+    dealing: Dealing, rounds: Rounds, order: PlayOrder, money: Callable[[int], str]
 ) -> tuple[list[Factor], Array | None]:
     """All that was known before each round but its bets, and how many its player had played."""
-    rows, players = order.rows, rounds.player[order.rows]
+    rows = order.rows
+    players = Names(rounds.player.codes[rows], rounds.player.names)
     times = rounds.time[rows] if order.timed else None
     factors = [
         every_round(len(rows)),
@@ -67,7 +67,7 @@ def circumstances(
 
 
 def cycles(
-    rounds: RoundColumns[Any], order: PlayOrder, tally: ResidualTally, played: Array | None
+    rounds: Rounds, order: PlayOrder, tally: ResidualTally, played: Array | None
 ) -> Iterator[Factor]:
     if played is not None and ROUND in tally.stages:
         luck = tally.win_moments[:, :2]
@@ -114,9 +114,11 @@ class Search:
             COMBINED: [hit.costing(_COMBINED_SHARE) for hit in combined],
         }
 
-    def leads(self, rounds: RoundColumns[Any], rows: Array) -> dict[str, list[Hit]]:
+    def leads(self, rounds: Rounds, rows: Array) -> dict[str, list[Hit]]:
         """By the header of each column that the auditor named."""
-        factors = [of_column(header, each[rows]) for header, each in rounds.by.columns.items()]
+        factors = [
+            of_column(header, Names(x.codes[rows], x.names)) for header, x in rounds.by.items()
+        ]
         return {
             factor.name: [hit.costing(1 / len(factors)) for hit in hits]
             for factor, hits in self._against(factors, self._stages)

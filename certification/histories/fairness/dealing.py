@@ -7,11 +7,11 @@ given the cards seen and the choices made so far. docs/fairness.md has the whole
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from certification.histories.round_columns import Own, RoundColumns
+from certification.rounds import Rounds
 from rng.battery.tails import Array, Part
 
 
@@ -121,7 +121,7 @@ def trials_of(stage: Stage | Draw) -> Array:
     return stage.times.astype(np.int64)
 
 
-class Dealing(ABC, Generic[Own]):
+class Dealing(ABC):
     """Its methods are given some thousands of rounds at a time."""
 
     deck_size: int
@@ -132,7 +132,7 @@ class Dealing(ABC, Generic[Own]):
     """What a round's result leaves out, as in "before any double"."""
 
     @abstractmethod
-    def first_cards(self, own: Own) -> Array:
+    def first_cards(self, rounds: Rounds) -> Array:
         """What the player is dealt before any choice, in the order written."""
 
     @abstractmethod
@@ -144,39 +144,40 @@ class Dealing(ABC, Generic[Own]):
         """
 
     @abstractmethod
-    def bets(self, rounds: RoundColumns[Own]) -> list[Choice]:
+    def bets(self, rounds: Rounds) -> list[Choice]:
         """All that is chosen before the deal. The first is the stake, in minor units."""
 
     @abstractmethod
-    def stages(self, rounds: RoundColumns[Own]) -> Iterator[Stage]:
+    def stages(self, rounds: Rounds) -> Iterator[Stage]:
         """Those after the deal, and side bets.
 
         The first that has money and no wager's name decides the round, and covers every round.
         """
 
     @abstractmethod
-    def draws(self, own: Own) -> Iterator[Draw]:
+    def draws(self, rounds: Rounds) -> Iterator[Draw]:
         """All the cards after the first."""
 
-    def kinds(self, own: Own) -> Array:
+    def kinds(self, rounds: Rounds) -> Array:
         """A small number for each round: those with the same bets are about as likely to win."""
-        return np.zeros(len(own), np.int64)
+        return np.zeros(len(rounds), np.int64)
 
-    def chosen(self, own: Own) -> Array | None:
+    def chosen(self, rounds: Rounds) -> Array | None:
         """A flag for each first card that was held or discarded, which an export may sort by."""
         return None
 
-    def kinds_as_played(self, own: Own) -> Array:
+    def kinds_as_played(self, rounds: Rounds) -> Array:
         """The same, with any choices that were made before a round could be voided."""
-        return self.kinds(own)
+        return self.kinds(rounds)
 
-    def wins(self, rounds: RoundColumns[Own]) -> Array:
+    def wins(self, rounds: Rounds) -> Array:
         """What each round won before any double, or what a void would have."""
         return rounds.due_minor
 
-    def more_parts(self, own: Own, tested: Array) -> Iterator[tuple[str, Part]]:
+    def why_only_deals(self, rounds: Rounds) -> str:
+        """Why these rounds' later cards cannot be tested although they are recorded, if so."""
+        return ""
+
+    def more_parts(self, rounds: Rounds, tested: Array) -> Iterator[tuple[str, Part]]:
         """The family's own tests. It is given every round, and a flag for those to test."""
         yield from ()
-
-
-AnyDealing = Dealing[Any]

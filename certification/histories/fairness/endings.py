@@ -8,7 +8,7 @@ from math import ceil
 
 import numpy as np
 
-from certification.histories.fairness.dealing import AnyDealing, OutcomeSet, Stage
+from certification.histories.fairness.dealing import Dealing, OutcomeSet, Stage
 from certification.histories.fairness.events import Counted, HeadStart
 from rng.battery.tails import Array
 from rng.compiled import compiled
@@ -18,7 +18,7 @@ _STRONG, _LARGE = 3, 8
 _PRIOR_ROUNDS = 3
 
 
-def ending_events(dealing: AnyDealing) -> list[OutcomeSet]:
+def ending_events(dealing: Dealing) -> list[OutcomeSet]:
     """The first is a win, as the family understands it."""
     wins = ["players won {} rounds", "players came out ahead in {} rounds"]
     if dealing.winning == "ahead":
@@ -28,7 +28,7 @@ def ending_events(dealing: AnyDealing) -> list[OutcomeSet]:
     return [OutcomeSet(words + aside, np.ones(0, bool)) for words in (*wins, *large)]
 
 
-def endings_of(dealing: AnyDealing, stage: Stage, times: Array) -> Counted:
+def endings_of(dealing: Dealing, stage: Stage, times: Array) -> Counted:
     """From the stage that decides the round."""
     assert stage.money
     shape = len(times), stage.chances.shape[1]

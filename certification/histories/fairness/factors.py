@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from certification.histories.fairness.dealing import Choice
-from certification.histories.round_columns import Coded
+from certification.rounds import Names
 from rng.battery.tails import Array
 
 Shape = Literal["named", "ordered", "cyclic", "stretch"]
@@ -96,7 +96,7 @@ def of_choice(choice: Choice, weight: float) -> Factor:
     return Factor(choice.id, choice.name, codes, len(lowest), shape, span, phrase, weight)
 
 
-def of_names(factor_id: str, name: str, column: Coded, phrase: str, weight: float) -> Factor:
+def of_names(factor_id: str, name: str, column: Names, phrase: str, weight: float) -> Factor:
     """Of very many names, those with the fewest rounds are left as unknown."""
     counts = np.bincount(column.codes[column.codes >= 0], minlength=len(column.names))
     kept = np.argsort(-counts, kind="stable")[: min(_MOST_NAMES, np.count_nonzero(counts))]
@@ -109,7 +109,7 @@ def of_names(factor_id: str, name: str, column: Coded, phrase: str, weight: floa
     return Factor(factor_id, name, level_of[column.codes], len(kept), "named", span, phrase, weight)
 
 
-def of_column(header: str, column: Coded) -> Factor:
+def of_column(header: str, column: Names) -> Factor:
     """One that the auditor named. Numbers of many values, such as balances, go in tenths."""
     phrase = f"where {header.replace('{', '{{').replace('}', '}}')} was {{}}"
     try:

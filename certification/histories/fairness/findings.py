@@ -1,18 +1,18 @@
 """The fairness tests' answers, as a finding for each question."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from certification.account import narrowing
 from certification.findings import Finding
 from certification.histories.fairness.sequence import PlayOrder, negligible
 from certification.histories.fairness_tests import A_SOUND_EXPORT, Sample
-from certification.histories.round_columns import RoundColumns
 from certification.ingest.times import NO_TIME
 from certification.randomness.decision import p_in_words
 from certification.results.audit import ReturnInBand
 from certification.results.battery import JudgedTest
 from certification.results.fairness import Departure
+from certification.rounds import Rounds
 from certification.wording import counted, in_words, listed, percent
 
 _RULE = (
@@ -41,7 +41,7 @@ class Answers(NamedTuple):
 
 
 def findings_of(
-    answers: Answers, questions: dict[str, str], rounds: RoundColumns[Any], sample: Sample
+    answers: Answers, questions: dict[str, str], rounds: Rounds, sample: Sample
 ) -> Iterator[Finding]:
     # No test goes unreported because its family has given its question no words.
     unasked = {x: in_words(x) for x in (test.id.partition(".")[0] for test in answers.tests)}
@@ -51,7 +51,7 @@ def findings_of(
             message = f"{subject}: {sample.why_only_deals}."
             finding = Finding(finding.id, "not_assessed", message, A_SOUND_EXPORT)
         yield finding
-    yield from _leads(answers.leads, list(rounds.by.columns))
+    yield from _leads(answers.leads, list(rounds.by))
     if answers.sorted_by:
         message = f"The order of the dealt cards: the export sorts them by {answers.sorted_by}."
         yield narrowing("history.order", message)
@@ -65,7 +65,7 @@ def findings_of(
     yield from _of_the_times(rounds, sample)
 
 
-def _of_the_times(rounds: RoundColumns[Any], sample: Sample) -> Iterator[Finding]:
+def _of_the_times(rounds: Rounds, sample: Sample) -> Iterator[Finding]:
     if not (timeless := int((rounds.time[sample.rows] == NO_TIME).sum())):
         return
     cause = f"there is no time for {counted(timeless, 'round')}"

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from certification.findings import Finding, Verdict
-from certification.histories.fairness.dealing import AnyDealing, Stage, trials_of
-from certification.histories.round_columns import RoundColumns
+from certification.histories.fairness.dealing import Dealing, Stage, trials_of
+from certification.rounds import Rounds
 from certification.wording import in_words
 from rng.battery.tails import Array, binomial_at_least
 
@@ -81,11 +81,7 @@ def _some(count: int, voids: int) -> str:
 
 
 def rare_voids(
-    dealing: AnyDealing,
-    rounds: RoundColumns[Any],
-    usable: Array,
-    files: Sequence[str],
-    is_an_extract: bool,
+    dealing: Dealing, rounds: Rounds, usable: Array, files: Sequence[str], is_an_extract: bool
 ) -> Iterator[Finding]:
     """Nothing, if the voids are such as chance gives."""
     voids = np.flatnonzero(usable & rounds.void & rounds.played)
@@ -114,18 +110,14 @@ def rare_voids(
     yield Finding("history.voids.rare", verdict, message, remedy, _RULE, {"file": file}, line=line)
 
 
-def _of_the_deal(
-    dealing: AnyDealing, rounds: RoundColumns[Any], usable: Array
-) -> Iterator[_Coincidence]:
+def _of_the_deal(dealing: Dealing, rounds: Rounds, usable: Array) -> Iterator[_Coincidence]:
     if len(rows := np.flatnonzero(usable & rounds.void & rounds.dealt)):
         counts = _LineCounts()
-        counts.add(dealing.deal(dealing.first_cards(rounds.own)[rows]), rows, rounds.void)
+        counts.add(dealing.deal(dealing.first_cards(rounds)[rows]), rows, rounds.void)
         yield from counts.coincidences("had been dealt")
 
 
-def _of_later_stages(
-    dealing: AnyDealing, rounds: RoundColumns[Any], usable: Array
-) -> Iterator[_Coincidence]:
+def _of_later_stages(dealing: Dealing, rounds: Rounds, usable: Array) -> Iterator[_Coincidence]:
     """A line's chance is its mean over all these rounds, any of which could have been voided."""
     played = np.flatnonzero(usable & rounds.played)
     rows = np.union1d(played[:: len(played) // _ROUNDS_AT_A_TIME + 1], played[rounds.void[played]])

@@ -5,16 +5,15 @@ results. A cheat can leave the same signs, so they turn a failure into a doubt a
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
 from certification.account import narrowing
 from certification.findings import Finding
-from certification.histories.fairness.dealing import AnyDealing
+from certification.histories.fairness.dealing import Dealing
 from certification.histories.fairness.sequence import PlayOrder, order_of
 from certification.histories.fairness_tests import Fairness
-from certification.histories.round_columns import NO_CARD, RoundColumns
+from certification.rounds import NO_CARD, Rounds
 from rng.battery.tails import Array
 
 _SEQUENCE = "history.adaptation.sequence"
@@ -27,10 +26,7 @@ _ALIKE = 0.25
 
 
 def judged_in_order(
-    judge: Callable[[PlayOrder], Fairness],
-    dealing: AnyDealing,
-    rounds: RoundColumns[Any],
-    rows: Array,
+    judge: Callable[[PlayOrder], Fairness], dealing: Dealing, rounds: Rounds, rows: Array
 ) -> Fairness:
     """A failure that needs the order of the ids stands only if no sort would explain it."""
     order = order_of(rounds, rows)
@@ -74,14 +70,14 @@ def _with_doubts(proved: Fairness, by_ids: Fairness, doubt: str) -> Fairness:
     return proved
 
 
-def _rests_on_ids(rounds: RoundColumns[Any], order: PlayOrder) -> bool:
+def _rests_on_ids(rounds: Rounds, order: PlayOrder) -> bool:
     """Whether most rounds are put after the one before by their ids alone."""
     if order.by != "ids":
         return False
     return not order.timed or bool((np.diff(rounds.instant[order.rows]) == 0).mean() > 0.5)
 
 
-def _newest_first(rounds: RoundColumns[Any], order: PlayOrder) -> PlayOrder:
+def _newest_first(rounds: Rounds, order: PlayOrder) -> PlayOrder:
     """The order of play if the ids ran backwards, as far as the times allow it."""
     rows = order.rows[::-1]
     if order.timed:
@@ -89,7 +85,7 @@ def _newest_first(rounds: RoundColumns[Any], order: PlayOrder) -> PlayOrder:
     return order._replace(rows=rows)
 
 
-def _sign_of_a_sort(dealing: AnyDealing, rounds: RoundColumns[Any], rows: Array) -> str:
+def _sign_of_a_sort(dealing: Dealing, rounds: Rounds, rows: Array) -> str:
     """What rows in this order seem to have been sorted by, or nothing."""
     if _follow_their_results(dealing, rounds, rows):
         return "their results"
@@ -110,7 +106,7 @@ def _sign_of_a_sort(dealing: AnyDealing, rounds: RoundColumns[Any], rows: Array)
     return ""
 
 
-def _follow_their_results(dealing: AnyDealing, rounds: RoundColumns[Any], rows: Array) -> bool:
+def _follow_their_results(dealing: Dealing, rounds: Rounds, rows: Array) -> bool:
     """A sort within small groups leaves more falls than rises, and one in large groups, runs."""
     paid, staked = rounds.paid_minor[rows], rounds.staked_minor[rows]
     steps = np.sign(np.diff(paid / staked.clip(1)))
@@ -123,12 +119,12 @@ def _follow_their_results(dealing: AnyDealing, rounds: RoundColumns[Any], rows: 
     return False
 
 
-def _leading_cards(dealing: AnyDealing, rounds: RoundColumns[Any]) -> Iterator[Array]:
+def _leading_cards(dealing: Dealing, rounds: Rounds) -> Iterator[Array]:
     """The first card of each of a round's cells, by which a spreadsheet would sort it."""
-    cards = dealing.first_cards(rounds.own)
+    cards = dealing.first_cards(rounds)
     yield cards[:, 0]
-    if (chosen := dealing.chosen(rounds.own)) is not None:
+    if (chosen := dealing.chosen(rounds)) is not None:
         yield cards[np.arange(len(cards)), chosen.argmax(axis=1)][chosen.any(axis=1)]
-    for draw in dealing.draws(rounds.own[rounds.played]) if rounds.played.any() else ():
+    for draw in dealing.draws(rounds[rounds.played]) if rounds.played.any() else ():
         firsts = slice(None) if draw.times is None else np.cumsum(draw.times) - draw.times
         yield draw.cards[firsts, 0]

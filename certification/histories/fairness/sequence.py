@@ -4,12 +4,12 @@ The order of a file is never taken for it. An export may be sorted by anything, 
 took a later round for an earlier one would blame the game for what players do after a win.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from certification.histories.round_columns import UNNAMED, RoundColumns
 from certification.ingest.times import NO_TIME
+from certification.rounds import UNNAMED, Rounds
 from rng.battery.tails import Array
 
 _LONGEST_ROUND = 600_000_000
@@ -35,7 +35,7 @@ def negligible(count: int, rounds: int) -> bool:
     return bool(count <= 0.1 * rounds**0.5)
 
 
-def order_of(rounds: RoundColumns[Any], rows: Array, use_ids: bool = True) -> PlayOrder:
+def order_of(rounds: Rounds, rows: Array, use_ids: bool = True) -> PlayOrder:
     instants = rounds.instant[rows]
     has_time = instants != NO_TIME
     # A time that is given only for some results, such as the time of a payout, would reveal them.
@@ -63,7 +63,7 @@ def _agree(instants: Array) -> bool:
     return bool((np.abs(instants - in_order) <= allowed).mean() >= 0.95)
 
 
-def _sorted_by_result(rounds: RoundColumns[Any], rows: Array) -> bool:
+def _sorted_by_result(rounds: Rounds, rows: Array) -> bool:
     """Rows that were numbered after a sort. In real play a result rises as often as it falls."""
     paid, staked = rounds.paid_minor[rows], rounds.staked_minor[rows]
     for results in (paid, paid - staked, paid / np.maximum(staked, 1)):
@@ -79,7 +79,7 @@ def by_player(players: Array) -> Array:
     return np.argsort(players.astype(np.min_scalar_type(-int(players.max()) - 1)), kind="stable")
 
 
-def surely_known(rounds: RoundColumns[Any], order: PlayOrder) -> Array:
+def surely_known(rounds: Rounds, order: PlayOrder) -> Array:
     """For each round: how many of the game's rounds had ended when it was dealt.
 
     Where rounds are numbered or timed as they end, a win takes longer and lets more of other

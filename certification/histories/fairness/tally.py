@@ -3,20 +3,20 @@
 from collections import defaultdict
 from concurrent.futures import Executor
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from certification.histories.fairness.cards import CardCounts
-from certification.histories.fairness.dealing import AnyDealing, Choice, Draw, Stage, trials_of
+from certification.histories.fairness.dealing import Choice, Dealing, Draw, Stage, trials_of
 from certification.histories.fairness.endings import DealWorth, ending_events, endings_of
 from certification.histories.fairness.events import Counted, EventCounts, Residuals
 from certification.histories.fairness.factors import Factor, of_choice
 from certification.histories.fairness.repeats import Fingerprints
 from certification.histories.fairness.returns import Returns
 from certification.histories.fairness.sequence import PlayOrder
-from certification.histories.round_columns import UNNAMED, RoundColumns
 from certification.ingest.times import NO_TIME
+from certification.rounds import UNNAMED, Rounds
 from rng.battery.tails import Array
 
 ROUND = "round"
@@ -38,12 +38,7 @@ class ResidualTally:
     """Everything here that has a value for each round is in the order of play."""
 
     def __init__(
-        self,
-        dealing: AnyDealing,
-        rounds: RoundColumns[Any],
-        order: PlayOrder,
-        only_deals: bool,
-        pool: Executor,
+        self, dealing: Dealing, rounds: Rounds, order: PlayOrder, only_deals: bool, pool: Executor
     ) -> None:
         self._dealing, rows = dealing, order.rows
         bets = dealing.bets(rounds)
@@ -53,7 +48,7 @@ class ResidualTally:
         ]
         times = rounds.time[rows] if order.timed else np.full(len(rows), NO_TIME)
         self.own_currency = rounds.currency.codes[rows] == UNNAMED
-        first_cards = dealing.first_cards(rounds.own)[rows]
+        first_cards = dealing.first_cards(rounds)[rows]
         self.returns = Returns(self.stake, times, self.own_currency)
         del times
         self.fingerprints = Fingerprints(first_cards, dealing.deck_size)
@@ -70,7 +65,7 @@ class ResidualTally:
             if only_deals or first >= len(rows):
                 return [], []
             some = rounds[rows[first : first + _ROUNDS_AT_A_TIME]]
-            return list(dealing.stages(some)), list(dealing.draws(some.own))
+            return list(dealing.stages(some)), list(dealing.draws(some))
 
         coming = pool.submit(described, 0)
         for first in range(0, len(rows), _ROUNDS_AT_A_TIME):
@@ -87,7 +82,7 @@ class ResidualTally:
         self.stages = {name: _joined(self._pieces.pop(name)) for name in list(self._pieces)}
         self.choices = {name: _as_factors(self._choices.pop(name)) for name in list(self._choices)}
         if ROUND in self.stages:
-            worth = DealWorth(deal.chances[0], self._deals, dealing.kinds(rounds.own)[rows])
+            worth = DealWorth(deal.chances[0], self._deals, dealing.kinds(rounds)[rows])
             self._value_deals(worth, bets[0].values[rows].clip(1))
 
     @property

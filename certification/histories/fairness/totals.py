@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from math import exp, log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,10 +15,10 @@ from certification.histories.fairness.first_cards import battery_parts
 from certification.histories.fairness.repeats import Fingerprints
 from certification.histories.fairness.sequence import PlayOrder, by_player
 from certification.histories.fairness.tally import ResidualTally
-from certification.histories.round_columns import RoundColumns
 from certification.randomness.decision import ALPHA, judged
 from certification.results.battery import JudgedTest
 from certification.results.fairness import Departure
+from certification.rounds import Rounds
 from rng.battery.result import Result, from_parts
 from rng.battery.tails import Array, Part, Statistic
 
@@ -145,7 +145,7 @@ def of_cards(
     yield from (Tested(from_parts(test, len(order.rows), each)) for test, each in parts.items())
 
 
-def of_repeats(fingerprints: Fingerprints, rounds: RoundColumns[Any], order: PlayOrder) -> Tested:
+def of_repeats(fingerprints: Fingerprints, rounds: Rounds, order: PlayOrder) -> Tested:
     orders, players = {}, rounds.player.codes[order.rows]
     if order.by:
         orders["the game"] = np.arange(len(players))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from math import exp, log
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from certification.findings import Verdict
 from certification.histories.fairness import power, totals
 from certification.histories.fairness.adaptation import Search, circumstances, cycles, every_round
 from certification.histories.fairness.band import Band
-from certification.histories.fairness.dealing import AnyDealing
+from certification.histories.fairness.dealing import Dealing
 from certification.histories.fairness.departures import departure_of
 from certification.histories.fairness.excess import log_tails
 from certification.histories.fairness.findings import Answers, findings_of
@@ -23,11 +22,11 @@ from certification.histories.fairness.threads import second_thread
 from certification.histories.fairness.totals import Tested
 from certification.histories.fairness.voids import voids_result
 from certification.histories.fairness_tests import Fairness, Sample
-from certification.histories.round_columns import RoundColumns
 from certification.randomness.decision import ALPHA
 from certification.results.audit import ReturnInBand
 from certification.results.battery import JudgedTest
 from certification.results.fairness import Departure, FairnessSummary
+from certification.rounds import Rounds
 from rng.battery.result import from_parts
 
 # How the one chance in a hundred of a false alarm is shared, beside the totals' part. A lead never
@@ -36,8 +35,8 @@ _TOO_FEW_WINS, _ADAPTATION, _LEADS = 0.5, 0.3, 0.03
 
 
 def judge(
-    dealing: AnyDealing,
-    rounds: RoundColumns[Any],
+    dealing: Dealing,
+    rounds: Rounds,
     sample: Sample,
     questions: dict[str, str],
     money: Callable[[int], str],
@@ -96,13 +95,13 @@ def judge(
 
 
 def _of_the_cards(
-    dealing: AnyDealing, rounds: RoundColumns[Any], sample: Sample, order: PlayOrder
+    dealing: Dealing, rounds: Rounds, sample: Sample, order: PlayOrder
 ) -> tuple[str, list[Tested]]:
     """What the export sorts a hand by, and the tests that need no odds of outcomes."""
-    cards, chosen = dealing.first_cards(rounds.own)[order.rows], dealing.chosen(rounds.own)
+    cards, chosen = dealing.first_cards(rounds)[order.rows], dealing.chosen(rounds)
     chosen = None if chosen is None else chosen[order.rows]
     sort = sorted_by(cards, rounds.player.codes[order.rows], dealing.wild_cards, chosen)
-    more = () if sample.only_deals else dealing.more_parts(rounds.own, sample.mask)
+    more = () if sample.only_deals else dealing.more_parts(rounds, sample.mask)
     return sort, list(totals.of_cards(cards, dealing.deck_size, bool(sort), order, more))
 
 

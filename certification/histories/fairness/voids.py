@@ -2,29 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from certification.histories.fairness.dealing import AnyDealing
-from certification.histories.round_columns import RoundColumns
+from certification.histories.fairness.dealing import Dealing
+from certification.rounds import Rounds
 from rng.battery.result import Result, from_parts
 from rng.battery.tails import Array, Part, Statistic, binomial_at_least
 
 _LEAST_VOIDS = 10
 
 
-def voids_result(dealing: AnyDealing, rounds: RoundColumns[Any], usable: Array) -> Result:
+def voids_result(dealing: Dealing, rounds: Rounds, usable: Array) -> Result:
     """By the cards dealt, and by what the round would have won where that can be told."""
     dealt, played = usable & rounds.dealt, usable & rounds.played
     count, voids = int(dealt.sum()), int((dealt & rounds.void).sum())
     parts: list[Part] = []
     if voids:
-        deal = dealing.deal(dealing.first_cards(rounds.own)[dealt])
+        deal = dealing.deal(dealing.first_cards(rounds)[dealt])
         alike = np.zeros(count, np.int64)
         for event in deal.outcomes.events:
             parts += _better_than_others(rounds.void[dealt], alike, event.outcomes[deal.ended])
-        kinds, won = dealing.kinds_as_played(rounds.own)[played], dealing.wins(rounds)[played]
+        kinds, won = dealing.kinds_as_played(rounds)[played], dealing.wins(rounds)[played]
         for times in range(3):
             good = won > times * rounds.staked_minor[played]
             parts += _better_than_others(rounds.void[played], kinds, good)

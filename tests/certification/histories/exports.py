@@ -1,17 +1,19 @@
 """Histories as columns, and the awkward ways in which an honest operator might export them."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from certification.families.video_poker.bulk_supplier import VideoPokerBulk
+from certification.families.video_poker.draw_odds import draw_odds
 from certification.families.wild_five.bulk_supplier import WildFiveBulk
+from certification.histories.as_rounds import as_rounds
 from certification.histories.fairness_tests import fairness_of
-from certification.histories.round_columns import UNNAMED, Coded, Ragged
-from certification.ingest.times import NO_TIME
+from certification.ingest.times import NO_TIME, minutes_of_day
 from certification.maths.analysis import SolveOptions
+from certification.rounds import CARDS, UNNAMED, Names, Repeated
 from certification.selftest.bulk import HONEST, Crowd
+from specs.families.video_poker.rules import VideoPokerRules
 from tests.support import spec
 
 _SUPPLIERS = {"video_poker": VideoPokerBulk, "wild_five": WildFiveBulk}
@@ -34,7 +36,7 @@ def supplier_of(name, seed="tests", rig=HONEST, crowd=_USUAL):
 
 
 def dealt(name, rounds, seed="tests", rig=HONEST, crowd=_USUAL):
-    return supplier_of(name, seed, rig, crowd).rounds(rounds)
+    return as_rounds(spec(name), supplier_of(name, seed, rig, crowd).rounds(rounds))
 
 
 def judged(name, rounds):
@@ -50,19 +52,24 @@ def as_it_is(rounds):
 
 
 def without_ids(rounds):
-    return replace(rounds, id_order=np.full(len(rounds), -1))
+    return rounds.having({"id_order": np.full(len(rounds), -1)})
+
+
+def timed(rounds, times):
+    """The clock is in UTC."""
+    return rounds.having({"time": times, "instant": times, "minute_of_day": minutes_of_day(times)})
 
 
 def without_times(rounds):
-    return replace(rounds, time=np.full(len(rounds), NO_TIME))
+    return timed(rounds, np.full(len(rounds), NO_TIME))
 
 
 def without_players(rounds):
-    return replace(rounds, player=Coded(np.full(len(rounds), UNNAMED, np.int32), []))
+    return rounds.having({"player": Names(np.full(len(rounds), UNNAMED, np.int32), [])})
 
 
 def renumbered(rounds):
-    return replace(rounds, id_order=np.arange(len(rounds)))
+    return rounds.having({"id_order": np.arange(len(rounds))})
 
 
 def by_win(rounds):
@@ -86,40 +93,48 @@ def no_order(rounds):
 
 
 def to_the_hour(rounds):
-    return replace(rounds, time=rounds.time // (60 * _MINUTE) * (60 * _MINUTE))
+    return timed(rounds, rounds.time // (60 * _MINUTE) * (60 * _MINUTE))
 
 
 def times_of_payouts(rounds):
-    return replace(rounds, time=np.where(rounds.paid_minor > 0, rounds.time, NO_TIME))
+    return timed(rounds, np.where(rounds.paid_minor > 0, rounds.time, NO_TIME))
 
 
 def names_of_payouts(rounds):
     codes = np.where(rounds.paid_minor > 0, rounds.player.codes, np.int32(UNNAMED))
-    return replace(rounds, player=Coded(codes, rounds.player.names))
+    return rounds.having({"player": Names(codes, rounds.player.names)})
 
 
 def sorted_cards(rounds):
-    own = rounds.own
-    if not hasattr(own, "dealt"):
-        hands = {x: np.sort(getattr(own, x)) for x in ("player", "dealer", "community")}
-        return replace(rounds, own=replace(own, **hands))
-    return arranged(rounds, own.dealt)
+    """Of video poker."""
+    return arranged(rounds, rounds.cards("dealt"))
 
 
-def arranged(rounds, keys):
-    """Video poker's dealt cards, in the order of a key for each."""
-    order, own = np.argsort(keys, kind="stable"), rounds.own
-    cards = {x: np.take_along_axis(getattr(own, x), order, axis=1) for x in ("dealt", "held")}
-    return replace(rounds, own=replace(own, **cards))
+def sorted_wild_five_cards(rounds):
+    rounds = arranged(rounds, rounds.cards("player_cards"), ("player_cards", "discard"))
+    others = ("dealer_cards", "community")
+    return rounds.having({CARDS + column: np.sort(rounds.cards(column)) for column in others})
+
+
+def arranged(rounds, keys, columns=("dealt", "held")):
+    """The player's cards, and her choice among them, in the order of a key for each."""
+    order = np.argsort(keys, kind="stable")
+    return rounds.having(
+        {CARDS + x: np.take_along_axis(rounds.cards(x), order, axis=1) for x in columns}
+    )
+
+
+def lines_of_finals(rounds, name="deuces-wild"):
+    """Each hand's place in the pay table. A losing hand has the place after the last."""
+    rules = VideoPokerRules.of(spec(name))
+    odds = draw_odds(rules.deck, tuple(line.when for line in rules.pay_table))
+    return odds.lines[odds.kinds(rounds.repeated_cards("final").values)]
 
 
 def best_hands_first(rounds):
-    own = rounds.own
-    order = np.lexsort([own.lines.values, own.lines.owners])
-    hands = {
-        x: Ragged(own.lines.counts, getattr(own, x).values[order]) for x in ("finals", "lines")
-    }
-    return replace(rounds, own=replace(own, **hands))
+    finals = rounds.repeated_cards("final")
+    order = np.lexsort([lines_of_finals(rounds), finals.owners])
+    return rounds.having({CARDS + "final": Repeated(finals.counts, finals.values[order])})
 
 
 def then(*steps):
@@ -175,7 +190,7 @@ AWKWARD = {
     "Wild Five, sorted cards, sorted by player and renumbered": (
         "wild-five",
         _RESTLESS,
-        then(sorted_cards, by_player, renumbered),
+        then(sorted_wild_five_cards, by_player, renumbered),
     ),
     "Wild Five, play at random, only payouts timed": (
         "wild-five",

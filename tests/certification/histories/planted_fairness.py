@@ -1,12 +1,10 @@
 """Histories that the checks of adaptation, repeats, near misses and thinning must not pass."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from certification.families.video_poker import planted as video_poker
 from certification.families.wild_five.bulk_supplier import WildFiveBulk
-from certification.histories.round_columns import Coded, Named
+from certification.rounds import BY, Names
 from certification.selftest.bulk import Rig
 from tests.certification.histories import exports
 from tests.certification.histories.support import audit_findings, dealt_by, honest, without
@@ -23,8 +21,8 @@ def a_player_who_seldom_wins():
 @planted("history.leads", verdict="inconclusive")
 def a_column_that_reflects_the_results():
     rounds = exports.dealt("deuces-wild", 1_100)
-    tiers = Coded.of(np.where(rounds.paid_minor > 0, "gold", "tin").tolist())
-    return exports.judged("deuces-wild", replace(rounds, by=Named({"tier": tiers}))).findings
+    tiers = Names.of(np.where(rounds.paid_minor > 0, "gold", "tin").tolist())
+    return exports.judged("deuces-wild", rounds.having({BY + "tier": tiers})).findings
 
 
 @planted("history.adaptation.sequence", "history.order", verdict="not_assessed")

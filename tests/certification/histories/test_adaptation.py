@@ -2,7 +2,6 @@
 
 import csv
 import re
-from dataclasses import replace
 from math import comb
 from types import SimpleNamespace
 
@@ -18,11 +17,11 @@ from certification.histories.fairness.endings import endings_of
 from certification.histories.fairness.excess import log_tail
 from certification.histories.fairness.sequence import order_of, surely_known
 from certification.histories.fairness_tests import fairness_of
-from certification.histories.round_columns import Coded, Named
 from certification.maths.analysis import SolveOptions
 from certification.report.blocks import Figure
 from certification.report.fairness import fairness_blocks
 from certification.report.spreadsheets import write_csv
+from certification.rounds import BY, NO_CARD, Names
 from certification.selftest.bulk import Crowd, Rig
 from certification.selftest.planted import audited
 from game.cards import parse_cards
@@ -110,15 +109,17 @@ def test_an_honest_export_is_not_blamed(kind, request):
 @pytest.mark.parametrize(
     ("key", "said"),
     [
-        (lambda own: -own.dealt, "rank"),
-        (lambda own: own.dealt % 4 * 13 + own.dealt // 4, "suit"),
-        (lambda own: own.dealt > 3, "the wild cards"),
-        (lambda own: ~own.held, "rank|the wild cards|the player's choice"),
+        (lambda dealt, held: -dealt, "rank"),
+        (lambda dealt, held: dealt % 4 * 13 + dealt // 4, "suit"),
+        (lambda dealt, held: dealt > 3, "the wild cards"),
+        (lambda dealt, held: held == NO_CARD, "rank|the wild cards|the player's choice"),
     ],
 )
 def test_cards_that_the_export_has_arranged_are_said_to_be(key, said):
     rounds = dealt(GAME, 3_000)
-    fairness = judged(GAME, exports.arranged(rounds, key(rounds.own)))
+    fairness = judged(
+        GAME, exports.arranged(rounds, key(rounds.cards("dealt"), rounds.cards("held")))
+    )
     (order,) = (x for x in fairness.findings if x.id == "history.order")
     assert (failed(fairness), order.verdict) == ([], "not_assessed")
     assert re.search(f"sorts them by ({said})", order.message)
@@ -126,7 +127,7 @@ def test_cards_that_the_export_has_arranged_are_said_to_be(key, said):
 
 def test_one_player_who_has_her_cards_sorted_is_no_bias():
     rounds = dealt(GAME, 6_000)
-    keys = rounds.own.dealt * (rounds.player.codes == 3)[:, None]
+    keys = rounds.cards("dealt") * (rounds.player.codes == 3)[:, None]
     assert failed(judged(GAME, exports.arranged(rounds, keys))) == []
 
 
@@ -159,26 +160,28 @@ def test_a_finding_can_be_checked_from_the_file_and_is_charted(tmp_path):
 def test_a_named_column_gives_a_lead_and_never_a_failure():
     rounds = dealt(GAME, 3_000)
     columns = {
-        "site": Coded.of([f"site {x % 3}" for x in range(3_000)]),
-        "closing": Coded.of(list(map(str, (rounds.paid_minor - rounds.staked_minor).tolist()))),
+        BY + "site": Names.of([f"site {x % 3}" for x in range(3_000)]),
+        BY + "closing": Names.of(
+            list(map(str, (rounds.paid_minor - rounds.staked_minor).tolist()))
+        ),
     }
-    fairness = judged(GAME, replace(rounds, by=Named(columns)))
+    fairness = judged(GAME, rounds.having(columns))
     leads = [x.verdict for x in fairness.findings if x.id == "history.leads"]
     assert (leads, failed(fairness)) == (["pass", "inconclusive"], [])
 
 
 def test_what_is_left_when_the_winners_cannot_be_read_is_not_tested():
     rounds = dealt(GAME, 3_000)
-    kept = rounds.own.doubles.counts == 0
-    fairness = judged(GAME, replace(rounds, readable=kept, dealt=kept, played=kept))
+    kept = rounds.repeated_cards("doubles").counts == 0
+    fairness = judged(GAME, rounds.having({"readable": kept, "dealt": kept, "played": kept}))
     assert {finding.verdict for finding in fairness.findings} == {"not_assessed"}
     assert "biased remainder" in fairness.summary.power
 
 
 def test_deals_are_still_tested_when_draws_are_impossible():
     rounds = dealt(GAME, 3_000)
-    sound = rounds.own.win_minor > 0
-    fairness = judged(GAME, replace(rounds, played=sound, faulty=~sound))
+    sound = rounds.outcome("win_minor") > 0
+    fairness = judged(GAME, rounds.having({"played": sound, "faulty": ~sound}))
     verdicts = {finding.id: finding.verdict for finding in fairness.findings}
     assert (verdicts["history.deal"], verdicts["history.return"]) == ("pass", "not_assessed")
     assert (fairness.returns, fairness.detectable_rtp_loss) == ([], None)

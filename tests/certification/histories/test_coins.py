@@ -147,6 +147,7 @@ def test_the_statistics_value_a_jackpot_by_its_own_currencys_top_stake(monkeypat
     rows = history(in_currency(UNEVEN, "KWD"), 1_100)
     audited(UNEVEN, [row | {"currency": "KWD"} for row in rows])
     rounds, (draws,) = staged[0]
-    own, (_, awards_minor) = rounds.own, draws.money.award
-    due_minor = own.meter_minor * own.price_minor // 1_000 * (own.coins == 5)
+    _, awards_minor = draws.money.award
+    due_minor = rounds.outcome("meter_minor") * rounds.stakes("price") // 1_000
+    due_minor *= rounds.stakes("coins") == 5
     assert (awards_minor.tolist(), due_minor.any()) == (due_minor.tolist(), True)

@@ -1,11 +1,11 @@
 """Exports that were sorted and then numbered afresh, with no times to show the order of play."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
 
+from certification.rounds import NO_CARD
 from certification.selftest.bulk import Crowd, Rig
 from tests.certification.histories import exports
 from tests.certification.histories.exports import dealt, failed, judged
@@ -26,8 +26,12 @@ def net_of_player(rounds):
 
 
 def first_held(rounds):
-    own = rounds.own
-    return own.dealt[np.arange(len(own)), own.held.argmax(axis=1)] * own.held.any(axis=1)
+    held = rounds.cards("held")
+    return held[np.arange(len(held)), (held != NO_CARD).argmax(axis=1)].clip(0)
+
+
+def first_hands(rounds):
+    return rounds.repeated_cards("final").starts
 
 
 SORTS = {
@@ -35,13 +39,13 @@ SORTS = {
     "player, newest first": lambda x: [x.player.codes, -x.id_order],
     "player and win": lambda x: [x.player.codes, -x.paid_minor],
     "the player's net win": lambda x: [net_of_player(x), x.player.codes],
-    "won or lost, day by day": lambda x: [x.time // DAY, x.own.win_minor > 0],
+    "won or lost, day by day": lambda x: [x.time // DAY, x.outcome("win_minor") > 0],
     "win, in each three rounds": lambda x: [x.id_order // 3, x.paid_minor],
-    "price": lambda x: [-x.own.price_minor],
-    "pay line": lambda x: [x.own.lines.values[x.own.lines.starts]],
-    "dealt cards": lambda x: list(x.own.dealt.T),
+    "price": lambda x: [-x.stakes("price")],
+    "pay line": lambda x: [exports.lines_of_finals(x)[first_hands(x)]],
+    "dealt cards": lambda x: list(x.cards("dealt").T),
     "held cards": lambda x: [first_held(x)],
-    "final cards": lambda x: list(x.own.finals.values[x.own.finals.starts].T),
+    "final cards": lambda x: list(x.repeated_cards("final").values[first_hands(x)].T),
 }
 
 
@@ -64,7 +68,7 @@ def test_no_sort_makes_an_honest_game_fail(sort):
 
 
 def test_dates_do_not_prove_the_order_within_a_day():
-    rounds = replace(restless(), time=restless().time // DAY * DAY)
+    rounds = exports.timed(restless(), restless().time // DAY * DAY)
     fairness = judged(GAME, sorted_afresh(rounds, [rounds.time, -rounds.id_order]))
     assert failed(fairness) == []
     assert "from the newest to the oldest" in finding(fairness, "adaptation").message

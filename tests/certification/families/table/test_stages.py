@@ -1,15 +1,14 @@
 """The odds that the fairness tests are given: honest histories fit them, and cheats do not."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from certification.families.table.bulk_supplier import TableBulk
-from certification.families.table.later_stages import LaterStages
+from certification.families.table.fairness import dealing
+from certification.histories.as_rounds import as_rounds
 from certification.histories.fairness_tests import fairness_of
-from certification.histories.round_columns import NO_CARD
 from certification.maths.analysis import SolveOptions
+from certification.rounds import CARDS, NO_CARD
 from certification.selftest.bulk import Crowd, Rig
 from specs.families.table.rules import TableRules
 from tests.certification.families.table.small_games import LISTED, small_game
@@ -23,8 +22,8 @@ NO_VOIDS = Crowd(voids=0)
 @pytest.mark.parametrize("name", [*BUNDLED, "texas-holdem-bonus", "oddities", *LISTED])
 def test_an_honest_history_fits_the_odds_of_every_stage(name):
     spec = small_game(name) if name in LISTED else table_game(name)
-    rounds = TableBulk(spec, "stages", crowd=NO_VOIDS).rounds(20_000)
-    stages = list(LaterStages(TableRules.of(spec), SolveOptions()).of(rounds))
+    rounds = as_rounds(spec, TableBulk(spec, "stages", crowd=NO_VOIDS).rounds(20_000))
+    stages = list(dealing(spec, SolveOptions()).stages(rounds))
     for stage in stages:
         chances = np.broadcast_to(stage.chances, (len(stage.rows), len(stage.outcomes.lines)))
         assert chances.sum(axis=1) == pytest.approx(1)
@@ -60,10 +59,14 @@ def test_a_supplier_that_deals_the_unseen_cards_again_after_a_win_is_caught(name
 
 def test_an_export_that_drops_the_board_of_a_folded_hand_is_not_accused():
     spec = table_game("casino-holdem")
-    rounds = TableBulk(spec, "dropped").rounds(10_000)
-    cards = rounds.own.cards.copy()
-    cards[rounds.own.folded & (rounds.own.stakes_minor[:, -1] == 0), 2:] = NO_CARD
-    dropped = replace(rounds, own=replace(rounds.own, cards=cards))
+    rounds = as_rounds(spec, TableBulk(spec, "dropped").rounds(10_000))
+    (side_bet,) = TableRules.of(spec).side_bets
+    is_dropped = rounds.outcome("folded") & (rounds.stakes(side_bet.id) == 0)
+    columns = {}
+    for column in ("dealer_cards", "community"):
+        cards = rounds.cards(column)
+        columns[CARDS + column] = np.where(is_dropped[:, None], np.int8(NO_CARD), cards)
+    dropped = rounds.having(columns)
     assert failed(fairness_of(spec, dropped, SolveOptions())) == []
 
 
