@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from certification.histories.format import HistoryFormat
     from certification.maths.analysis import Analysis, SolveOptions
     from certification.maths.offered import OfferedWager
+    from certification.recording import Recording, Settling
     from certification.report.par_tables import ParLayout
     from certification.report.table import Table
     from certification.scenarios.maker import ScenarioMaker
@@ -133,3 +134,19 @@ def opening_move(spec: Spec, layout: Layout, stakes: Mapping[str, int]) -> Move:
     """The move that places these stakes and counts, each under the name of its column."""
     move: Move = family_of(spec).part("layout").opening_move(layout, stakes)
     return move
+
+
+def opening_stakes(spec: Spec, layout: Layout, move: Move) -> dict[str, int]:
+    """What `opening_move` was given. There are none for any other move."""
+    stakes: dict[str, int] = family_of(spec).part("layout").opening_stakes(layout, move)
+    return stakes
+
+
+def recording_of(spec: Spec) -> Recording:
+    recording: Recording = family_of(spec).part("recording").Recording(spec)
+    return recording
+
+
+def settling_of(spec: Spec) -> Settling:
+    settling: Settling = family_of(spec).part("settling").Settling(spec)
+    return settling

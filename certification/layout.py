@@ -4,11 +4,13 @@ Shared code derives the rest from this: the columns of a history and their reade
 limits, the check of possible cards, and the supplier that `selftest` audits.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 
-from game.cards import Cards
+from game.cards import Card, Cards
 from specs.model import Currency
 
 
@@ -20,6 +22,10 @@ class Holder:
     text: str
     size: int
     """The most cards that it has, each time that it comes."""
+    rule: str = "deal.order"
+    """The one that a wrong number of cards breaks."""
+    comes_whole: bool = False
+    """Its cards are all turned at once, so a history shows every one of them or none."""
     places: tuple[int, ...] = ()
     """Where its cards lie in the deal. It has none if a later shuffle gives them."""
     repeats: Literal["", "hand", "double"] = ""
@@ -49,6 +55,8 @@ class Count:
     column: str
     unit: str
     offered: Sequence[int]
+    quoted: int
+    """The one at which the maths quotes the return."""
     rule: str
 
 
@@ -64,16 +72,32 @@ class Wager:
     offered: Sequence[int] = ()
     """The stakes of an ante or a side bet in minor units, or the multiples of a raise. They rise,
     and are a range where any sum in steps between two limits may be staked."""
+    quoted: int = 0
+    """The stake of an ante at which the maths quotes the return."""
     limits: tuple[str, ...] = ()
     """The settings that give its least and its most stake, or the one that gives its price."""
     rule: str = ""
     """The one that a wrong stake breaks."""
     counts: tuple[Count, ...] = ()
     rides_on: str = ""
+    places_needed: frozenset[int] = frozenset()
+    """The cards that a history must show wherever it is placed, even after a fold. They are those
+    that it is settled on if it stands, and those that must be good enough for a raise."""
+    may_be_blank: bool = True
+    """Whether a blank cell says that it was not placed, or that it matched the ante."""
     can_be_taken_back: bool = False
     fixed_prizes: bool = False
     """Its lines pay sums of money, whatever the stake."""
     feeds_the_meter: bool = False
+
+
+@dataclass(frozen=True)
+class Reported:
+    """Something that the game decides, and that a history may record beside what was paid."""
+
+    column: str
+    kind: Literal["win", "card"]
+    """The win before any double, or a card such as the dealer's discard."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,21 +113,56 @@ class Layout:
     """The places in the deal of those that the player has before any choice."""
     wagers: tuple[Wager, ...]
     choices: tuple[Choice, ...] = ()
+    reported: tuple[Reported, ...] = ()
+    columns: tuple[str, ...]
+    """Those of all the above, and the meter's if it may have one, in the order of an export."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """Other usual headers, each with the column that it stands for."""
+    likely_headers: Mapping[str, str] = field(default_factory=dict)
+    """By column: words that suggest it. They only go into a starter mapping, to be confirmed."""
+    most_doubles: int = 0
     step_minor: int = 1
     """Of every stake that is offered as a range."""
     caps: Mapping[str, int] = field(default_factory=dict)
     """The settings that limit a win, with their values."""
 
-    @property
+    @cached_property
     def ante(self) -> Wager:
         return self.wagers_of("ante")[0]
 
-    @property
+    @cached_property
     def cards_dealt(self) -> int:
         return sum(len(holder.places) for holder in self.holders)
 
+    @cached_property
+    def copies(self) -> Counter[Card]:
+        return Counter(self.deck)
+
+    @cached_property
+    def stake_columns(self) -> list[str]:
+        """Those of the wagers and of their counts."""
+        columns = []
+        for wager in self.wagers:
+            if wager.column:
+                columns += [wager.column, *(count.column for count in wager.counts)]
+        return columns
+
+    def stakes_by_wager(self, stakes: Mapping[str, Any]) -> dict[str, Any]:
+        """From the values of those columns, for one round or for arrays of them."""
+        by_wager = {}
+        for wager in self.wagers:
+            if wager.kind != "bonus":
+                stake_minor = stakes[wager.column or self.ante.column]
+                for count in wager.counts:
+                    stake_minor = stake_minor * stakes[count.column]
+                by_wager[wager.id] = stake_minor
+        return by_wager
+
     def wagers_of(self, *kinds: str) -> list[Wager]:
         return [wager for wager in self.wagers if wager.kind in kinds]
+
+    def wager(self, name: str) -> Wager:
+        return next(wager for wager in self.wagers if wager.id == name)
 
     def holder(self, column: str) -> Holder:
         return next(holder for holder in self.holders if holder.column == column)

@@ -6,9 +6,9 @@ columns that its maker knew. Those that differ between families are named after 
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +23,8 @@ Small = NDArray[np.int8]
 
 NO_CARD = -1
 UNNAMED = -1
+NO_AMOUNT = -(2**63)
+"""In a column of amounts, for one that is not recorded."""
 
 STAKE, CARDS, OUTCOME, BY = "stake ", "cards ", "outcome ", "by "
 """Each starts the names of one kind of column, so that a spec's own words cannot clash."""
@@ -52,7 +54,7 @@ class Repeated(NamedTuple):
     @property
     def starts(self) -> Integers:
         """Where each round's values begin."""
-        return np.cumsum(self.counts, dtype=np.int64) - self.counts
+        return np.asarray(np.cumsum(self.counts, dtype=np.int64) - self.counts)
 
     @property
     def owners(self) -> Integers:
@@ -71,7 +73,7 @@ class TimeDoubt(NamedTuple):
     remedy: str
 
 
-class _Column(Generic[T]):
+class Column(Generic[T]):
     """Gives the column that has its own name, with a type that mypy can follow."""
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -89,34 +91,37 @@ class Rounds:
     what it is left with is a biased remainder. What is not known of a round is 0 or `NO_CARD`.
     """
 
-    file = _Column[NDArray[np.int32]]()
-    line = _Column[Integers]()
-    id_order = _Column[Integers]()
+    file = Column[NDArray[np.int32]]()
+    line = Column[Integers]()
+    id_order = Column[Integers]()
     """The round's rank by its id, if the ids are numbered. Otherwise it is -1 throughout."""
-    time = _Column[Integers]()
+    time = Column[Integers]()
     """Microseconds since 1970 on the clock as it is written, or `NO_TIME`."""
-    instant = _Column[Integers]()
+    instant = Column[Integers]()
     """`time` in UTC, by which rounds can be put in order."""
-    minute_of_day = _Column[NDArray[np.int16]]()
+    minute_of_day = Column[NDArray[np.int16]]()
     """It is often plain where the date is not."""
-    player = _Column[Names]()
-    currency = _Column[Names]()
+    player = Column[Names]()
+    currency = Column[Names]()
     """Its code, or `UNNAMED` for the spec's own."""
 
-    staked_minor = _Column[Integers]()
-    paid_minor = _Column[Integers]()
+    staked_minor = Column[Integers]()
+    paid_minor = Column[Integers]()
     """As it is recorded. On a void it is the refund."""
-    due_minor = _Column[Integers]()
+    due_minor = Column[Integers]()
     """What the rules pay, where `played`. For a void, what it would have paid before any double."""
 
-    void = _Column[Flags]()
-    forced = _Column[Flags]()
-    readable = _Column[Flags]()
-    faulty = _Column[Flags]()
+    meter_minor = Column[Integers]()
+    """The reading of the jackpot's meter, or `NO_AMOUNT`."""
+
+    void = Column[Flags]()
+    forced = Column[Flags]()
+    readable = Column[Flags]()
+    faulty = Column[Flags]()
     """Something in the round itself is wrong. If it is `played` too, its cards can be tested."""
-    dealt = _Column[Flags]()
+    dealt = Column[Flags]()
     """The player's first cards are recorded and possible, whatever went wrong after them."""
-    played = _Column[Flags]()
+    played = Column[Flags]()
     """Its cards are possible and its stakes and choices legal, so that its outcomes are known."""
 
     def __init__(self, batch: pa.RecordBatch, time_doubt: TimeDoubt | None = None) -> None:
@@ -126,28 +131,31 @@ class Rounds:
         self._arrays: dict[str, Any] = {}
 
     @classmethod
-    def of(cls, columns: Mapping[str, Any]) -> Rounds:
+    def of(cls, columns: Mapping[str, Any]) -> Self:
         """Each is an array of one or more dimensions, `Names`, `Repeated` or an Arrow array."""
         return cls(pa.record_batch({name: _as_arrow(values) for name, values in columns.items()}))
 
     @classmethod
-    def joined(cls, parts: Sequence[Rounds]) -> Rounds:
+    def joined(cls, parts: Sequence[Self]) -> Self:
         names = parts[0].batch.schema.names
         return cls.of({x: pa.concat_arrays([part.batch[x] for part in parts]) for x in names})
 
-    def having(self, columns: Mapping[str, Any]) -> Rounds:
+    def having(self, columns: Mapping[str, Any]) -> Self:
         """A copy with these columns added, or in place of its own."""
         own = dict(zip(self.batch.schema.names, self.batch.columns, strict=True))
-        return Rounds(Rounds.of({**own, **columns}).batch, self.time_doubt)
+        return type(self)(Rounds.of({**own, **columns}).batch, self.time_doubt)
 
     def __len__(self) -> int:
         return len(self.batch)
 
-    def __getitem__(self, rows: Flags | Integers | slice) -> Rounds:
+    def __getitem__(self, rows: Flags | Integers | slice) -> Self:
         if isinstance(rows, slice):
-            return Rounds(self.batch[rows], self.time_doubt)
+            return type(self)(self.batch[rows], self.time_doubt)
         places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
-        return Rounds(self.batch.take(places), self.time_doubt)
+        return type(self)(self.batch.take(places), self.time_doubt)
+
+    def has(self, name: str) -> bool:
+        return name in self.batch.schema.names
 
     def column(self, name: str) -> Any:
         if name not in self._arrays:
@@ -180,9 +188,20 @@ class Rounds:
                 cards[:, list(holder.places)] = self.cards(holder.column)
         return cards
 
+    def stakes_by_wager(self, layout: Layout) -> dict[str, Integers]:
+        """All that is on the table at the end of each round."""
+        return layout.stakes_by_wager({x: self.stakes(x) for x in layout.stake_columns})
+
     def outcome(self, name: str) -> Any:
         """Something that the family works out as it settles a round."""
         return self.column(OUTCOME + name)
+
+    def agree(self, other: Rounds, names: Iterable[str]) -> Flags:
+        """For each round, whether these columns are the same in both."""
+        same = np.ones(len(self), np.bool_)
+        for name in names:
+            same &= _are_equal(self.batch[name], other.batch[name])
+        return same
 
     @property
     def by(self) -> dict[str, Names]:
@@ -211,6 +230,19 @@ def _as_array(column: pa.Array) -> Any:
     if pa.types.is_fixed_size_list(column.type):
         return _as_array(column.flatten()).reshape(-1, column.type.list_size)
     return column.to_numpy(zero_copy_only=False)
+
+
+def _are_equal(one: pa.Array, other: pa.Array) -> Flags:
+    if pa.types.is_dictionary(one.type):
+        codes = _names_in(pa.concat_arrays([one, other])).codes
+        return np.asarray(codes[: len(one)] == codes[len(one) :])
+    mine, theirs = _as_array(one), _as_array(other)
+    if isinstance(mine, Repeated):
+        same: Flags = mine.counts == theirs.counts
+        one, other = one.filter(same), other.filter(same)
+        same[same] = ~_as_array(one).any(~_are_equal(one.flatten(), other.flatten()))
+        return same
+    return np.asarray((mine == theirs).all(axis=tuple(range(1, mine.ndim))))
 
 
 def _names_in(column: pa.Array) -> Names:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from certification.layout import Holder, Layout, Wager
 from game.cards import STANDARD_DECK
 from game.families.table.model import Deal
+from game.round import Move
 from specs.families.table.rules import RuleId, TableRules, TableWager
 from specs.families.table.vocabulary import Holder as HolderName
 from specs.model import Spec
@@ -15,6 +16,11 @@ COLUMN_OF_HOLDER: dict[HolderName, str] = {
     "dealer": "dealer_cards",
     "community": "community",
 }
+_LIKELY_HEADERS = {
+    "player_cards": "playerhand holecards hole cards hand",
+    "dealer_cards": "dealerhand dealer banker house",
+    "community": "board communitycards shared",
+}
 
 
 def layout(spec: Spec) -> Layout:
@@ -23,12 +29,19 @@ def layout(spec: Spec) -> Layout:
     for name, column in COLUMN_OF_HOLDER.items():
         if places := rules.places[name]:
             holders.append(Holder(column=column, text=name, size=len(places), places=places))
+    wagers = tuple(_wager(rules, wager) for wager in rules.wagers.values())
+    staked = [wager.column for wager in wagers if wager.column]
+    likely = {column: f"{column.replace('_', '')}bet" for column in staked}
+    if len(raises := [wager.column for wager in wagers if wager.kind == "raise"]) == 1:
+        likely[raises[0]] += " raise call"
     return Layout(
         currency=spec.currency,
         deck=STANDARD_DECK,
         holders=tuple(holders),
         first_places=tuple(first_places(rules)),
-        wagers=tuple(_wager(rules, wager) for wager in rules.wagers.values()),
+        wagers=wagers,
+        columns=(*staked, *(holder.column for holder in holders)),
+        likely_headers=likely | {x.column: _LIKELY_HEADERS[x.column] for x in holders},
         step_minor=rules.stake_step_minor,
         caps={} if rules.max_payout == "none" else {"max_payout_minor": rules.max_payout_minor},
     )
@@ -37,6 +50,12 @@ def layout(spec: Spec) -> Layout:
 def opening_move(layout: Layout, stakes: Mapping[str, int]) -> Deal:
     sides = [wager.column for wager in layout.wagers_of("side")]
     return Deal(stakes[layout.ante.column], {x: stakes[x] for x in sides if stakes.get(x)})
+
+
+def opening_stakes(layout: Layout, move: Move) -> dict[str, int]:
+    if not isinstance(move, Deal):
+        return {}
+    return {layout.ante.column: move.ante_minor, **move.side_bets_minor}
 
 
 def first_places(rules: TableRules) -> list[int]:
@@ -56,13 +75,24 @@ def places_needed(rules: TableRules, wager: TableWager) -> set[int]:
 def _wager(rules: TableRules, wager: TableWager) -> Wager:
     step = rules.stake_step_minor
     decisions = [decision for decision in rules.decisions if decision.wager == wager.id]
+    needed = places_needed(rules, wager) if wager.stands_on_fold else set()
+    for decision in decisions:
+        if any(decision.raises.values()):
+            needed |= set(decision.seen).intersection(rules.player_hand.places)
     common = Wager(
-        id=wager.id, text=wager.text, kind="bonus", column=wager.id, fixed_prizes=wager.fixed_prizes
+        id=wager.id,
+        text=wager.text,
+        kind="bonus",
+        column=wager.id,
+        places_needed=frozenset(needed),
+        fixed_prizes=wager.fixed_prizes,
     )
     if wager is rules.base_wager:
         offered = range(rules.ante_min_minor, rules.ante_max_minor + 1, step)
         limits = ("ante_min_minor", "ante_max_minor")
-        return replace(common, kind="ante", offered=offered, limits=limits, rule=RuleId.ANTE)
+        return replace(
+            common, kind="ante", offered=offered, quoted=offered[0], limits=limits, rule=RuleId.ANTE
+        )
     if wager.stake == "ante":
         is_loose = any(decision.takes_back for decision in decisions)
         return replace(common, kind="matching", can_be_taken_back=is_loose, rule=RuleId.ANTE)

@@ -2,18 +2,45 @@
 
 from collections.abc import Mapping
 
-from certification.layout import Choice, Count, Holder, Layout, Wager
+from certification.layout import Choice, Count, Holder, Layout, Reported, Wager
 from game.cards import HAND_SIZE, STANDARD_DECK, deck_with
 from game.families.video_poker.model import Deal
+from game.round import Move
 from specs.families.video_poker.rules import RuleId, VideoPokerRules
 from specs.model import Spec
 
 _HOLDERS = (
-    Holder(column="dealt", text="dealt", size=HAND_SIZE, places=tuple(range(HAND_SIZE))),
-    Holder(column="final", text="final", size=HAND_SIZE, repeats="hand", keeps="held"),
+    Holder(
+        column="dealt",
+        text="dealt",
+        size=HAND_SIZE,
+        places=tuple(range(HAND_SIZE)),
+        rule=RuleId.DECK,
+        comes_whole=True,
+    ),
+    Holder(
+        column="final",
+        text="final",
+        size=HAND_SIZE,
+        repeats="hand",
+        keeps="held",
+        rule=RuleId.OWN_DECK,
+    ),
     # A history shows the up card of a double and the card that was picked, and no others.
     Holder(column="doubles", text="double", size=2, repeats="double", own_deck=STANDARD_DECK),
 )
+_LIKELY_HEADERS = {
+    "price": "denomination denom coinvalue coinsize betperhand unitbet stakeperhand",
+    "coins": "betlevel coincount credits",
+    "hands": "handcount numhands lines",
+    "dealt": "deal initial initialcards initialhand starting firsthand",
+    "held": "hold holds holdmask kept keep",
+    "final": "finalcards finalhands draw drawn result hands cards",
+    "jackpot_meter": "jackpot meter progressive pool",
+    "meter_id": "jackpotid poolid",
+    "win": "basewin",
+    "doubles": "gambles risk",
+}
 
 
 def layout(spec: Spec) -> Layout:
@@ -24,17 +51,31 @@ def layout(spec: Spec) -> Layout:
         kind="ante",
         column="price",
         offered=rules.prices_minor,
+        quoted=rules.top_price_minor,
         limits=("price_min_minor", "price_max_minor"),
         rule=RuleId.PRICE,
         counts=(
-            Count(column="coins", unit="coin", offered=rules.coin_counts, rule=RuleId.COINS),
-            Count(column="hands", unit="hand", offered=rules.hand_counts, rule=RuleId.HANDS),
+            Count(
+                column="coins",
+                unit="coin",
+                offered=rules.coin_counts,
+                quoted=rules.coins_max,
+                rule=RuleId.COINS,
+            ),
+            Count(
+                column="hands",
+                unit="hand",
+                offered=rules.hand_counts,
+                quoted=rules.hands_min,
+                rule=RuleId.HANDS,
+            ),
         ),
         feeds_the_meter=rules.jackpot is not None,
     )
     held = Choice(
         column="held", among="dealt", least=rules.min_hold, most=HAND_SIZE, rule=RuleId.HOLD
     )
+    bet = ("price", "hands") if rules.coin_counts == (1,) else ("price", "coins", "hands")
     return Layout(
         currency=spec.currency,
         deck=deck_with(rules.deck.jokers),
@@ -42,9 +83,20 @@ def layout(spec: Spec) -> Layout:
         first_places=_HOLDERS[0].places,
         wagers=(base,),
         choices=(held,),
+        reported=(Reported("win", "win"),),
+        columns=(*bet, "dealt", "held", "final", "jackpot_meter", "win", "doubles"),
+        aliases=dict.fromkeys(("double", "doubleup", "doubleups", "gamble"), "doubles"),
+        likely_headers=_LIKELY_HEADERS,
+        most_doubles=rules.double.count_max if rules.double else 0,
         caps={"double_win_max_minor": rules.double.win_max_minor} if rules.double else {},
     )
 
 
 def opening_move(layout: Layout, stakes: Mapping[str, int]) -> Deal:
     return Deal(stakes["price"], stakes["hands"], stakes["coins"])
+
+
+def opening_stakes(layout: Layout, move: Move) -> dict[str, int]:
+    if not isinstance(move, Deal):
+        return {}
+    return {"price": move.price_minor, "hands": move.hands, "coins": move.coins}

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from certification.layout import Choice, Holder, Layout, Wager
+from certification.layout import Choice, Holder, Layout, Reported, Wager
 from game.cards import deck_with
 from game.families.wild_five.model import Deal
+from game.round import Move
 from specs.families.wild_five.rules import RuleId, WildFiveRules
 from specs.model import Spec
 
@@ -13,11 +14,25 @@ FOLD, WIN, TIE, LOSS = range(len(RESULTS))
 """The values of the outcome `result`."""
 
 _HOLDERS = (
-    Holder(column="player_cards", text="player", size=5, places=(0, 1, 2, 3, 4)),
-    Holder(column="dealer_cards", text="dealer", size=5, places=(5, 6, 7, 8, 9)),
-    Holder(column="community", text="community", size=2, places=(10, 11)),
+    Holder(column="player_cards", text="player", size=5, places=(0, 1, 2, 3, 4), comes_whole=True),
+    Holder(column="dealer_cards", text="dealer", size=5, places=(5, 6, 7, 8, 9), comes_whole=True),
+    Holder(column="community", text="community", size=2, places=(10, 11), comes_whole=True),
 )
 _DISCARD = Choice(column="discard", among="player_cards", least=0, most=1, rule=RuleId.DISCARD)
+_COLUMNS = (
+    *("ante", "wild_5", "wild_7", "player_cards", "dealer_cards", "community"),
+    *("play", "discard", "dealer_discard"),
+)
+_LIKELY_HEADERS = {
+    "ante": "antebet",
+    "wild_5": "wildfive",
+    "wild_7": "wildseven",
+    "player_cards": "playerhand cards hand",
+    "dealer_cards": "dealerhand dealer banker",
+    "community": "board communitycards shared",
+    "play": "raise call playbet",
+    "discard": "playerdiscard discarded",
+}
 
 
 def layout(spec: Spec) -> Layout:
@@ -32,6 +47,7 @@ def layout(spec: Spec) -> Layout:
             kind="ante",
             column="ante",
             offered=range(rules.ante_min_minor, rules.ante_max_minor + 1, step),
+            quoted=rules.ante_min_minor,
             limits=("ante_min_minor", "ante_max_minor"),
             rule=RuleId.ANTE,
         ),
@@ -53,6 +69,7 @@ def layout(spec: Spec) -> Layout:
             offered=(rules.wild_7_price_minor,) if "wild_7" in sides else (),
             limits=("wild_7_price_minor",),
             rule=RuleId.WILD_7_STAKE,
+            places_needed=frozenset(_HOLDERS[0].places + _HOLDERS[2].places),
             fixed_prizes=True,
         ),
         Wager(
@@ -62,6 +79,7 @@ def layout(spec: Spec) -> Layout:
             column="play",
             offered=rules.play_multiples,
             rule=RuleId.PLAY_SIZE,
+            may_be_blank=False,
         ),
     )
     return Layout(
@@ -71,6 +89,9 @@ def layout(spec: Spec) -> Layout:
         first_places=_HOLDERS[0].places,
         wagers=wagers,
         choices=(_DISCARD,),
+        reported=(Reported("dealer_discard", "card"),),
+        columns=_COLUMNS,
+        likely_headers=_LIKELY_HEADERS,
         step_minor=step,
         caps={} if rules.max_payout == "none" else {"max_payout_minor": rules.max_payout_minor},
     )
@@ -79,3 +100,9 @@ def layout(spec: Spec) -> Layout:
 def opening_move(layout: Layout, stakes: Mapping[str, int]) -> Deal:
     bonus_minor = stakes.get("bonus", stakes["ante"])
     return Deal(stakes["ante"], bonus_minor, stakes.get("wild_5", 0), stakes.get("wild_7", 0))
+
+
+def opening_stakes(layout: Layout, move: Move) -> dict[str, int]:
+    if not isinstance(move, Deal):
+        return {}
+    return {"ante": move.ante_minor, "wild_5": move.wild_5_minor, "wild_7": move.wild_7_minor}

@@ -18,6 +18,7 @@ ILLEGAL = -1
 class Settlement(NamedTuple):
     staked_minor: Ints
     returned_minor: Ints
+    strengths: dict[Hand, Strengths]
     results: Ints
     """Each round's place in `RESULTS`, as if it had not been folded."""
     outcomes: dict[str, Ints]
@@ -75,7 +76,7 @@ class Kernel:
         nothing = np.zeros(len(deals), np.int64)
         paid_minor = sum(returned.values(), nothing) - cut_minor(rules, returned, stakes)
         staked_minor = sum(stakes.values(), nothing)
-        return Settlement(staked_minor, paid_minor, results, outcomes, returned, lines)
+        return Settlement(staked_minor, paid_minor, strengths, results, outcomes, returned, lines)
 
     def courses_of(self, deals: Deals, ante_minor: Ints, stakes_minor: ByWager) -> Ints:
         """The choices that recorded stakes show, or `ILLEGAL`. Limits are the caller's to check.

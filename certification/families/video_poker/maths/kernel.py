@@ -51,6 +51,8 @@ class Settlement(NamedTuple):
     """With the award, and before any double."""
     doubles: Ints
     """How many were offered and taken."""
+    at_stake_minor: Ints
+    """The win that each of those put at stake."""
     returned_minor: Ints
 
 
@@ -84,15 +86,15 @@ class Kernel:
         award_minor = self._awards(hits, stakes)
         win_minor = fixed_minor + award_minor
         doubles = np.zeros_like(win_minor)
-        returned_minor = win_minor
+        at_stake_minor, returned_minor = win_minor[:0], win_minor
         if (double := self._rules.double) and len(cards.up_cards):
             tie = {"win": double.multiplier, "push": 1, "lose": 0}[double.tie]
             times = np.array([0, tie, double.multiplier])
             most_minor = double.win_max_minor // double.multiplier
-            doubles, returned_minor = _double(
+            doubles, at_stake_minor, returned_minor = _double(
                 win_minor, choices.doubles, cards, times, double.count_max, most_minor
             )
-        return Settlement(lines, award_minor, win_minor, doubles, returned_minor)
+        return Settlement(lines, award_minor, win_minor, doubles, at_stake_minor, returned_minor)
 
     def fixed_wins_minor(self, lines: Bytes, stakes: Stakes) -> Ints:
         """Of each hand, without its share of a jackpot."""
@@ -148,17 +150,20 @@ def _add_up(
 @compiled
 def _double(
     win_minor: Ints, wanted: Ints, cards: DealtCards, times: Ints, count_max: int, most_minor: int
-) -> tuple[Ints, Ints]:
+) -> tuple[Ints, Ints, Ints]:
     """`times` multiplies a win when the picked card is lower, equal and higher."""
     taken = np.zeros(len(win_minor), np.int64)
     returned_minor = win_minor.copy()
-    first = 0
+    at_stake_minor = np.empty(len(cards.up_cards), np.int64)
+    first = total = 0
     for row in range(len(win_minor)):
         for double in range(first, first + min(wanted[row], count_max)):
             if not 0 < returned_minor[row] <= most_minor:
                 break
+            at_stake_minor[total] = returned_minor[row]
+            total += 1
             up, picked = cards.up_cards[double] // 4, cards.picked_cards[double] // 4
             returned_minor[row] *= times[(picked >= up) + (picked > up)]
             taken[row] += 1
         first += wanted[row]
-    return taken, returned_minor
+    return taken, at_stake_minor[:total], returned_minor

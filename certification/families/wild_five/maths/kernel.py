@@ -52,6 +52,12 @@ class Settlement(NamedTuple):
     staked_minor: Ints
     returned_minor: Ints
     dealer_discard: Ints
+    dealer_step: Ints
+    """The place of the step of his way that decided."""
+    final_strengths: tuple[Ints, Ints]
+    """The player's and the dealer's."""
+    side_nets_minor: dict[str, Ints]
+    """What each side bet in `lines` wins or loses, before the maximum payout."""
     lines: dict[str, Ints]
     """By wager: each round's place among its PAR sheet's lines. A side bet that no round places
     is left out."""
@@ -79,33 +85,37 @@ class Kernel:
 
     def settle(self, cards: Layouts, choices: Choices, stakes: Stakes) -> Settlement:
         rules = self._rules
-        dealer_discard = played_by(self._dealers_way, cards, DEALER).discard
+        dealer_discard, dealer_step = _look_up(self._dealers_way, cards, DEALER)
         player, dealer, community = (boards_in(cards, places) for places in _PLACES)
-        cases = _cases_of(
+        finals = (
             _final_strengths(player, choices.discard, community),
             _final_strengths(dealer, dealer_discard, community),
-            choices.multiple,
-            self._ladder,
-            self._bonus_lines,
-            self._cases[-1],
+        )
+        cases = _cases_of(
+            *finals, choices.multiple, self._ladder, self._bonus_lines, self._cases[-1]
         )
         nets = [antes.take(cases) * stakes.ante_minor for antes in self._net_antes]
         lines = {"main": self._main_lines.take(cases)}
         staked_minor = (2 + choices.multiple) * stakes.ante_minor
+        sides = {}
         if stakes.wild_5_minor.any():
             table = rules.pay_tables["wild_5"]
             lines["wild_5"] = lines_of(strengths(player), table)
             odds = np.array([*(line.pay for line in table), -1])
-            nets.append(odds.take(lines["wild_5"]) * stakes.wild_5_minor)
+            sides["wild_5"] = odds.take(lines["wild_5"]) * stakes.wild_5_minor
             staked_minor += stakes.wild_5_minor
         if stakes.wild_7_minor.any():
             table = rules.pay_tables["wild_7"]
             lines["wild_7"] = lines_of(marked_strengths(player | community), table)
             prizes = np.array([*(wild_7_return_minor(rules, line) for line in table), 0])
-            nets.append(prizes[lines["wild_7"]] * (stakes.wild_7_minor > 0) - stakes.wild_7_minor)
+            prizes_minor = prizes[lines["wild_7"]] * (stakes.wild_7_minor > 0)
+            sides["wild_7"] = prizes_minor - stakes.wild_7_minor
             staked_minor += stakes.wild_7_minor
+        nets += sides.values()
         returned_minor = sum(nets, staked_minor) - self._cut(nets)
-        return Settlement(staked_minor, returned_minor, dealer_discard, lines)
+        return Settlement(
+            staked_minor, returned_minor, dealer_discard, dealer_step, finals, sides, lines
+        )
 
     def _cut(self, nets: list[Ints]) -> Ints | int:
         if self._rules.max_payout == "none":

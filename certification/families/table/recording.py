@@ -1,0 +1,68 @@
+"""A recorded round of a table game, as moves for the engine. Its stakes show the choices."""
+
+from collections.abc import Mapping, Sequence
+
+import pyarrow as pa
+
+from certification.recording import RecordedRound, RoundResult, only
+from game.families.table.model import Asked, Check, Fold, Raise, Resolved, TakeBack
+from game.money import Paid
+from game.round import Move, Step
+from specs.families.table.rules import Decision, RuleId, TableRules
+from specs.model import Spec
+
+
+class Recording:
+    outcome_types: Mapping[str, pa.DataType] = {"last_decision": pa.int8(), "folded": pa.bool_()}
+    made_up_moves: Mapping[type[Move], str] = {}
+
+    def __init__(self, spec: Spec) -> None:
+        self._rules = TableRules.of(spec)
+        self._ante = self._rules.base_wager.id
+
+    def moves_of(self, recorded: RecordedRound) -> list[Move]:
+        moves: list[Move] = []
+        raised = set()
+        for decision in self._rules.decisions:
+            if decision.wager in raised:
+                continue
+            moves.append(self._choice(decision, recorded.stakes))
+            if isinstance(moves[-1], Fold):
+                break
+            if isinstance(moves[-1], Raise):
+                raised.add(decision.wager)
+        return moves
+
+    def _choice(self, decision: Decision, stakes: Mapping[str, int]) -> Move:
+        stake_minor = stakes[decision.wager]
+        if decision.takes_back:
+            return Check() if stake_minor else TakeBack()
+        later = self._rules.decisions[self._rules.decisions.index(decision) + 1 :]
+        placed_later = any(
+            each.wager == decision.wager and stake_minor == times * stakes[self._ante]
+            for each in later
+            for times in each.raises
+        )
+        if stake_minor and not placed_later:
+            return Raise(stake_minor)
+        return Fold() if decision.otherwise == "fold" else Check()
+
+    def result_of(
+        self, recorded: RecordedRound, steps: Sequence[Step], meter_minor: int
+    ) -> RoundResult:
+        rules, resolved = self._rules, only(Resolved, steps[-1])
+        last = rules.decision(only(Asked, steps[-2]).decision)
+        return RoundResult(
+            folded=resolved.folded,
+            win_minor=only(Paid, steps[-1]).amount_minor,
+            win_rule=_rule_of_the_largest_pay(resolved),
+            winning_wagers=[each.wager for each in resolved.wagers if each.table],
+            outcomes={"last_decision": rules.decisions.index(last), "folded": resolved.folded},
+        )
+
+
+def _rule_of_the_largest_pay(resolved: Resolved) -> str:
+    if any(each.cut_minor for each in resolved.wagers):
+        return RuleId.MAX_PAYOUT
+    largest = max(resolved.wagers, key=lambda each: (bool(each.table), each.returned_minor))
+    return RuleId.FOLD if largest.outcome == "fold" else f"wager.{largest.wager}"

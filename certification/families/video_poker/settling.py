@@ -1,0 +1,98 @@
+"""Recorded video poker rounds settled in bulk, by a kernel written apart from the engine."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certification.families.video_poker.maths.kernel import (
+    Choices,
+    DealtCards,
+    Kernel,
+    Settlement,
+    Stakes,
+)
+from certification.recording import Settled, cards_present
+from certification.rounds import Integers, Repeated, Rounds
+from game.cards import ACE, HAND_SIZE, JOKER, STANDARD_DECK
+from specs.families.video_poker.rules import VideoPokerRules
+from specs.model import Spec
+
+_ACES = sum(1 << card for card in STANDARD_DECK if card.rank == ACE)
+
+
+class Settling:
+    def __init__(self, spec: Spec) -> None:
+        self._rules = rules = VideoPokerRules.of(spec)
+        self._kernel = Kernel(rules)
+        wilds = [JOKER, *(x for x in STANDARD_DECK if x.name[0] == rules.deck.wild_rank)]
+        self._wilds = sum(1 << card for card in wilds)
+        categories = [line.when.category or "" for line in rules.pay_table]
+        self._is_a_run = np.array(["straight" in category for category in [*categories, ""]])
+
+    def settle(self, rounds: Rounds) -> Settled:
+        finals, doubles = rounds.repeated_cards("final"), rounds.repeated_cards("doubles")
+        held, hands = cards_present(rounds.cards("held")), cards_present(finals.values)
+        floor_minor = self._rules.jackpot.floor_minor if self._rules.jackpot else 0
+        meter_minor = np.full(len(rounds), floor_minor)
+        if rounds.has("meter_minor"):
+            meter_minor = np.maximum(meter_minor, rounds.meter_minor)
+        up, picked = (np.array(cards, np.uint8) for cards in doubles.values.T)
+        settled = self._kernel.settle(
+            DealtCards(hands & ~np.repeat(held, finals.counts), up, picked),
+            Choices(held, doubles.counts),
+            Stakes(
+                rounds.stakes("price"), rounds.stakes("hands"), meter_minor, rounds.stakes("coins")
+            ),
+        )
+        return Settled(
+            is_settled=(settled.doubles == doubles.counts) & (settled.award_minor == 0),
+            folded=np.zeros(len(rounds), np.bool_),
+            due_minor=settled.returned_minor,
+            outcomes={
+                "win_minor": settled.win_minor,
+                "meter_minor": meter_minor,
+                "at_stake_minor": Repeated(settled.doubles, settled.at_stake_minor),
+            },
+            reported={"win": settled.win_minor},
+            signature=[
+                *self._traits_of_the_bet(rounds, np.bitwise_count(held)),
+                *self._traits_of_hands(Repeated(finals.counts, hands), settled),
+                *self._traits_of_doubles(doubles, settled),
+            ],
+        )
+
+    def _traits_of_the_bet(self, rounds: Rounds, held: NDArray[Any]) -> list[NDArray[Any]]:
+        rules, price_minor = self._rules, rounds.stakes("price")
+        traits = [
+            held == rules.min_hold,
+            held == HAND_SIZE,
+            rounds.stakes("hands") > 1,
+            np.isin(price_minor, rules.prices_minor[1:-1]),
+        ]
+        # Whether a win is rounded turns on the very sum that is staked.
+        return traits if rules.has_whole_pays else [*traits, price_minor, rounds.stakes("coins")]
+
+    def _traits_of_hands(self, hands: Repeated, settled: Settlement) -> list[NDArray[Any]]:
+        lines = settled.lines
+        is_won = lines < len(self._rules.pay_table)
+        lines_hit: Integers = np.bitwise_or.reduceat(np.int64(1) << lines, hands.starts)
+        return [
+            lines_hit,
+            settled.win_minor > 0,
+            hands.any(is_won & (hands.values & self._wilds != 0)),
+            hands.any(self._is_a_run.take(lines) & (hands.values & _ACES != 0)),
+        ]
+
+    def _traits_of_doubles(self, doubles: Repeated, settled: Settlement) -> list[NDArray[Any]]:
+        if (double := self._rules.double) is None:
+            return []
+        up, picked = doubles.values.T // 4 + 2
+        is_won = settled.returned_minor > 0
+        return [
+            np.minimum(doubles.counts, 2),
+            *(doubles.any(np.sign(picked - up) == sign) for sign in (-1, 0, 1)),
+            doubles.any(np.isin(up, (2, ACE)) | np.isin(picked, (2, ACE))),
+            is_won & (doubles.counts >= double.count_max),
+            settled.returned_minor * double.multiplier > double.win_max_minor,
+        ]
