@@ -10,10 +10,10 @@ from certification.conform.causes import PartFindings
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import Difference, Trial
 from certification.family import family_of
-from certification.histories.format import cells_of
 from certification.ingest.columns import METER, amount
 from certification.progress import Progress
 from certification.report.spreadsheets import write_csv
+from certification.round_cells import cells_of
 from certification.wording import counted
 from game.codec import encode
 from game.money import MICRO_PER_MINOR, JackpotAwarded

@@ -49,7 +49,7 @@ class ReferenceGame(ReferenceDriver):
             facts: Facts = {}
             if self.seat.in_round:
                 facts = {"shown": self.shown} if move["move"] == "interrupt" else self._void()
-            return facts | self._described.balances(self.seat.books)
+            return facts | self._balances()
         moves = len(self.accepted)
         facts = super().play(move)
         if len(self.accepted) > moves:

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from certification.driver import play_steps
 from certification.family import family_of
-from certification.histories.format import cells_of
 from certification.ingest.columns import FORCED, METER, amount
+from certification.round_cells import cells_of
 from certification.scenarios.generated import GeneratedScenario, every_scenario, offered_to
 from certification.scenarios.judge import written_values
 from certification.scenarios.reference import STOPS, PlayedMove, ReferenceDriver, played

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from certification.description import cited_rules
 from certification.family import family_of
 from certification.findings import Finding, Verdict, overall
 from certification.histories.batches import RowSettler
@@ -20,6 +19,7 @@ from certification.ingest.rows import READERS_OWN, SHIFTED
 from certification.ingest.values import Reader, UnreadableError, unpacked
 from certification.results.dispute import Dispute, DisputedRecord
 from certification.results.logs import Amount, CardRow, RecalledStep
+from certification.viewing import cited_rules, view_of
 from certification.vocabulary import sentence_case, spaced
 from game.cards import show_cards
 from specs.links import rule_wordings
@@ -99,9 +99,7 @@ def _record(spec: Spec, source: SourceRow) -> DisputedRecord:
 
 
 def _played(spec: Spec, settled: CheckedRow) -> Iterator[RecalledStep]:
-    described = family_of(spec).describe(spec)
-    for place, played in enumerate(settled.steps):
-        step = described.add(played.move, played.events)
+    for place, step in enumerate(view_of(spec, settled.steps).steps):
         made_up = settled.stand_ins.get(place, StandIns(()))
         hidden, hands = set(show_cards(made_up.cards).split()), []
         for hand in step.cards:

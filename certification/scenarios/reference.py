@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from certification.driver import Driver, Facts, Given, play_steps
 from certification.family import family_of
+from certification.viewing import add_step, view_of
 from game.card_source import StackedCards
 from game.cards import Cards
 from game.codec import decode_move
@@ -33,7 +34,7 @@ class ReferenceDriver(Driver):
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
         self._seat = Seat.at(spec, SCENARIO_BALANCE_MINOR)
-        self._described = family_of(spec).describe(spec)
+        self._view = view_of(spec)
         self._stacks: list[Cards] = []
         self._used: dict[Use, Cards] = {}
         self.accepted: list[PlayedMove] = []
@@ -83,16 +84,28 @@ class ReferenceDriver(Driver):
         except MalfunctionError as malfunction:
             facts = {"malfunction": malfunction.rule}
         self.stopped_by |= {facts[stop] for stop in STOPS if stop in facts}
-        return facts | self._described.balances(self._seat.books)
+        return facts | self._balances()
+
+    def _balances(self) -> Facts:
+        """Those that a scenario may expect after any move."""
+        books = self._seat.books
+        if not self._seat.engine.has_bonus_wallet:
+            return {"real_minor": books.real_minor}
+        return {
+            "real_minor": books.real_minor,
+            "bonus_minor": books.bonus_minor,
+            "meter_minor": books.meter_micro // MICRO_PER_MINOR,
+            "meter_micro": books.meter_micro,
+        }
 
     def _accept(self, move: Move) -> Facts:
         before, cards = self._seat, StackedCards(self._stacks, self._used)
         self._seat, events = before.play(move, cards)
         self._used = cards.used if self._seat.in_round else {}
         if not before.in_round:
-            self._described = family_of(self._spec).describe(self._spec)
+            self._view = view_of(self._spec, layout=self._view.layout)
         step = Step(before.engine.standing_alone(before.state, move), events)
-        facts = self._described.add(step.move, step.events).facts
+        facts = add_step(self._view, step).facts
         self.accepted.append(PlayedMove(before, step, facts, move))
         return facts
 
