@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from certification.family import family_of
-from certification.histories.format import cells_of
+from certification.family import family_of, layout_of
 from certification.ingest.columns import EXPORTED_BY, FORCED, METER, OUR_MARK, amount
+from certification.layout import Layout
 from certification.logs.format.rounds import Round
+from certification.round_cells import cells_of
 from game.card_source import KeyedCards
 from game.errors import RefusedError
 from game.money import MICRO_PER_MINOR
@@ -24,19 +25,19 @@ def history_rows(spec: Spec, rounds: Iterable[Round], any_forced: bool) -> Itera
     columns.append("currency")
     columns.append(EXPORTED_BY)  # last, so that a program that counts columns finds the others
     yield columns
-    idle = Seat.at(spec, AMPLE_MINOR)
+    idle, layout = Seat.at(spec, AMPLE_MINOR), layout_of(spec)
     for played in rounds:
         if played.status != "open":
-            row = _row(idle, played)
+            row = _row(idle, layout, played)
             yield [row.get(column, "") for column in columns]
 
 
-def _row(idle: Seat, played: Round) -> dict[str, str]:
+def _row(idle: Seat, layout: Layout, played: Round) -> dict[str, str]:
     void, currency = played.void, idle.engine.spec.currency
     if void and void.move is not None and not played.moves:
-        row = _failed_deal(idle, void.move)
+        row = _failed_deal(idle, layout, void.move)
     else:
-        row = cells_of(idle.engine.spec, played.steps)
+        row = cells_of(idle.engine.spec, played.steps, layout)
         if idle.engine.meter_floor_minor is not None:
             row[METER] = amount(_meter_minor(played), currency)
         if void:
@@ -59,9 +60,9 @@ def _meter_minor(played: Round) -> int:
     return played.moves[0].record.shown.meter_minor
 
 
-def _failed_deal(idle: Seat, deal: Move) -> dict[str, str]:
+def _failed_deal(idle: Seat, layout: Layout, deal: Move) -> dict[str, str]:
     """It failed before its stakes were taken, which a history can only show as a refund."""
-    row = cells_of(idle.engine.spec, [Step(deal, ())])
+    row = cells_of(idle.engine.spec, [Step(deal, ())], layout)
     with suppress(RefusedError):  # Replay fails a log that holds a deal that the game refuses.
         seat, _ = idle.play(deal, KeyedCards(bytes(KEY_BYTES)))
         row["paid"] = amount(AMPLE_MINOR - seat.books.real_minor, idle.engine.spec.currency)

@@ -5,26 +5,25 @@ from fractions import Fraction
 from typing import Any
 
 from certification.advice import Adviser, RankedMove
-from certification.description import Description, cited_rules
-from certification.family import family_of
 from certification.logs.format.records import Void
 from certification.logs.format.rounds import Round
 from certification.logs.redeal import MismatchError, redeal
 from certification.report.table import in_units
 from certification.results.logs import Amount, JudgedChoice, RecalledStep, RoundRecall
+from certification.viewing import cited_rules, move_in_words, view_of
 from game.card_source import KeyedCards
 from game.money import MICRO_PER_MINOR
+from game.round import Step
 from game.seat import Seat
 from specs.model import Spec
 
 
 def recall_round(spec: Spec, played: Round, adviser: Adviser[Any]) -> RoundRecall:
-    described = family_of(spec).describe(spec)
-    choices = _judged_choices(spec, played, described, adviser)
+    told = view_of(spec, played.steps).steps
+    choices = _judged_choices(spec, played, adviser)
     steps = []
     for moves_made, logged in enumerate(played.moves, start=1):
-        record = logged.record
-        step = described.add(record.move, record.events)
+        record, step = logged.record, told[moves_made - 1]
         who = f"For the player, {record.by} chose" if record.by else "The player chose"
         text, choice = f"{who}: {step.choice}.", choices.get(logged.line)
         steps.append(
@@ -66,9 +65,7 @@ def _void(spec: Spec, void: Void) -> RecalledStep:
     return RecalledStep(void.time or "", text, [], amounts)
 
 
-def _judged_choices(
-    spec: Spec, played: Round, described: Description[Any], adviser: Adviser[Any]
-) -> dict[int, JudgedChoice]:
+def _judged_choices(spec: Spec, played: Round, adviser: Adviser[Any]) -> dict[int, JudgedChoice]:
     """By line: each move that took skill, as far as the round comes out as it was logged."""
     if len(played.moves) < 2 or played.key is None:
         return {}
@@ -76,17 +73,18 @@ def _judged_choices(
     redealt = redeal(seat, played, KeyedCards(bytes.fromhex(played.key)))
     choices = {}
     with suppress(MismatchError):
-        for logged, after in zip(played.moves, redealt, strict=True):
+        for place, (logged, after) in enumerate(zip(played.moves, redealt, strict=True)):
             ranked = adviser.ranked_moves(seat.state, logged.meter_micro // MICRO_PER_MINOR)
             for move, worth_minor in ranked:
                 if adviser.is_same_choice(move, logged.record.move):
-                    choices[logged.line] = _judged(spec, worth_minor, ranked[0], described)
+                    earlier = played.steps[:place]
+                    choices[logged.line] = _judged(spec, worth_minor, ranked[0], earlier)
             seat = after.seat
     return choices
 
 
 def _judged(
-    spec: Spec, worth_minor: Fraction, best: RankedMove, described: Description[Any]
+    spec: Spec, worth_minor: Fraction, best: RankedMove, earlier: list[Step]
 ) -> JudgedChoice:
     def money(amount_minor: Fraction) -> str:
         sign = "-" if amount_minor < 0 else ""
@@ -98,6 +96,6 @@ def _judged(
     if not is_best:
         text = (
             f"That is worth {money(worth_minor)} on average. Best, at {money(best.worth_minor)}:"
-            f" {described.in_words(best.move)}."
+            f" {move_in_words(spec, earlier, best.move)}."
         )
     return JudgedChoice(is_best, float(worth_minor), float(best.worth_minor), text)
