@@ -9,7 +9,7 @@ from math import ceil
 import numpy as np
 from numpy.typing import NDArray
 
-from rng.compiled import compiled, compiled_without_allocation
+from rng.compiled import compiled, inlined
 from rng.keys import DEAL, Use, child_key, child_keys
 from rng.sampling import check_bulk_size, shuffled
 from rng.stream import WORD_VALUES, words
@@ -81,7 +81,7 @@ def _shuffle_rows(
     return unfinished
 
 
-@compiled_without_allocation
+@inlined
 def _choose(stream: Words, size: int, chosen: Bytes, rejected: Bytes) -> None:
     """The place that each position swaps with, if no word is rejected. It marks where one is."""
     for lane in range(_LANES):
@@ -99,7 +99,7 @@ def _choose(stream: Words, size: int, chosen: Bytes, rejected: Bytes) -> None:
             rejected[lane] |= word >= accepted
 
 
-@compiled_without_allocation
+@inlined
 def _choose_again(stream: Words, blocks: int, size: int, lane: int, chosen: Bytes) -> bool:
     """For a lane in which a rejected word moves the later ones along. False if they run out."""
     position = 0
@@ -114,7 +114,7 @@ def _choose_again(stream: Words, blocks: int, size: int, lane: int, chosen: Byte
     return False
 
 
-@compiled_without_allocation
+@inlined
 def _follow_back(chosen: Bytes) -> None:
     """Turns each chosen place into its card, by undoing the earlier swaps from last to first."""
     for earlier in range(len(chosen) - 2, -1, -1):
@@ -125,7 +125,7 @@ def _follow_back(chosen: Bytes) -> None:
                 places[lane] = came_from if places[lane] == swapped[lane] else places[lane]
 
 
-@compiled_without_allocation
+@inlined
 def _blocks(keys: Words, counter: int, out: Words) -> None:
     """Block `counter` of each lane's key, under the zero nonce."""
     for lane in range(_LANES):
@@ -152,7 +152,7 @@ def _blocks(keys: Words, counter: int, out: Words) -> None:
         out[4 * _LANES + index] += keys[index]
 
 
-@compiled_without_allocation
+@inlined
 def _quarter_round(state: Words, lane: int, i: int, j: int, k: int, m: int) -> None:
     i, j, k, m = i * _LANES + lane, j * _LANES + lane, k * _LANES + lane, m * _LANES + lane
     a, b, c, d = state[i], state[j], state[k], state[m]

@@ -1,22 +1,123 @@
-"""Compile hot loops with numba, cached where a stale, damaged or read-only cache cannot hurt."""
+"""Compile hot loops with numba, cached where a stale, damaged or read-only cache costs only time.
+
+Each function has a folder of its own in the cache, with a checksum of all that numba wrote there.
+A folder that does not match its checksum is emptied, so damaged machine code is never run.
+"""
 
 import hashlib
 import os
-import pickle
 import tempfile
-import zlib
+import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, wraps
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, serialize
+from numba.extending import overload, register_jitable
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., object])
+
+_OPTIONS = {"nogil": True, "error_model": "numpy"}
+_CHECKSUM_FILE = "checksum"
+_setting_up = threading.Lock()
+
+
+def compiled(function: F) -> F:
+    """Compile on first call. The result releases the GIL, so threads can share its work."""
+    machine_code = None
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal machine_code
+        with _setting_up:
+            if machine_code is None:
+                machine_code = _MachineCode(function)
+        return machine_code.run(arguments)
+
+    # Compiled callers get the function itself, and it is cached as a part of them. Without a word
+    # on inlining, it would inherit its caller's.
+    options = _OPTIONS | {"forceinline": False}
+    overload(call, jit_options=options, strict=False)(lambda *arguments: function)
+    return cast(F, call)
+
+
+def inlined(function: F) -> F:
+    """For a part of an inner loop, which is copied into the compiled code that calls it."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+compiled_without_allocation = compiled
+
+
+class _MachineCode:
+    """One function, compiled or loaded from the cache for each set of types that it is given."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._folder = _checked_folder(function)
+        self._versions = 0
+        # numba has one setting for its folder, which the program that imports us may use too.
+        host_setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(self._folder)
+        try:
+            self._dispatcher = numba.njit(function, cache=bool(self._folder), **_OPTIONS)
+        finally:
+            numba.config.CACHE_DIR = host_setting
+
+    def run(self, arguments: tuple[Any, ...]) -> Any:
+        try:
+            result = self._dispatcher(*arguments)
+        except OSError:
+            # The code could not be saved, as on a full disk. It is compiled, but has not run yet.
+            result = self._dispatcher(*arguments)
+        if self._folder and self._versions != len(self._dispatcher.signatures):
+            self._versions = len(self._dispatcher.signatures)
+            _write_checksum(self._folder)
+        return result
+
+
+def _checked_folder(function: Callable[..., object]) -> Path | None:
+    """The function's folder in the cache, emptied if it is damaged."""
+    # numba watches only the function's own file, and would miss a changed helper or constant.
+    packages = function.__module__.split(".")[:-1]
+    source = source_digest(packages[0], "maths" if "maths" in packages else packages[:2][-1])
+    # Two installations of the same source do not share their code.
+    place = hashlib.sha256(os.fsencode(function.__code__.co_filename)).hexdigest()
+    folder = cache_folder("compiled", source[:16], f"{function.__name__}-{place[:8]}")
+    if folder is None or _matches_checksum(folder):
+        return folder
+    try:
+        for path in _stored_files(folder):
+            path.unlink(missing_ok=True)
+    except OSError:
+        return None
+    return folder
+
+
+def _stored_files(folder: Path) -> list[Path]:
+    return sorted(x for x in folder.rglob("*") if x.is_file() and x.name != _CHECKSUM_FILE)
+
+
+def _checksum(folder: Path) -> bytes:
+    digest = hashlib.sha256()
+    for path in _stored_files(folder):
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.digest()
+
+
+def _matches_checksum(folder: Path) -> bool:
+    try:
+        return (folder / _CHECKSUM_FILE).read_bytes() == _checksum(folder)
+    except OSError:
+        return False
+
+
+def _write_checksum(folder: Path) -> None:
+    if not _matches_checksum(folder):
+        with suppress(OSError):
+            (folder / _CHECKSUM_FILE).write_bytes(_checksum(folder))
 
 
 def cache_folder(*parts: str) -> Path | None:
@@ -43,76 +144,3 @@ def source_digest(package: str, folder: str) -> str:
         if folder in path.relative_to(root.parent).parts:
             digest.update(path.read_bytes())
     return digest.hexdigest()
-
-
-@cache
-def _compiled_folder(package: str, folder: str) -> Path | None:
-    return cache_folder("compiled", source_digest(package, folder)[:16])
-
-
-class _ChecksummedCode(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    """zlib keeps a checksum, so machine code that was damaged on the disk is never run."""
-
-    def reduce(self, result: Any) -> bytes:
-        return zlib.compress(serialize.dumps(super().reduce(result)), level=1)
-
-    def rebuild(self, context: Any, stored: bytes) -> Any:
-        return super().rebuild(context, pickle.loads(zlib.decompress(stored)))
-
-
-class _MendingCache(caching.FunctionCache):  # type: ignore[misc]
-    """numba's cache of one function, in which a damaged file or a full disk costs only time."""
-
-    _impl_class = _ChecksummedCode
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # A damaged pickle can raise nearly anything.
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(Exception):  # Saving reads the index too, which may still be damaged.
-            super().save_overload(signature, result)
-
-
-def _compile_once_for_all_constants(dispatcher: Any) -> None:
-    """numba would compile a function again for each constant that other compiled code gives it."""
-    template_for = dispatcher.get_call_template
-
-    def for_any_constants(arguments: Any, keywords: Any) -> Any:
-        return template_for(tuple(map(numba.types.unliteral, arguments)), keywords)
-
-    dispatcher.get_call_template = for_any_constants
-
-
-def compiled(function: F) -> F:
-    """Compile on first call. The result releases the GIL, so threads can share its work."""
-    return _compiled(function, allocates=True)
-
-
-def compiled_without_allocation(function: F) -> F:
-    """For an inner loop that neither makes nor returns an array. Calling it then costs nothing.
-
-    Otherwise each array is passed as seven or more words, and its references are counted.
-    """
-    return _compiled(function, allocates=False)
-
-
-def _compiled(function: F, allocates: bool) -> F:
-    # Both are always given, since a function would otherwise inherit its first caller's.
-    options = {"_nrt": allocates, "forceinline": not allocates, "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    _compile_once_for_all_constants(dispatcher)
-    # numba watches only the function's own file, and would miss a changed helper or constant.
-    packages = function.__module__.split(".")[:-1]
-    folder = _compiled_folder(packages[0], "maths" if "maths" in packages else packages[:2][-1])
-    if folder:
-        host_setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher._cache = _MendingCache(function)
-        finally:
-            numba.config.CACHE_DIR = host_setting
-    return cast(F, dispatcher)

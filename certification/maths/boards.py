@@ -12,7 +12,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from rng.compiled import compiled, compiled_without_allocation
+from rng.compiled import compiled
 
 Ints = NDArray[np.int64]
 
@@ -114,7 +114,7 @@ def class_boards(size: int, jokers: int) -> tuple[Ints, Ints]:
     return boards, weights
 
 
-@compiled_without_allocation
+@compiled
 def _natural_classes(size: int, masks: Ints, first_with: Ints, boards: Ints, weights: Ints) -> int:
     """Counts the boards whose four suits come in the order of `masks`, longest first.
 

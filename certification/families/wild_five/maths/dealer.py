@@ -22,13 +22,17 @@ from certification.maths.strength import (
     run_masks,
     strength,
 )
-from rng.compiled import compiled, compiled_without_allocation
+from rng.compiled import compiled, inlined
 from specs.families.wild_five.rules import WildFiveRules
 
 STANDS = -1
 _ACTIONS = ("stand", "discard_singleton", "keep_flush_draw", "keep_straight_draw")
 _STAND, _DISCARD_SINGLETON, _KEEP_FLUSH_DRAW, _KEEP_STRAIGHT_DRAW = range(len(_ACTIONS))
 _ABOVE_EVERY_RANK = 15
+
+# These are tuples, since numba would count references to arrays for each of three million hands.
+_Numbers = tuple[int, ...]
+_Steps = tuple[tuple[int, int, int], ...]
 
 
 class DealerHands(NamedTuple):
@@ -47,7 +51,7 @@ def dealer_hands(rules: WildFiveRules) -> DealerHands:
 
 
 def dealer_discard(rules: WildFiveRules, hand: Ints) -> int:
-    return _discard(np.sort(hand), *_way(rules))
+    return _discard(tuple(sorted(map(int, hand))), *_way(rules))
 
 
 def dealer_keeps(rules: WildFiveRules, hands: Ints) -> Ints:
@@ -59,7 +63,7 @@ def qualifying_strength(rules: WildFiveRules) -> int:
     return CATEGORIES.index(rules.dealer.qualifies_with) << CATEGORY_SHIFT
 
 
-def _way(rules: WildFiveRules) -> tuple[Ints, Ints]:
+def _way(rules: WildFiveRules) -> tuple[_Steps, _Numbers]:
     """The steps as rows of numbers, and the runs that count as outside straights."""
     steps = []
     for step in rules.dealer.way:
@@ -67,8 +71,10 @@ def _way(rules: WildFiveRules) -> tuple[Ints, Ints]:
         below = step.below if rules.high_singleton == "stand" else None
         limit = rank_number(below) if below else _ABOVE_EVERY_RANK
         steps.append((_ACTIONS.index(step.action), categories, limit))
+    # He stands if no step fits. Saying so also spares numba a way with no steps.
+    steps.append((_STAND, (1 << len(CATEGORIES)) - 1, _ABOVE_EVERY_RANK))
     runs = run_masks(4) if rules.outside_straight == "any_four" else run_masks(4)[1:-1]
-    return np.array(steps), np.array(runs)
+    return tuple(steps), tuple(runs)
 
 
 @compiled
@@ -76,16 +82,20 @@ def _ranks_in(board: int) -> int:
     return suit_of(board, 0) | suit_of(board, 1) | suit_of(board, 2) | suit_of(board, 3)
 
 
-@compiled_without_allocation
-def _discard(hand: Ints, steps: Ints, runs: Ints) -> int:
+@inlined
+def _five(hand: Ints) -> _Numbers:
+    return hand[0], hand[1], hand[2], hand[3], hand[4]
+
+
+@compiled
+def _discard(hand: _Numbers, steps: _Steps, runs: _Numbers) -> int:
     """The card that goes from a hand in rising order, or STANDS."""
     board = 0
     for card in hand:
         board |= BIT_OF_CARD[card]
     category = strength(board) >> CATEGORY_SHIFT
     joker = 1 if board & JOKER_BIT else 0
-    for step in range(len(steps)):
-        action, categories, below = steps[step, 0], steps[step, 1], steps[step, 2]
+    for action, categories, below in steps:
         if not categories >> category & 1:
             continue
         if action == _STAND:
@@ -115,10 +125,10 @@ def _discard(hand: Ints, steps: Ints, runs: Ints) -> int:
 
 
 @compiled
-def _keeps(hands: Ints, steps: Ints, runs: Ints) -> Ints:
+def _keeps(hands: Ints, steps: _Steps, runs: _Numbers) -> Ints:
     kept = np.zeros(len(hands), dtype=np.int64)
     for row, hand in enumerate(hands):
-        discard = _discard(hand, steps, runs)
+        discard = _discard(_five(hand), steps, runs)
         for position in range(5):
             kept[row] |= (hand[position] != discard) << position
     return kept
@@ -126,7 +136,7 @@ def _keeps(hands: Ints, steps: Ints, runs: Ints) -> Ints:
 
 @compiled
 def _group_hands(
-    steps: Ints, runs: Ints
+    steps: _Steps, runs: _Numbers
 ) -> tuple[NDArray[np.uint8], Ints, Ints, NDArray[np.bool_]]:
     # The groups that discard come first, each at the `subset_index` of its four cards.
     size = BINOMIAL[DECK_SIZE, 4]
@@ -135,7 +145,7 @@ def _group_hands(
     fifth_cards, kept = np.zeros(room, dtype=np.int64), np.zeros(room, dtype=np.int64)
     hand = np.arange(5)
     for _ in range(BINOMIAL[DECK_SIZE, 5]):
-        discard = _discard(hand, steps, runs)
+        discard = _discard(_five(hand), steps, runs)
         fifth = hand[4] if discard == STANDS else discard
         group = board = place = 0
         for card in hand:
@@ -155,7 +165,7 @@ def _group_hands(
     return four_cards[used], fifth_cards[used], kept[used], used >= BINOMIAL[DECK_SIZE, 4]
 
 
-@compiled_without_allocation
+@inlined
 def _advance(hand: Ints) -> None:
     """To the next hand in the order of `subset_index`."""
     place = 0

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certification.maths.boards import BINOMIAL, DECK_SIZE, Ints, bits_in, subset_index
-from rng.compiled import compiled_without_allocation
+from rng.compiled import inlined
 
 _COLUMNS = 64  # a whole number of SIMD registers
 _HANDS = DECK_SIZE
@@ -57,7 +57,7 @@ def _row_after_adding(size: int) -> NDArray[np.uint32]:
     return table
 
 
-@compiled_without_allocation
+@inlined
 def add_group(subsets: SubsetCounts, four_cards: NDArray[np.uint8], fifth_cards: int) -> None:
     """Add the hands made of these four cards and each card that has a bit in `fifth_cards`."""
     none, one, two, three = (
@@ -115,7 +115,7 @@ def add_group(subsets: SubsetCounts, four_cards: NDArray[np.uint8], fifth_cards:
             subsets.with_four[subsets.four[triple, fifth]] |= 1 << x
 
 
-@compiled_without_allocation
+@inlined
 def count_apart_by_discard(
     subsets: SubsetCounts, a: int, b: int, c: int, d: int, in_play: int, counts: NDArray[np.int32]
 ) -> None:
@@ -157,7 +157,7 @@ def count_apart_by_discard(
         gone &= gone - 1
 
 
-@compiled_without_allocation
+@inlined
 def count_apart(subsets: SubsetCounts, a: int, b: int, c: int, d: int, e: int) -> int:
     """The hands that share no card with these five."""
     none, one, two, three = (

@@ -44,7 +44,7 @@ from certification.maths.boards import (
 from certification.maths.strength import strength, strengths
 from certification.progress import Progress
 from certification.workers import usable_cores
-from rng.compiled import compiled, compiled_without_allocation
+from rng.compiled import compiled, inlined
 from specs.families.wild_five.rules import WildFiveRules
 
 _MAX_WORKERS = 4  # each has tallies of its own, of about 100 MB
@@ -194,7 +194,7 @@ def _sweep(
 _Table = tuple[_Players, Ints, Ints, int, SubsetCounts, _Tallies, Counts]
 
 
-@compiled_without_allocation
+@inlined
 def _tally_draws(draws: Ints, count: int, table: _Table) -> None:
     players, renamings, bands, in_play, subsets, tallies, by_discard = table
     for draw in draws:
@@ -207,7 +207,7 @@ def _tally_draws(draws: Ints, count: int, table: _Table) -> None:
             tally[discard] += by_discard[np.uint64(renaming[discard])]
 
 
-@compiled_without_allocation
+@inlined
 def _tally_stands(level: int, first_count: int, last_count: int, table: _Table) -> None:
     players, renamings, _, in_play, subsets, tallies, _ = table
     hands = players.hands
