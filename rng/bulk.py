@@ -5,16 +5,19 @@ ChaCha20 and the swaps run on a batch of keys side by side, which the compiler t
 
 from functools import lru_cache
 from math import ceil
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rng.compiled import compiled, inlined
 from rng.keys import DEAL, Use, child_key, child_keys
-from rng.sampling import check_bulk_size, shuffled
+from rng.sampling import shuffled
 from rng.stream import WORD_VALUES, words
 
 Bytes = NDArray[np.uint8]
+Cards = NDArray[Any]
+"""Of one byte each where that holds them all, and otherwise of two."""
 Words = NDArray[np.uint32]
 """Word `w` of lane `l` is at `w * _LANES + l`."""
 
@@ -27,10 +30,11 @@ _CONSTANTS = np.frombuffer(b"expand 32-byte k", dtype="<u4")
 
 def shuffles(
     key: bytes, first_round: int, rounds: int, size: int, use: Use = DEAL, count: int | None = None
-) -> Bytes:
+) -> Cards:
     """One row a round: the first `count` of the numbers below `size`, as shuffled for `use`."""
-    check_bulk_size(size)
-    decks = np.empty((rounds, count or size), dtype=np.uint8)
+    if not 1 <= size <= WORD_VALUES:
+        raise ValueError(f"a shuffle takes from 1 to {WORD_VALUES} cards, not {size}")
+    decks = np.empty((rounds, count or size), dtype=np.min_scalar_type(size - 1))
     blocks = ceil((decks.shape[1] + _SPARE_WORDS) / _WORDS_PER_BLOCK)
     for start in range(0, rounds, _ROUNDS_PER_CALL):
         batch = decks[start : start + _ROUNDS_PER_CALL]
@@ -49,14 +53,14 @@ def _round_keys(key: bytes, first_round: int, rounds: int) -> Words:
 
 @compiled
 def _shuffle_rows(
-    round_keys: Words, use: int, size: int, blocks: int, decks: Bytes
+    round_keys: Words, use: int, size: int, blocks: int, decks: Cards
 ) -> NDArray[np.bool_]:
     """Fill `decks`, and mark the rows that ran out of words."""
     rounds, count = decks.shape
     unfinished = np.zeros(rounds, dtype=np.bool_)
     keys = np.zeros(8 * _LANES, dtype=np.uint32)
     stream = np.empty(blocks * 16 * _LANES, dtype=np.uint32)
-    chosen = np.empty((count, _LANES), dtype=np.uint8)
+    chosen = np.empty((count, _LANES), dtype=decks.dtype)
     rejected = np.empty(_LANES, dtype=np.uint8)
     for start in range(0, rounds, _LANES):
         lanes = min(_LANES, rounds - start)
@@ -81,8 +85,8 @@ def _shuffle_rows(
     return unfinished
 
 
-@inlined
-def _choose(stream: Words, size: int, chosen: Bytes, rejected: Bytes) -> None:
+@compiled
+def _choose(stream: Words, size: int, chosen: Cards, rejected: Bytes) -> None:
     """The place that each position swaps with, if no word is rejected. It marks where one is."""
     for lane in range(_LANES):
         rejected[lane] = 0
@@ -100,7 +104,7 @@ def _choose(stream: Words, size: int, chosen: Bytes, rejected: Bytes) -> None:
 
 
 @inlined
-def _choose_again(stream: Words, blocks: int, size: int, lane: int, chosen: Bytes) -> bool:
+def _choose_again(stream: Words, blocks: int, size: int, lane: int, chosen: Cards) -> bool:
     """For a lane in which a rejected word moves the later ones along. False if they run out."""
     position = 0
     for read in range(blocks * _WORDS_PER_BLOCK):
@@ -115,17 +119,17 @@ def _choose_again(stream: Words, blocks: int, size: int, lane: int, chosen: Byte
 
 
 @inlined
-def _follow_back(chosen: Bytes) -> None:
+def _follow_back(chosen: Cards) -> None:
     """Turns each chosen place into its card, by undoing the earlier swaps from last to first."""
     for earlier in range(len(chosen) - 2, -1, -1):
-        swapped, came_from = chosen[earlier], np.uint8(earlier)
+        swapped, came_from = chosen[earlier], chosen.dtype.type(earlier)
         for position in range(earlier + 1, len(chosen)):
             places = chosen[position]
             for lane in range(_LANES):
                 places[lane] = came_from if places[lane] == swapped[lane] else places[lane]
 
 
-@inlined
+@compiled
 def _blocks(keys: Words, counter: int, out: Words) -> None:
     """Block `counter` of each lane's key, under the zero nonce."""
     for lane in range(_LANES):
@@ -167,6 +171,6 @@ def _quarter_round(state: Words, lane: int, i: int, j: int, k: int, m: int) -> N
     state[i], state[j], state[k], state[m] = a, b, c, d
 
 
-@compiled
+@inlined
 def _rotate(word: np.uint32, bits: int) -> np.uint32:
     return np.uint32(np.uint32(word << bits) | np.uint32(word >> 32 - bits))

@@ -24,6 +24,9 @@ def plain(first, rounds, size, use):
         (1, 200, 65, 0),
         (1, 3, 100, 0),
         (1, 200, 256, 0),
+        (1, 200, 257, 0),  # the first size that needs two bytes
+        (1, 300, 416, 0),  # eight decks
+        (1, 3, 5_000, 0),  # so many that most shuffles run out of words
         (1, 0, 52, 0),
     ],
 )
@@ -31,10 +34,16 @@ def test_bulk_shuffles_are_the_plain_ones(first, rounds, size, use):
     assert bulk.shuffles(KEY, first, rounds, size, use).tolist() == plain(first, rounds, size, use)
 
 
-@pytest.mark.parametrize(("size", "count"), [(257, None), (416, 6)])
-def test_more_cards_than_a_byte_holds_are_refused(size, count):
-    with pytest.raises(ValueError, match=f"at most 256 cards, not {size}"):
-        bulk.shuffles(KEY, 1, 10, size, count=count)
+@pytest.mark.parametrize("size", [416, 2**16])
+def test_the_first_cards_of_a_shoe_are_the_plain_ones(size):
+    keys = [child_key(child_key(KEY, number), 0) for number in range(1, 201)]
+    expected = [shuffled(range(size), words(key), 6) for key in keys]
+    assert bulk.shuffles(KEY, 1, 200, size, count=6).tolist() == expected
+
+
+def test_more_cards_than_a_word_can_choose_among_are_refused():
+    with pytest.raises(ValueError, match="65536 cards, not 65537"):
+        bulk.shuffles(KEY, 1, 10, 2**16 + 1, count=6)
 
 
 def test_a_row_that_runs_out_of_words_is_shuffled_the_plain_way(monkeypatch):
@@ -42,10 +51,14 @@ def test_a_row_that_runs_out_of_words_is_shuffled_the_plain_way(monkeypatch):
     assert bulk.shuffles(KEY, 1, 500, 64).tolist() == plain(1, 500, 64, 0)
 
 
-def test_every_word_chooses_its_remainder_or_is_rejected():
+@pytest.mark.parametrize(
+    ("card_type", "bounds"),
+    [(np.uint8, range(1, 257)), (np.uint16, [*range(257, 521), 4_999, 32_769, 65_535, 65_536])],
+)
+def test_every_word_chooses_its_remainder_or_is_rejected(card_type, bounds):
     lanes = bulk._LANES
-    chosen, rejected = np.empty((1, lanes), np.uint8), np.empty(lanes, np.uint8)
-    for bound in range(1, 257):
+    chosen, rejected = np.empty((1, lanes), card_type), np.empty(lanes, np.uint8)
+    for bound in bounds:
         places, rejections = [], []
         for stream in np.arange(2**16, dtype=np.uint32).reshape(-1, lanes):
             bulk._choose(stream, bound, chosen, rejected)
