@@ -11,6 +11,7 @@ from certification.maths.assumptions import WagerInputs, assumed_inputs
 from certification.maths.declared import Comparison
 from certification.progress import Progress, quietly
 from certification.results.par import ParSheet, WagerFigures
+from certification.workers import Workers
 from specs.model import DeclaredReturn, Spec, Value
 
 
@@ -26,6 +27,7 @@ class SolveOptions:
     progress: Progress = quietly
     coins: int | None = None
     """In a game that is bet in coins. The default is the most."""
+    workers: Workers = Workers()
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,16 @@ class Workers:
     scheduler: str | None = None
     """The address of a Dask cluster to use in their place."""
 
+    @property
+    def count(self) -> int:
+        """Of local workers."""
+        return self.jobs or usable_cores()
+
+    @property
+    def local(self) -> "Workers":
+        """For work whose shards share memory, and so cannot go to a cluster."""
+        return Workers(self.jobs)
+
     def map(
         self, work: Callable[[T], R], shards: Iterable[T], *, threads: bool = False, first: int = 1
     ) -> Iterator[R]:
@@ -42,7 +52,7 @@ class Workers:
         The `first` run here, which spares a small job the cost of starting workers. `threads` is
         for compiled work, which lets go of the interpreter's lock.
         """
-        shards, jobs = iter(shards), self.jobs or usable_cores()
+        shards, jobs = iter(shards), self.count
         if not self.scheduler:
             yield from map(work, shards if jobs == 1 else islice(shards, first))
         with self._executor(jobs, threads) as (executor, count):

@@ -37,7 +37,7 @@ class MainGame:
         self, rules: TableRules, options: SolveOptions = SolveOptions(), bold: bool = False
     ) -> None:
         """Of two choices that are worth the same, `bold` play takes the one that stakes more."""
-        self.rules, self._options, self._bold = rules, options, bold
+        self.rules, self.options, self._bold = rules, options, bold
         self.cached = False
 
     @cached_property
@@ -73,12 +73,12 @@ class MainGame:
     @cached_property
     def solution(self) -> Solution:
         is_stored = self.shape.last.cells >= _LEAST_CELLS_STORED
-        solution = _solutions.get(self.key) if self._options.use_cache else None
-        if not solution and is_stored and self._options.use_cache:
+        solution = _solutions.get(self.key) if self.options.use_cache else None
+        if not solution and is_stored and self.options.use_cache:
             solution = _unpacked(self.shape, cache.load(self.key))
         self.cached = is_stored and solution is not None
         if not solution:
-            solution = Solver(self.shape, self.endings, self._options.progress, self._bold).solve()
+            solution = Solver(self.shape, self.endings, self.options, self._bold).solve()
             if is_stored:
                 cache.store(self.key, _packed(solution))
         if len(_solutions) >= _SOLUTIONS_KEPT and self.key not in _solutions:

@@ -44,12 +44,13 @@ def to_results(showdowns: int) -> Ints:
     return np.array([if_not, if_so])
 
 
-def swept_counts(shape: GameShape, qualifying: int) -> Counts:
+def swept_counts(shape: GameShape, qualifying: int, workers: Workers) -> Counts:
     """For every cell of the last level."""
     rules, last = shape.rules, shape.last
     sizes = len(last.rows), len(last.columns), shape.hidden
     has_board = bool(rules.places["community"])
-    return _swept(rules.player_hand.ranking, qualifying, *sizes, shape.player_in_rows, has_board)
+    ranking = rules.player_hand.ranking
+    return _swept(ranking, qualifying, *sizes, shape.player_in_rows, has_board, workers.local)
 
 
 @lru_cache(maxsize=1)
@@ -61,6 +62,7 @@ def _swept(
     hidden: int,
     player_in_rows: bool,
     has_board: bool,
+    workers: Workers,
 ) -> Counts:
     ranker, rows, columns = (
         ranker_of(ranking),
@@ -97,7 +99,7 @@ def _swept(
             his[rising], his_strengths[rising], hers, her_strengths, qualifying, depth
         )
 
-    list(Workers(None).map(sweep, range(len(faces.boards)), threads=True))
+    list(workers.map(sweep, range(len(faces.boards)), threads=True))
     return counts
 
 

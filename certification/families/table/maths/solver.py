@@ -18,9 +18,8 @@ from certification.families.table.maths.sets import DECK
 from certification.families.table.maths.shape import GameShape
 from certification.families.table.maths.showdowns import WEAKER, Counts, swept_counts, to_results
 from certification.families.table.maths.strategy import Strategy
+from certification.maths.analysis import SolveOptions
 from certification.maths.boards import Ints
-from certification.progress import Progress, quietly
-from certification.workers import Workers
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -47,9 +46,14 @@ def check_size(shape: GameShape, endings: Endings) -> None:
 
 class Solver:
     def __init__(
-        self, shape: GameShape, endings: Endings, progress: Progress = quietly, bold: bool = False
+        self,
+        shape: GameShape,
+        endings: Endings,
+        options: SolveOptions = SolveOptions(),
+        bold: bool = False,
     ) -> None:
-        self._shape, self._endings, self._progress = shape, endings, progress
+        self._shape, self._endings = shape, endings
+        self._progress, self._workers = options.progress, options.workers.local
         self._grids, self._bold = grids_of(shape), bold
         self._to_results = to_results(shape.showdowns)[endings.qualifies.astype(np.int64)]
 
@@ -172,11 +176,11 @@ class Solver:
 
     @cached_property
     def _swept(self) -> Counts:
-        return swept_counts(self._shape, self._endings.kernel.qualifying)
+        return swept_counts(self._shape, self._endings.kernel.qualifying, self._workers)
 
     def _each(self, stage: str, grid: Grid, work: Callable[[S], T], shards: list[S]) -> Iterator[T]:
         is_long = grid is self._grids[-1] and self._shape.is_slow
-        for done, result in enumerate(Workers(None).map(work, shards, threads=True), start=1):
+        for done, result in enumerate(self._workers.map(work, shards, threads=True), start=1):
             yield result
             if is_long:
                 self._progress(stage, done, len(shards))

@@ -69,7 +69,8 @@ def showdown_chances(game: MainGame, deals: Deals) -> Chances:
         boards, hers = boards_in(deals, shape.last.rows), boards_in(deals, shape.last.columns)
         counts = counts_against(ranker.table, hand.ranking.size, qualifying, boards, hers)
     else:
-        counts = swept_counts(shape, qualifying)[tuple(cells_of(shape.last, deals))]
+        swept = swept_counts(shape, qualifying, game.options.workers)
+        counts = swept[tuple(cells_of(shape.last, deals))]
     terms = np.column_stack([counts, np.ones(len(counts))])
     if_not, if_so = to_results(shape.showdowns).astype(np.float64)
     qualifies = ranker.of(boards_in(deals, hand.places)) >= qualifying

@@ -27,6 +27,7 @@ from certification.maths import cache
 from certification.maths.boards import Ints, suit_classes
 from certification.maths.strength import strengths
 from certification.progress import Progress
+from certification.workers import Workers
 from specs.families.wild_five.rules import WildFiveRules
 from specs.json_text import canonical
 
@@ -82,9 +83,9 @@ class MainGame:
 class Showdowns:
     """Counts showdowns once for all the rules that differ only in what they pay."""
 
-    def __init__(self, progress: Progress, use_cache: bool) -> None:
+    def __init__(self, progress: Progress, use_cache: bool, workers: Workers = Workers()) -> None:
         self.any_cached = False
-        self._progress, self._use_cache = progress, use_cache
+        self._progress, self._use_cache, self._workers = progress, use_cache, workers
         self._latest: tuple[bytes, Counts] | None = None
 
     def counts(self, rules: WildFiveRules, scale: Scale) -> Counts:
@@ -98,7 +99,7 @@ class Showdowns:
         if self._use_cache and (stored := cache.load(inputs)):
             self.any_cached = True
             return np.frombuffer(stored, "<i4").reshape(-1, OPTIONS, scale.band_count * COUNTS)
-        counts = count_showdowns(rules, scale, self._progress)
+        counts = count_showdowns(rules, scale, self._progress, self._workers)
         cache.store(inputs, counts.astype("<i4", copy=False).tobytes())
         return counts
 

@@ -4,7 +4,6 @@ It uses no inclusion-exclusion and no symmetry, so it is also the check on the s
 """
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
@@ -30,7 +29,7 @@ from certification.families.wild_five.maths.showdowns import (
 )
 from certification.maths.boards import BIT_OF_CARD, DECK_SIZE, JOKER, Ints, bits_in, board_of
 from certification.maths.strength import strength, strengths
-from certification.workers import usable_cores
+from certification.workers import Workers
 from rng.compiled import compiled
 from specs.families.wild_five.rules import WildFiveRules
 
@@ -66,10 +65,12 @@ def prepare_tables(rules: WildFiveRules) -> None:
     _every_dealer_hand(rules)
 
 
-def ranked_ways(rules: WildFiveRules, hand: Sequence[int]) -> list[Way]:
+def ranked_ways(
+    rules: WildFiveRules, hand: Sequence[int], workers: Workers = Workers()
+) -> list[Way]:
     """Best first, and equal ones in the order of `best_plays`."""
     scale = scale_of(rules)
-    net = total_net_antes(rules, scale, count_one_hand(rules, scale, hand))
+    net = total_net_antes(rules, scale, count_one_hand(rules, scale, hand, workers))
     ways = [Way(0, None, Fraction(FOLD_NET_ANTES))]
     for size, multiple in enumerate(rules.play_multiples):
         for option, discard in enumerate([None, *sorted(hand)]):
@@ -77,7 +78,9 @@ def ranked_ways(rules: WildFiveRules, hand: Sequence[int]) -> list[Way]:
     return sorted(ways, key=lambda way: -way.ev)
 
 
-def count_one_hand(rules: WildFiveRules, scale: Scale, hand: Sequence[int]) -> Counts:
+def count_one_hand(
+    rules: WildFiveRules, scale: Scale, hand: Sequence[int], workers: Workers = Workers()
+) -> Counts:
     """By option: the three counts of each band in turn."""
     board, every = board_of(hand), _every_dealer_hand(rules)
     possible = every.kept & board == 0
@@ -92,8 +95,8 @@ def count_one_hand(rules: WildFiveRules, scale: Scale, hand: Sequence[int]) -> C
         return counts
 
     pairs = combinations((card for card in range(DECK_SIZE) if card not in hand), 2)
-    with ThreadPoolExecutor(usable_cores()) as pool:
-        total: Counts = np.sum(list(pool.map(against, pairs)), axis=0, dtype=np.int32)
+    by_pair = list(workers.local.map(against, pairs, threads=True))
+    total: Counts = np.sum(by_pair, axis=0, dtype=np.int32)
     return total.reshape(OPTIONS, -1)
 
 

@@ -9,7 +9,6 @@ Renaming the suits changes nothing, so 182 sweeps serve all 1,378 pairs: a playe
 the other pairs of a class by being renamed.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import NamedTuple
 
@@ -43,7 +42,7 @@ from certification.maths.boards import (
 )
 from certification.maths.strength import strength, strengths
 from certification.progress import Progress
-from certification.workers import usable_cores
+from certification.workers import Workers
 from rng.compiled import compiled, inlined
 from specs.families.wild_five.rules import WildFiveRules
 
@@ -66,7 +65,9 @@ class _Players(NamedTuple):
     """Where each level starts in `hands`."""
 
 
-def count_showdowns(rules: WildFiveRules, scale: Scale, progress: Progress) -> Counts:
+def count_showdowns(
+    rules: WildFiveRules, scale: Scale, progress: Progress, workers: Workers
+) -> Counts:
     """By class of player hand and option: the three counts of each band in turn."""
     fours, fives, pairs = (suit_classes(size, 1) for size in (4, 5, 2))
     ladder = scale.ladder
@@ -75,9 +76,9 @@ def count_showdowns(rules: WildFiveRules, scale: Scale, progress: Progress) -> C
     players = _Players(fours.cards, fives.cards[by_level], first_hand)
     dealers = dealer_hands(rules)
 
-    workers = min(_MAX_WORKERS, usable_cores())
+    workers = Workers(min(_MAX_WORKERS, workers.count))
     idle: SimpleQueue[_Tallies] = SimpleQueue()
-    for _ in range(workers):
+    for _ in range(workers.count):
         shape = (len(fours.cards), scale.band_count, COUNTS, DECK_SIZE)
         idle.put(_Tallies(np.zeros(shape, np.int32), np.zeros((len(dealt), COUNTS), np.int32)))
 
@@ -89,12 +90,8 @@ def count_showdowns(rules: WildFiveRules, scale: Scale, progress: Progress) -> C
         finally:
             idle.put(tallies)
 
-    pool = ThreadPoolExecutor(workers)
-    try:
-        for done, _ in enumerate(pool.map(sweep, pairs.cards), start=1):
-            progress("Solving the main game", done, len(pairs.cards))
-    finally:
-        pool.shutdown(cancel_futures=True)  # so that Ctrl-C waits for one sweep at most
+    for done, _ in enumerate(workers.map(sweep, pairs.cards, threads=True), start=1):
+        progress("Solving the main game", done, len(pairs.cards))
 
     total = idle.get()
     while not idle.empty():
