@@ -13,7 +13,7 @@ from specs.errors import InputError
 
 DO_NOT_RELY = "Do not rely on it. Obtain the evidence again from whoever made it."
 
-_DRAWING_LIBRARIES = ("reportlab", "zlib", "python", "python-bidi", "arabic-reshaper")
+_DRAWING_LIBRARIES = ("reportlab", "pypdf", "zlib", "python", "python-bidi", "arabic-reshaper")
 _MAX_REVISIONS = 2 * MAX_SIGNATURES + 1  # Each may come with an update that holds its chain.
 
 

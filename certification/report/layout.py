@@ -1,18 +1,14 @@
 """Blocks laid out on pages, with the contents, the page frame and any attached files."""
 
-import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
 from io import BytesIO
 from typing import Any
 
 from reportlab import platypus
-from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.pdfbase import pdfdoc
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import CondPageBreak, Flowable, PageBreak, SimpleDocTemplate
 
@@ -26,6 +22,13 @@ from certification.report.blocks import (
     OnePage,
     Text,
 )
+from certification.report.page_numbers import (
+    FOOTER_SIZE,
+    Bookmarked,
+    NumberedCanvas,
+    PageOfHeading,
+    draw_page_number,
+)
 from certification.report.styles import (
     BAND,
     BANNER_COLOURS,
@@ -34,7 +37,6 @@ from certification.report.styles import (
     INK,
     LINE,
     STYLES,
-    Rehearsal,
     paragraph,
     styled_text,
 )
@@ -78,75 +80,52 @@ def _banner(banner: Banner, width: float) -> Flowable:
     return platypus.Table([[label, words]], widths, style=style, spaceBefore=16, spaceAfter=4)
 
 
-class _Document(SimpleDocTemplate):
-    def __init__(self, content: BytesIO, paper: str, title: str) -> None:
-        margins: dict[str, Any] = dict.fromkeys(
-            ("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN
-        )
-        super().__init__(
-            content, pagesize=PAPERS[paper], title=title, author="cardcert", invariant=1, **margins
-        )
-        self.headings: dict[int, Heading] = {}
-        """By the id of the paragraph that shows each."""
-        self.pages_of_chapters: list[int] = []
-
-    def afterFlowable(self, flowable: Flowable) -> None:  # noqa: N802
-        if heading := self.headings.get(id(flowable)):
-            if heading.is_chapter:
-                self.pages_of_chapters.append(self.page)
-            chapter = f"chapter-{len(self.pages_of_chapters)}"
-            key = chapter if heading.is_chapter else f"{chapter}-{heading.title}"
-            self.canv.bookmarkPage(key, fit="XYZ", top=self.frame._y + 40)  # type: ignore[attr-defined]
-            self.canv.addOutlineEntry(
-                heading.title, key, level=int(not heading.is_chapter), closed=True
-            )
-
-    def flowables(self, blocks: Sequence[Block], pages: Sequence[int]) -> Iterable[Flowable]:
-        width = self.width - 2 * _FRAME_PADDING
-        for before, block in zip([None, *blocks], blocks, strict=False):
-            match block:
-                case Text():
-                    yield styled_text(block.content, block.style)
-                case Table():
-                    parts = table_flowables(block, width)
-                    # The heading above has already made room, and must not be left behind.
-                    yield from parts[isinstance(before, Heading) and bool(block.title) :]
-                case Heading():
-                    if block.new_page:
-                        yield PageBreak()
-                    elif not isinstance(before, Heading):
-                        yield CondPageBreak(50 * mm if block.is_chapter else 36 * mm)
-                    title = styled_text(block.title, "chapter" if block.is_chapter else "section")
-                    self.headings[id(title)] = block
-                    yield title
-                case Figure():
-                    caption = [styled_text(block.title, "heading")] if block.title else []
-                    note = [styled_text(block.note, "note")] if block.note else []
-                    yield platypus.KeepTogether([*caption, block.draw(width), *note])
-                case OnePage():
-                    inside = self.flowables(block.blocks, pages)
-                    kept = [x for x in inside if not isinstance(x, CondPageBreak)]
-                    yield platypus.KeepInFrame(width, self.height, kept, mode="shrink")
+def _flowables(blocks: Sequence[Block], width: float, height: float) -> Iterator[Flowable]:
+    for place, block in enumerate(blocks):
+        follows_a_heading = place > 0 and isinstance(blocks[place - 1], Heading)
+        match block:
+            case Text():
+                yield styled_text(block.content, block.style)
+            case Table():
+                parts = table_flowables(block, width)
+                # The heading above has already made room, and must not be left behind.
+                yield from parts[1:] if follows_a_heading and block.title else parts
+            case Heading():
+                if block.new_page:
                     yield PageBreak()
-                case Masthead():
-                    yield _masthead(block, width)
-                case Banner():
-                    yield _banner(block, width)
-                case Contents():
-                    chapters = [x.title for x in blocks if isinstance(x, Heading) and x.is_chapter]
-                    yield from (
-                        styled_text("Contents", "chapter"),
-                        _contents(chapters, pages, width),
-                    )
+                elif not follows_a_heading:
+                    yield CondPageBreak(50 * mm if block.is_chapter else 36 * mm)
+                title = styled_text(block.title, "chapter" if block.is_chapter else "section")
+                yield Bookmarked(title, block, _key_at(place))
+            case Figure():
+                caption = [styled_text(block.title, "heading")] if block.title else []
+                note = [styled_text(block.note, "note")] if block.note else []
+                yield platypus.KeepTogether([*caption, block.draw(width), *note])
+            case OnePage():
+                inside = _flowables(block.blocks, width, height)
+                kept = [x for x in inside if not isinstance(x, CondPageBreak)]
+                yield platypus.KeepInFrame(width, height, kept, mode="shrink")
+                yield PageBreak()
+            case Masthead():
+                yield _masthead(block, width)
+            case Banner():
+                yield _banner(block, width)
+            case Contents():
+                yield styled_text("Contents", "chapter")
+                yield _contents(blocks, width)
 
 
-def _contents(chapters: list[str], pages: Sequence[int], width: float) -> Flowable:
-    right = ParagraphStyle("page", CELL, alignment=TA_RIGHT)
+def _key_at(place: int) -> str:
+    """The bookmark of the heading that has this place among the blocks."""
+    return f"heading-{place}"
+
+
+def _contents(blocks: Sequence[Block], width: float) -> Flowable:
+    """reportlab's own contents page would wrap a right-to-left title after it was reordered."""
     rows = [
-        [paragraph(title, CELL, link=f"chapter-{number}"), paragraph(str(page), right)]
-        for number, (title, page) in enumerate(
-            zip(chapters, pages or [0] * len(chapters), strict=True), start=1
-        )
+        [paragraph(block.title, CELL, link=_key_at(place)), PageOfHeading(_key_at(place))]
+        for place, block in enumerate(blocks)
+        if isinstance(block, Heading) and block.is_chapter
     ]
     style: list[Any] = [
         ("LINEBELOW", (0, 0), (-1, -1), 0.4, LINE),
@@ -164,58 +143,27 @@ def build_pdf(
     attached: Mapping[str, bytes],
     created: str,
 ) -> bytes:
-    """Drawn twice, since each page says how many there are, and the contents where things are."""
     load_fonts()
-    pages, chapters = 0, list[int]()
 
     def frame(canvas: Canvas, document: SimpleDocTemplate) -> None:
-        canvas.setFont(REGULAR, 7)
+        canvas.setFont(REGULAR, FOOTER_SIZE)
         canvas.setFillColor(GREY)
         edge = _MARGIN + _FRAME_PADDING
         canvas.drawString(edge, 11 * mm, as_drawn(footer))
-        canvas.drawRightString(PAPERS[paper][0] - edge, 11 * mm, f"Page {document.page} of {pages}")
+        draw_page_number(canvas, PAPERS[paper][0] - edge, 11 * mm)
         canvas.setDateFormatter(lambda *_: f"D:{re.sub('[^0-9]', '', created)[:14]}+00'00'")
-        if document.page == 1 and attached:
-            _attach(canvas, attached)
 
-    for canvas in (Rehearsal, Canvas):
-        document = _Document(content := BytesIO(), paper, title)
-        # `build` empties its list, and a heading is known by the id of a paragraph in it.
-        flowables = list(document.flowables(blocks, chapters))
-        with _without_the_environment_s_date():
-            document.build(
-                flowables.copy(), onFirstPage=frame, onLaterPages=frame, canvasmaker=canvas
-            )
-        pages, chapters = document.page, document.pages_of_chapters
-    return content.getvalue()
+    margins: dict[str, Any] = dict.fromkeys(
+        ("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN
+    )
+    content = BytesIO()
+    document = SimpleDocTemplate(
+        content, pagesize=PAPERS[paper], title=title, author="cardcert", invariant=1, **margins
+    )
+    flowables = list(_flowables(blocks, document.width - 2 * _FRAME_PADDING, document.height))
+    document.build(flowables, onFirstPage=frame, onLaterPages=frame, canvasmaker=NumberedCanvas)
+    if not attached:
+        return content.getvalue()
+    from certification.report.attachments import with_attachments  # pypdf is slow to import.
 
-
-@contextmanager
-def _without_the_environment_s_date() -> Iterator[None]:
-    """reportlab would put it in the file's id, and `verify` could not then draw the same bytes."""
-    epoch = os.environ.pop("SOURCE_DATE_EPOCH", None)
-    try:
-        yield
-    finally:
-        if epoch is not None:
-            os.environ["SOURCE_DATE_EPOCH"] = epoch
-
-
-def _attach(canvas: Any, files: Mapping[str, bytes]) -> None:
-    """reportlab has no call for this."""
-    pdf: Any = pdfdoc
-    names = []
-    for name in sorted(files):
-        stream = pdf.PDFStream(
-            pdf.PDFDictionary({"Type": pdf.PDFName("EmbeddedFile")}),
-            files[name],
-            [pdf.PDFZCompress],
-        )
-        file = {
-            "Type": pdf.PDFName("Filespec"),
-            "F": pdf.PDFString(name),
-            "EF": pdf.PDFDictionary({"F": canvas._doc.Reference(stream)}),
-        }
-        names += [pdf.PDFString(name), pdf.PDFDictionary(file)]
-    tree = pdf.PDFDictionary({"Names": pdf.PDFArray(names)})
-    canvas._doc.Catalog.Names = pdf.PDFDictionary({"EmbeddedFiles": tree})
+    return with_attachments(content.getvalue(), attached)

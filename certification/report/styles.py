@@ -1,11 +1,8 @@
 """The colours of a PDF, and its styles of text."""
 
-from typing import Any
-
 from reportlab.lib import colors
 from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
 from certification.report.typeface import (
@@ -79,30 +76,6 @@ STYLES = {
 }
 
 
-class Rehearsal(Canvas):
-    """The canvas of the first drawing, of which only the page numbers are kept."""
-
-
-class _Paragraph(Paragraph):
-    """A report has thousands of these in its tables, so none is set or drawn for nothing."""
-
-    _width_set_to: float | None = None
-
-    def wrap(self, width: float, height: float) -> tuple[float, float]:
-        if width != self._width_set_to:
-            self._size, self._width_set_to = super().wrap(width, height), width
-        return self._size
-
-    def split(self, width: float, height: float) -> list[Flowable]:
-        parts = super().split(width, height)
-        self._width_set_to = None  # Splitting may discard the lines that were set.
-        return parts
-
-    def drawOn(self, canvas: Canvas, *place: Any, **options: Any) -> None:  # noqa: N802
-        if not isinstance(canvas, Rehearsal):
-            super().drawOn(canvas, *place, **options)
-
-
 class _RightToLeftParagraph(Flowable):
     """Wrapped first and reordered after, or its last words would come on its first line."""
 
@@ -139,7 +112,7 @@ def paragraph(content: str, style: ParagraphStyle, link: str = "") -> Flowable:
 
 def _set_as_given(content: str, style: ParagraphStyle, link: str) -> Paragraph:
     text = markup(content)
-    return _Paragraph(f'<a href="#{link}">{text}</a>' if link else text, style)
+    return Paragraph(f'<a href="#{link}">{text}</a>' if link else text, style)
 
 
 def styled_text(content: str, style: str) -> Flowable:
