@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from certification.checks.cap import CAP_RULE, as_disclosed
+from certification.checks.cap import CUTS_NOTHING, Cap, as_disclosed, cuts_awards, might_cut
 from certification.checks.subject import Check, Game
 from certification.families.wild_five.maths.cap import can_bind, largest_winnings_minor
 from certification.findings import Finding, as_evidence
@@ -31,31 +31,22 @@ CHECKS: dict[str, Check] = {"rules.cap": cap}
 
 
 def _judge(rules: WildFiveRules) -> Finding:
-    money = rules.currency.format
     if not can_bind(rules):
-        return Finding("rules.cap", "pass", "No award is cut by a maximum payout.", "", CAP_RULE)
-    cap, largest = money(rules.max_payout_minor), largest_winnings_minor(rules)
+        return CUTS_NOTHING
+    largest = largest_winnings_minor(rules)
     if rules.max_payout == "per_wager":
         most_minor = enough_minor = max(largest.values())
     else:
         pat_hands = (_pat_winnings_minor(rules, value) for value in every_best_value(rules.deck))
         most_minor, enough_minor = max(*pat_hands, *largest.values()), sum(largest.values())
+    cap = Cap(rules.currency, rules.max_payout_minor, enough_minor)
     if most_minor <= rules.max_payout_minor:
-        message = f"The maximum payout of {cap} cuts no pat hand, but might cut one that improves."
-        mend = f"A maximum of {money(enough_minor)} would settle it."
-        return Finding("rules.cap", "inconclusive", message, mend, CAP_RULE)
+        return might_cut(cap, "cuts no pat hand, but might cut one that improves")
 
     cuts = list(_lines_cut(rules))
     named = listed(_in_words(rules, cut) for cut in cuts)
-    return Finding(
-        "rules.cap",
-        "fail",
-        f"The maximum payout of {cap} cuts advertised awards: one hand at top stakes would win"
-        f" {money(most_minor)}." + (f" With no other side bet, it cuts {named}." if cuts else ""),
-        f"Lower the top stakes, or raise the maximum: {money(enough_minor)} is enough.",
-        CAP_RULE,
-        {"largest_winnings_minor": most_minor, "cut": list(map(as_evidence, cuts))},
-    )
+    in_words = f"With no other side bet, it cuts {named}." if cuts else ""
+    return cuts_awards(cap, most_minor, list(map(as_evidence, cuts)), in_words)
 
 
 def _in_words(rules: WildFiveRules, cut: LineCut) -> str:
