@@ -1,6 +1,6 @@
 """`cardcert math`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +27,6 @@ from certification.cli.terminal import (
     progress_display,
     say,
 )
-from certification.family import family_named
 from certification.identity import identity
 from certification.report.par_tables import par_tables
 from certification.report.spreadsheets import as_csv, as_xlsx
@@ -92,13 +91,8 @@ def math(
     print_identity(identity(spec))
     if analysis.cached:
         say("The main game's counts are cached. --no-cache solves it again.")
-    for table in _tables(result):
+    for table in par_tables(result.sheet, result.spec):
         print_table(figures_in_words(table, Vocabulary.of(spec)))
-
-
-def _tables(result: MathResult) -> Iterator[Table]:
-    layout = family_named(result.spec.family).par_layout()
-    return par_tables(result.sheet, layout, result.spec.currency)
 
 
 def _exported_tables(result: MathResult) -> list[Table]:
@@ -109,4 +103,4 @@ def _exported_tables(result: MathResult) -> list[Table]:
     rows.append(["Cached", "yes" if result.cached else "no"])
     for wager, figures in result.sheet.wagers.items():
         rows.append([f"Exact return of {wager}", figures.rtp_exact.replace("/", " / ")])
-    return [Table("PAR sheet", ("Item", "Value"), rows), *_tables(result)]
+    return [Table("PAR sheet", ("Item", "Value"), rows), *par_tables(result.sheet, result.spec)]

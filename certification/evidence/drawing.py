@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 
 from certification.evidence.manifest import MANIFEST, REPORT, RESULTS, as_text, from_text, sha256_of
-from certification.family import family_named
 from certification.logs.format.records import sha256
 from certification.report.certificate import draw_report
+from certification.report.par_tables import read_par_sheet
 from certification.results.certification import RESULTS_FORMAT_VERSION, CertificationResult
 from specs.errors import InputError
 from specs.families import FAMILIES
@@ -47,7 +47,7 @@ def parse_results(content: bytes, source: str) -> CertificationResult:
                         f"{source} is not cardcert's results: the reading {name} has a value"
                         " that is not among its options."
                     )
-            game.maths = family_named(game.spec.family).par_layout().read(stored_game["maths"])
+            game.maths = read_par_sheet(stored_game["maths"], game.spec)
     except msgspec.ValidationError as error:
         raise InputError(f"{source} is not cardcert's results: {error}.") from None
     return results

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from functools import partial
 
-from certification.family import family_named
 from certification.report import charts
 from certification.report.audit_tables import coverage_table, returns_table
 from certification.report.blocks import Block, Figure, Heading, Text
 from certification.report.game_chapter import MAX_FINDINGS
 from certification.report.game_view import GameView, cut
-from certification.report.par_tables import readings_worth, wager_tables
+from certification.report.par_tables import (
+    par_format,
+    readings_worth,
+    top_stakes_table,
+    wager_tables,
+)
 from certification.report.rng_tables import battery_table
 from certification.report.sheet_tables import sheet_tables
 from certification.report.table import Badge, Cell, Number, Table, figures_in_words
@@ -32,14 +36,15 @@ def par_sheets(views: list[GameView]) -> Iterator[Block]:
 
 def _par_sheet(view: GameView) -> Iterator[Block]:
     game = view.game
-    layout, currency = family_named(game.spec.family).par_layout(), game.spec.currency
     for wager, figures in game.maths.wagers.items():
-        yield from wager_tables(wager, figures, layout, currency)
-        for curve in layout.curves(figures):
+        section = par_format(game.spec).section(wager, figures, game.spec.currency)
+        yield from wager_tables(wager, figures, section)
+        for curve in section.curves:
             draw = partial(charts.return_curve, curve)
             yield Figure(curve.title, draw, "The scale does not start at zero.")
-    yield from layout.more_of_sheet(game.maths, currency)
-    yield readings_worth(game.maths.readings, layout)
+    if game.maths.top_stakes:
+        yield top_stakes_table(game.maths, game.spec)
+    yield readings_worth(game.maths.readings, game.spec)
     rows: list[list[Cell]] = [
         [
             view.words.name(each.name),

@@ -1,11 +1,13 @@
-"""A PAR sheet as tables. A family lays out the figures that it adds."""
+"""A PAR sheet as tables. A family's `PAR_FORMAT` says how to show the figures that it adds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 
-from certification.report.table import Cell, Number, Table
+from certification.family import family_named
+from certification.identity import SpecIdentity
+from certification.report.table import Cell, Number, Table, in_units
 from certification.results.par import DeclaredFigure, ParSheet, ReadingWorth, WagerFigures
 from certification.wording import listed, wager_name
 from specs.json_text import Json
@@ -22,77 +24,76 @@ class Curve(NamedTuple):
     returns: dict[int, float]
 
 
-class ParLayout:
+class WagerSection(NamedTuple):
+    """What a family shows of one wager, beside its return and its lines."""
+
+    summary: Sequence[Row]
+    """The rows that follow the return."""
+    basis: str = ""
+    """A sentence on the bet and the play that the figures are for."""
+    pay_header: str = "Pays to 1"
+    lines_note: str = ""
+    """What a reader would otherwise take for a mistake in the table of lines."""
+    tables: Sequence[Table] = ()
+    curves: Sequence[Curve] = ()
+
+
+class ParFormat(NamedTuple):
+    figures_type: Callable[[str], type[WagerFigures]]
+    """Given the wager."""
+    section: Callable[[str, WagerFigures, Currency], WagerSection]
+    """Given the wager and its figures."""
+    measure_names: Mapping[str, str]
+    """For each measure of a reading's worth that is not a wager."""
     sheet_type: type[ParSheet] = ParSheet
+    play_at_top_stakes: str = "the same play"
 
-    def figures_type(self, wager: str) -> type[WagerFigures]:
-        return WagerFigures
 
-    def pay_header(self, wager: str) -> str:
-        return "Pays to 1"
+def par_format(spec: SpecIdentity) -> ParFormat:
+    found: ParFormat = family_named(spec.family).part("par_tables").PAR_FORMAT
+    return found
 
-    def lines_note(self, wager: str) -> str:
-        """What a reader would otherwise take for a mistake in the table of lines."""
-        return ""
 
-    def measure_name(self, measure: str) -> str:
-        return wager_name(measure)
-
-    def summary(self, figures: WagerFigures, currency: Currency) -> list[Row]:
-        """The rows that follow the return."""
-        return [
-            ("Variance", Number(figures.variance, 6)),
-            ("Hit rate", as_percent(figures.hit_rate)),
-        ]
-
-    def basis(self, figures: WagerFigures) -> str:
-        """A sentence on the bet and the play that the figures are for."""
-        return ""
-
-    def more_of_wager(self, figures: WagerFigures) -> Iterator[Table]:
-        yield from ()
-
-    def more_of_sheet(self, sheet: ParSheet, currency: Currency) -> Iterator[Table]:
-        yield from ()
-
-    def curves(self, figures: WagerFigures) -> Iterator[Curve]:
-        yield from ()
-
-    def read(self, stored: Json) -> ParSheet:
-        """From results.json, where nothing marks which figures are the family's own."""
-        sheet = msgspec.convert(stored, self.sheet_type)
-        for wager, figures in stored["wagers"].items():
-            sheet.wagers[wager] = msgspec.convert(figures, self.figures_type(wager))
-        return sheet
+def read_par_sheet(stored: Json, spec: SpecIdentity) -> ParSheet:
+    """From results.json, where nothing marks which figures are the family's own."""
+    own = par_format(spec)
+    sheet = msgspec.convert(stored, own.sheet_type)
+    for wager, figures in stored["wagers"].items():
+        sheet.wagers[wager] = msgspec.convert(figures, own.figures_type(wager))
+    return sheet
 
 
 def as_percent(value: float, decimals: int = 4) -> Number:
     return Number(value, decimals, "percent")
 
 
-def par_tables(sheet: ParSheet, layout: ParLayout, currency: Currency) -> Iterator[Table]:
+def spread_rows(figures: WagerFigures) -> list[Row]:
+    return [("Variance", Number(figures.variance, 6)), ("Hit rate", as_percent(figures.hit_rate))]
+
+
+def par_tables(sheet: ParSheet, spec: SpecIdentity) -> Iterator[Table]:
     for wager, figures in sheet.wagers.items():
-        yield from wager_tables(wager, figures, layout, currency)
-    yield from layout.more_of_sheet(sheet, currency)
+        section = par_format(spec).section(wager, figures, spec.currency)
+        yield from wager_tables(wager, figures, section)
+    if sheet.top_stakes:
+        yield top_stakes_table(sheet, spec)
     if sheet.declared:
         yield declared_table(sheet.declared)
     if sheet.readings:
-        yield readings_worth(sheet.readings, layout)
+        yield readings_worth(sheet.readings, spec)
 
 
-def wager_tables(
-    wager: str, figures: WagerFigures, layout: ParLayout, currency: Currency
-) -> Iterator[Table]:
-    rows = [("Return to player", as_percent(figures.rtp, 8)), *layout.summary(figures, currency)]
-    note = layout.basis(figures)
+def wager_tables(wager: str, figures: WagerFigures, section: WagerSection) -> Iterator[Table]:
+    rows = [("Return to player", as_percent(figures.rtp, 8)), *section.summary]
+    note = section.basis
     if figures.assumed:
         note += f" Rests on assumed values: {listed(figures.assumed)}."
     yield Table(wager_name(wager), ("Figure", "Value"), rows, note.strip())
-    yield _lines(wager, figures, layout)
-    yield from layout.more_of_wager(figures)
+    yield _lines(wager, figures, section)
+    yield from section.tables
 
 
-def _lines(wager: str, figures: WagerFigures, layout: ParLayout) -> Table:
+def _lines(wager: str, figures: WagerFigures, section: WagerSection) -> Table:
     rows: list[list[Cell]] = [
         [
             name,
@@ -107,8 +108,26 @@ def _lines(wager: str, figures: WagerFigures, layout: ParLayout) -> Table:
     rows.append(
         ["Total", "", Number(figures.combinations), Number(1, 9), as_percent(figures.rtp), ""]
     )
-    headers = ("Line", layout.pay_header(wager), "Combinations", "Probability", "Return", "Share")
-    return Table(f"{wager_name(wager)}, by line", headers, rows, layout.lines_note(wager))
+    headers = ("Line", section.pay_header, "Combinations", "Probability", "Return", "Share")
+    return Table(f"{wager_name(wager)}, by line", headers, rows, section.lines_note)
+
+
+def top_stakes_table(sheet: ParSheet, spec: SpecIdentity) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            wager_name(wager),
+            in_units(top.staked_minor, spec.currency),
+            *(in_units(cut, spec.currency, more_decimals=2) for cut in top.cut_minor),
+            *map(as_percent, top.rtp),
+        ]
+        for wager, top in sheet.top_stakes.items()
+    ]
+    headers = ("Wager", "Staked", "Least cut", "Most cut", "Least return", "Most return")
+    note = (
+        f"Means for one round, in {spec.currency.code}, with every wager at its maximum and"
+        f" {par_format(spec).play_at_top_stakes}. Equal bounds are exact."
+    )
+    return Table("What the maximum payout costs", headers, rows, note)
 
 
 def declared_table(declared: list[DeclaredFigure]) -> Table:
@@ -125,7 +144,8 @@ def declared_table(declared: list[DeclaredFigure]) -> Table:
     return Table("Declared returns", headers, rows)
 
 
-def readings_worth(readings: list[ReadingWorth], layout: ParLayout) -> Table:
+def readings_worth(readings: list[ReadingWorth], spec: SpecIdentity) -> Table:
+    names = par_format(spec).measure_names
     in_force = {each.reading: each.rtp for each in readings if each.in_force}
     rows = []
     for each in readings:
@@ -135,7 +155,8 @@ def readings_worth(readings: list[ReadingWorth], layout: ParLayout) -> Table:
                 as_percent(each.rtp),
                 "in force" if each.in_force else as_percent(each.rtp - base),
             ]
-        rows.append([each.reading, each.value, layout.measure_name(each.measure), *figures])
+        measure = names.get(each.measure) or wager_name(each.measure)
+        rows.append([each.reading, each.value, measure, *figures])
     note = ""
     if any(each.rtp is None for each in readings):
         note = "Those not solved need the main game solved for them: see --all-readings."

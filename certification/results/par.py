@@ -46,10 +46,20 @@ class ReadingWorth(Struct):
     rtp_exact: str | None
 
 
+class TopStakes(Struct):
+    """Means for one round under the maximum payout. Each pair is a lower and an upper bound."""
+
+    staked_minor: float
+    cut_minor: tuple[float, float]
+    rtp: tuple[float, float]
+
+
 class ParSheet(Struct, omit_defaults=True):
     wagers: dict[str, WagerFigures]
     declared: list[DeclaredFigure]
     readings: list[ReadingWorth]
+    top_stakes: dict[str, TopStakes] = {}
+    """By wager, in a game that has a maximum payout."""
 
 
 class MathResult(Struct):

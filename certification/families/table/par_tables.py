@@ -1,7 +1,5 @@
 """How a table game's own figures are laid out in a PAR sheet."""
 
-from collections.abc import Iterator
-
 from certification.families.table.figures import (
     TOP_STAKES,
     WORST_STAKE,
@@ -9,79 +7,46 @@ from certification.families.table.figures import (
     StrategyRule,
     TableFigures,
     TableMainFigures,
-    TableSheet,
 )
-from certification.report.par_tables import ParLayout, Row, as_percent
-from certification.report.table import Cell, Number, Table, in_units
-from certification.results.par import ParSheet, WagerFigures
+from certification.report.par_tables import ParFormat, Row, WagerSection, as_percent, spread_rows
+from certification.report.table import Cell, Number, Table
+from certification.results.par import WagerFigures
 from certification.vocabulary import sentence_case, spaced
 from certification.wording import wager_name
 from specs.families.table.rules import MAIN
 from specs.model import Currency
 
-_MEASURES = {TOP_STAKES: "Every wager, at top stakes", WORST_STAKE: "The worst stake"}
+_BASIS = "Before any rounding or cap, and with any fixed prize set against the least stake."
+_MAIN_LINES_NOTE = (
+    "A round counts under the first pay line that one of its wagers hits, or else under its"
+    " result. Return is all that those rounds bring back, stakes included."
+)
 
 
-class TableLayout(ParLayout):
-    sheet_type = TableSheet
+def _section(wager: str, figures: WagerFigures, currency: Currency) -> WagerSection:
+    assert isinstance(figures, TableFigures)
+    worst_stake: list[Row] = []
+    if figures.lowest_rtp != figures.rtp:
+        label = f"Return at the worst stake, {currency.format(figures.lowest_at_minor)}"
+        worst_stake = [(label, as_percent(figures.lowest_rtp, 8))]
+    if not isinstance(figures, TableMainFigures):
+        edge = ("House edge", as_percent(figures.house_edge, 10))
+        return WagerSection([edge, *spread_rows(figures), *worst_stake], _BASIS, pay_header="Pays")
+    return WagerSection(
+        summary=_main_rows(figures) + worst_stake,
+        basis=f"Optimal play. The return is a share of all that is staked. {_BASIS}",
+        pay_header="Pays",
+        lines_note=_MAIN_LINES_NOTE,
+        tables=[_by_wager(figures), _by_outcome(figures), *map(_strategy, figures.decisions)],
+    )
 
-    def figures_type(self, wager: str) -> type[WagerFigures]:
-        return TableMainFigures if wager == MAIN else TableFigures
 
-    def pay_header(self, wager: str) -> str:
-        return "Pays"
-
-    def lines_note(self, wager: str) -> str:
-        if wager != MAIN:
-            return ""
-        return (
-            "A round counts under the first pay line that one of its wagers hits, or else under its"
-            " result. Return is all that those rounds bring back, stakes included."
-        )
-
-    def measure_name(self, measure: str) -> str:
-        return _MEASURES.get(measure) or super().measure_name(measure)
-
-    def summary(self, figures: WagerFigures, currency: Currency) -> list[Row]:
-        assert isinstance(figures, TableFigures)
-        rows: list[Row] = [("House edge", as_percent(figures.house_edge, 10))]
-        rows += super().summary(figures, currency)
-        if isinstance(figures, TableMainFigures):
-            rows = _main_rows(figures)
-        if figures.lowest_rtp != figures.rtp:
-            label = f"Return at the worst stake, {currency.format(figures.lowest_at_minor)}"
-            rows.append((label, as_percent(figures.lowest_rtp, 8)))
-        return rows
-
-    def basis(self, figures: WagerFigures) -> str:
-        basis = "Before any rounding or cap, and with any fixed prize set against the least stake."
-        if isinstance(figures, TableMainFigures):
-            return f"Optimal play. The return is a share of all that is staked. {basis}"
-        return basis
-
-    def more_of_wager(self, figures: WagerFigures) -> Iterator[Table]:
-        if isinstance(figures, TableMainFigures):
-            yield _by_wager(figures)
-            yield _by_outcome(figures)
-            yield from map(_strategy, figures.decisions)
-
-    def more_of_sheet(self, sheet: ParSheet, currency: Currency) -> Iterator[Table]:
-        if isinstance(sheet, TableSheet) and sheet.top_stakes:
-            rows: list[list[Cell]] = [
-                [
-                    wager_name(wager),
-                    in_units(top.staked_minor, currency),
-                    *(in_units(cut, currency, more_decimals=2) for cut in top.cut_minor),
-                    *map(as_percent, top.rtp),
-                ]
-                for wager, top in sheet.top_stakes.items()
-            ]
-            headers = ("Wager", "Staked", "Least cut", "Most cut", "Least return", "Most return")
-            note = (
-                f"Means for one round, in {currency.code}, with every wager at its maximum and the"
-                " play unchanged. Equal bounds are exact."
-            )
-            yield Table("What the maximum payout costs", headers, rows, note)
+PAR_FORMAT = ParFormat(
+    figures_type=lambda wager: TableMainFigures if wager == MAIN else TableFigures,
+    section=_section,
+    measure_names={TOP_STAKES: "Every wager, at top stakes", WORST_STAKE: "The worst stake"},
+    play_at_top_stakes="the play unchanged",
+)
 
 
 def _main_rows(figures: TableMainFigures) -> list[Row]:

@@ -7,71 +7,81 @@ from certification.families.video_poker.figures import (
     WORST_BET,
     BaseGameFigures,
     ConfigurationFigures,
+    HandCountFigures,
     JackpotFigures,
     VideoPokerSheet,
 )
-from certification.report.par_tables import Curve, ParLayout, Row, as_percent
+from certification.report.par_tables import (
+    Curve,
+    ParFormat,
+    Row,
+    WagerSection,
+    as_percent,
+    spread_rows,
+)
 from certification.report.table import Cell, Number, Table, in_units
 from certification.results.par import WagerFigures
 from certification.wording import counted
 from specs.model import Currency
 from specs.settings import show_counts
 
+_PAY_HEADER = "Pays for 1"
 
-class VideoPokerLayout(ParLayout):
-    sheet_type = VideoPokerSheet
 
-    def measure_name(self, measure: str) -> str:
-        return "The worst bet" if measure == WORST_BET else super().measure_name(measure)
+def _section(wager: str, figures: WagerFigures, currency: Currency) -> WagerSection:
+    rows = spread_rows(figures)
+    if not isinstance(figures, BaseGameFigures):
+        return WagerSection(rows, pay_header=_PAY_HEADER)
+    if figures.jackpot:
+        rows += _jackpot_rows(figures.jackpot, currency)
+    tables, curves = list(_base_game_tables(figures)), list(_curves(figures))
+    return WagerSection(rows, _basis(figures), _PAY_HEADER, tables=tables, curves=curves)
 
-    def figures_type(self, wager: str) -> type[WagerFigures]:
-        return BaseGameFigures if wager == "base" else WagerFigures
 
-    def pay_header(self, wager: str) -> str:
-        return "Pays for 1"
+PAR_FORMAT = ParFormat(
+    figures_type=lambda wager: BaseGameFigures if wager == "base" else WagerFigures,
+    section=_section,
+    measure_names={WORST_BET: "The worst bet"},
+    sheet_type=VideoPokerSheet,
+)
 
-    def summary(self, figures: WagerFigures, currency: Currency) -> list[Row]:
-        rows = super().summary(figures, currency)
-        if isinstance(figures, BaseGameFigures) and figures.jackpot:
-            rows += _jackpot_rows(figures.jackpot, currency)
-        return rows
 
-    def basis(self, figures: WagerFigures) -> str:
-        if not isinstance(figures, BaseGameFigures):
-            return ""
-        floor = ", with the jackpot at its floor" if figures.jackpot else ""
-        coins = f" of {counted(figures.coins, 'coin')}" if figures.coins else ""
-        return f"Optimal play of {counted(figures.hands, 'hand')}{coins} at the top price{floor}."
+def _basis(figures: BaseGameFigures) -> str:
+    floor = ", with the jackpot at its floor" if figures.jackpot else ""
+    coins = f" of {counted(figures.coins, 'coin')}" if figures.coins else ""
+    return f"Optimal play of {counted(figures.hands, 'hand')}{coins} at the top price{floor}."
 
-    def more_of_wager(self, figures: WagerFigures) -> Iterator[Table]:
-        if not isinstance(figures, BaseGameFigures):
-            return
-        if figures.coins:
-            yield _by_configuration(figures.configurations)
-        yield from _by_price(figures.configurations)
-        if len(figures.hand_counts) > 1:
-            rows = [
-                [
-                    Number(each.hands),
-                    as_percent(each.rtp, 6),
-                    Number(each.variance, 4),
-                    Number(each.covariance, 4),
-                    Number(each.round_variance, 4),
-                ]
-                for each in figures.hand_counts
-            ]
-            headers = ("Hands", "Return", "Variance per hand", "Covariance", "Variance of a round")
-            note = (
-                "The holds are optimal for each number of hands. Variances are in a hand's stake"
-                " squared."
-            )
-            yield Table("The base game, by number of hands", headers, rows, note)
 
-    def curves(self, figures: WagerFigures) -> Iterator[Curve]:
-        if isinstance(figures, BaseGameFigures):
-            returns = {each.hands: each.rtp for each in figures.hand_counts}
-            if len(set(returns.values())) > 1:
-                yield Curve("The return by number of hands", "Hands", returns)
+def _base_game_tables(figures: BaseGameFigures) -> Iterator[Table]:
+    if figures.coins:
+        yield _by_configuration(figures.configurations)
+    yield from _by_price(figures.configurations)
+    if len(figures.hand_counts) > 1:
+        yield _by_hand_count(figures.hand_counts)
+
+
+def _curves(figures: BaseGameFigures) -> Iterator[Curve]:
+    returns = {each.hands: each.rtp for each in figures.hand_counts}
+    if len(set(returns.values())) > 1:
+        yield Curve("The return by number of hands", "Hands", returns)
+
+
+def _by_hand_count(hand_counts: list[HandCountFigures]) -> Table:
+    rows = [
+        [
+            Number(each.hands),
+            as_percent(each.rtp, 6),
+            Number(each.variance, 4),
+            Number(each.covariance, 4),
+            Number(each.round_variance, 4),
+        ]
+        for each in hand_counts
+    ]
+    headers = ("Hands", "Return", "Variance per hand", "Covariance", "Variance of a round")
+    note = (
+        "The holds are optimal for each number of hands. Variances are in a hand's stake squared."
+    )
+    return Table("The base game, by number of hands", headers, rows, note)
 
 
 def _by_configuration(configurations: list[ConfigurationFigures]) -> Table:
