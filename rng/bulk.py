@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rng.compiled import compiled, inlined
 from rng.keys import DEAL, Use, child_key, child_keys
 from rng.sampling import shuffled
-from rng.stream import WORD_VALUES, words
+from rng.stream import KEY_BYTES, WORD_VALUES, words
 
 Bytes = NDArray[np.uint8]
 Cards = NDArray[Any]
@@ -32,23 +32,39 @@ def shuffles(
     key: bytes, first_round: int, rounds: int, size: int, use: Use = DEAL, count: int | None = None
 ) -> Cards:
     """One row a round: the first `count` of the numbers below `size`, as shuffled for `use`."""
-    if not 1 <= size <= WORD_VALUES:
-        raise ValueError(f"a shuffle takes from 1 to {WORD_VALUES} cards, not {size}")
-    decks = np.empty((rounds, count or size), dtype=np.min_scalar_type(size - 1))
-    blocks = ceil((decks.shape[1] + _SPARE_WORDS) / _WORDS_PER_BLOCK)
+    decks = _empty_decks(rounds, size, count or size)
     for start in range(0, rounds, _ROUNDS_PER_CALL):
         batch = decks[start : start + _ROUNDS_PER_CALL]
-        round_keys = _round_keys(key, first_round + start, len(batch))
-        for row in np.flatnonzero(_shuffle_rows(round_keys, use, size, blocks, batch)):
-            use_key = child_key(child_key(key, first_round + start + int(row)), use)
-            batch[row] = shuffled(range(size), words(use_key), count or size)
+        _shuffle_into(batch, _round_keys(key, first_round + start, len(batch)), size, use)
     return decks
 
 
+def shuffles_of(round_keys: bytes, size: int, use: Use, count: int) -> Cards:
+    """The same, for rounds whose keys are given, joined together."""
+    decks = _empty_decks(len(round_keys) // KEY_BYTES, size, count)
+    _shuffle_into(decks, round_keys, size, use)
+    return decks
+
+
+def _empty_decks(rounds: int, size: int, count: int) -> Cards:
+    if not 1 <= size <= WORD_VALUES:
+        raise ValueError(f"a shuffle takes from 1 to {WORD_VALUES} cards, not {size}")
+    return np.empty((rounds, count), dtype=np.min_scalar_type(size - 1))
+
+
+def _shuffle_into(decks: Cards, round_keys: bytes, size: int, use: Use) -> None:
+    count = decks.shape[1]
+    blocks = ceil((count + _SPARE_WORDS) / _WORDS_PER_BLOCK)
+    unfinished = _shuffle_rows(np.frombuffer(round_keys, dtype="<u4"), use, size, blocks, decks)
+    for row in np.flatnonzero(unfinished):
+        round_key = round_keys[row * KEY_BYTES : (row + 1) * KEY_BYTES]
+        decks[row] = shuffled(range(size), words(child_key(round_key, use)), count)
+
+
 @lru_cache(maxsize=64)
-def _round_keys(key: bytes, first_round: int, rounds: int) -> Words:
+def _round_keys(key: bytes, first_round: int, rounds: int) -> bytes:
     """They are kept, since the other shuffles of the same rounds are usually asked for next."""
-    return np.frombuffer(child_keys(key, first_round, rounds), dtype="<u4")
+    return child_keys(key, first_round, rounds)
 
 
 @compiled

@@ -41,6 +41,11 @@ def test_the_first_cards_of_a_shoe_are_the_plain_ones(size):
     assert bulk.shuffles(KEY, 1, 200, size, count=6).tolist() == expected
 
 
+def test_rounds_can_be_shuffled_from_their_own_keys():
+    keys = b"".join(child_key(KEY, number) for number in range(7, 207))
+    assert bulk.shuffles_of(keys, 52, 3, 52).tolist() == plain(7, 200, 52, 3)
+
+
 def test_more_cards_than_a_word_can_choose_among_are_refused():
     with pytest.raises(ValueError, match="65536 cards, not 65537"):
         bulk.shuffles(KEY, 1, 10, 2**16 + 1, count=6)
