@@ -49,7 +49,7 @@ def _failing(sample: Array, unit: str, size: int) -> list[str]:
     return [test.id for test in sorted(failed, key=lambda test: test.p_value or 0)]
 
 
-def _try_control(seed: str, name: str) -> Finding:
+def try_control(seed: str, name: str) -> Finding:
     control = CONTROLS[name]
     limit, unit = control.must_fail_at, control.unit
     sample = control.make(_generator(f"{seed}/{name}"), limit)
@@ -68,7 +68,7 @@ def check_controls(
     seed: str, workers: Workers = Workers(), progress: Progress = quietly
 ) -> Iterator[Finding]:
     for done, finding in enumerate(
-        workers.map(partial(_try_control, seed), CONTROLS, threads=True)
+        workers.map(partial(try_control, seed), CONTROLS, threads=True)
     ):
         progress("Trying defective generators", done + 1, len(CONTROLS))
         yield finding

@@ -8,7 +8,7 @@ sequences go 64 abreast. A long one goes by itself, since it can then skip half 
 import numpy as np
 
 from rng.battery.bits.kernels import Bits, Ints, Words
-from rng.compiled import compiled, compiled_without_allocation
+from rng.compiled import compiled, inlined
 
 _WORD = 64
 
@@ -28,7 +28,7 @@ def of_long_sequences(rows: Bits) -> Ints:
     for current in _packed(padded).reshape(len(rows), -1):
         earlier = current.copy()
         earlier[0] = 1 << _WORD - 1
-        complexities.append(_of_one(current, earlier, length))
+        complexities.append(_of_one(np.concatenate([current, earlier]), length))
     return np.array(complexities)
 
 
@@ -56,26 +56,30 @@ def _of_64_abreast(words: Words) -> Ints:
     return lengths
 
 
-@compiled_without_allocation
-def _of_one(current: Words, earlier: Words, length: int) -> int:
-    """Each product is read from a place of its own, so that neither has to be moved along."""
-    complexity, place, earlier_place = 0, _WORD, _WORD - 1
+@compiled
+def _of_one(products: Words, length: int) -> int:
+    """The current product is the first half of `products`, and the earlier one the second.
+
+    Each is read from a place of its own, so that neither has to be moved along.
+    """
+    complexity, place = 0, _WORD
+    earlier_place = len(products) // 2 * _WORD + _WORD - 1
     for step in range(length):
-        if current[place // _WORD] >> np.uint64(place % _WORD) & np.uint64(1):
+        if products[place // _WORD] >> np.uint64(place % _WORD) & np.uint64(1):
             if 2 * complexity <= step:
                 complexity = step + 1 - complexity
-                current, earlier = earlier, current
                 place, earlier_place = earlier_place, place
             spare = place % _WORD
             bits = spare + length - step
-            _add_from(current[place // _WORD :], earlier, earlier_place - spare, bits)
+            _add_from(products, place // _WORD, earlier_place - spare, bits)
         place += 1
     return complexity
 
 
-@compiled_without_allocation
-def _add_from(total: Words, added: Words, first_bit: int, bits: int) -> None:
-    added, shift = added[first_bit // _WORD :], np.uint64(first_bit % _WORD)
+@inlined
+def _add_from(products: Words, first_word: int, first_bit: int, bits: int) -> None:
+    total, added = products[first_word:], products[first_bit // _WORD :]
+    shift = np.uint64(first_bit % _WORD)
     rest = np.uint64(_WORD - 1) - shift
     for index in range((bits + _WORD - 1) // _WORD):
         total[index] ^= added[index] >> shift | added[index + 1] << np.uint64(1) << rest

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rng.battery.bits.kernels import Ints
-from rng.compiled import compiled_without_allocation
+from rng.compiled import compiled, inlined
 
 _LOVASZ = 0.99
 _MAX_STEPS = 1_000_000
 """Far more than a reduction takes. It ends one that rounding has sent round in a circle."""
 
 
-@compiled_without_allocation
+@compiled
 def reduce_basis(basis: NDArray[np.float64], labels: Ints) -> None:
     """Makes the rows of a lower triangular basis short, and does to `labels` what it does to them.
 
@@ -24,21 +24,26 @@ def reduce_basis(basis: NDArray[np.float64], labels: Ints) -> None:
     for _ in range(_MAX_STEPS):
         if row == len(basis):
             return
-        _shorten(basis, labels, row, row - 1)
+        if _overhangs(basis, row, row - 1):
+            _shorten(basis, labels, row, row - 1)
         if_swapped = basis[row, row - 1] ** 2 + basis[row, row] ** 2
         if if_swapped < _LOVASZ * basis[row - 1, row - 1] ** 2:
             _swap_with_previous(basis, labels, row)
             row = max(1, row - 1)
         else:
             for earlier in range(row - 2, -1, -1):
-                _shorten(basis, labels, row, earlier)
+                if _overhangs(basis, row, earlier):
+                    _shorten(basis, labels, row, earlier)
             row += 1
 
 
-@compiled_without_allocation
+@inlined
+def _overhangs(basis: NDArray[np.float64], row: int, earlier: int) -> bool:
+    return bool(2 * abs(basis[row, earlier]) > abs(basis[earlier, earlier]))
+
+
+@inlined
 def _shorten(basis: NDArray[np.float64], labels: Ints, row: int, earlier: int) -> None:
-    if 2 * abs(basis[row, earlier]) <= abs(basis[earlier, earlier]):
-        return
     times = np.rint(basis[row, earlier] / basis[earlier, earlier])
     for column in range(earlier + 1):
         basis[row, column] -= times * basis[earlier, column]
@@ -46,7 +51,7 @@ def _shorten(basis: NDArray[np.float64], labels: Ints, row: int, earlier: int) -
         labels[row, column] -= np.int64(times) * labels[earlier, column]
 
 
-@compiled_without_allocation
+@inlined
 def _swap_with_previous(basis: NDArray[np.float64], labels: Ints, row: int) -> None:
     previous = row - 1
     for column in range(row + 1):
