@@ -1,14 +1,18 @@
+import hashlib
 import json
+from functools import cache
 from itertools import groupby
+from math import isqrt
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from rng.battery.bits import chances, complexity, kernels, sample, sp800_22, spectrum
-from tests.support import reference_file
 
 BITS = np.random.default_rng(0).integers(2, size=6_400, dtype=np.uint8)
 TEXT = "".join(map(str, BITS))
+ANSWERS = json.loads(Path(__file__).with_name("sp800_22_answers.json").read_bytes())
 
 # SP 800-22 rev 1a, appendix B, for the first million bits of e: each test's place and p-value.
 APPENDIX_B = {
@@ -30,7 +34,9 @@ APPENDIX_B = {
 }
 
 
-def bits_of_e():
+def scaled_e(places):
+    """e times 2 to the power of `places`."""
+
     def terms(first, last):
         """The sum of 1/((first + 1) ... n) for n up to last, as a fraction."""
         if last - first == 1:
@@ -39,34 +45,54 @@ def bits_of_e():
         return a * d + c, b * d
 
     top, bottom = terms(0, 70_000)
-    digits = ((top + bottom) << 999_998) // bottom
-    return np.unpackbits(np.frombuffer(digits.to_bytes(125_000), np.uint8))
+    return ((top + bottom) << places) // bottom
+
+
+def scaled_pi(places):
+    """By the Chudnovskys' series, each of whose terms gives 47 bits."""
+
+    def terms(first, last):
+        """Their ratios multiply to p/q, and they add up to t/q."""
+        if last - first == 1:
+            p = -(6 * first - 5) * (2 * first - 1) * (6 * first - 1)
+            return p, first**3 * 640_320**3 // 24, p * (545_140_134 * first + 13_591_409)
+        middle = (first + last) // 2
+        (p, q, t), (later_p, later_q, later_t) = terms(first, middle), terms(middle, last)
+        return p * later_p, q * later_q, t * later_q + p * later_t
+
+    _, q, t = terms(1, places // 47 + 2)
+    spare = 64
+    root = isqrt(10_005 << 2 * (places + spare))
+    return 426_880 * root * q // (13_591_409 * q + t) >> spare
+
+
+@cache
+def bits_of(constant):
+    """The first million, of which two come before the point."""
+    packed = {"e": scaled_e, "pi": scaled_pi}[constant](999_998).to_bytes(125_000)
+    assert hashlib.sha256(packed).hexdigest() == ANSWERS[constant]["sha256"]
+    return np.unpackbits(np.frombuffer(packed, np.uint8))
 
 
 @pytest.mark.slow
 def test_the_published_p_values_for_e():
-    values = sp800_22.run_all(bits_of_e(), nist=True)
+    values = sp800_22.run_all(bits_of("e"), nist=True)
     assert list(values) == list(APPENDIX_B)
     for test, (place, p_value) in APPENDIX_B.items():
         assert values[test].p_values[place] == pytest.approx(p_value, abs=2e-6), test
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("constant", ["e", "pi"])
 def test_all_188_p_values_of_the_nist_program_and_the_four_corrected(constant):
-    known = json.loads(reference_file("data/sp800_22_expected.json").read_bytes())["sequences"][
-        constant
-    ]
-    bits = np.unpackbits(np.fromfile(reference_file(f"data/{constant}.bin"), np.uint8))
+    known, bits = ANSWERS[constant], bits_of(constant)
     found = [p for test in sp800_22.run_all(bits, nist=True).values() for p in test.p_values]
-    assert found == pytest.approx(
-        [p for test in known["sts_2_1_2"].values() for p in test], abs=2e-6
-    )
+    printed = [p for test in known["nist_program"].values() for p in test]
+    assert len(printed) == 188
+    assert found == pytest.approx(printed, abs=2e-6)
     exact = sp800_22.run_all(bits, nist=False)
-    corrected = [
-        exact[x].p_values[0]
-        for x in ("longest_run", "overlapping_template", "linear_complexity", "dft")
-    ]
-    assert corrected == pytest.approx(list(known["corrected"].values()), abs=2e-6)
+    for test, p_value in known["corrected"].items():
+        assert exact[test].p_values[0] == pytest.approx(p_value, abs=2e-6), test
 
 
 def test_windows_runs_and_marks_against_plain_code():
