@@ -3,9 +3,8 @@
 Moves and facts are JSON, as a scenario writes them, so a driver need share no code with the engine.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 
@@ -26,14 +25,12 @@ class Given(msgspec.Struct, frozen=True):
     purchasing: bool | None = None
 
 
-class Driver(ABC):
+class Driver(Protocol):
     """It starts with no round, the scenarios' opening balance, and the meter at its floor."""
 
-    @abstractmethod
     def arrange(self, given: Given, stacks: list[Cards]) -> None:
         """Set the balances, and stack the cards for each shuffle that the next move starts."""
 
-    @abstractmethod
     def play(self, move: Json) -> Facts:
         """A refusal and a malfunction are facts like any other."""
 

@@ -1,6 +1,8 @@
 """Every kind of hand that a deck can deal, and real cards for one of each."""
 
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement
 
 from game.cards import HAND_SIZE, JOKER, RANK_OF_NAME, STANDARD_DECK, Cards, deck_with
@@ -31,6 +33,30 @@ def hand_paying(table: tuple[PayLine, ...], line: PayLine, deck: Deck) -> Cards 
     """Five cards that hit a line of `line_of_shape`, if any do."""
     shape = next((x for x in every_shape(deck) if line_of_shape(table, x) == line), None)
     return None if shape is None else cards_of(shape, deck)
+
+
+@lru_cache(maxsize=8)
+def ends_of_lines(
+    table: tuple[PayLine, ...],
+    deck: Deck,
+    line_of: Callable[[tuple[PayLine, ...], Shape], PayLine | None],
+) -> dict[PayLine | None, dict[str, Cards]]:
+    """Each line's weakest and strongest hand, and its wildest if that has more wild cards."""
+
+    def strength(shape: Shape) -> HandValue:
+        return max(possible_values(shape))
+
+    shapes_of = defaultdict(list)
+    for shape in every_shape(deck):
+        shapes_of[line_of(table, shape)].append(shape)
+    hands_of = {}
+    for line, shapes in shapes_of.items():
+        ends = {"weakest": min(shapes, key=strength), "strongest": max(shapes, key=strength)}
+        wildest = max(shapes, key=lambda shape: shape.wilds)
+        if all(wildest.wilds > shape.wilds for shape in ends.values()):
+            ends["wildest"] = wildest
+        hands_of[line] = {which: cards_of(shape, deck) for which, shape in ends.items()}
+    return hands_of
 
 
 def cards_of(shape: Shape, deck: Deck) -> Cards:

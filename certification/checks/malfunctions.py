@@ -1,4 +1,4 @@
-"""Every fault at every stage of a round, on a real log, against what the rules promise."""
+"""Every fault at every point in a round, on a real log, against what the rules promise."""
 
 import tempfile
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ def check_malfunctions(spec: Spec, seed: str, log: Path) -> Finding:
     rounds = ByRound[Round]()
     replayed = replay(log, keep=rounds)
     cells = [
-        _cell(drill.stage.id, drill.fault, _wrong_status(drill, rounds.get(number)) or wrong)
+        _cell(drill.point.id, drill.fault, _wrong_status(drill, rounds.get(number)) or wrong)
         for number, (drill, wrong) in enumerate(zip(drills, trials, strict=True), start=1)
     ]
     cells += [_cell("any", *trial) for trial in _by_hand(spec, seed)]
@@ -70,8 +70,8 @@ def check_malfunctions(spec: Spec, seed: str, log: Path) -> Finding:
     return Finding("log.faults", "pass", message, "", _RULE, evidence)
 
 
-def _cell(stage: str, fault: str, wrong: str | None) -> DrillResult:
-    return DrillResult(stage, fault, "fail" if wrong else "pass", wrong)
+def _cell(point: str, fault: str, wrong: str | None) -> DrillResult:
+    return DrillResult(point, fault, "fail" if wrong else "pass", wrong)
 
 
 def _trials(spec: Spec, seed: str, log: Path) -> Iterator[str | None]:
@@ -103,7 +103,7 @@ def _trials(spec: Spec, seed: str, log: Path) -> Iterator[str | None]:
             due = before.books
             if drill.fault in INTERRUPTIONS:
                 due = _undisturbed(
-                    before, moves, ForcedCards(KeyedCards(key), {}, drill.stage.stack)
+                    before, moves, ForcedCards(KeyedCards(key), {}, drill.point.stack)
                 )
             yield difference("books", due, session.books)
             void_if_forced(drill, session)

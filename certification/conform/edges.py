@@ -1,177 +1,75 @@
-"""What a family supplies to the search, and the means to lay chosen hands in a deal."""
+"""The edges of any game in which hands are made of some places in one deal."""
 
-import random
-from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from functools import partial
 
-from game.cards import ACE, JOKER, RANK_OF_NAME, Card, Cards, deck_with
-from game.examples import cards_of, every_shape
+from certification.conform.ladder import HandLadder, Rung, grouped, near_an_end
+from certification.notable import Edge, EdgeRound
+from game.cards import Cards
 from game.legal_moves import AnyOf
-from game.ranking import possible_values
 from game.round import Move
-from specs.model import Deck, Spec
-
-T = TypeVar("T")
-_TRIES = 25
-_NEAR_AN_END = 4
-
-
-class EdgeRound(NamedTuple):
-    cards: Cards
-    """The deal, and then what each later shuffle starts with."""
-    suits_it: Callable[[Move], bool] = lambda move: True
-    """Which of the legal moves after the deal lead to the edge."""
-
-
-class Edge(NamedTuple):
-    about: str
-    """Rounds of this kind, in words. Edges that one fault would spoil together share it."""
-    make: Callable[[AnyOf], EdgeRound]
-    """The first of any options is the simplest."""
-
-
-class Edges(ABC):
-    def __init__(self, spec: Spec) -> None:
-        self.spec = spec
-
-    @abstractmethod
-    def __iter__(self) -> Iterator[Edge]:
-        """The search adds the stakes and the illegal moves."""
-
-    @staticmethod
-    def allows(fact: str, due: Any, found: Any, dealt: Cards) -> bool:
-        """Whether the rules leave a game free to differ so from the reference."""
-        return False
 
 
 @dataclass(frozen=True)
-class Rung:
-    """One kind of hand."""
+class Holding:
+    """Some places in the deal, whose cards make a hand."""
 
-    category: str
-    ranks: tuple[int, ...]
-    """In the order in which they break a tie."""
-    cards: Cards
-    wilds: int = 0
-
-
-def near_an_end(any_of: AnyOf, options: Sequence[T]) -> T:
-    """The first, the last, one near either, or any."""
-    few = min(_NEAR_AN_END, len(options))
-    size = len(options)
-    places = any_of([[0], [size - 1], range(few), range(size - few, size), range(size)])
-    return options[int(any_of(places))]
+    places: Sequence[int]
+    cards_dealt: int
+    ladder: HandLadder
+    makes: Callable[[Cards, Rung], bool]
+    """Whether it is that hand in a deal."""
+    is_kept_by: Callable[[Move], bool] = lambda move: True
+    """Which moves keep it in play."""
 
 
-def grouped(rungs: Iterable[Rung], key: Callable[[Rung], Hashable]) -> dict[Any, list[Rung]]:
-    groups = defaultdict(list)
-    for rung in rungs:
-        groups[key(rung)].append(rung)
-    return groups
+def edge_among(about: str, hand: Holding, rungs: Sequence[Rung]) -> Edge:
+    """The hands near either end of those rungs, and their near misses."""
+    return Edge(about, partial(_holding, hand, rungs))
 
 
-class HandLadder:
-    """Every kind of hand, from the weakest up."""
+def category_edges(hand: Holding, about: str, about_a_wild_card: str = "") -> Iterator[Edge]:
+    for (_, wilds), rungs in grouped(hand.ladder.rungs, lambda x: (x.category, x.wilds)).items():
+        yield edge_among(about_a_wild_card if wilds else about, hand, rungs)
+    yield edge_among("a run around the ace", hand, hand.ladder.around_the_ace())
 
-    def __init__(self, rungs: Iterable[Rung], deck: Deck) -> None:
-        self.rungs, self.deck = list(rungs), deck_with(deck.jokers)
-        self._wild_rank = RANK_OF_NAME.get(deck.wild_rank or "")
-        self.of_category = grouped(self.rungs, lambda rung: rung.category)
 
-    @classmethod
-    def of_five_cards(cls, deck: Deck) -> "HandLadder":
-        valued = sorted((max(possible_values(shape)), shape) for shape in every_shape(deck))
-        rungs = (Rung(x.category.id, x.ranks, cards_of(y, deck), y.wilds) for x, y in valued)
-        return cls(rungs, deck)
+def showdown_edges(hers: Holding, his: Holding) -> Iterator[Edge]:
+    for about, category, shared in his.ladder.ties():
+        yield Edge(about, partial(_showdown, hers, his, his.ladder.of_category[category], shared))
+    about = "a showdown with a run around the ace"
+    yield Edge(about, partial(_showdown, hers, his, his.ladder.around_the_ace(), 0))
 
-    def is_wild(self, card: Card) -> bool:
-        return card == JOKER or card.rank == self._wild_rank
 
-    def around_the_ace(self) -> list[Rung]:
-        """Low straights, and the runs that would be straights if they could turn the corner."""
-        size = len(self.rungs[0].cards)
-        circle = [*range(ACE - size + 2, ACE + 1), *range(2, size + 2)]
-        runs = [set(circle[start : start + size]) for start in range(size)]
-        found = []
-        for rung in self.rungs:
-            ranks = [card.rank for card in rung.cards if not self.is_wild(card)]
-            if len(set(ranks)) == len(ranks) and any(run.issuperset(ranks) for run in runs):
-                found.append(rung)
-        return found
+def qualifying_edges(his: Holding, failing: int, each_way: int) -> Iterator[Edge]:
+    """The lowest `failing` rungs of the dealer's ladder do not qualify."""
+    below, above = his.ladder.rungs[:failing], his.ladder.rungs[failing:]
+    for rungs in filter(None, (below[-each_way:], above[:each_way])):
+        yield edge_among("a dealer who just qualifies, or just fails", his, rungs)
 
-    def ties(self) -> Iterator[tuple[str, str, int]]:
-        """For each category and each number of ranks that two hands share, the tie in words."""
-        for category, rungs in self.of_category.items():
-            size = len(rungs[0].ranks)
-            for shared in range(size + 1):
-                about = f"a showdown that rank {shared + 1} of a hand decides"
-                if shared == size - 1 > 0:
-                    about = "a showdown that the last kicker decides"
-                yield "a tie" if shared == size else about, category, shared
 
-    def rival(self, any_of: AnyOf, category: str, ranks: tuple[int, ...], shared: int) -> Rung:
-        """One that has the first ranks in common and not the next, if there is any."""
-        alike = [x for x in self.of_category[category] if x.ranks[:shared] == ranks[:shared]]
-        if shared < len(ranks):
-            alike = [x for x in alike if x.ranks[shared] != ranks[shared]] or alike
-            alike.sort(key=lambda rung: abs(rung.ranks[shared] - ranks[shared]))
-        rung: Rung = any_of(alike[: any_of([_NEAR_AN_END, len(alike)])])
-        return rung
+def _holding(hand: Holding, rungs: Sequence[Rung], any_of: AnyOf) -> EdgeRound:
+    dealt = _deal(any_of, [(hand, near_an_end(any_of, rungs))])
+    dealt = hand.ladder.one_card_off(any_of, dealt, hand.places)
+    may_fold = any_of([False, False, False, True])
+    return EdgeRound(dealt) if may_fold else EdgeRound(dealt, hand.is_kept_by)
 
-    def deal(
-        self,
-        any_of: AnyOf,
-        size: int,
-        wants: Sequence[tuple[Sequence[int], Rung]],
-        accept: Callable[[Cards], bool] = lambda dealt: True,
-        fixed: dict[int, Card] | None = None,
-    ) -> Cards:
-        """With each hand among its places. Where that cannot be, it is the last attempt."""
-        chance = random.Random(any_of(range(100)))
-        for _ in range(_TRIES):
-            laid = dict(fixed or {})
-            for places, rung in wants:
-                self._lay(laid, places, rung, wants, chance)
-            rest = [card for card in self.deck if card not in laid.values()]
-            fill = iter(chance.sample(rest, size - len(laid)))
-            dealt = tuple(laid[place] if place in laid else next(fill) for place in range(size))
-            if accept(dealt):
-                break
-        return dealt
 
-    def _lay(
-        self,
-        laid: dict[int, Card],
-        places: Sequence[int],
-        rung: Rung,
-        wants: Sequence[tuple[Sequence[int], Rung]],
-        chance: random.Random,
-    ) -> None:
-        """Ranks that every hand wants go first, into the places that every hand has."""
-        there = [laid[place] for place in places if place in laid]
-        is_suited = len({card.suit for card in rung.cards if not self.is_wild(card)}) == 1
-        suit = there[0].suit if there else chance.randrange(4)
-        free = [place for place in chance.sample(places, len(places)) if place not in laid]
-        free.sort(key=lambda place: not all(place in others for others, _ in wants))
-        common = Counter(card.rank for card in rung.cards)
-        for _, other in wants:
-            common &= Counter(card.rank for card in other.cards)
-        for model in sorted(rung.cards, key=lambda card: -common[card.rank]):
-            fitting = [card for card in self.deck if card.rank == model.rank]
-            if is_suited and not self.is_wild(model):
-                fitting = [card for card in fitting if card.suit == suit]
-            if shared := [card for card in there if card in fitting]:
-                there.remove(shared[0])
-            elif free and (unused := [card for card in fitting if card not in laid.values()]):
-                laid[free.pop(0 if common[model.rank] else -1)] = chance.choice(unused)
+def _showdown(
+    hers: Holding, his: Holding, rungs: Sequence[Rung], shared: int, any_of: AnyOf
+) -> EdgeRound:
+    # From the strongest down, since a dealer with the weakest may not qualify.
+    one = any_of(rungs[::-1])
+    other = his.ladder.rival(any_of, one.category, one.ranks, shared)
+    if any_of([False, True]):
+        one, other = other, one
+    return EdgeRound(_deal(any_of, [(hers, one), (his, other)]), hers.is_kept_by)
 
-    def one_card_off(self, any_of: AnyOf, dealt: Cards, places: Sequence[int]) -> Cards:
-        """Sometimes a near miss: one card gives way to another of its rank, or of the next."""
-        if not any_of([False, False, False, True]):
-            return dealt
-        place = any_of(places)
-        near = [x for x in self.deck if x not in dealt and abs(x.rank - dealt[place].rank) <= 1]
-        return (*dealt[:place], any_of(near), *dealt[place + 1 :]) if near else dealt
+
+def _deal(any_of: AnyOf, wants: Sequence[tuple[Holding, Rung]]) -> Cards:
+    def has_them(dealt: Cards) -> bool:
+        return all(hand.makes(dealt, rung) for hand, rung in wants)
+
+    first, places = wants[0][0], [(hand.places, rung) for hand, rung in wants]
+    return first.ladder.deal(any_of, first.cards_dealt, places, has_them)

@@ -1,4 +1,4 @@
-"""An interruption, and a malfunction, after each move of each of a family's stages."""
+"""An interruption, and a malfunction, after each move on the way to each fault point."""
 
 import random
 from collections.abc import Sequence
@@ -6,12 +6,11 @@ from itertools import count
 from typing import Any
 
 from certification.conform.causes import PartFindings
-from certification.conform.edges import near_an_end
+from certification.conform.ladder import near_an_end
 from certification.conform.reference_game import FAULTS
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import Trial, tried
-from certification.drills.stages import Stage
-from certification.family import family_of
+from certification.drills.points import FaultPoint, fault_points
 from certification.wording import counted, listed
 from game.card_source import ForcedCards, KeyedCards
 from game.codec import encode
@@ -20,7 +19,7 @@ from rng.keys import seed_key
 from specs.model import ScenarioStep
 
 _RANDOM_ROUNDS = 20
-_RANDOM = Stage("a random round", ())
+_RANDOM = FaultPoint("a random round", ())
 _INTERRUPT, _MALFUNCTION = {"move": "interrupt"}, {"move": "malfunction"}
 _SHOWS = {
     "interrupt": "the round came back with the same cards and stakes, and was paid once",
@@ -29,13 +28,13 @@ _SHOWS = {
 
 
 class _Round:
-    """A stage's moves and then random ones, on its cards if the game can be given them."""
+    """The moves to a point and then random ones, on its cards if the game can be given them."""
 
-    def __init__(self, trial: Trial, stage: Stage, seed: str, any_stake: bool = False) -> None:
+    def __init__(self, trial: Trial, point: FaultPoint, seed: str, any_stake: bool = False) -> None:
         self._trial, self._chance = trial, random.Random(seed)
         self._any_stake = any_stake
-        self._cards = ForcedCards(KeyedCards(seed_key(seed)), {}, stage.stack)
-        self._script = [*stage.lead, stage.move]
+        self._cards = ForcedCards(KeyedCards(seed_key(seed)), {}, point.stack)
+        self._script = [*point.lead, point.move]
         self.latest: ScenarioStep = {}
 
     def next_step(self) -> ScenarioStep:
@@ -65,28 +64,28 @@ class _Round:
             self._trial.play(self.next_step())
 
 
-def strike_every_stage(
+def strike_every_point(
     game: SupplierGame, outcome: PartFindings, fault: str, seed: str, resumes: bool = False
 ) -> None:
     """If the game is known to resume a round, some are interrupted before their malfunction."""
-    stages = family_of(game.spec).stages(game.spec) if "stack" in game.can else []
-    # The stages are played at low stakes on a few deals, which would hide a fault that changes the
+    points = fault_points(game.spec) if "stack" in game.can else []
+    # The points are reached at low stakes on a few deals, which would hide a fault that changes the
     # stakes or the hidden cards.
-    stages = [*stages, *[_RANDOM] * _RANDOM_ROUNDS]
+    points = [*points, *[_RANDOM] * _RANDOM_ROUNDS]
     differences, unreached = [], []
     try:
-        for number, stage in enumerate(stages):
+        for number, point in enumerate(points):
             for moves in count(1):
                 trial, is_struck = Trial(game), False
                 with trial.judged():
-                    was_resumed = resumes and stage is _RANDOM and number % 2 == 1
-                    is_struck = _strike(trial, stage, moves, fault, f"{seed}/{number}", was_resumed)
+                    was_resumed = resumes and point is _RANDOM and number % 2 == 1
+                    is_struck = _strike(trial, point, moves, fault, f"{seed}/{number}", was_resumed)
                 was_reached = any(step["move"] == fault for step in trial.steps)
                 outcome.tried += was_reached
                 if trial.difference and was_reached and not _differs_anyway(trial):
-                    differences.append((stage.id, trial.difference))
+                    differences.append((point.id, trial.difference))
                 elif trial.difference:
-                    unreached.append(stage.id)
+                    unreached.append(point.id)
                 if not (is_struck or (trial.difference and was_reached)):
                     break
     finally:
@@ -117,10 +116,10 @@ def _differs_anyway(trial: Trial) -> bool:
 
 
 def _strike(
-    trial: Trial, stage: Stage, moves: int, fault: str, seed: str, was_resumed: bool
+    trial: Trial, point: FaultPoint, moves: int, fault: str, seed: str, was_resumed: bool
 ) -> bool:
     """False if the round is over before so many moves."""
-    played = _Round(trial, stage, seed, any_stake=stage is _RANDOM)
+    played = _Round(trial, point, seed, any_stake=point is _RANDOM)
     opening = played.next_step()
     has_given = "given" in trial.game.can
     trial.play(opening | ({"given": {"real_minor": AMPLE_MINOR}} if has_given else {}))
@@ -149,7 +148,7 @@ def _strike(
             trial.play(_INTERRUPT)
     # The round is gone, so its move must be refused, and the next round must owe it nothing.
     trial.play(stale)
-    following = _Round(trial, Stage("next", ()), f"{seed}/next")
+    following = _Round(trial, FaultPoint("next", ()), f"{seed}/next")
     trial.play(following.next_step())
     following.play_out()
     if not trial.is_over:

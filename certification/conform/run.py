@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from certification.conform.adapter import AdapterError, quoted, running
 from certification.conform.causes import PartFindings
 from certification.conform.own_cards import play_unforced
-from certification.conform.recovery import strike_every_stage
+from certification.conform.recovery import strike_every_point
 from certification.conform.scenarios import play_scenarios
 from certification.conform.search import ROUNDS, search
 from certification.conform.supplier_game import SupplierGame
@@ -138,11 +138,11 @@ class _Run:
 
         def voids(outcome: PartFindings) -> None:
             resumes = "interrupt" in game.can and not self.outcomes["interruption"].disagreements
-            strike_every_stage(game, outcome, "malfunction", options.seed, resumes)
+            strike_every_point(game, outcome, "malfunction", options.seed, resumes)
 
         plays: dict[str, Callable[[PartFindings], None]] = {
             "scenarios": lambda x: play_scenarios(game, x, scenarios),
-            "interruption": lambda x: strike_every_stage(game, x, "interrupt", options.seed),
+            "interruption": lambda x: strike_every_point(game, x, "interrupt", options.seed),
             "void": voids,
             "search": lambda x: search(
                 game, x, scenarios, options.seed, progress, options.searched

@@ -16,11 +16,11 @@ from hypothesis.errors import NoSuchExample
 
 from certification.conform.adapter import AdapterError
 from certification.conform.causes import PartFindings
-from certification.conform.edges import Edge, near_an_end
+from certification.conform.ladder import near_an_end
 from certification.conform.reference_game import ReferenceGame
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import Difference, tried
-from certification.family import family_of
+from certification.notable import notable_deals_of
 from certification.progress import Progress
 from certification.scenarios.reference import STOPS
 from certification.wording import counted
@@ -91,7 +91,7 @@ class _Searcher:
         self, game: SupplierGame, scenarios: Sequence[Scenario], seed: str, rounds: int
     ) -> None:
         self._game, self._seed = game, seed
-        self.edges: list[Edge] = list(family_of(game.spec).edges()(game.spec))
+        self.edges = list(notable_deals_of(game.spec).edges)
         self.broken: AdapterError | None = None
         self._known: dict[str, Difference | None] = {}
         self._examples = max(_FEWEST_OF_AN_EDGE, rounds // len(self.edges))

@@ -10,7 +10,7 @@ from certification.conform.adapter import quoted
 from certification.conform.reference_game import FAULTS, ReferenceGame
 from certification.conform.supplier_game import SupplierGame
 from certification.driver import Facts, play_steps
-from certification.family import family_of
+from certification.notable import notable_deals_of
 from certification.scenarios.reference import STOPS
 from game.cards import parse_cards
 from specs.model import ScenarioStep
@@ -71,7 +71,6 @@ class Trial:
         self.difference: Difference | None = None
         self.is_over = False
         """After an impossible stack, the rules do not say whether the round goes on."""
-        self._edges = family_of(game.spec).edges()
         self._opening: ScenarioStep = {}
         self._last_shown, self._seen = "", set[str]()
 
@@ -203,7 +202,7 @@ class Trial:
         for name in names:
             if name in due and name in found and not _same(name, due[name], found[name]):
                 dealt = parse_cards(self._opening.get("stack", [""])[0])
-                if not self._edges.allows(name, due[name], found[name], dealt):
+                if not notable_deals_of(self.game.spec).allows(name, due[name], found[name], dealt):
                     self._differ(name, due[name], found[name])
 
     def _require(self, step: ScenarioStep, found: Facts, name: str) -> None:

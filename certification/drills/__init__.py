@@ -1,1 +1,1 @@
-"""Faults injected into play on a real log, at every stage of a round."""
+"""Faults injected into play on a real log, at every point in a round."""

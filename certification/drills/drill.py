@@ -1,12 +1,11 @@
-"""One round with one fault at one stage, played on a real log."""
+"""One round with one fault at one point, played on a real log."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
 from certification.drills.faults import CARD_FAULTS, CAUSE_OF_MALFUNCTION, INTERRUPTIONS, injected
-from certification.drills.stages import Stage
-from certification.family import family_of
+from certification.drills.points import FaultPoint, fault_points
 from certification.logs.writing.session import Session
 from certification.players import Player
 from game.errors import RefusedError
@@ -22,30 +21,29 @@ Restart = Callable[[Session], Session]
 
 @dataclass(frozen=True)
 class Drill:
-    stage: Stage
+    point: FaultPoint
     fault: str
 
 
 def drills_of(spec: Spec) -> list[Drill]:
-    """Every fault at every stage where it can happen."""
+    """Every fault at every point where it can happen."""
 
-    def can_happen(stage: Stage, fault: str) -> bool:
-        if stage.ended:
+    def can_happen(point: FaultPoint, fault: str) -> bool:
+        if point.ended:
             return fault == "auditor_void"
         if fault in CARD_FAULTS:
-            return stage.turns_cards
-        return bool(stage.lead) or fault not in ("cannot_resume", "auditor_void")
+            return point.turns_cards
+        return bool(point.lead) or fault not in ("cannot_resume", "auditor_void")
 
     faults = (*CAUSE_OF_MALFUNCTION, *INTERRUPTIONS)
-    stages = family_of(spec).stages(spec)
-    return [Drill(x, fault) for x in stages for fault in faults if can_happen(x, fault)]
+    return [Drill(x, fault) for x in fault_points(spec) for fault in faults if can_happen(x, fault)]
 
 
 def run_drill(
     drill: Drill, session: Session, choose: Player, restart: Restart
 ) -> tuple[Session, list[Move]]:
     """The session that is left when the round has ended, and the moves that the player made."""
-    stage, fault, number = drill.stage, drill.fault, session.journal.ledger.rounds + 1
+    point, fault, number = drill.point, drill.fault, session.journal.ledger.rounds + 1
     moves: list[Move] = []
 
     def decide(scripted: Move | None = None) -> Move:
@@ -54,9 +52,9 @@ def run_drill(
         moves.append(choose(state) if scripted is None else scripted)
         return moves[-1]
 
-    session.stack = stage.stack
+    session.stack = point.stack
     with suppress(RefusedError):  # a jackpot that has grown may be past the limit of a double
-        for scripted in stage.lead:
+        for scripted in point.lead:
             session.play(decide(scripted))
         if fault == "auditor_void":
             with session.journal.locked():
@@ -67,7 +65,7 @@ def run_drill(
             with injected(fault, session):
                 session.resume()
         else:
-            move, stack = decide(stage.move), session.stack
+            move, stack = decide(point.move), session.stack
             if fault != "disconnect":
                 with injected(fault, session):
                     session.play(move)
@@ -89,5 +87,5 @@ def void_if_forced(drill: Drill, session: Session) -> None:
     """A forced win that outlived its fault must not count as play."""
     with session.journal.locked() as ledger:
         ended = ledger.ended.get(ledger.rounds)
-        if drill.stage.stack and ended and not ended.void:
+        if drill.point.stack and ended and not ended.void:
             session.journal.void(ledger.rounds, "auditor", "Its cards were forced", DRILL)

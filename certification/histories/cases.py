@@ -11,6 +11,7 @@ from certification.driver import play_steps
 from certification.family import family_of
 from certification.ingest.columns import FORCED, METER, amount
 from certification.round_cells import cells_of
+from certification.scenarios.bets import at_stakes_on_offer
 from certification.scenarios.generated import GeneratedScenario, every_scenario, offered_to
 from certification.scenarios.judge import written_values
 from certification.scenarios.reference import STOPS, PlayedMove, ReferenceDriver, played
@@ -74,7 +75,7 @@ def cases_of(spec: Spec) -> Cases:
         values = written_values(offered, scenario).items()
         written_for = with_values(offered, {x: y for x, y in values if x not in spec.readings})
         steps = _accepted_steps(written_for, scenario)
-        on_offer = family_of(spec).scenario_maker()(offered).at_stakes_on_offer(steps)
+        on_offer = at_stakes_on_offer(offered, steps)
         if on_offer != steps:
             cases.restaked.append(scenario.id)
         rounds = _finished(played(offered, on_offer))

@@ -1,7 +1,9 @@
 """Scenarios made from the spec itself.
 
-The family chooses the cards and moves, and its scenario model, which shares no code with the
-engine, says what each must show. Both follow the spec, so these show that a game obeys the spec.
+The family's notable deals and the limits in its layout give the cards and moves. Its scenario
+model, which shares no code with the engine, says what each must show. Both follow the spec, so
+these show that a game obeys the spec.
+
 Only a scenario worked out from the sheet can show that the spec obeys the sheet.
 """
 
@@ -10,7 +12,8 @@ from collections.abc import Iterator, Sequence
 
 from certification.driver import play_steps
 from certification.family import family_of
-from certification.scenarios.maker import Outline
+from certification.notable import Outline, notable_deals_of
+from certification.scenarios.limits import Limits
 from certification.scenarios.reference import ReferenceDriver, played
 from game.card_source import KeyedCards
 from game.cards import Cards, show_cards
@@ -43,11 +46,10 @@ def offered_to(spec: Spec, scenario: Scenario) -> Spec:
 
 
 def generated_scenarios(spec: Spec) -> list[GeneratedScenario]:
-    maker = family_of(spec).scenario_maker()
     scenarios = [_worked_out(spec, outline, PREFIX) for outline in _outlines(spec)]
     for offered in in_every_currency(spec)[1:]:
         prefix = f"{PREFIX}{offered.currency.code.lower()}."
-        scenarios += (_worked_out(offered, x, prefix) for x in maker(offered).of_stakes())
+        scenarios += (_worked_out(offered, x, prefix) for x in _of_stakes(offered))
     return scenarios
 
 
@@ -57,9 +59,15 @@ def behaviours_shown(spec: Spec) -> set[str]:
 
 
 def _outlines(spec: Spec) -> list[Outline]:
-    maker = family_of(spec).scenario_maker()(spec)
-    outlines = [*maker.of_play(), *maker.of_stakes()]
+    notable = notable_deals_of(spec)
+    limits = Limits(spec, notable.winning)
+    outlines = [*notable.of_play, *limits.of_play(), *limits.of_stakes(), *notable.of_stakes]
     return [*outlines, *_searched(spec, _applied(spec, outlines))]
+
+
+def _of_stakes(spec: Spec) -> list[Outline]:
+    notable = notable_deals_of(spec)
+    return [*Limits(spec, notable.winning).of_stakes(), *notable.of_stakes]
 
 
 def _applied(spec: Spec, outlines: list[Outline]) -> set[str]:

@@ -57,11 +57,11 @@ class ReferenceDriver(Driver):
 
     def applied(self) -> set[str]:
         """The behaviours, and the full names of the pay lines, that the engine has applied."""
-        applied, maker = set(self.stopped_by), family_of(self._spec).scenario_maker()
+        applied, behaviours = set(self.stopped_by), family_of(self._spec).part("behaviours")
         for moves in self.rounds():
             if len(moves) > 1 or "paid_minor" in moves[0].facts:
                 applied |= self._seat.engine.rules_applied([move.step for move in moves])
-                applied |= maker.also_applied(moves)
+                applied |= behaviours.also_applied(moves)
         return applied
 
     def arrange(self, given: Given, stacks: list[Cards]) -> None:

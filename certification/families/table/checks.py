@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from certification.checks.cap import CAP_RULE, as_disclosed
 from certification.checks.subject import Check, Game
-from certification.families.table.deals import DealFinder
-from certification.families.table.scripts import Scripts, every_bet
+from certification.families.table.finder import DealFinder
+from certification.families.table.scripts import played_out
 from certification.findings import Finding
+from certification.scenarios.bets import Bets
 from certification.wording import listed
 from game.families.table.model import Resolved
+from game.seat import AMPLE_MINOR, Seat
 from specs.families.table.rules import TableRules, TableWager
 from specs.model import Spec
 from specs.pays import won_minor
@@ -61,10 +63,10 @@ def _largest_winnings_minor(rules: TableRules, wager: TableWager) -> int:
 
 def _rounds_cut(spec: Spec, rules: TableRules) -> Iterator[tuple[str, int]]:
     """What a round hit, and the winnings that it would have had."""
-    finder, scripts, bet = DealFinder(rules), Scripts(spec), every_bet(rules, highest=True)
+    finder, bets, seat = DealFinder(rules), Bets(spec), Seat.at(spec, AMPLE_MINOR)
     deals = [(name, dealt) for name, which, dealt in finder.of_every_line() if which == "strongest"]
     for name, dealt in [*deals, ("the best hand", finder.strongest())]:
-        for event in scripts.play(bet, dealt)[-1].events:
+        for event in played_out(seat, bets.move(bets.highest), dealt)[-1].events:
             if isinstance(event, Resolved) and any(each.cut_minor for each in event.wagers):
                 won = [max(0, x.returned_minor + x.cut_minor - x.stake_minor) for x in event.wagers]
                 yield name, max(won) if rules.max_payout == "per_wager" else sum(won)

@@ -1,173 +1,196 @@
-"""Deals that show a pay line, a result or the edge of a rule, found from the spec alone.
+"""The rare and awkward rounds of a table game."""
 
-The wanted hands are laid in their places, the rest are dealt at random, and the engine says whether
-that did it. The search is seeded, so one spec always gives the same deals.
-"""
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, partial
 
-import random
-from collections.abc import Callable, Iterator, Sequence
-from itertools import product
-from typing import TypeVar
-
-from game.cards import STANDARD_DECK, SUIT_NAMES, Card, Cards
-from game.families.table.examples import every_hand, neighbours
+from certification.conform.edges import (
+    Holding,
+    category_edges,
+    edge_among,
+    qualifying_edges,
+    showdown_edges,
+)
+from certification.conform.ladder import HandLadder, Rung
+from certification.families.table.finder import DealFinder
+from certification.families.table.scripts import declining, played_out
+from certification.notable import DrilledRound, Edge, NotableDeals, Outline, Stakes
+from certification.scenarios.bets import Bets
+from certification.scenarios.limits import cap_outline, funds_outline
+from certification.wording import in_words
+from game.cards import ACE, Cards
+from game.codec import encode
+from game.families.table.examples import every_hand
+from game.families.table.model import Check, Fold, Raise, TableState, TakeBack
 from game.families.table.ranking import RankedHand, meets, reaches
-from game.families.table.settlement import compare, hand_in, line_hit, result_of
-from specs.families.table.rules import Hand, Result, TableRules, TableWager
-from specs.model import PayLine
+from game.families.table.settlement import hand_in
+from game.round import Move
+from game.seat import AMPLE_MINOR, Seat
+from specs.families.table.rules import Decision, Hand, TableRules
+from specs.families.table.vocabulary import Ranking
+from specs.model import Deck, ScenarioStep, Spec
+from specs.pays import exact_pay
 
-T = TypeVar("T")
-_TRIES = 1_500
-_NEIGHBOURS = 3
-_SUITS = len(SUIT_NAMES)
+
+def notable_deals(spec: Spec) -> NotableDeals:
+    rounds = _Rounds(spec)
+    return NotableDeals(
+        of_play=rounds.of_play(),
+        of_stakes=rounds.of_stakes(),
+        winning=rounds.winning,
+        drilled=rounds.drilled(),
+        edges=_edges(rounds.rules, spec.deck),
+    )
 
 
-class DealFinder:
-    def __init__(self, rules: TableRules) -> None:
-        self.rules = rules
-        self._random = random.Random()
+class _Rounds:
+    def __init__(self, spec: Spec) -> None:
+        self.spec, self.rules, self.bets = spec, TableRules.of(spec), Bets(spec)
+        self.finder, self.seat = DealFinder(self.rules), Seat.at(spec, AMPLE_MINOR)
 
-    def result_in(self, dealt: Cards) -> Result:
-        return result_of(compare(self.rules, dealt))
+    @cached_property
+    def best(self) -> Cards:
+        """The player has the strongest hand that there is, which opens every raise to her."""
+        return self.finder.strongest()
 
-    def strongest(self) -> Cards:
-        """With the player's best hand, in the first of her cards to be turned."""
-        return self._extreme(strongest=True)
+    def winning(self, stakes: Stakes) -> list[ScenarioStep]:
+        return self._round(self.best, stakes)
 
-    def weakest(self) -> Cards:
-        return self._extreme(strongest=False)
+    def of_play(self) -> Iterator[Outline]:
+        for name, which, dealt in self.finder.of_every_line():
+            yield Outline(f"{name}.{which}", f"The {which} hand of {name}.", self._round(dealt))
+        for name, text, found in self._boundaries():
+            if found:
+                yield Outline(name, text, self._round(found))
+        for decision in self.rules.decisions:
+            yield from self._of_decision(decision)
+        deal, *rest = self._round(self.best)
+        check = encode(Check())
+        yield Outline("out-of-turn", "Moves out of turn.", [check, deal, deal, *rest, check])
 
-    def _extreme(self, strongest: bool) -> Cards:
-        rules, hand = self.rules, self.rules.player_hand
-        if strongest:
-            unseen = {x: sum(x not in each.seen for each in rules.decisions) for x in hand.places}
-            hand = Hand(
-                tuple(sorted(unseen, key=unseen.__getitem__))[: hand.ranking.size], hand.ranking
-            )
-        hands = sorted(every_hand(hand.ranking), reverse=strongest)
-        ending = "win" if strongest else "loss"
-        dealt = self.find(
-            hand, hands, lambda x: not rules.dealer_hand or self.result_in(x) == ending
-        )
-        return dealt or STANDARD_DECK[: rules.cards_dealt]
+    def _boundaries(self) -> Iterator[tuple[str, str, Cards | None]]:
+        rules, finder = self.rules, self.finder
+        hers, his = rules.player_hand, rules.dealer_hand
+        for result in rules.results if his else ():
+            yield result, f"The showdown is: {in_words(result).lower()}.", finder.ending_in(result)
+        for category in hers.ranking.order:
+            dealt = finder.holding(hers, partial(_is_a, category))
+            yield f"hand.{category}", f"Her weakest {in_words(category).lower()}.", dealt
+        yield "low-straight", "The ace is low.", finder.holding(hers, lambda x: x.ace_is_low)
+        yield "no-wrap", "A straight does not wrap around.", finder.holding(hers, _wraps)
+        if his:
+            yield "last-rank", "Only the last rank tells the hands apart.", finder.closest()
+        if his and rules.qualifies_with:
+            for which, dealt in finder.either_side(his, rules.qualifies_with).items():
+                yield f"qualify.{which}", f"The dealer's qualifying hand, {which}.", dealt
 
-    def closest(self) -> Cards | None:
-        """A showdown that the last rank of a hand decides."""
-        hers, his = self.rules.player_hand, self.rules.dealer_hand
+    def _of_decision(self, decision: Decision) -> Iterator[Outline]:
+        ante, name = self.rules.ante_min_minor, f"decision.{decision.id}"
+        choices: dict[str, Move] = {decision.otherwise: declining(decision)}
+        choices |= {"take-back": TakeBack()} if decision.takes_back else {}
+        choices |= {f"{times}x": Raise(times * ante) for times in decision.raises}
+        weakest = self.finder.weakest()
+        for label, move in choices.items():
+            for which, dealt in (("best", self.best), ("worst", weakest)):
+                text = f"At {decision.id}: {label}, with the {which} hand."
+                steps = self._trying(dealt, decision, [move])
+                yield Outline(f"{name}.{label}.{which}", text, steps)
 
-        def is_close(dealt: Cards) -> bool:
-            one, other = hand_in(dealt, hers), hand_in(dealt, his or hers)
-            return one != other and (one.height, one.ranks[:-1]) == (other.height, other.ranks[:-1])
+        moves: list[Move] = [Check(), Fold(), TakeBack(), Raise(ante + 1)]
+        moves += [Raise(times * ante) for times in range(max(decision.raises, default=1) + 2)]
+        wrong = [move for move in moves if move not in choices.values()]
+        steps = self._trying(self.best, decision, wrong)
+        yield Outline(f"{name}.refused", f"What {decision.id} does not offer.", steps)
 
-        hands = [x for x in reversed(every_hand(hers.ranking)) if x.category == "pair"]
-        return self.find(hers, hands, is_close)
+        hers = self.rules.player_hand
+        seen = Hand(tuple(place for place in hers.places if place in decision.seen), hers.ranking)
+        for times, need in decision.raises.items():
+            for which, dealt in self.finder.either_side(seen, need).items() if need else ():
+                steps = self._trying(dealt, decision, [Raise(times * ante)])
+                text = f"The hand for {times}x, {which}."
+                yield Outline(f"{name}.{times}x.{which}", text, steps)
 
-    def of_every_line(self) -> list[tuple[str, str, Cards]]:
-        """Each line's full name, with a deal for its weakest hand and one for its strongest."""
-        found: dict[tuple[str, str], Cards] = {}
-        for wager in self.rules.wagers.values():
-            for table, lines in wager.tables.items():
-                for line, which in product(lines, ("weakest", "strongest")):
-                    key = f"{table}.{line.id}", which
-                    if key not in found and (
-                        dealt := self.hitting(wager, table, line, which == "strongest")
-                    ):
-                        found[key] = dealt
-        return [(*key, dealt) for key, dealt in found.items()]
+    def of_stakes(self) -> Iterator[Outline]:
+        rules, bets, ante = self.rules, self.bets, self.rules.ante_min_minor
+        yield Outline("ante-alone", "No side bet.", self.winning({bets.layout.ante.column: ante}))
 
-    def hitting(
-        self, wager: TableWager, table: str, line: PayLine, strongest: bool
-    ) -> Cards | None:
-        """With the weakest or the strongest hand on which the wager is paid by this line."""
-        ranking, lines = wager.hand.ranking, wager.tables[table]
-        above = [each.when for each in lines[: lines.index(line)] if not each.when.dealer]
-        hands = [
-            hand
-            for hand in every_hand(ranking)
-            if meets(hand, line.when, ranking) and not any(meets(hand, x, ranking) for x in above)
-        ]
+        # The winning round takes the first chance to place each wager, and passes over later ones.
+        offered = set()
+        for decision in (each for each in rules.decisions if each.raises):
+            if decision.wager in offered:
+                steps = self._trying(self.best, decision, [Raise(min(decision.raises) * ante)])
+                yield funds_outline(self.spec, f"funds.{decision.id}", steps)
+            offered.add(decision.wager)
 
-        def is_paid(dealt: Cards) -> bool:
-            payoff = wager.payoffs[self.result_in(dealt)]
-            return payoff.table == table and line_hit(wager, payoff, dealt) == line
+        if rules.max_payout_minor:
+            yield cap_outline(self.spec, self.winning(bets.highest), low_cap_minor=1)
 
-        his = None
-        if line.when.dealer and wager.dealer_hand:
-            fitting = [x for x in every_hand(ranking) if meets(x, line.when.dealer, ranking)]
-            his = wager.dealer_hand, fitting
-        return self.find(wager.hand, hands[::-1] if strongest else hands, is_paid, his)
+        # One step up from the lowest stakes, a pay that is no whole number may leave a part.
+        stakes = {column: offer[:2][-1] for column, offer in bets.offers.items()}
+        fractions = [x for x, line in self.spec.pay_lines() if exact_pay(line.pay).denominator > 1]
+        for name, which, dealt in self.finder.of_every_line() if fractions else ():
+            if name in fractions and which == "strongest":
+                text = f"How {name} is rounded."
+                yield Outline(f"rounding.{name}", text, self._round(dealt, stakes))
 
-    def ending_in(self, result: Result) -> Cards | None:
-        """With the weakest hand of the dealer's that can end so."""
-        rules = self.rules
-        if rules.dealer_hand is None:
-            return None
-        unqualified = result.startswith("unqualified")
-        hands = [
-            x for x in every_hand(rules.dealer_hand.ranking) if self._qualifies(x) != unqualified
-        ]
-        return self.find(rules.dealer_hand, hands, lambda dealt: self.result_in(dealt) == result)
+    def drilled(self) -> Iterator[DrilledRound]:
+        def name_of(state: TableState, move: Move) -> str:
+            if isinstance(move, Raise):
+                # A raise that any hand may make is the one to drill, if there is one.
+                raises = self.rules.decision(state.decision).raises
+                if raises[move.amount_minor // state.ante_minor] and None in raises.values():
+                    return ""
+            return f"{state.decision}.{encode(move)['move']}"
 
-    def _qualifies(self, hand: RankedHand) -> bool:
-        needs = self.rules.qualifies_with
-        return needs is None or reaches(hand, needs, self.rules.player_hand.ranking)
+        steps = played_out(self.seat, self.bets.move(self.bets.lowest), self.best)
+        yield DrilledRound(self.best, [step.move for step in steps], name_of)
 
-    def holding(
-        self, hand: Hand, wanted: Callable[[RankedHand], bool], strongest: bool = False
-    ) -> Cards | None:
-        """In which these cards make the weakest or the strongest hand that is wanted."""
-        hands = [each for each in every_hand(hand.ranking) if wanted(each)]
-        ordered = hands[::-1] if strongest else hands
-        return self.find(hand, ordered, lambda dealt: wanted(hand_in(dealt, hand)))
+    def _round(self, dealt: Cards, stakes: Stakes | None = None) -> list[ScenarioStep]:
+        stakes = stakes or self.bets.lowest
+        _, *later = played_out(self.seat, self.bets.move(stakes), dealt)
+        return [self.bets.deal(stakes, dealt), *(encode(step.move) for step in later)]
 
-    def find(
-        self,
-        hand: Hand,
-        candidates: Sequence[RankedHand],
-        accept: Callable[[Cards], bool],
-        other: tuple[Hand, Sequence[RankedHand]] | None = None,
-    ) -> Cards | None:
-        """The earliest candidates are tried longest. Some can never be the best of more cards."""
-        self._random.seed(len(candidates))
-        for attempt in range(_TRIES if candidates else 0):
-            target = candidates[int(len(candidates) * (attempt / _TRIES) ** 2)]
-            wants = [(hand, target)]
-            if other and other[1]:
-                wants.append((other[0], self._pick(other[1])))
-            elif attempt % 2:
-                wants += self._rival(hand, target)
-            dealt = self._lay(wants)
-            if dealt and hand_in(dealt, hand) == target and accept(dealt):
-                return dealt
-        return None
+    def _trying(self, dealt: Cards, at: Decision, moves: Sequence[Move]) -> list[ScenarioStep]:
+        stakes = self.bets.lowest
+        _, *later = played_out(self.seat, self.bets.move(stakes), dealt, at.id, moves)
+        return [self.bets.deal(stakes, dealt), *(encode(step.move) for step in later)]
 
-    def _rival(self, hand: Hand, target: RankedHand) -> Iterator[tuple[Hand, RankedHand]]:
-        """A tie, or a strong hand that is beaten, needs much the same hand across the table."""
-        rules = self.rules
-        if rules.dealer_hand and hand in (rules.player_hand, rules.dealer_hand):
-            across = rules.dealer_hand if hand == rules.player_hand else rules.player_hand
-            yield across, self._pick(neighbours(target, hand.ranking, _NEIGHBOURS))
 
-    def _lay(self, wants: Sequence[tuple[Hand, RankedHand]]) -> Cards | None:
-        laid: dict[int, Card] = {}
-        for hand, target in wants:
-            suits = self._shuffled(range(_SUITS))
-            free = self._shuffled([place for place in hand.places if place not in laid])
-            for model in every_hand(hand.ranking)[target]:
-                card = STANDARD_DECK[model - model.suit + suits[model.suit]]
-                if card not in laid.values():
-                    if not free:
-                        return None
-                    laid[free.pop()] = card
-        for place in range(self.rules.cards_dealt):
-            while place not in laid:
-                if (card := self._pick(STANDARD_DECK)) not in laid.values():
-                    laid[place] = card
-        return tuple(card for _, card in sorted(laid.items()))
+def _is_a(category: str, hand: RankedHand) -> bool:
+    return hand.category == category
 
-    def _pick(self, options: Sequence[T]) -> T:
-        # Of the generator's methods, only `random` gives the same in every Python.
-        return options[int(self._random.random() * len(options))]
 
-    def _shuffled(self, items: Sequence[T]) -> list[T]:
-        return sorted(items, key=lambda _: self._random.random())
+def _wraps(hand: RankedHand) -> bool:
+    """K-A-2, and so on up from the two."""
+    low_ranks = range(len(hand.ranks) - 1, 1, -1)
+    return hand.category == "high_card" and hand.ranks == (ACE, ACE - 1, *low_ranks)
+
+
+def _edges(rules: TableRules, deck: Deck) -> Iterator[Edge]:
+    def holding(hand: Hand) -> Holding:
+        def makes(dealt: Cards, rung: Rung) -> bool:
+            made = hand_in(dealt, hand)
+            return (made.category, made.ranks) == (rung.category, rung.ranks)
+
+        ladder = _ladder_of(hand.ranking, deck)
+        return Holding(hand.places, rules.cards_dealt, ladder, makes, lambda move: move != Fold())
+
+    hers, his = rules.player_hand, rules.dealer_hand
+    for hand in (hers, his) if his else (hers,):
+        yield from category_edges(holding(hand), "a hand at the edge of its kind")
+    for wager in rules.wagers.values():
+        held, ranking = holding(wager.hand), wager.hand.ranking
+        hands = list(zip(every_hand(ranking), held.ladder.rungs, strict=True))
+        for line in (line for lines in wager.tables.values() for line in lines):
+            if rungs := [rung for hand, rung in hands if meets(hand, line.when, ranking)]:
+                yield edge_among("a hand at the edge of its line", held, rungs)
+    if his:
+        yield from showdown_edges(holding(hers), holding(his))
+    if his and (needs := rules.qualifies_with):
+        failing = sum(not reaches(x, needs, his.ranking) for x in every_hand(his.ranking))
+        yield from qualifying_edges(holding(his), failing, each_way=8)
+
+
+@cache
+def _ladder_of(ranking: Ranking, deck: Deck) -> HandLadder:
+    hands = every_hand(ranking).items()
+    return HandLadder((Rung(hand.category, hand.ranks, cards) for hand, cards in hands), deck)

@@ -1,49 +1,46 @@
 """The moves that play a deal out in a chosen way, for scenarios, drills and checks."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from game.card_source import StackedCards
 from game.cards import Cards
-from game.families.table.model import Check, Deal, Fold, TableState
+from game.errors import RefusedError
+from game.families.table.model import Check, Fold, TableState, TakeBack
 from game.round import Move, Step
-from game.seat import AMPLE_MINOR, Seat
-from specs.families.table.rules import Decision, TableRules
-from specs.model import Spec
-
-
-def every_bet(rules: TableRules, highest: bool = False) -> Deal:
-    """With every side bet, at the lowest stakes or the highest."""
-    if highest:
-        return Deal(rules.ante_max_minor, {bet.id: bet.max_minor for bet in rules.side_bets})
-    return Deal(rules.ante_min_minor, {bet.id: bet.min_minor for bet in rules.side_bets})
+from game.seat import Seat
+from specs.families.table.rules import Decision
 
 
 def declining(decision: Decision) -> Move:
     return Fold() if decision.otherwise == "fold" else Check()
 
 
-class Scripts:
-    def __init__(self, spec: Spec) -> None:
-        self.rules = TableRules.of(spec)
-        self._start = Seat.at(spec, AMPLE_MINOR)
+def played_out(
+    seat: Seat, bet: Move, dealt: Cards, decision: str = "", tried: Sequence[Move] = ()
+) -> list[Step]:
+    """She bets as little as gets her to the decision, and makes those moves there.
 
-    def play(self, bet: Deal, dealt: Cards, at: Mapping[str, Move] = {}) -> list[Step]:
-        """`at` gives a legal move for a decision. Up to it, she bets as little as gets her there.
-
-        After it, or without one, she bets all that she can and takes nothing back.
-        """
-        cards, waiting = StackedCards([dealt]), dict(at)
-        seat, events = self._start.play(bet, cards)
-        steps = [Step(bet, events)]
-        while seat.in_round:
-            assert isinstance(seat.state, TableState)
-            legal, due = list(seat.engine.legal_moves(seat.state)), seat.state.decision
-            if due in waiting:
-                move = waiting.pop(due)
-            elif waiting:
-                move = next((each for each in legal if each != Fold()), Fold())
-            else:
-                move = Check() if self.rules.decision(due).takes_back else legal[-1]
+    If all are refused she declines. Afterwards, or with no decision named, she bets all that she
+    can and takes nothing back. A move that was refused has no events.
+    """
+    cards, waiting = StackedCards([dealt]), list(tried)
+    seat, events = seat.play(bet, cards)
+    steps, was_refused = [Step(bet, events)], False
+    while seat.in_round:
+        assert isinstance(seat.state, TableState)
+        legal = list(seat.engine.legal_moves(seat.state))
+        if waiting and seat.state.decision == decision:
+            move = waiting.pop(0)
+        elif waiting:
+            move = next((each for each in legal if each != Fold()), Fold())
+        else:
+            move = legal[0] if was_refused or TakeBack() in legal else legal[-1]
+        try:
             seat, events = seat.play(move, cards)
-            steps.append(Step(move, events))
-        return steps
+        except RefusedError:
+            if move in legal:
+                raise
+            events = ()
+        steps.append(Step(move, events))
+        was_refused = not events
+    return steps

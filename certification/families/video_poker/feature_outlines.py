@@ -3,13 +3,10 @@
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from msgspec.structs import replace
-
 from certification.driver import play_steps
 from certification.families.video_poker.stacking import Stacker
-from certification.scenarios.maker import Outline
+from certification.notable import Outline
 from certification.scenarios.reference import played
-from game.families.video_poker.model import Deal
 from specs.families.video_poker.rules import DoubleRules
 from specs.model import ScenarioStep, Value
 from specs.pays import JACKPOT, column_of, won_minor
@@ -28,13 +25,13 @@ def jackpot_outlines(stacker: Stacker) -> Iterator[Outline]:
     if not (hand := stacker.hands_of(line).get("weakest")):
         return
     coins = next(count for count in rules.coin_counts if column_of(line.pay, count) == JACKPOT)
-    lowest, top = replace(stacker.lowest, coins=coins), stacker.largest
+    lowest, top = stacker.bets.lowest | {"coins": coins}, stacker.bets.highest
     grown = {"given": {"meter_minor": 3 * rules.jackpot.floor_minor + 7}}
     several = next((count for count in rules.hand_counts if count > 1), 1)
     plays = {
         "floor": ("The largest bet wins the jackpot at its floor.", top, {}),
         "lowest-bet": ("The lowest bet wins a meter that others have raised.", lowest, grown),
-        "split": ("Several hands share an odd award.", replace(top, hands=several), grown),
+        "split": ("Several hands share an odd award.", top | {"hands": several}, grown),
     }
     for name, (text, bet, given) in plays.items():
         deal, draw = stacker.drawn(hand, bet)
@@ -44,7 +41,7 @@ def jackpot_outlines(stacker: Stacker) -> Iterator[Outline]:
 def double_outlines(stacker: Stacker) -> Iterator[Outline]:
     if not (double := stacker.rules.double) or not stacker.paying:
         return
-    win = stacker.win(stacker.lowest)
+    win = stacker.win(stacker.bets.lowest)
     wrong_moves: list[ScenarioStep] = [
         {"move": "collect"},
         *({"move": "pick", "position": n} for n in (0, 5)),
@@ -73,10 +70,10 @@ def _at_the_win_limit(stacker: Stacker, double: DoubleRules) -> Iterator[Outline
     """The wins that doubles take closest to the limit, from below and from above."""
     rules, reached = stacker.rules, {}
     hand_counts = dict.fromkeys((*rules.hand_counts[:5], rules.hands_max))
-    bets = [Deal(*bet) for bet in product(rules.prices_minor, hand_counts, rules.coin_counts)]
-    for line, bet in product(stacker.paying, bets):
-        hand_stake_minor = bet.price_minor * bet.coins
-        win_minor = won_minor(line.pay, hand_stake_minor, rules.rounding, bet.coins) * bet.hands
+    offers = (rules.prices_minor, hand_counts, rules.coin_counts)
+    for line, price, hands, coins in product(stacker.paying, *offers):
+        bet = {"price": price, "hands": hands, "coins": coins}
+        win_minor = won_minor(line.pay, price * coins, rules.rounding, coins) * hands
         for _ in range(double.count_max if win_minor else 0):
             win_minor *= double.multiplier
             reached[win_minor] = line, bet
@@ -92,7 +89,7 @@ def _at_the_win_limit(stacker: Stacker, double: DoubleRules) -> Iterator[Outline
             yield Outline(f"double-{name}-limit", text, _doubled_to_the_end(stacker, win, {})[0])
     if not past:
         under = {"double_win_max_minor": 1}
-        steps, _ = _doubled_to_the_end(stacker, stacker.win(stacker.largest), under)
+        steps, _ = _doubled_to_the_end(stacker, stacker.win(stacker.bets.highest), under)
         yield Outline("double-past-limit", "No win reaches the limit, so it is cut.", steps, under)
 
 
@@ -101,7 +98,7 @@ def _doubled_to_the_end(
 ) -> tuple[list[ScenarioStep], str]:
     """With one more double, which is refused, and the reason that the round ended."""
     steps = list(win)
-    driver = played(with_values(stacker.spec, under), steps)
+    driver = played(with_values(stacker.bets.spec, under), steps)
     while driver.seat.in_round:
         steps += [_DOUBLE, _HIGHER]
         play_steps(driver, steps[-2:])

@@ -8,7 +8,7 @@ import pytest
 from certification.conform.protocol import schema
 from certification.conform.run import ConformOptions, conform
 from certification.conform.search import ROUNDS
-from certification.family import family_of
+from certification.notable import notable_deals_of
 from certification.scenarios.generated import generated_scenarios
 from certification.selftest.games import PLANTED_GAMES, try_planted_game
 from game.cards import parse_cards
@@ -124,10 +124,10 @@ def test_other_currencies_are_played_or_else_not_assessed(cardcert, tmp_path):
 
 
 def test_a_dealer_may_discard_either_of_two_equal_cards():
-    edges = family_of(load_spec("wild-five")).edges()
+    allows = notable_deals_of(load_spec("wild-five")).allows
     dealt = parse_cards("Ah Ad Ac As Kd 5c 5d 6h 7s 8h 2c 2d")
-    assert edges.allows("dealer_discard", "5c", "5d", dealt)
-    assert not edges.allows("dealer_discard", "5c", "8h", dealt)
+    assert allows("dealer_discard", "5c", "5d", dealt)
+    assert not allows("dealer_discard", "5c", "8h", dealt)
 
 
 def test_the_reference_example_passes_on_its_own_cards_and_keeps_to_the_schema(tmp_path):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from certification.checks.scenarios import rules_tested
 from certification.drafts.draft import draft_spec
-from certification.families.wild_five.outlines import WildFiveMaker
+from certification.families.wild_five import deals as wild_five_deals
 from certification.findings import overall
 from certification.scenarios.coverage import outcomes, run_scenarios
 from certification.scenarios.generated import behaviours_shown, generated_scenarios
@@ -88,7 +88,7 @@ def test_an_engine_that_pays_wrongly_fails_them(monkeypatch):
 
 
 def test_what_a_family_does_not_outline_is_found_by_search(monkeypatch):
-    monkeypatch.setattr(WildFiveMaker, "of_play", lambda _: ())
+    monkeypatch.setattr(wild_five_deals, "_of_play", lambda *_: ())
     shown = behaviours_shown(spec("wild-five"))
     assert {"dealer.flush_draw", "result.loss", "wild_5.straight", "play.fold"} <= shown
 
