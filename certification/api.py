@@ -101,12 +101,18 @@ def play_round(
 
 
 def analyse(
-    spec: Spec, *, hands: int | None = None, use_cache: bool = True, coins: int | None = None
+    spec: Spec,
+    *,
+    hands: int | None = None,
+    use_cache: bool = True,
+    coins: int | None = None,
+    jobs: int | None = None,
 ) -> Json:
     """The PAR sheet."""
     _check_specs(spec)
     hands, coins = checked_hands(spec, hands), checked_coins(spec, coins)
-    solved = analysis.analyse(spec, analysis.SolveOptions(hands, use_cache=use_cache, coins=coins))
+    solving = analysis.SolveOptions(hands, use_cache=use_cache, coins=coins, workers=_workers(jobs))
+    solved = analysis.analyse(spec, solving)
     figures = solved_par_sheet(solved)
     return _plain(MathResult(identity(spec), solved.cached, figures).as_json())
 
@@ -138,13 +144,15 @@ def monitor(
     mapping: _Path | None = None,
     game: str | None = None,
     expected_rtp: float | str | None = None,
+    jobs: int | None = None,
 ) -> Json:
     """Of an operator's totals. `expected_rtp` is a percentage, such as 96.5."""
     _check_specs(spec)
     if not files:
         raise InputError("There is no file of totals.")
     expected = None if expected_rtp is None else str(expected_rtp)
-    return _plain(monitor_files(spec, _paths("files", files), _path(mapping), game, expected))
+    paths, solving = _paths("files", files), analysis.SolveOptions(workers=_workers(jobs))
+    return _plain(monitor_files(spec, paths, _path(mapping), game, expected, solving))
 
 
 def conform(
@@ -156,12 +164,15 @@ def conform(
     scenario: _Path | None = None,
     timeout: float = DEFAULT_SECONDS,
     out: _Path | None = None,
+    jobs: int | None = None,
 ) -> Json:
     """`game` is the command that starts the supplier's adapter. No file in `out` is replaced."""
     _check_specs(spec)
     only = load_scenarios(Path(scenario), spec) if scenario else ()
     seed = fresh_seed() if seed is None else checked_text("seed", seed)
-    options = conforming.ConformOptions(_command(game), seed, rounds, timeout, only)
+    options = conforming.ConformOptions(
+        _command(game), seed, rounds, timeout, only, workers=_workers(jobs)
+    )
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(out or scratch)
         conforming.make_folder(folder)
@@ -173,10 +184,17 @@ def conform(
     return _plain(result)
 
 
-def diff(old: Spec, new: Spec, *, standard: _Path = DEFAULT_STANDARD, quick: bool = False) -> Json:
+def diff(
+    old: Spec,
+    new: Spec,
+    *,
+    standard: _Path = DEFAULT_STANDARD,
+    quick: bool = False,
+    jobs: int | None = None,
+) -> Json:
     """What changed, what it does to each return, and what must be tested again."""
     _check_specs(old, new)
-    solving = analysis.SolveOptions(slow_solve=not quick)
+    solving = analysis.SolveOptions(slow_solve=not quick, workers=_workers(jobs))
     return _plain(diff_specs(old, new, load_standard(Path(standard)), solving))
 
 
@@ -260,8 +278,8 @@ def _layout(unit: str | None, span: tuple[int, int] | None) -> Layout:
     raise InputError("Give rng_range the lowest and the highest, as in (0, 36).")
 
 
-def _workers(jobs: int) -> Workers:
-    if jobs < 1:
+def _workers(jobs: int | None) -> Workers:
+    if jobs is not None and jobs < 1:
         raise InputError("jobs must be 1 or more.")
     return Workers(jobs)
 

@@ -11,6 +11,7 @@ import typer
 from certification.cli.options import (
     EXIT_CODES,
     AsJson,
+    Jobs,
     Overwrite,
     Pays,
     Readings,
@@ -52,6 +53,7 @@ def conform(
         typer.Option(metavar="DIR", help="Keep the transcript, history and disagreements."),
     ] = None,
     overwrite: Overwrite = False,
+    jobs: Jobs = None,
     readings: Readings = None,
     pays: Pays = None,
     as_json: AsJson = False,
@@ -62,10 +64,13 @@ def conform(
         with progress_display() as progress:
             from certification.conform import run
             from certification.conform.scenario_file import load_scenarios
+            from certification.workers import Workers
             from rng.keys import fresh_seed
 
             only = load_scenarios(scenario, spec) if scenario else ()
-            options = run.ConformOptions(game, seed or fresh_seed(), rounds, timeout, only)
+            options = run.ConformOptions(
+                game, seed or fresh_seed(), rounds, timeout, only, workers=Workers(jobs)
+            )
             outputs = [out / each for each in run.file_names(spec.id)] if out else []
             if out:
                 run.make_folder(out)

@@ -12,6 +12,7 @@ from certification.cli.options import (
     Coins,
     CurrencyCode,
     Hands,
+    Jobs,
     NoCache,
     Overwrite,
     Pays,
@@ -57,6 +58,7 @@ def math(
     ] = None,
     overwrite: Overwrite = False,
     no_cache: NoCache = False,
+    jobs: Jobs = None,
     readings: Readings = None,
     pays: Pays = None,
     as_json: AsJson = False,
@@ -72,8 +74,11 @@ def math(
     with progress_display() as progress:
         from certification.maths.analysis import SolveOptions, analyse
         from certification.maths.par import solved_par_sheet
+        from certification.workers import Workers
 
-        options = SolveOptions(hands, True, all_readings, not no_cache, progress, coins)
+        options = SolveOptions(
+            hands, True, all_readings, not no_cache, progress, coins, Workers(jobs)
+        )
         analysis = analyse(spec, options)
         if wager is not None and wager not in analysis.wagers:
             raise InputError(

@@ -8,6 +8,7 @@ import typer
 from certification.cli.options import (
     EXIT_CODES,
     AsJson,
+    Jobs,
     NoCache,
     Overwrite,
     Paper,
@@ -52,6 +53,7 @@ def monitor(
     paper: Paper = None,
     overwrite: Overwrite = False,
     no_cache: NoCache = False,
+    jobs: Jobs = None,
     readings: Readings = None,
     pays: Pays = None,
     as_json: AsJson = False,
@@ -62,8 +64,9 @@ def monitor(
     with progress_display() as progress:
         from certification.maths.analysis import SolveOptions
         from certification.monitoring.monitor import monitor_files
+        from certification.workers import Workers
 
-        options = SolveOptions(use_cache=not no_cache, progress=progress)
+        options = SolveOptions(use_cache=not no_cache, progress=progress, workers=Workers(jobs))
         result = monitor_files(spec, files, mapping, game, expected_rtp, options)
     if out:
         from certification.report.control_chart import draw_monitor_report

@@ -127,7 +127,9 @@ def simulate(
         from certification.workers import Workers
         from rng.keys import fresh_seed
 
-        analysis = analyse(spec, SolveOptions(use_cache=not no_cache, progress=progress))
+        workers = Workers(jobs, scheduler)
+        solving = SolveOptions(use_cache=not no_cache, progress=progress, workers=workers)
+        analysis = analyse(spec, solving)
         optimal = optimal_player(analysis, _chosen(spec, bet, hands, coins))
         checked_text("--player", player)
         if log and log.is_file() and log.stat().st_size:
@@ -138,7 +140,7 @@ def simulate(
                 into = log or Path(scratch, "log")
                 result = simulation.simulate_into_log(*run, into, player, faults, progress)
         else:
-            result = simulation.simulate(*run, Workers(jobs, scheduler), progress)
+            result = simulation.simulate(*run, workers, progress)
     if as_json:
         print_json(result)
         return

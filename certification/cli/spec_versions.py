@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from msgspec import Struct
 
-from certification.cli.options import AsJson, Overwrite, Pays, Readings, specs_from
+from certification.cli.options import AsJson, Jobs, Overwrite, Pays, Readings, specs_from
 from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import (
     print_identity,
@@ -98,6 +98,7 @@ def diff(
         str, typer.Option(metavar="NAME", help="Whose clauses to list. As for certify.")
     ] = DEFAULT_STANDARD,
     quick: Annotated[bool, typer.Option("--quick", help="Leave out the slow solves.")] = False,
+    jobs: Jobs = None,
     readings: Readings = None,
     pays: Pays = None,
     as_json: AsJson = False,
@@ -110,8 +111,9 @@ def diff(
     with progress_display() as progress:
         from certification.maths.analysis import SolveOptions
         from certification.revisions.diff import diff_specs
+        from certification.workers import Workers
 
-        solving = SolveOptions(slow_solve=not quick, progress=progress)
+        solving = SolveOptions(slow_solve=not quick, progress=progress, workers=Workers(jobs))
         result = diff_specs(was, now, load_standard(standard), solving)
     if as_json:
         print_json(result)

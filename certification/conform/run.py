@@ -24,6 +24,7 @@ from certification.results.conform import (
     GameUnderTest,
 )
 from certification.scenarios.generated import every_scenario
+from certification.workers import Workers
 from specs.errors import InputError
 from specs.json_text import pretty
 from specs.model import Scenario, Spec
@@ -48,6 +49,8 @@ class ConformOptions:
     """Scenarios to play in place of the whole run."""
     searched: int = ROUNDS
     use_cache: bool = True
+    workers: Workers = Workers()
+    """For the audit of the rounds that were played."""
 
     def __post_init__(self) -> None:
         if not 0 < self.seconds <= 3600:
@@ -171,5 +174,5 @@ class _Run:
         # A slow solve would buy nothing with so few rounds as the default.
         solve = self._options.rounds > DEFAULT_ROUNDS
         options = Options(solve=solve, use_cache=self._options.use_cache)
-        result = audit(self._spec, [self._history], options, progress=self._progress)
+        result = audit(self._spec, [self._history], options, self._options.workers, self._progress)
         return [replace(x, id=f"conform.{x.id}") for x in result.grouped_findings()]
