@@ -50,9 +50,6 @@ def inlined(function: F) -> F:
     return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
-compiled_without_allocation = compiled
-
-
 class _MachineCode:
     """One function, compiled or loaded from the cache for each set of types that it is given."""
 
