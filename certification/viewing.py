@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from certification.controls import Controls
 from certification.family import family_of, layout_of
 from certification.layout import Layout
 from certification.results.logs import RecalledStep
@@ -31,6 +32,11 @@ def add_step(view: RoundView, step: Step) -> StepView:
 
 def move_in_words(spec: Spec, earlier: Iterable[Step], move: Move) -> str:
     return view_of(spec, [*earlier, Step(move, ())]).step.choice
+
+
+def controls_of(view: RoundView, meter_minor: int) -> Controls:
+    controls: Controls = family_of(view.spec).part("view").controls(view, meter_minor)
+    return controls
 
 
 def cited_rules(spec: Spec, steps: list[RecalledStep]) -> dict[str, str]:

@@ -45,7 +45,7 @@ def play(
         table.show_until_closed()
     if table.session.seat.in_round:
         say(
-            f"Round {table.view.round} is still open, and resumes when {table.session.player} plays"
-            " again."
+            f"Round {table.scene.round} is still open, and resumes when {table.session.player}"
+            " plays again."
         )
     say(f"Log: {log}\nHead SHA-256 {table.session.journal.head}")

@@ -2,49 +2,58 @@
 
 import time
 from collections.abc import Callable
-from typing import ClassVar, Generic
+from typing import ClassVar
 
-from msgspec.structs import replace
 from textual.binding import BindingType
 
-from certification.family import family_of
+from certification.family import family_of, layout_of, opening_move
+from certification.layout import Wager
 from certification.logs.format.ledger import shown_for
 from certification.logs.writing.session import Session
-from certification.table.board import Board
+from certification.table import bets
+from certification.table.keys import betting_keys, hints, playing_keys
+from certification.table.scene import Scene, before_the_deal, scene_of
 from certification.table.screen import TableScreen
-from certification.table.view import DescriptionT, View, before_the_deal, view_of
+from certification.viewing import controls_of, move_in_words, view_of
 from game.errors import RefusedError
 from game.money import MICRO_PER_MINOR
-from game.round import Move
+from game.round import Move, Step
 from specs.errors import InputError
 
 TOP_UP_MINOR = 1_000_000
 DOUBLE_PRESS_SECONDS = 0.75  # longer than a held key takes to start repeating
-
-COMMON_KEYS = {"B": "best play", "M": "malfunction", "+": "add money", "Q": "quit"}
+RETURN_SECONDS = 2.5
+"""How long the last double of a round stays on the screen."""
 
 _LOOK_EVERY_SECONDS = 1.0
 
 
-class LiveTable(TableScreen, Generic[DescriptionT]):
-    board_type: ClassVar[type[Board]]
-    BINDINGS: ClassVar[list[BindingType]] = [
-        ("space,enter", "deal"),
-        ("b,B", "best"),
-        ("m,M", "malfunction"),
-        ("plus", "top_up"),
-        ("q,Q,ctrl+c", "quit"),
-        *((str(place), f"card({place})") for place in range(1, 6)),
-    ]
+class LiveTable(TableScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [("ctrl+c", "quit")]
 
     def __init__(self, session: Session, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__(session.journal.ledger.spec)
         self.session, self.notice = session, ""
         engine = session.seat.engine
-        self.view: View[DescriptionT] = before_the_deal(
-            self.spec, engine.legal_moves(engine.idle).first
-        )
+        self.scene = before_the_deal(self.spec, engine.legal_moves(engine.idle).first)
+        self._layout = layout_of(self.spec)
+        self._chips_minor = bets.chips_minor(self._layout)
+        """The first is the one in hand."""
         self._clock, self._last_press = clock, float("-inf")
+        self._last_move: Move | None = None
+        self._betting_keys = betting_keys(self._layout, self.controls, self.has_bonus_wallet)
+        self._playing_keys = playing_keys(self._layout, self.controls)
+        for name in {key.name for key in self._betting_keys + self._playing_keys}:
+            for typed in {name, name.upper() if len(name) == 1 else name}:
+                self.bind(typed, f"key('{name}')")
+
+    def key_hints(self) -> list[dict[str, str]]:
+        return [hints(self._betting_keys), hints(self._playing_keys)]
+
+    def legal_moves(self) -> list[Move]:
+        seat = self.session.seat
+        is_open = self.scene.in_round and seat.in_round
+        return list(seat.engine.legal_moves(seat.state)) if is_open else []
 
     def on_mount(self) -> None:
         self._guarded(self._sit_down)
@@ -63,18 +72,25 @@ class LiveTable(TableScreen, Generic[DescriptionT]):
 
     def _resume(self) -> None:
         if resumed := self.session.resume():
-            self.view = view_of(self.spec, resumed.round, len(resumed.round.moves) + 1)
+            self.scene = scene_of(self.spec, resumed.round, len(resumed.round.moves) + 1)
             self.notice = (
                 ""
-                if self.view.void
+                if self.scene.void
                 else "This round was interrupted. It goes on with the same cards."
             )
-        elif self.view.in_round:
-            self.notice = f"Round {self.view.round} was voided or finished elsewhere."
-            self.clear_the_cards()
+        elif self.scene.in_round:
+            self.notice = f"Round {self.scene.round} was voided or finished elsewhere."
+            self._clear_the_cards()
 
-    def clear_the_cards(self) -> None:
-        self.view = before_the_deal(self.spec, self.view.described.bet)
+    def _bet(self, changes: dict[str, int]) -> Move:
+        """The stakes on the screen, with these changes, as the move that opens a round."""
+        layout, view = self._layout, self.scene.view
+        stakes = {x.column: view.stake_on(x) for x in layout.wagers_of("ante", "side")}
+        stakes |= {count.column: view.stakes.get(count.column, 0) for count in layout.ante.counts}
+        return opening_move(self.spec, layout, stakes | changes)
+
+    def _clear_the_cards(self) -> None:
+        self.scene = before_the_deal(self.spec, self._bet({}))
 
     def _guarded(self, work: Callable[[], None]) -> None:
         try:
@@ -90,43 +106,169 @@ class LiveTable(TableScreen, Generic[DescriptionT]):
         if self.session.stack:
             marks.append("STACKED")
         self.draw(
-            self.view, shown_for(self.session.books, 0), self.session.player, marks, self.notice
+            self.scene, shown_for(self.session.books, 0), self.session.player, marks, self.notice
         )
+        if self.is_running and not self.board.is_machine:
+            chip = f"Chip {self.money(self._chips_minor[0])}"
+            self.board.button("chip", chip, not self.scene.in_round)
 
-    def send(self, move: Move) -> None:
+    def _send(self, move: Move) -> None:
         def play() -> None:
             outcome, self.notice = self.session.play(move), ""
-            if outcome.round != self.view.round:
-                self.clear_the_cards()
-                self.view.round = outcome.round
-            self.view.forced |= outcome.forced
+            if outcome.round != self.scene.round:
+                self._clear_the_cards()
+                self.scene.round = outcome.round
+            scene = self.scene
+            scene.forced |= outcome.forced
             if outcome.void:
-                self.view.void = outcome.void
+                scene.void = outcome.void
             else:
-                self.view.described.add(move, outcome.events)
+                scene.steps.append(Step(move, outcome.events))
+                scene.view = view_of(self.spec, scene.steps)
+                self.notice = controls_of(scene.view, self._meter_minor).notice
             self._last_press = self._clock()
-            self.after_a_move()
+            if scene.view.paid and self.board.is_doubling(scene.view):
+                self.set_timer(RETURN_SECONDS, lambda: self._leave_the_double(scene))
 
+        self._last_move = move
         self._guarded(play)
 
-    def after_a_move(self) -> None:
-        pass
+    def _leave_the_double(self, scene: Scene) -> None:
+        if self.scene is scene:
+            self._clear_the_cards()
+            self.redraw()
 
-    def is_a_double_press(self) -> bool:
+    @property
+    def _meter_minor(self) -> int:
+        return self.session.books.meter_micro // MICRO_PER_MINOR
+
+    def _is_a_double_press(self) -> bool:
         """A Deal hard on a move or on another Deal was not meant, and nor is a key held down."""
         now = self._clock()
         hasty, self._last_press = now - self._last_press < DOUBLE_PRESS_SECONDS, now
         return hasty
 
-    def changed(self) -> None:
+    def _changed(self) -> None:
         """The player has chosen something, so her next press is meant."""
         self.notice, self._last_press = "", float("-inf")
         self.redraw()
 
-    def change_bet(self, **amounts: object) -> None:
-        if not self.view.in_round:
-            self.view = before_the_deal(self.spec, replace(self.view.described.bet, **amounts))
-            self.changed()
+    async def action_key(self, name: str) -> None:
+        """A key may have one meaning before the deal, and another in a round."""
+        keys = self._betting_keys + self._playing_keys
+        actions = [key.action for key in keys if key.name == name]
+        await self.run_action(actions[-1] if self.scene.in_round else actions[0])
+
+    # The stakes.
+
+    def action_step(self, column: str, step: int) -> None:
+        """A step past either end comes round to the other."""
+        offered = next(x.offered for x in self.board.steppers if x.column == column)
+        place = offered.index(self.scene.view.stakes[column])
+        self._change_bet({column: offered[(place + step) % len(offered)]})
+
+    def action_most(self, column: str) -> None:
+        self._change_bet(
+            {x.column: x.offered[-1] for x in self.board.steppers if x.column == column}
+        )
+
+    def action_chip(self) -> None:
+        self._chips_minor.append(self._chips_minor.pop(0))
+        self._changed()
+
+    def action_tap(self, name: str) -> None:
+        view, legal = self.scene.view, self.legal_moves()
+        buttons = [x for x in self.controls.buttons if x.spot == name and x.move in legal]
+        wager = self._wager_set_by(name)
+        if len(buttons) == 1:
+            self.action_press(buttons[0].name)
+        elif wager.offered:
+            # A raise is offered in antes, and goes up by one at a time.
+            unit_minor, chip_minor = 1, self._chips_minor[0]
+            if wager.kind == "raise":
+                unit_minor = chip_minor = view.stake_on(self._layout.ante)
+            least, most = wager.offered[0] * unit_minor, wager.offered[-1] * unit_minor
+            self._place(wager, bets.with_a_chip(view.stake_on(wager), chip_minor, least, most))
+
+    def action_clear(self, name: str) -> None:
+        self._place(self._wager_set_by(name), 0)
+
+    def action_clear_all(self) -> None:
+        for wager in self._layout.wagers:
+            self._place(wager, 0)
+
+    def _wager_set_by(self, spot: str) -> Wager:
+        wager = self.scene.view.wager(spot)
+        return self._layout.ante if wager.kind == "matching" else wager
+
+    def _place(self, wager: Wager, amount_minor: int) -> None:
+        if wager.kind in ("ante", "side"):
+            self._change_bet({wager.column: amount_minor})
+        elif wager.kind == "raise" and wager.column in self.controls.keys and self.scene.in_round:
+            self.scene.view.stakes[wager.column] = amount_minor
+            self._changed()
+
+    def _change_bet(self, changes: dict[str, int]) -> None:
+        if not self.scene.in_round:
+            self.scene = before_the_deal(self.spec, self._bet(changes))
+            self._changed()
+
+    # The moves.
+
+    def action_deal(self) -> None:
+        if self._is_a_double_press():
+            return
+        if not self.scene.in_round:
+            self._send(self._bet({}))
+        elif self.controls.confirm:
+            self._send(self.controls.confirm)
+        else:
+            self.notice = self.controls.prompt
+            self.redraw()
+
+    def action_press(self, name: str) -> None:
+        """A key that is held down must not make the next decision too."""
+        move = next(button.move for button in self.controls.buttons if button.name == name)
+        if not (move == self._last_move and self._is_a_double_press()):
+            self._send(move)
+
+    def action_card(self, place: int) -> None:
+        if self.board.is_doubling(self.scene.view):
+            self._pick(place)
+        else:
+            self.action_mark(place)
+
+    def action_pick_slot(self, slot: int) -> None:
+        self._pick(slot - 1)  # The first slot has the card to beat.
+
+    def _pick(self, place: int) -> None:
+        picks = self.controls.picks
+        if 1 <= place <= len(picks) and picks[place - 1] in self.legal_moves():
+            self._send(picks[place - 1])
+
+    def action_mark(self, place: int) -> None:
+        """A second tap unmarks a card. Where only one may be marked, it replaces the last."""
+        if not (self.scene.in_round and self.controls.marking):
+            return
+        view, choice = self.scene.view, self._layout.choices[0]
+        cards = view.hand(choice.among).cards
+        marked = set(view.chosen.get(choice.column, ())) ^ {cards[place - 1]}
+        if len(marked) > choice.most:
+            marked = {cards[place - 1]}
+        view.chosen[choice.column] = tuple(card for card in cards if card in marked)
+        self._changed()
+
+    # For the auditor.
+
+    def action_wallet(self) -> None:
+        self.session.purchasing ^= True
+        player = (
+            "A purchasing player: wins go to real money"
+            if self.session.purchasing
+            else "A non-purchasing player: wins go to Bonus Bucks"
+        )
+        self.notice = f"{player}, from the next deal."
+        self.redraw()
 
     def action_top_up(self) -> None:
         self._guarded(lambda: self.session.deposit(TOP_UP_MINOR))
@@ -137,7 +279,7 @@ class LiveTable(TableScreen, Generic[DescriptionT]):
                 played = ledger.open_by_player.get(self.session.player)
                 self.notice = "" if played else "A malfunction needs a round to strike. Deal first."
                 if played:
-                    self.view.void = self.session.journal.void(
+                    self.scene.void = self.session.journal.void(
                         played.number, "rng_failure", "Injected at the table", self.session.player
                     )
                     self.session.resume()
@@ -145,19 +287,19 @@ class LiveTable(TableScreen, Generic[DescriptionT]):
         self._guarded(void)
 
     def action_best(self) -> None:
-        state, number = self.session.seat.state, self.view.round
-        meter_minor = self.session.books.meter_micro // MICRO_PER_MINOR
+        state, number = self.session.seat.state, self.scene.round
+        steps, meter_minor = list(self.scene.steps), self._meter_minor
 
         def work_out() -> None:
             text = "There is a best play only for cards that are waiting on your choice."
             if ranked := family_of(self.spec).adviser(self.spec).ranked_moves(state, meter_minor):
                 move, worth_minor = ranked[0]
-                words = self.view.described.in_words(move)
+                words = move_in_words(self.spec, steps, move)
                 text = f"Best: {words}, worth {self.money(round(worth_minor))} on average."
             self.call_from_thread(tell, text)
 
         def tell(text: str) -> None:
-            if (self.session.seat.state, self.view.round) == (state, number):
+            if (self.session.seat.state, self.scene.round) == (state, number):
                 self.notice = text
                 self.redraw()
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
-from certification.family import family_of
 from certification.logs.format.records import sha256
 from certification.logs.writing.journal import Journal
 from certification.logs.writing.log_file import beside
@@ -24,7 +22,7 @@ _SEATS = 100
 @contextmanager
 def table_for(
     spec: Spec, log: Path, player: str | None, seed: str | None, stack: Cards
-) -> Iterator[LiveTable[Any]]:
+) -> Iterator[LiveTable]:
     # Forced cards make it a test, whatever deals the rest.
     with (
         Journal(log, spec, seed=seed or (fresh_seed() if stack else None)) as journal,
@@ -33,7 +31,7 @@ def table_for(
         session = Session(journal, name)
         session.stack = stack
         try:
-            yield family_of(spec).table()(session)
+            yield LiveTable(session)
         finally:
             journal.seal()
 

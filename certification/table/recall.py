@@ -8,8 +8,8 @@ from textual.widgets import Input
 
 from certification.logs.format.rounds import ByRound, Round
 from certification.results.logs import ReplayResult
+from certification.table.scene import scene_of
 from certification.table.screen import Popup, TableScreen
-from certification.table.view import view_of
 from certification.wording import verdict_label
 from specs.model import Spec
 
@@ -55,12 +55,12 @@ class RecallTable(TableScreen):
         marks = ["REPLAY", "TEST"] if self._replayed.test else ["REPLAY"]
         if verdict != "pass":
             marks.append(f"LOG: {verdict_label(verdict)}")
-        view = view_of(self.spec, played, self.moves)
-        if not (notice := notice or next(faults, "")) and not view.void:
-            choice = view.described.step.choice
+        scene = scene_of(self.spec, played, self.moves)
+        if not (notice := notice or next(faults, "")) and not scene.void:
+            choice = scene.view.step.choice if scene.view.steps else ""
             notice = f"{record.time}, move {self.moves} of {self._length(played)}: {choice}."
-            notice += f" Paid {self.money(record.shown.paid_minor)}." if view.ended else ""
-        self.draw(view, record.shown, played.player, marks, notice)
+            notice += f" Paid {self.money(record.shown.paid_minor)}." if scene.ended else ""
+        self.draw(scene, record.shown, played.player, marks, notice)
 
     @staticmethod
     def _length(played: Round) -> int:

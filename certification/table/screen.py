@@ -1,7 +1,7 @@
 """The screen that play and recall share: a status line, a board, a notice and the keys."""
 
-from pathlib import Path
-from typing import Any, ClassVar
+from collections.abc import Collection
+from typing import ClassVar
 
 from rich.text import Text
 from textual.app import App, ComposeResult
@@ -11,13 +11,14 @@ from textual.events import Resize
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from certification.family import family_of
 from certification.logs.format.records import Shown
-from certification.table.board import Board
-from certification.table.view import View
+from certification.table.board import Board, pay_tables_in_full
+from certification.table.scene import Scene
 from certification.table.widgets import HIGHLIGHT, Words
+from certification.viewing import controls_of, view_of
 from certification.wording import harmless
 from game.families import engine_for
+from game.round import Move
 from specs.model import Spec
 
 _WIDTH, _HEIGHT = 100, 30
@@ -39,21 +40,27 @@ class Popup(ModalScreen[None]):
 
 
 class TableScreen(App[None]):
-    # Textual would look for a relative path beside each family's subclass.
-    CSS_PATH = Path(__file__).with_name("table.tcss")
+    CSS_PATH = "table.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
     def __init__(self, spec: Spec) -> None:
         super().__init__()
         self.spec, self.money = spec, spec.currency.format
-        self.board: Board = family_of(spec).table().board_type(spec)
-        self._has_bonus_wallet = engine_for(spec).has_bonus_wallet
+        view = view_of(spec)
+        self.controls = controls_of(view, 0)
+        """Those of the scene that was last drawn."""
+        self.board = Board(view, self.controls)
+        self.has_bonus_wallet = engine_for(spec).has_bonus_wallet
         self._status, self._notice = Words(id="status"), Words(id="notice")
 
     def key_hints(self) -> list[dict[str, str]]:
         """What each key does, with a dictionary for each line of the screen."""
         raise NotImplementedError
+
+    def legal_moves(self) -> Collection[Move]:
+        """Those that the player can make in the round on the screen."""
+        return ()
 
     def compose(self) -> ComposeResult:
         keys = Text("\n").join(
@@ -64,25 +71,26 @@ class TableScreen(App[None]):
         )
         yield from (self._status, self.board, self._notice, Words(keys, id="keys"))
 
-    def draw(self, view: View[Any], shown: Shown, who: str, marks: list[str], notice: str) -> None:
+    def draw(self, scene: Scene, shown: Shown, who: str, marks: list[str], notice: str) -> None:
         if not self.is_running:
             return  # Timers go on ticking while a closing table takes its widgets down.
-        self.board.show(view, shown.meter_minor)
+        self.controls = controls_of(scene.view, shown.meter_minor)
+        self.board.show(scene, self.controls, self.legal_moves())
         parts = [who, f"Real money {self.money(shown.real_minor)}"]
-        if self._has_bonus_wallet:
+        if self.has_bonus_wallet:
             parts.append(f"Bonus Bucks {self.money(shown.bonus_minor)}")
-        if view.round:
-            parts.insert(0, f"Round {view.round}")
-        if view.forced:
+        if scene.round:
+            parts.insert(0, f"Round {scene.round}")
+        if scene.forced:
             marks = [*marks, "FORCED"]
         flags = (Text(f" {mark} ", "bold #111111 on #ffe14d") for mark in marks)
         about = [*parts, self.spec.title]
         self._status.say(Text(" ").join([*flags, Text(harmless(" │ ".join(about)))]))
-        if (void := view.void) and not notice:
+        if (void := scene.void) and not notice:
             heading = "VOID" if void.cause == "auditor" else "MALFUNCTION VOIDS ALL PAYS AND PLAY"
             notice = f"{heading}. {self.money(void.money.refund_minor)} refunded. {void.reason}."
         self._notice.say(notice)
-        self._notice.set_class(view.void is not None, "alarm")
+        self._notice.set_class(scene.void is not None, "alarm")
 
     def on_resize(self, event: Resize) -> None:
         self.clear_notifications()
@@ -100,5 +108,5 @@ class TableScreen(App[None]):
             raise self._exception
 
     def action_pay_table(self) -> None:
-        if pay_tables := self.board.pay_tables():
-            self.push_screen(Popup("Pay table", Words(pay_tables)))
+        if not self.board.is_machine:
+            self.push_screen(Popup("Pay table", Words(pay_tables_in_full(self.controls))))

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.timer import Timer
 from textual.widgets import Static
 
-from certification.wording import SUIT_SYMBOLS, harmless
+from certification.wording import SUIT_SYMBOLS, harmless, in_words
 from game.cards import JOKER, Card
 
 Face = Card | Literal["down"]
@@ -34,6 +34,16 @@ def small_cards(cards: Sequence[Face], grey: bool) -> Text:
         return Text(f"{rank:>2}{suit}", _GREYED if grey else f"{ink} on #ffffff")
 
     return Text(" ").join(map(small, cards))
+
+
+def fitted(line: str, amount: str, width: int, padded: bool = False) -> str:
+    """A pay line and an amount, with the line's name shortened until they fit."""
+    room, words = width - len(amount) - 1, in_words(line)
+    if len(words) > room:
+        words = in_words(line, short=True)
+    if len(words) > room:
+        words = f"{words[: room - 1]}…"
+    return f"{words.ljust(room) if padded else words} {amount}"
 
 
 class Words(Static):

@@ -10,7 +10,7 @@ from certification.sheets.hand_names import RANKS, hand_names
 from certification.sheets.numbers import NumberReader, counts_in
 from certification.sheets.reading import SheetText
 from certification.sheets.terms import Stated, runs_of
-from certification.wording import in_words, listed
+from certification.wording import listed
 from specs.families.table.rules import RuleId, TableRules
 from specs.families.table.vocabulary import Threshold, game_of
 from specs.links import rules_for
@@ -44,14 +44,6 @@ def _text_of(rules: Sequence[Rule], sheet: SheetText) -> str:
     return " ".join(sheet.line(number).strip() for number in numbers)
 
 
-def threshold_in_words(threshold: Threshold) -> str:
-    ranks = "-".join(threshold.at_least)
-    if threshold.category == "high_card":
-        return f"{ranks or 'any'} high"
-    category = in_words(threshold.category).lower()
-    return f"{category} ({ranks})" if ranks else category
-
-
 def qualifier_stated(spec: Spec, sheet: SheetText) -> Iterator[Stated]:
     needs, rules = game_of(spec).dealer_qualifies_with, rules_for(spec, RuleId.QUALIFY)
     text = _text_of(rules, sheet)
@@ -63,9 +55,9 @@ def qualifier_stated(spec: Spec, sheet: SheetText) -> Iterator[Stated]:
         said.append(Threshold(name.when.category or "", name.when.ranks[:1]))
     if needs and said:
         agrees = _plainest(needs) in map(_plainest, said)
-        fault = "" if agrees else f"the sheet gives {listed(map(threshold_in_words, said))}"
+        fault = "" if agrees else f"the sheet gives {listed(x.in_words() for x in said)}"
         path, what = "$.game.dealer_qualifies_with", "The dealer's qualifying hand"
-        yield Stated(path, what, threshold_in_words(needs), rules, fault)
+        yield Stated(path, what, needs.in_words(), rules, fault)
 
 
 def _plainest(threshold: Threshold) -> tuple[str, tuple[str, ...]]:

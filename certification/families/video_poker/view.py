@@ -1,11 +1,16 @@
-"""A video poker round as a view, with the rule behind each amount."""
+"""A video poker round as a view, with the rule behind each amount, and its controls."""
 
-from certification.round_view import Hand, Outcome, RoundView
+from certification.controls import Button, Controls, PayTable
+from certification.round_view import WALLET_NAMES, Hand, Outcome, RoundView
 from certification.wording import counted, in_words
 from game.cards import show_cards
+from game.families.video_poker.jackpot import award
 from game.families.video_poker.model import (
+    DOUBLE_DOWN_CARDS,
+    Collect,
     Deal,
     Dealt,
+    Double,
     DoubleDecided,
     DoubleShown,
     Draw,
@@ -16,7 +21,14 @@ from game.families.video_poker.model import (
 from game.families.video_poker.rules_applied import RULE_OF_ENDING
 from game.money import MICRO_PER_MINOR, Contributed, JackpotAwarded, Paid, Staked
 from game.round import Move, Step
-from specs.pays import JACKPOT, Pay, column_of, exact_pay
+from specs.families.video_poker.rules import VideoPokerRules
+from specs.pays import JACKPOT, Pay, column_of, exact_pay, won_minor
+
+_DOUBLE_RESULTS = {"win": "You win", "push": "A push: you keep", "lose": "You lose. Your win is"}
+_ENDINGS = {
+    "double_count_limit": "That was the last double allowed. ",
+    "double_win_limit": "A double could take this past the limit. ",
+}
 
 
 def add_step(view: RoundView, step: Step) -> None:
@@ -121,3 +133,83 @@ def _add_double(view: RoundView, decided: DoubleDecided) -> None:
         rule = "double.tie"
     view.note(f"The win after {picked} against {up_card}", decided.win_minor, rule)
     view.step.facts |= {"shown": shown, "double": decided.result, "win_minor": decided.win_minor}
+
+
+def controls(view: RoundView, meter_minor: int) -> Controls:
+    rules = VideoPokerRules.of(view.spec)
+    is_holding = "final" not in view.hands
+    is_picking = "doubles" in view.hands and not view.hand("doubles").marked
+    buttons, picks = [], []
+    if rules.double:
+        is_offered = not (is_holding or is_picking or view.paid)
+        collect = f"Collect {view.money(_win_minor(view))}" if is_offered else "Collect"
+        buttons = [
+            Button(name="double", label="Double", key="d", move=Double(), hint="double"),
+            Button(name="collect", label=collect, key="c", move=Collect(), hint="collect"),
+        ]
+        picks = [Pick(position) for position in range(1, DOUBLE_DOWN_CARDS + 1)]
+    pay_table, jackpot_notes = _pays_at_this_bet(view, rules, meter_minor)
+    return Controls(
+        keys={"price": "right", "hands": "up", "coins": "n"},
+        buttons=buttons,
+        marking=is_holding,
+        confirm=Draw(view.chosen.get("held", ())) if is_holding else None,
+        confirm_label="Draw",
+        picks=picks,
+        headline=_double_in_words(view, rules),
+        prompt="Pick a card." if is_picking else "Double or collect.",
+        notice=_payment_in_words(view),
+        pay_tables=[pay_table],
+        notes=jackpot_notes,
+    )
+
+
+def _win_minor(view: RoundView) -> int:
+    """As it stands after the latest double that has been decided."""
+    decided = [x.win_minor for x in view.hands.get("doubles", ()) if x.win_minor is not None]
+    drawn_minor = sum(hand.win_minor or 0 for hand in view.hands.get("final", ()))
+    return decided[-1] if decided else drawn_minor
+
+
+def _double_in_words(view: RoundView, rules: VideoPokerRules) -> str:
+    if not (rules.double and "doubles" in view.hands):
+        return ""
+    win_minor = _win_minor(view)
+    if result := view.hand("doubles").name:
+        return f"{_DOUBLE_RESULTS[result]} {view.money(win_minor)}"
+    at_risk, prize = view.money(win_minor), view.money(win_minor * rules.double.multiplier)
+    return f"DOUBLE: pick a card. {at_risk} at risk, to win {prize}"
+
+
+def _payment_in_words(view: RoundView) -> str:
+    if not (paid := view.paid):
+        return ""
+    if not paid.amount_minor:
+        return "No win."
+    ending = _ENDINGS.get(view.step.facts["ended"], "")
+    return f"{ending}Paid {view.money(paid.amount_minor)} to {WALLET_NAMES[paid.wallet]}."
+
+
+def _pays_at_this_bet(
+    view: RoundView, rules: VideoPokerRules, meter_minor: int
+) -> tuple[PayTable, list[str]]:
+    """What each line wins, and what there is to say of the jackpot."""
+    coins, hands = view.stakes.get("coins", 1), view.stakes.get("hands", 0)
+    if coins not in rules.coin_counts:
+        coins = rules.coins_max  # A log that fails may bet any number of coins.
+    stake_minor = view.stakes.get("price", 0) * coins
+    prize_minor, notes = 0, []
+    if rules.jackpot:
+        meter, meter_micro = view.money(meter_minor), meter_minor * MICRO_PER_MINOR
+        prize_minor = award(rules, rules.jackpot, meter_micro, stake_minor, hands).award_minor
+        if any(column_of(line.pay, coins) == JACKPOT for line in rules.pay_table):
+            notes = [f"JACKPOT {view.money(prize_minor)} at this bet, from a meter of {meter}"]
+        else:
+            notes = [f"JACKPOT meter {meter}. Bet {rules.coins_max} coins to play for it"]
+    rows = []
+    for line in rules.pay_table:
+        pay_minor = won_minor(line.pay, stake_minor, rules.rounding, coins)
+        if column_of(line.pay, coins) == JACKPOT:
+            pay_minor = prize_minor
+        rows.append((in_words(line.id), view.money(pay_minor)))
+    return PayTable("", rows), notes

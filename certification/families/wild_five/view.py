@@ -1,11 +1,13 @@
-"""A Wild Five round as a view, with the rule behind each amount."""
+"""A Wild Five round as a view, with the rule behind each amount, and its controls."""
 
+from certification.controls import Button, Controls, PayTable, pay_in_words, prize_in_words
 from certification.round_view import Outcome, RoundView
 from certification.wording import in_words
 from game.cards import Cards, show_cards
 from game.families.wild_five.model import (
     Deal,
     Dealt,
+    Fold,
     Play,
     Revealed,
     Settled,
@@ -85,3 +87,30 @@ def _outcome(view: RoundView, result: WagerResult) -> Outcome:
         line=result.line or "",
         cut_minor=result.cut_minor,
     )
+
+
+def controls(view: RoundView, meter_minor: int) -> Controls:
+    play_minor = view.stakes.get("play", 0)
+    tables = ("bonus", "wild_5", "wild_7", "ante", "play")
+    notes = ["A tie pushes Ante, Bonus and Play. A loss loses them."]
+    notes += [f"Maximum payout: {view.money(cap)}." for cap in view.layout.caps.values()]
+    return Controls(
+        keys={"ante": "a", "wild_5": "w", "wild_7": "s", "play": "p"},
+        buttons=[Button(name="fold", label="Fold", key="f", move=Fold(), hint="fold")],
+        marking=True,
+        confirm=Play(play_minor, *view.chosen.get("discard", ())) if play_minor else None,
+        prompt="Tap Play to bet, and a card to discard it if you wish. Or fold.",
+        pay_tables=[_pay_table(view, name) for name in tables if name in view.spec.pay_tables],
+        notes=notes,
+    )
+
+
+def _pay_table(view: RoundView, name: str) -> PayTable:
+    wager, currency = view.wager(name), view.spec.currency
+    rows = []
+    for line in view.spec.pay_tables[name]:
+        pay = prize_in_words(line.pay, currency) if wager.fixed_prizes else pay_in_words(line.pay)
+        rows.append((in_words(line.id), pay))
+    if wager.kind in ("matching", "side"):
+        rows.append(("All others", "lose" if wager.kind == "side" else "push"))
+    return PayTable(wager.text, rows)

@@ -36,6 +36,13 @@ class Threshold(_Word, frozen=True):
     category: str
     at_least: tuple[str, ...] = ()
 
+    def in_words(self) -> str:
+        ranks = "-".join(self.at_least)
+        if self.category == "high_card":
+            return f"{ranks or 'any'} high"
+        category = self.category.replace("_", " ")
+        return f"{category} ({ranks})" if ranks else category
+
 
 class Packet(_Word, frozen=True):
     """Cards that are dealt together, and turned together."""

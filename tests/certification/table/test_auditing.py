@@ -19,7 +19,7 @@ async def test_a_double_press_starts_no_round(tmp_path, name, keys):
     async with playing(tmp_path / "log", name, "3c 5d 7h 9s Jc 4d 6h 8s Kc") as pilot:
         pilot.app._clock = lambda: 0.0
         await pilot.press("space", "space", keys, "space", "space", "space")
-        assert (pilot.app.view.round, pilot.app.view.ended) == (1, True)
+        assert (pilot.app.scene.round, pilot.app.scene.ended) == (1, True)
 
 
 @driven
@@ -85,7 +85,7 @@ async def test_recall_steps_and_jumps(tmp_path):
             (["g", "9", "enter"], "There is no round 9"),
         ):
             await pilot.press(*keys)
-            await pilot.click("#hand-1")
+            await pilot.click("#dealt-1")
             assert text in screen(pilot)
     assert log.read_bytes() == content
 
@@ -128,3 +128,11 @@ def test_viewing_a_log_with_no_round_to_show_still_gives_its_verdict(cardcert, m
     Path("log").write_text("\n".join([header, "garbage", *rest]), "utf-8")
     run = cardcert("replay", "log", "--view")
     assert (run.code, "no round to view" in run.err) == (1, True)
+
+
+@pytest.mark.parametrize("key", ["q", "Q", "ctrl+c"])
+@driven
+async def test_each_key_that_quits(tmp_path, key):
+    async with playing(tmp_path / "log", "wild-five") as pilot:
+        await pilot.press(key)
+        assert pilot.app.return_code == 0

@@ -42,7 +42,7 @@ async def test_the_double_shows_the_amount_at_risk(tmp_path):
 async def test_a_withdrawn_side_bet_has_no_spot_key_or_pay_table(tmp_path):
     async with playing(tmp_path / "log", loaded(wild_five_without("wild_7"))) as pilot:
         await pilot.press("s", "w", "space")
-        assert pilot.app.view.in_round
+        assert pilot.app.scene.in_round
         assert ("wild 5" in screen(pilot).lower(), "wild 7" in screen(pilot).lower()) == (
             True,
             False,

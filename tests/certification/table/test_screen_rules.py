@@ -1,7 +1,6 @@
 """One test for each rule of the sheets that is about the screen."""
 
-from certification.families.video_poker import table as video_poker
-from certification.table import widgets
+from certification.table import live, widgets
 from tests.certification.logs.support import records_of, verdict
 from tests.certification.table.driving import (
     ACES_AGAINST_DEUCES,
@@ -54,7 +53,7 @@ async def test_screen_results(tmp_path):
         tmp_path / "log", "deuces-wild", " ".join(["9c 9d 3h 4s Kc", *draws])
     ) as pilot:
         await pilot.press("left", "down", "space", "1")
-        await pilot.click("#hand-2")
+        await pilot.click("#dealt-2")
         await pilot.press("space")
         seen = screen(pilot)
         assert (
@@ -64,7 +63,7 @@ async def test_screen_results(tmp_path):
         ) == (19, 1, 2)
         assert "Collect £115.00" in seen
         assert "Q quit" in seen
-        assert "#4a5650" in str(pilot.app.query_one("#hand-1").content.spans)  # the loser is grey
+        assert "#4a5650" in str(pilot.app.query_one("#dealt-1").content.spans)  # the loser is grey
         await pilot.press("c")
     assert verdict(tmp_path / "log") == "pass"
 
@@ -74,7 +73,7 @@ async def test_screen_double(tmp_path):
     async with playing(tmp_path / "log", "deuces-wild", f"{TRIPS} 9c 3c Kd 4h 5s") as pilot:
         await pilot.press("space", *"12345", "space", "d")
         assert ("K♦" in screen(pilot), "TO BEAT" in screen(pilot)) == (False, True)
-        await pilot.click("#ladder-3")
+        await pilot.click("#doubles-3")
         assert [slot.card.name for slot in pilot.app.query(".picked")] == ["Kd"]
         assert "on #ffe14d" in str(pilot.app.query_one(".picked").content.spans)
         assert all(text in screen(pilot) for text in ("3♣", "4♥", "5♠", "You win £0.20"))
@@ -85,7 +84,7 @@ async def test_screen_double(tmp_path):
 
 @driven
 async def test_screen_return(tmp_path, monkeypatch):
-    monkeypatch.setattr(video_poker, "RETURN_SECONDS", 0.01)
+    monkeypatch.setattr(live, "RETURN_SECONDS", 0.01)
     async with playing(tmp_path / "log", "deuces-wild", f"{TRIPS} As 3c") as pilot:
         await pilot.press("space", *"12345", "space", "d", "1")
         await pilot.pause(0.2)
@@ -95,12 +94,15 @@ async def test_screen_return(tmp_path, monkeypatch):
 @driven
 async def test_screen_wager_tap(tmp_path):
     async with playing(tmp_path / "log", "wild-five") as pilot:
-        await pilot.click("#bonus")
-        assert (words(pilot, "ante"), words(pilot, "bonus")) == ("ANTE $10.00", "BONUS $10.00")
+        await pilot.click("#spot-bonus")
+        assert (words(pilot, "spot-ante"), words(pilot, "spot-bonus")) == (
+            "ANTE $10.00",
+            "BONUS $10.00",
+        )
         await pilot.press("c", "c", *"aaaaa")
-        assert words(pilot, "ante") == "ANTE $500.00"
-        await pilot.click("#ante")
-        assert (words(pilot, "ante"), words(pilot, "bonus")) == ("ANTE -", "BONUS -")
+        assert words(pilot, "spot-ante") == "ANTE $500.00"
+        await pilot.click("#spot-ante")
+        assert (words(pilot, "spot-ante"), words(pilot, "spot-bonus")) == ("ANTE -", "BONUS -")
         await pilot.press("space")
         assert "The Ante must be $5.00 to $500.00" in screen(pilot)
 
@@ -109,12 +111,12 @@ async def test_screen_wager_tap(tmp_path):
 async def test_screen_wager_hold(tmp_path, monkeypatch):
     async with playing(tmp_path / "log", "wild-five") as pilot:
         await pilot.press("w", "w")
-        assert words(pilot, "wild_5") == "WILD 5 $10.00"
+        assert words(pilot, "spot-wild_5") == "WILD 5 $10.00"
         monkeypatch.setattr(widgets, "LONG_PRESS_SECONDS", 0.01)
-        await pilot.mouse_down("#wild_5")
+        await pilot.mouse_down("#spot-wild_5")
         await pilot.pause(0.2)
-        await pilot.mouse_up("#wild_5")
-        assert words(pilot, "wild_5") == "WILD 5 -"
+        await pilot.mouse_up("#spot-wild_5")
+        assert words(pilot, "spot-wild_5") == "WILD 5 -"
 
 
 @driven
@@ -125,7 +127,9 @@ async def test_screen_deal_button(tmp_path):
         assert ("J♣" in screen(pilot), "FORCED" in screen(pilot)) == (False, True)
         await pilot.press("p", "p", "p", "5")
         await pilot.click("#deal")
-        results = [words(pilot, wager) for wager in ("ante", "bonus", "play", "wild_5", "wild_7")]
+        results = [
+            words(pilot, f"spot-{wager}") for wager in ("ante", "bonus", "play", "wild_5", "wild_7")
+        ]
         assert results == [
             "ANTE $5.00 wins $5.00",
             "BONUS $5.00 wins $25.00 Four of a kind",
@@ -144,7 +148,7 @@ async def test_screen_deal_button(tmp_path):
 async def test_screen_discard_tap(tmp_path):
     async with playing(log := tmp_path / "log", "wild-five", ACES_AGAINST_DEUCES) as pilot:
         await pilot.press("space", "1")
-        await pilot.click("#player-4")
+        await pilot.click("#player_cards-4")
         assert screen(pilot).count("DISCARD") == 1
         await pilot.press("p", "space")
     assert [x["move"].get("discard") for x in records_of(log) if x["type"] == "move"] == [

@@ -52,3 +52,17 @@ async def test_all_of_a_game_fits_the_screen(name, tmp_path):
         assert all(wager["text"].upper() in screen(pilot) for wager in game.game["wagers"])
         await pilot.press("t")
         assert all(line.text in screen(pilot) for _, line in game.pay_lines())
+
+
+@driven
+async def test_the_best_play_names_its_wager_and_a_tap_on_that_spot_makes_it(tmp_path):
+    async with playing(tmp_path / "log", "three-card-poker", "Ah Kh Qh 2c 5d 9s") as pilot:
+        await pilot.press("space", "b")
+        await pilot.app.workers.wait_for_complete()
+        await pilot.pause()
+        assert "Best: bet $1.00 on Play" in screen(pilot)
+        await pilot.click("#spot-play")
+        assert words(pilot, "spot-play") == "PLAY $1.00 pushes"
+        assert "The dealer does not qualify." in words(pilot, "outcome")
+        await pilot.press("x")
+        assert words(pilot, "spot-ante") == "ANTE -"
