@@ -1,65 +1,50 @@
-"""What some cards are worth by the engine's rules, and by the maths how best to play them."""
+"""The best way to play any game, by its family's policy."""
 
-from abc import ABC, abstractmethod
-from fractions import Fraction
-from typing import Generic, NamedTuple
+from typing import Generic
 
-from msgspec import Struct
+from msgspec.structs import astuple
 
+from certification.analysis import Analysis
 from certification.family import family_of
-from certification.progress import Progress
-from certification.report.table import Table
-from game.cards import Cards, parse_hand
+from certification.maths.analysis import SolveOptions, analyse
+from certification.policy import Policy
+from certification.policy import RankedMove as RankedMove
+from certification.workers import Workers
 from game.engine import StateT
 from game.families import engine_for
 from game.round import Move, State
 from specs.model import Spec
 
 
-class Advice(Struct):
-    """The result of `hand`. A family adds its plays, best first."""
-
-    cards: str
-    category: str
-    line: str
-
-    def sentences(self) -> list[str]:
-        raise NotImplementedError
-
-    def table(self) -> Table:
-        raise NotImplementedError
+def policy_of(analysis: Analysis) -> Policy:
+    policy: Policy = family_of(analysis.spec).part("policy").policy(analysis)
+    return policy
 
 
-class RankedMove(NamedTuple):
-    move: Move
-    worth_minor: Fraction
-
-
-class Adviser(ABC, Generic[StateT]):
-    def read_cards(self, text: str, deck: Cards) -> Cards:
-        return parse_hand(text, deck)
-
-    @abstractmethod
-    def advise(
-        self, cards: Cards, hands: int | None = None, coins: int | None = None
-    ) -> Advice: ...
-
-    @abstractmethod
-    def ranked_moves(self, state: StateT, meter_minor: int | None = None) -> list[RankedMove]:
-        """Best first. There are none where no skill comes in, as in a bet or a blind pick."""
-
-    def report_to(self, progress: Progress) -> None:
-        """For an adviser that may need a slow solve."""
-
-    def prepare(self) -> None:
-        """Do the slow work that is the same for every hand, while there is time to spare."""
-
-    def is_same_choice(self, move: Move, other: Move) -> bool:
-        return move == other
+def policy_for(spec: Spec, options: SolveOptions = SolveOptions()) -> Policy:
+    return policy_of(analyse(spec, options))
 
 
 def best_move(spec: Spec, state: State) -> Move:
     """Where no move is better than another, the plainest: nobody has chosen to risk a win."""
-    if ranked := family_of(spec).adviser(spec).ranked_moves(state):
+    if ranked := policy_for(spec).ranked_moves(state):
         return ranked[0].move
     return engine_for(spec).legal_moves(state).first
+
+
+def is_same_choice(move: Move, other: Move) -> bool:
+    """The order in which cards were picked out makes no difference."""
+    return type(move) is type(other) and _unordered(move) == _unordered(other)
+
+
+def _unordered(move: Move) -> list[object]:
+    return [set(part) if isinstance(part, tuple) else part for part in astuple(move)]
+
+
+class Adviser(Generic[StateT]):
+    """Only for the callers that have yet to use `policy_for`."""
+
+    def __init__(self, spec: Spec) -> None:
+        policy = policy_for(spec, SolveOptions(workers=Workers(None)))
+        self.ranked_moves, self.prepare = policy.ranked_moves, policy.prepare
+        self.is_same_choice = is_same_choice

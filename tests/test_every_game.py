@@ -9,8 +9,10 @@ import pytest
 from certification.family import family_of
 from certification.maths.analysis import analyse
 from certification.players import RandomPlayer
+from certification.simulation.bet import with_every_side_bet
 from certification.simulation.player import optimal_player
 from certification.simulation.shards import prepared
+from certification.viewing import view_of
 from game.card_source import KeyedCards
 from game.cards import deck_with
 from game.money import MICRO_PER_MINOR, Paid, Staked
@@ -77,8 +79,7 @@ def test_random_legal_play_deals_no_card_twice(spec):
             assert len(pool) == len(deck.intersection(pool)) == shuffles[use].size
             if shuffles[use].purpose == "draw":
                 assert set(pool).isdisjoint(cards.given[DEAL])
-        described = family_of(spec).describe(spec)
-        rows = [row for step in steps for row in described.add(step.move, step.events).cards]
+        rows = [row for step in view_of(spec, steps).steps for row in step.cards]
         assert rows
         dealt = {card.name for given in cards.given.values() for card in given}
         for row in rows:
@@ -103,9 +104,8 @@ def test_the_kernel_agrees_with_the_engine_to_the_penny(spec, request):
     if family_of(spec).slow_solve:
         request.getfixturevalue("slow_solves")
     analysis, rounds = analyse(spec), 1_000
-    bet = family_of(spec).optimal_player().with_every_side_bet(analysis)
-    player = optimal_player(analysis, bet)
-    in_bulk = prepared(player.plan()).play(KEY, 1, rounds)
+    player = optimal_player(analysis, with_every_side_bet(spec))
+    in_bulk = prepared(player.plan())(KEY, 1, rounds)
 
     idle = Seat.at(spec, AMPLE_MINOR)
     for number in range(1, rounds + 1):

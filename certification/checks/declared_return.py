@@ -7,12 +7,12 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from certification.analysis import Analysis
 from certification.checks.claims import left_to_a_person, resting_on
 from certification.checks.subject import LEFT_OUT, Game, not_solved
+from certification.declared import CEILINGS, FLOORS, Claim, Comparison, claim_of
 from certification.family import family_of
 from certification.findings import OBSERVATION, Finding
-from certification.maths.analysis import Analysis
-from certification.maths.declared import CEILINGS, FLOORS, Claim, Comparison, claim_of
 from certification.sheets.numbers import NumberReader, counts_in
 from certification.sheets.terms import MOST_COINS, OTHER_COINS
 from certification.wording import listed, percent, wager_name

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from certification.analysis import Analysis
 from certification.checks import returns
 from certification.checks.claims import resting_on
 from certification.checks.subject import Game, not_solved
 from certification.findings import Finding, Verdict
-from certification.maths.analysis import Analysis
 from certification.wording import wager_name
 from game.pay_lines import NOTHING
 from specs.standard import Standard

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import ceil
 
+from certification.analysis import Analysis, Blend, LowestReturn
 from certification.checks.claims import resting_on
 from certification.checks.subject import LEFT_OUT, Game, not_solved
 from certification.findings import Finding, Verdict
-from certification.maths.analysis import Analysis, Blend, LowestReturn
 from certification.wording import percent, wager_name
 from specs.standard import Standard
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from certification.checks.subject import OUR_FAULT, Game, Run, SampleSizes
-from certification.family import family_of
 from certification.findings import Finding, Verdict, as_evidence
 from certification.randomness.confirmation import confirmed, two_stage_rule
 from certification.randomness.decision import ALPHA, p_in_words
@@ -12,6 +11,7 @@ from certification.randomness.generated import CardSample, bit_results, card_tal
 from certification.results.battery import JudgedTest
 from certification.results.evidence import BatteryEvidence
 from certification.results.simulation import SimulationResult
+from certification.simulation.bet import with_every_side_bet
 from certification.simulation.player import optimal_player
 from certification.simulation.simulate import simulate
 from certification.wording import counted, listed
@@ -122,8 +122,7 @@ def _test_everything(run: Run) -> _Tested:
 
 
 def _simulate(game: Game, seed: str) -> SimulationResult:
-    bet = family_of(game.spec).optimal_player().with_every_side_bet(game.analysis)
-    player = optimal_player(game.analysis, bet)
+    player = optimal_player(game.analysis, with_every_side_bet(game.spec))
     return simulate(player, game.run.sizes.simulated_rounds, seed, game.run.workers)
 
 

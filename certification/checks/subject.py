@@ -6,9 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from certification.analysis import Analysis
 from certification.checks.sheet import HeldSpec
 from certification.findings import Finding
-from certification.maths.analysis import Analysis, SolveOptions, analyse
+from certification.maths.analysis import SolveOptions, analyse
 from certification.progress import Progress, quietly
 from certification.scenarios.coverage import Coverage, run_scenarios
 from certification.wording import wager_name

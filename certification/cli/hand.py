@@ -22,8 +22,8 @@ from certification.cli.terminal import (
     progress_display,
     say,
 )
-from certification.family import family_of
 from certification.identity import identity
+from certification.report.table import Cell, Number, Table
 from certification.vocabulary import Vocabulary
 from specs.settings import checked_coins, checked_hands, in_currency
 
@@ -44,21 +44,23 @@ def hand(
     as_json: AsJson = False,
 ) -> None:
     """Show what a hand is worth, and every way to play it, best first."""
-    from game.cards import deck_with
+    from certification.advice import policy_for
+    from certification.maths.analysis import SolveOptions
+    from certification.workers import Workers
 
     spec = in_currency(specs_from([name], readings, pays)[0], currency)
-    adviser = family_of(spec).adviser(spec)
-    hand = adviser.read_cards(" ".join(cards), deck_with(spec.deck.jokers))
     hands, coins = checked_hands(spec, hands), checked_coins(spec, coins)
-
     with progress_display() as progress:
-        adviser.report_to(progress)
-        advice = adviser.advise(hand, hands, coins)
+        options = SolveOptions(hands=hands, coins=coins, progress=progress, workers=Workers(None))
+        advice = policy_for(spec, options).advise(" ".join(cards))
     if as_json:
-        print_json({"spec": identity(spec), **msgspec.to_builtins(advice)})
+        print_json({"spec": identity(spec), **msgspec.to_builtins(advice.facts)})
         return
     print_identity(identity(spec))
-    say(f"Cards: {advice.cards}")
-    for sentence in advice.sentences():
+    say(f"Cards: {advice.facts['cards']}")
+    for sentence in advice.sentences:
         say(Vocabulary.of(spec).plain(sentence))
-    print_table(advice.table())
+    rows: list[list[Cell]] = [
+        [*words, Number(value, advice.decimals)] for words, value in advice.plays
+    ]
+    print_table(Table("", advice.headers, rows))

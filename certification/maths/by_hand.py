@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certification.maths.boards import BINOMIAL, DECK_SIZE, RENAMINGS, Ints, bits_in, suit_classes
+from game.cards import Cards
 from rng.compiled import compiled
 
 ByHand = NDArray[np.uint16]
@@ -15,6 +16,14 @@ ALL_MARKED = (1 << MARKS) - 1
 def spread(by_class: Ints, jokers: int) -> ByHand:
     """The marks follow their cards when the suits are renamed. Higher bits stay as they are."""
     return _spread(suit_classes(5, jokers).cards, by_class)
+
+
+def play_of(by_hand: ByHand, hand: Cards) -> tuple[Cards, int]:
+    """The cards that a hand's entry marks, and the number in its higher bits."""
+    cards = sum(1 << card for card in hand)
+    entry = int(by_hand[place_of(cards)])
+    marked = marked_cards(cards, entry)
+    return tuple(card for card in hand if marked >> card & 1), entry >> MARKS
 
 
 @compiled

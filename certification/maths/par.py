@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from certification.maths.analysis import Analysis, TopAward
-from certification.maths.declared import claim_of
+from certification.analysis import Analysis, TopAward
+from certification.declared import claim_of
 from certification.maths.wager import NOTHING, Odds, exact
 from certification.results.certification import AssumedValue
 from certification.results.par import (

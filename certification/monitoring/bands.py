@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from certification.maths.offered import SLOPES, SLOPES_TO_DOUBLE, BetOdds, Floats
+from certification.analysis import BetOdds
+from certification.maths.offered import SLOPES, SLOPES_TO_DOUBLE, Floats
 
 FALSE_ALARMS = 0.01
 """The chance that honest totals ever fail, however many periods are added."""

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 from certification.account import Account, concluded
+from certification.analysis import Split
 from certification.findings import Finding
 from certification.identity import identity
 from certification.ingest.mapping import load_mapping
 from certification.maths.analysis import SolveOptions
-from certification.maths.offered import Split
 from certification.monitoring import verdicts
 from certification.monitoring.columns import COLUMNS
 from certification.monitoring.reading import read_totals

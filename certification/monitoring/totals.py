@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from certification.account import Account, Place
+from certification.analysis import Split
 from certification.identity import FileIdentity
-from certification.maths.offered import Split
 from certification.monitoring.periods import Period
 from specs.model import Currency
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from certification.analysis import Split
 from certification.ingest.columns import PARTS
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
 from certification.ingest.currency_names import currencies_in, unit_of
@@ -13,7 +14,6 @@ from certification.ingest.remarks import TOTAL, is_a_figure, is_a_remark
 from certification.ingest.rows import CUT, SHIFTED, Row
 from certification.ingest.table import ROWS, Table
 from certification.ingest.values import NOTHING, UnreadableError, decimal_mark, number
-from certification.maths.offered import Split
 from certification.monitoring.columns import COLUMNS, FIGURES, LABELS
 from certification.monitoring.periods import Period, is_only_words, periods_of
 from certification.monitoring.sums import RunningSums, unlabelled_sums

@@ -8,10 +8,10 @@ from functools import cache
 
 import numpy as np
 
-from certification.family import family_of
+from certification.analysis import BetOdds, OfferedWager, Split
 from certification.ingest.tables import plain_name
 from certification.maths.analysis import SolveOptions, analyse
-from certification.maths.offered import SLOPES, BetOdds, OfferedWager, Split, can_average
+from certification.maths.offered import SLOPES, can_average
 from certification.monitoring.bands import Mixes
 from certification.monitoring.series import Entry
 from certification.monitoring.totals import Total
@@ -49,7 +49,7 @@ class Wagers:
             x: name for name, y in self.kinds.items() for x in _NAMES_OF_KIND.get(y, ())
         }
         self._by_name |= {_plain(x): name for name in self.kinds for x in (name, wager_name(name))}
-        self._offered = cache(lambda wager: family_of(spec).offered_wager(analysis, wager))
+        self._offered = cache(analysis.offered)
         self._mixes = cache(Mixes)
 
     def named(self, name: str) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from certification.analysis import Analysis
 from certification.driver import Facts, play_steps
 from certification.family import family_of
 from certification.identity import identity
-from certification.maths.analysis import Analysis, SolveOptions, analyse
+from certification.maths.analysis import SolveOptions, analyse
 from certification.results.revision import BetChange, Retest, SpecDiff, WagerChange
 from certification.revisions.changes import differences
 from certification.scenarios.coverage import run_scenarios

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from functools import reduce
 from typing import Any
 
-from certification.family import family_of
-from certification.histories.format import cells_of
+from certification.family import layout_of
 from certification.ingest.columns import METER, amount
+from certification.round_cells import cells_of
 from game.cards import Cards
 from game.money import MICRO_PER_MINOR
 from game.round import Move, State, Step
@@ -31,7 +31,7 @@ class Supplier:
 
     def __init__(self, spec: Spec, seed: str) -> None:
         self.spec, self.chance = spec, random.Random(seed)
-        self.seat = Seat.at(spec, AMPLE_MINOR)
+        self.layout, self.seat = layout_of(spec), Seat.at(spec, AMPLE_MINOR)
         self.moves: list[Move] = []
         """Those of this round so far, with the one whose cards are being dealt."""
         self.used: dict[Use, Cards] = {}
@@ -61,7 +61,7 @@ class Supplier:
 
     def history(self, rounds: int) -> Iterator[list[str]]:
         """With its header."""
-        columns = family_of(self.spec).history_format(self.spec).columns.clean
+        columns = ("round_id", "time", "player", *self.layout.columns, "paid", "status")
         yield list(columns)
         for number in range(1, rounds + 1):
             time = f"{_START + timedelta(seconds=20 * number):%Y-%m-%dT%H:%M:%SZ}"
@@ -82,7 +82,7 @@ class Supplier:
             steps.append(Step(move, events))
             money = reduce(tally, events, money)
             meter_micro = meter_micro or self.seat.books.meter_micro
-        cells = cells_of(self.spec, steps) | {"status": "complete"}
+        cells = cells_of(self.spec, steps, self.layout) | {"status": "complete"}
         if meter_micro:
             cells[METER] = amount(meter_micro // MICRO_PER_MINOR, self.spec.currency)
         if self.voids(money.staked_minor, money.paid_minor):

@@ -3,18 +3,19 @@
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
 from certification.drills.autoplay import play_logged
 from certification.identity import identity
-from certification.maths.bulk_play import Rounds, RunningTotals
+from certification.policy import Played
 from certification.progress import Progress, quietly
 from certification.results.simulation import LineCount, SimulationResult
+from certification.simulation.bet import parts_of
 from certification.simulation.player import OptimalPlayer
 from certification.simulation.shards import play_shard, shards
+from certification.simulation.totals import RunningTotals
 from certification.workers import Workers
 from game.families import engine_for
 from rng.battery.tails import binomial_p_value
@@ -24,20 +25,21 @@ CONFIDENCE = 0.99
 
 
 def simulate(
-    player: OptimalPlayer[Any],
+    player: OptimalPlayer,
     rounds: int,
     seed: str,
     workers: Workers = Workers(),
     progress: Progress = quietly,
 ) -> SimulationResult:
     totals = RunningTotals()
-    work = shards(player.plan(), seed_key(seed), rounds, player.shuffles_per_round)
+    work = shards(player.plan(), seed_key(seed), rounds)
     progress("Playing", 0, rounds)
     for played in workers.map(play_shard, work, threads=True):
         totals.add(played)
         progress("Playing", totals.rounds, rounds)
-    result = _result(player, seed, totals, voids=0)
-    for wager, chances in player.line_chances().items():
+    expected = player.policy.expected(player.bet)
+    result = _result(player, seed, totals, voids=0, exact=expected.rtp)
+    for wager, chances in expected.line_chances.items():
         result.lines[wager] = {
             line: _line(totals.lines[wager, place], rounds, chance)
             for place, (line, chance) in enumerate(chances.items())
@@ -46,7 +48,7 @@ def simulate(
 
 
 def simulate_into_log(
-    player: OptimalPlayer[Any],
+    player: OptimalPlayer,
     rounds: int,
     seed: str,
     log: Path,
@@ -54,39 +56,38 @@ def simulate_into_log(
     fault_rate: float,
     progress: Progress = quietly,
 ) -> SimulationResult:
-    spec = player.analysis.spec
+    spec = player.spec
     totals = RunningTotals()
     voids = 0
     faults: Counter[str] = Counter()
-    player.plays_by_class()  # Whatever must be solved is solved before the log is locked.
+    player.plan()  # Whatever must be solved is solved before the log is locked.
     for batch in play_logged(
         spec, log, seed, rounds, player, player=name, fault_rate=fault_rate, progress=progress
     ):
         staked = np.array([money.staked_minor for money in batch.standing], np.int64)
         returned = np.array([money.paid_minor for money in batch.standing], np.int64)
-        totals.add(RunningTotals.of(Rounds(staked, returned, {})))
+        totals.add(RunningTotals.of(Played(staked, returned, {})))
         voids += batch.voids
         faults += batch.faults
-    result = _result(player, seed, totals, voids)
+    # The exact return is for a meter that stays at its floor, and in a log the meter grows.
+    has_a_meter = engine_for(spec).meter_floor_minor is not None
+    exact = None if has_a_meter else player.policy.expected(player.bet).rtp
+    result = _result(player, seed, totals, voids, exact)
     result.faults = dict(sorted(faults.items()))
-    if engine_for(spec).meter_floor_minor is not None:
-        # The exact return is for a meter that stays at its floor, and in a log the meter grows.
-        result.expected_rtp = None
     return result
 
 
 def _result(
-    player: OptimalPlayer[Any], seed: str, totals: RunningTotals, voids: int
+    player: OptimalPlayer, seed: str, totals: RunningTotals, voids: int, exact: Fraction | None
 ) -> SimulationResult:
     interval = None
     if totals.rtp is not None and totals.standard_error is not None:
         margin = float(ndtri((1 + CONFIDENCE) / 2)) * totals.standard_error
         interval = max(0.0, totals.rtp - margin), totals.rtp + margin
-    exact = player.exact_rtp()
     return SimulationResult(
-        spec=identity(player.analysis.spec),
+        spec=identity(player.spec),
         seed=seed,
-        bet=player.bet_by_name(),
+        bet=parts_of(player.spec, player.bet),
         rounds=totals.rounds + voids,
         voids=voids,
         staked_minor=totals.staked_minor,

@@ -52,7 +52,7 @@ def test_the_kernels_and_the_engine_settle_the_same_rounds_to_the_penny(
         game = spec(name, values | {"jackpot_contribution_basis_points": 0})
     analysis = WildFiveAnalysis(game, showdowns, False) if name == "wild-five" else analyse(game)
     player = optimal_player(analysis, bet)
-    fast = shards.prepared(player.plan()).play(key, 1, rounds)
+    fast = shards.prepared(player.plan())(key, 1, rounds)
     assert list(zip(*fast[:2], strict=True)) == list(through_the_engine(game, player, key, rounds))
     if bet.get("--hands") == 21:
         assert fast.returned_minor.max() >= 8_000  # a jackpot was among them

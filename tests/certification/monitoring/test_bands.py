@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 import pytest
 
+from certification.analysis import Split
 from certification.families.video_poker.maths import base_game
-from certification.family import family_of
 from certification.findings import overall
 from certification.maths.analysis import analyse
-from certification.maths.offered import SLOPES, Split
+from certification.maths.offered import SLOPES
 from certification.monitoring.bands import (
     FALSE_ALARMS,
     Mixes,
@@ -34,7 +34,7 @@ pytestmark = pytest.mark.usefixtures("slow_solves")
 
 
 def offered(name, wager):
-    return family_of(spec(name)).offered_wager(analyse(spec(name)), wager)
+    return analyse(spec(name)).offered(wager)
 
 
 def side_bet(wager, rounds_by_stake, split=ANY_BET):
@@ -220,7 +220,7 @@ def test_doubles_move_the_mean_by_their_edge():
 def every_wager_is_judged(game):
     analysis = analyse(game)
     for wager in analysis.wagers:
-        bets = family_of(game).offered_wager(analysis, wager)
+        bets = analysis.offered(wager)
         least = min(x.staked_minor for x in bets.bets(Split(), 500, True))
         staked = 1e9 * max(least * 5, 500) if bets.splits else 1e9 * least
         rtp = float(analysis.rtp(wager))

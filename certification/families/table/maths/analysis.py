@@ -4,10 +4,22 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
+from certification.analysis import (
+    Analysis,
+    Blend,
+    LowestReturn,
+    Measure,
+    OfferedWager,
+    TopAward,
+    Wager,
+)
+from certification.assumptions import WagerInputs
+from certification.declared import Comparison
 from certification.families.table.figures import TOP_STAKES, WORST_STAKE, TableSheet, TopStakes
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.choices import UnsolvedError
 from certification.families.table.maths.main_game import MainGame, depends_on_play
+from certification.families.table.maths.offered import offered_wager
 from certification.families.table.maths.side_bets import side_bet_cases
 from certification.families.table.maths.stakes import (
     AtTopStakes,
@@ -16,17 +28,7 @@ from certification.families.table.maths.stakes import (
     worst_stake,
 )
 from certification.families.table.maths.wager_figures import main_figures, wager_figures
-from certification.maths.analysis import (
-    Analysis,
-    Blend,
-    LowestReturn,
-    Measure,
-    SolveOptions,
-    TopAward,
-    Wager,
-)
-from certification.maths.assumptions import WagerInputs
-from certification.maths.declared import Comparison
+from certification.maths.analysis import SolveOptions
 from certification.results.par import ParSheet, WagerFigures
 from certification.wording import percent
 from specs.families.table.rules import MAIN, TableRules, TableWager
@@ -56,7 +58,7 @@ class TableAnalysis(Analysis):
             is_played = depends_on_play(rules, bet)
             inputs = _inputs([bet, *rules.main_wagers * is_played], is_played)
             wagers[bet.id] = Wager("side", inputs, bet.fixed_prizes)
-        super().__init__(spec, wagers)
+        self.spec, self.wagers = spec, wagers
         self._options, self.game = options, MainGame(rules, options)
         self._cases: dict[str, CountedCases | None] = {}
         self._unsolved: dict[str, str] = {}
@@ -189,6 +191,11 @@ class TableAnalysis(Analysis):
         figures = wager_figures(cases, worst, self.assumed_inputs(wager))
         return main_figures(self.game, cases, figures) if wager == MAIN else figures
 
+    def offered(self, wager: str) -> OfferedWager | None:
+        if (cases := self.cases(wager)) is None or self.lowest_return(wager) is None:
+            return None
+        return offered_wager(self, self.game, wager, cases)
+
     def extended(self, sheet: ParSheet) -> TableSheet:
         extended = TableSheet(sheet.wagers, sheet.declared, sheet.readings)
         if MAIN in sheet.wagers and self.rules.max_payout != "none":
@@ -197,3 +204,7 @@ class TableAnalysis(Analysis):
                 rtp = float(least), float(most)
                 extended.top_stakes[wager] = TopStakes(float(top.staked), cuts, rtp)
         return extended
+
+
+def analysis(spec: Spec, options: SolveOptions) -> Analysis:
+    return TableAnalysis(spec, options)

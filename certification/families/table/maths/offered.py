@@ -5,24 +5,21 @@ from functools import partial
 
 import numpy as np
 
-from certification.families.table.maths.analysis import TableAnalysis
+from certification.analysis import Analysis, OfferedWager
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.main_game import MainGame, depends_on_play
 from certification.families.table.maths.side_bets import side_bet_cases
-from certification.families.table.maths.stakes import limits_of
-from certification.maths.offered import OfferedWager, Outcomes, WagerAtAnyStake
+from certification.maths.offered import Outcomes, at_any_stake
 from specs.families.table.rules import MAIN
 
 
-def offered_wager(analysis: TableAnalysis, wager: str) -> OfferedWager | None:
-    if (cases := analysis.cases(wager)) is None or analysis.lowest_return(wager) is None:
-        return None
-    rules = analysis.rules
-    least_minor, most_minor = limits_of(rules, wager)
-    stakes = range(least_minor, most_minor + 1, rules.stake_step_minor)
-    offered = partial(WagerAtAnyStake, partial(_outcomes, cases), stakes, analysis, wager)
+def offered_wager(
+    analysis: Analysis, game: MainGame, wager: str, cases: CountedCases
+) -> OfferedWager:
+    rules = game.rules
+    offered = partial(at_any_stake, analysis, wager, partial(_outcomes, cases))
     if wager == MAIN:
-        antes = np.sum(list(analysis.game.kernel.antes.values()), axis=0)
+        antes = np.sum(list(game.kernel.antes.values()), axis=0)
         return offered((int(antes.min()), int(antes.max())), has_choices=bool(rules.decisions))
     if not depends_on_play(rules, rules.wagers[wager]):
         return offered()

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from certification.families.table.maths.ranks import Strengths, ranker_of
 from certification.maths.boards import Ints
+from certification.maths.max_payout import cut_from
 from certification.maths.rounding import rounded_quotient
 from certification.maths.strength import first_hit
 from certification.maths.wager import NOTHING
@@ -191,12 +192,8 @@ def winnings_minor(returned_minor: ByWager, stakes_minor: ByWager) -> dict[str, 
 
 def cut_minor(rules: TableRules, returned_minor: ByWager, stakes_minor: ByWager) -> Ints | int:
     """What the maximum payout takes off these wagers in all."""
-    if rules.max_payout == "none":
-        return 0
-    winnings = list(winnings_minor(returned_minor, stakes_minor).values())
-    if rules.max_payout == "per_round":
-        winnings = [np.sum(winnings, axis=0)]
-    return sum(np.maximum(0, won - rules.max_payout_minor) for won in winnings)
+    nets_minor = (back - stakes_minor.get(name, 0) for name, back in returned_minor.items())
+    return cut_from(nets_minor, rules.max_payout, rules.max_payout_minor)
 
 
 class _Same:

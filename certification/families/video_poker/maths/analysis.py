@@ -2,11 +2,14 @@
 
 from collections.abc import Hashable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 from msgspec.structs import asdict
 
+from certification.analysis import Analysis, LowestReturn, Measure, OfferedWager, TopAward, Wager
+from certification.assumptions import WagerInputs
+from certification.declared import CEILINGS, FLOORS, Comparison, claim_of
 from certification.families.video_poker.figures import (
     WORST_BET,
     BaseGameFigures,
@@ -19,9 +22,9 @@ from certification.families.video_poker.figures import (
 from certification.families.video_poker.maths.base_game import BaseGame, break_even_meter_minor
 from certification.families.video_poker.maths.bets import OfferedBet, OfferedBets
 from certification.families.video_poker.maths.double import double_odds
-from certification.maths.analysis import Analysis, LowestReturn, Measure, TopAward, Wager
-from certification.maths.assumptions import WagerInputs
-from certification.maths.declared import CEILINGS, FLOORS, Comparison, claim_of
+from certification.families.video_poker.maths.offered import offered_base_game
+from certification.maths.analysis import SolveOptions
+from certification.maths.offered import Outcomes, at_any_stake
 from certification.maths.par import figures_of_odds, top_award_of_odds
 from certification.maths.wager import Odds, exact
 from certification.results.par import ParSheet, WagerFigures
@@ -45,7 +48,7 @@ class VideoPokerAnalysis(Analysis):
         wagers = {"base": Wager("main", WagerInputs(_base_settings(spec, self.rules), _BASE_RULES))}
         if self.rules.double:
             wagers["double"] = _DOUBLE
-        super().__init__(spec, wagers)
+        self.spec, self.wagers = spec, wagers
 
     def base(
         self, hands: int, price_minor: int | None = None, coins: int | None = None
@@ -148,6 +151,13 @@ class VideoPokerAnalysis(Analysis):
             configurations=self._configurations,
         )
 
+    def offered(self, wager: str) -> OfferedWager:
+        if wager == "double" and (double := self.rules.double):
+            wins_minor = range(1, max(1, double.win_max_minor // double.multiplier) + 1)
+            outcomes_at = partial(Outcomes.of, double_odds(double))
+            return at_any_stake(self, wager, outcomes_at, stakes_minor=wins_minor)
+        return offered_base_game(self.rules)
+
     def extended(self, sheet: ParSheet) -> VideoPokerSheet:
         configurations = self._configurations if "base" in sheet.wagers else []
         return VideoPokerSheet(**asdict(sheet), configurations=configurations)
@@ -196,6 +206,10 @@ class VideoPokerAnalysis(Analysis):
         if self.rules.jackpot is None or self.bets.prizes(bet).jackpot_line is None:
             return Fraction()
         return Fraction(self.rules.jackpot.contribution_basis_points, 10_000)
+
+
+def analysis(spec: Spec, options: SolveOptions) -> Analysis:
+    return VideoPokerAnalysis(spec, options.hands, options.coins)
 
 
 def _base_settings(spec: Spec, rules: VideoPokerRules) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """Video poker dealt and held in bulk, with the jackpot at its floor."""
 
 import numpy as np
-from msgspec import Struct
 
 from certification.families.video_poker.maths.kernel import (
     Bytes,
@@ -11,33 +10,23 @@ from certification.families.video_poker.maths.kernel import (
     Stakes,
 )
 from certification.maths.boards import JOKER, Ints, bits_in
-from certification.maths.bulk_play import BulkPlay, Rounds
 from certification.maths.by_hand import marked_cards, place_of, spread
+from certification.policy import Bet, Played
 from rng.bulk import shuffles
 from rng.compiled import compiled
 from rng.keys import DEAL, double_use, draw_use
 from specs.families.video_poker.rules import VideoPokerRules
-from specs.model import Spec
 
 
-class Bet(Struct, frozen=True, omit_defaults=True):
-    price_minor: int
-    hands: int
-    doubles: int
-    """How often a win is doubled, where the rules allow."""
-    coins: int = 1
-
-
-class VideoPokerBulkPlay(BulkPlay):
-    def __init__(self, spec: Spec, bet: Bet, plays_by_class: Ints) -> None:
-        rules = VideoPokerRules.of(spec)
+class VideoPokerBulkPlay:
+    def __init__(self, rules: VideoPokerRules, bet: Bet, plays_by_class: Ints) -> None:
         self._bet = bet
         self._kernel = Kernel(rules)
         self._size = JOKER + rules.deck.jokers
         self._floor_minor = rules.jackpot.floor_minor if rules.jackpot else 0
         self._holds = spread(plays_by_class, rules.deck.jokers).astype(np.uint8)
 
-    def play(self, key: bytes, first: int, count: int) -> Rounds:
+    def __call__(self, key: bytes, first: int, count: int) -> Played:
         bet = self._bet
         dealt, held = _hold(shuffles(key, first, count, self._size, DEAL, 5), self._holds)
         drawn = np.empty((count, bet.hands), np.int64)
@@ -49,15 +38,15 @@ class VideoPokerBulkPlay(BulkPlay):
         for double in range(bet.doubles):
             doubles[:, :, double] = shuffles(key, first, count, JOKER, double_use(double + 1), 2).T
         up_cards, picked_cards = doubles
-        stakes = bet.price_minor, bet.hands, self._floor_minor, bet.coins
+        stakes = bet.ante_minor, bet.hands, self._floor_minor, bet.coins
         settled = self._kernel.settle(
             DealtCards(drawn.ravel(), up_cards.ravel(), picked_cards.ravel()),
             Choices(held, np.full(count, bet.doubles)),
             Stakes(*(np.full(count, each) for each in stakes)),
         )
-        staked_minor = np.full(count, bet.price_minor * bet.coins * bet.hands)
+        staked_minor = np.full(count, bet.ante_minor * bet.coins * bet.hands)
         first_hands = settled.lines[:: bet.hands].astype(np.int64)
-        return Rounds(staked_minor, settled.returned_minor, {"base": first_hands})
+        return Played(staked_minor, settled.returned_minor, {"base": first_hands})
 
 
 @compiled

@@ -13,33 +13,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certification.families.video_poker.maths.analysis import VideoPokerAnalysis
+from certification.analysis import BetOdds, OfferedWager, Split
 from certification.families.video_poker.maths.base_game import best_holds
 from certification.families.video_poker.maths.double import double_odds
 from certification.families.video_poker.maths.holds import all_deals
 from certification.families.video_poker.maths.prizes import Prizes, prizes_at, share_of_meter
-from certification.maths.offered import (
-    SLOPES,
-    BetOdds,
-    Floats,
-    OfferedWager,
-    Outcomes,
-    Split,
-    WagerAtAnyStake,
-    can_average,
-    log_of_one_plus,
-)
+from certification.maths.offered import SLOPES, Floats, can_average, log_of_one_plus
 from specs.families.video_poker.rules import DoubleRules, VideoPokerRules
 
 _TINY_SLOPE = np.array([-1e-18])
 _HUGE = 1e300
 
 
-def offered_wager(analysis: VideoPokerAnalysis, wager: str) -> OfferedWager:
-    if wager == "double" and (double := analysis.rules.double):
-        wins = range(1, max(1, double.win_max_minor // double.multiplier) + 1)
-        return WagerAtAnyStake(partial(Outcomes.of, double_odds(double)), wins, analysis, wager)
-    return BaseWager(analysis.rules)
+def offered_base_game(rules: VideoPokerRules) -> OfferedWager:
+    counts = (rules.prices_minor, rules.hand_counts, rules.coin_counts)
+    splits = tuple(x for x, y in zip(Split._fields, counts, strict=True) if len(y) > 1)
+    base = _BaseGame(rules)
+    return OfferedWager(base.bets, has_choices=True, splits=splits, contribution=base.contribution)
 
 
 class _Bet(NamedTuple):
@@ -64,13 +54,9 @@ class _Draws(NamedTuple):
     """One hand's chance of each pay line, given the deal."""
 
 
-class BaseWager(OfferedWager):
-    has_choices = True
-
+class _BaseGame:
     def __init__(self, rules: VideoPokerRules) -> None:
         self._rules = rules
-        counts = (rules.prices_minor, rules.hand_counts, rules.coin_counts)
-        self.splits = tuple(x for x, y in zip(Split._fields, counts, strict=True) if len(y) > 1)
         self._draws: dict[tuple[Prizes, int], _Draws] = {}
         self._odds, self._readings = cache(self._odds_of), cache(self._readings_of)
 

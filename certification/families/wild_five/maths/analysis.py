@@ -1,10 +1,21 @@
 """All the exact figures of a Wild Five spec."""
 
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 
+import numpy as np
 from msgspec.structs import asdict
 
+from certification.analysis import (
+    Analysis,
+    Blend,
+    LowestReturn,
+    Measure,
+    OfferedWager,
+    TopAward,
+    Wager,
+)
+from certification.assumptions import WagerInputs
 from certification.families.wild_five.figures import (
     TOP_STAKES,
     CapCost,
@@ -14,14 +25,20 @@ from certification.families.wild_five.figures import (
 from certification.families.wild_five.maths import main_game
 from certification.families.wild_five.maths.cap import Cost, can_bind, cap_costs, prizes_cut
 from certification.families.wild_five.maths.main_figures import main_figures
-from certification.families.wild_five.maths.main_game import MainGame, Showdowns, sweep_inputs
+from certification.families.wild_five.maths.main_game import (
+    OPENING_ANTES,
+    MainGame,
+    Showdowns,
+    sweep_inputs,
+)
 from certification.families.wild_five.maths.side_bets import wild_5_odds, wild_7_odds
-from certification.maths.analysis import Analysis, Blend, LowestReturn, Measure, TopAward, Wager
-from certification.maths.assumptions import WagerInputs
+from certification.maths.analysis import SolveOptions
+from certification.maths.offered import Outcomes, at_any_stake
 from certification.maths.par import figures_of_odds, top_award_of_odds
 from certification.maths.wager import Odds
 from certification.results.par import ParSheet, WagerFigures
 from certification.wording import percent
+from certification.workers import Workers
 from specs.families.wild_five.rules import WildFiveRules, whole_pay
 from specs.model import Spec, Value
 from specs.settings import with_values
@@ -44,11 +61,18 @@ _WAGERS = {
 
 
 class WildFiveAnalysis(Analysis):
-    def __init__(self, spec: Spec, showdowns: Showdowns | None, all_readings: bool) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        showdowns: Showdowns | None,
+        all_readings: bool,
+        workers: Workers = Workers(),
+    ) -> None:
         """Without `showdowns` the main game is left out."""
         self.rules = WildFiveRules.of(spec)
-        super().__init__(spec, {name: _WAGERS[name] for name in ("main", *self.rules.side_bets)})
-        self.showdowns = showdowns
+        self.spec = spec
+        self.wagers = {name: _WAGERS[name] for name in ("main", *self.rules.side_bets)}
+        self.showdowns, self.workers = showdowns, workers
         self._all_readings = all_readings
 
     @property
@@ -139,6 +163,20 @@ class WildFiveAnalysis(Analysis):
             return Wild7Figures(**asdict(figures), rtp_under_cap=float(odds.rtp - cut))
         return figures
 
+    def offered(self, wager: str) -> OfferedWager:
+        if wager != "main":
+            return at_any_stake(self, wager, partial(Outcomes.of, self.odds(wager)))
+        units = OPENING_ANTES, OPENING_ANTES + self.rules.play_multiple_max
+        return at_any_stake(self, wager, self._main_outcomes, units, has_choices=True)
+
+    def _main_outcomes(self, ante_minor: int) -> Outcomes:
+        assert self.main, "the slow solve is never left out here"
+        cases = self.main.cases
+        chances = np.array([case.combinations / self.main.combinations for case in cases])
+        staked = np.array([OPENING_ANTES + case.multiple for case in cases], np.float64)
+        net = np.array([case.net_antes for case in cases], np.float64)
+        return Outcomes(chances, staked * ante_minor, (staked + net) * ante_minor)
+
     def extended(self, sheet: ParSheet) -> WildFiveSheet:
         extended = WildFiveSheet(sheet.wagers, sheet.declared, sheet.readings)
         if "main" in sheet.wagers and self.cap_costs:
@@ -151,3 +189,10 @@ class WildFiveAnalysis(Analysis):
                         (float(least), float(most)),
                     )
         return extended
+
+
+def analysis(spec: Spec, options: SolveOptions) -> Analysis:
+    showdowns = None
+    if options.slow_solve:
+        showdowns = Showdowns(options.progress, options.use_cache, options.workers)
+    return WildFiveAnalysis(spec, showdowns, options.all_readings, options.workers)

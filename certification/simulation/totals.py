@@ -1,46 +1,12 @@
-"""Optimal play in compiled kernels: what a worker is sent to play, and what it adds up.
+"""What a simulation adds up."""
 
-The cards are those that the engine deals from the same key, and they are settled the second way.
-"""
-
-from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass, field
 from math import sqrt
-from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
-from certification.maths.boards import Ints
-from specs.model import Spec
-
-
-class Rounds(NamedTuple):
-    staked_minor: Ints
-    returned_minor: Ints
-    lines: dict[str, Ints]
-    """By wager: each round's place in its lines. With many hands, that of the first."""
-
-
-class BulkPlay(ABC):
-    """Deals rounds, makes the best choices, and hands both to the family's `settle` kernel."""
-
-    @abstractmethod
-    def __init__(self, spec: Spec, bet: Any, plays_by_class: Ints) -> None: ...
-
-    @abstractmethod
-    def play(self, key: bytes, first: int, count: int) -> Rounds: ...
-
-
-class Plan(NamedTuple):
-    """All that a worker needs, in a form that is quick to send and to look up."""
-
-    bulk_play: type[BulkPlay]
-    spec_json: bytes
-    bet: Struct
-    plays: bytes
-    """The best play of each class of hand, in 16 bits."""
+from certification.policy import Integers, Played
 
 
 @dataclass
@@ -55,7 +21,7 @@ class RunningTotals:
     lines: Counter[tuple[str, int]] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, rounds: Rounds) -> "RunningTotals":
+    def of(cls, rounds: Played) -> "RunningTotals":
         staked = rounds.staked_minor.astype(np.float64)
         returned = rounds.returned_minor.astype(np.float64)
         lines: Counter[tuple[str, int]] = Counter()
@@ -97,6 +63,6 @@ class RunningTotals:
         return sqrt(max(0.0, residuals) * self.rounds / (self.rounds - 1)) / self.staked_minor
 
 
-def _whole_sum(values: Ints) -> int:
+def _whole_sum(values: Integers) -> int:
     """The high and low halves are summed apart, so that neither can overflow."""
     return (int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum())
