@@ -1,8 +1,8 @@
 """What a table game adds to a PAR sheet."""
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from certification.results.par import ParSheet, WagerFigures
+from certification.results.par import WagerFigures
 
 TOP_STAKES = "top_stakes"
 """Not a wager: all of them together, at their largest stakes and under the maximum payout."""
@@ -68,15 +68,3 @@ class TableMainFigures(TableFigures, kw_only=True):
     parts: dict[str, WagerPart]
     outcomes: list[RoundOutcome]
     decisions: list[DecisionFigures]
-
-
-class TopStakes(Struct):
-    """Means for one round. Each pair is a lower and an upper bound."""
-
-    staked_minor: float
-    cut_minor: tuple[float, float]
-    rtp: tuple[float, float]
-
-
-class TableSheet(ParSheet):
-    top_stakes: dict[str, TopStakes] = field(default_factory=dict)

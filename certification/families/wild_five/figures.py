@@ -1,8 +1,8 @@
 """What Wild Five adds to a PAR sheet."""
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from certification.results.par import ParSheet, WagerFigures
+from certification.results.par import WagerFigures
 
 TOP_STAKES = "top_stakes"
 """Not a wager: the main game and Wild 5 together, at their largest stakes and under the cap."""
@@ -36,15 +36,3 @@ class MainGameFigures(WagerFigures, kw_only=True):
 class Wild7Figures(WagerFigures, kw_only=True):
     rtp_under_cap: float | None = None
     """Given only if the cap cuts a prize whatever else is staked."""
-
-
-class CapCost(Struct):
-    """Means for one round at top stakes. Each pair is a lower and an upper bound."""
-
-    staked_minor: float
-    cut_minor: tuple[float, float]
-    rtp: tuple[float, float]
-
-
-class WildFiveSheet(ParSheet):
-    top_stakes: dict[str, CapCost] = field(default_factory=dict)

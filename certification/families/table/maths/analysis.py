@@ -15,7 +15,7 @@ from certification.analysis import (
 )
 from certification.assumptions import WagerInputs
 from certification.declared import Comparison
-from certification.families.table.figures import TOP_STAKES, WORST_STAKE, TableSheet, TopStakes
+from certification.families.table.figures import TOP_STAKES, WORST_STAKE
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.choices import UnsolvedError
 from certification.families.table.maths.main_game import MainGame, depends_on_play
@@ -29,7 +29,7 @@ from certification.families.table.maths.stakes import (
 )
 from certification.families.table.maths.wager_figures import main_figures, wager_figures
 from certification.maths.analysis import SolveOptions
-from certification.results.par import ParSheet, WagerFigures
+from certification.results.par import ParSheet, TopStakes, WagerFigures
 from certification.wording import percent
 from specs.families.table.rules import MAIN, TableRules, TableWager
 from specs.model import DeclaredReturn, Spec, Value
@@ -196,14 +196,13 @@ class TableAnalysis(Analysis):
             return None
         return offered_wager(self, self.game, wager, cases)
 
-    def extended(self, sheet: ParSheet) -> TableSheet:
-        extended = TableSheet(sheet.wagers, sheet.declared, sheet.readings)
+    def extended(self, sheet: ParSheet) -> ParSheet:
         if MAIN in sheet.wagers and self.rules.max_payout != "none":
             for wager, top in (self._at_top_stakes(self.rules) or {}).items():
                 cuts, (least, most) = (float(top.least_cut), float(top.most_cut)), top.rtp
                 rtp = float(least), float(most)
-                extended.top_stakes[wager] = TopStakes(float(top.staked), cuts, rtp)
-        return extended
+                sheet.top_stakes[wager] = TopStakes(float(top.staked), cuts, rtp)
+        return sheet
 
 
 def analysis(spec: Spec, options: SolveOptions) -> Analysis:

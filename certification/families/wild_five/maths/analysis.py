@@ -16,12 +16,7 @@ from certification.analysis import (
     Wager,
 )
 from certification.assumptions import WagerInputs
-from certification.families.wild_five.figures import (
-    TOP_STAKES,
-    CapCost,
-    Wild7Figures,
-    WildFiveSheet,
-)
+from certification.families.wild_five.figures import TOP_STAKES, Wild7Figures
 from certification.families.wild_five.maths import main_game
 from certification.families.wild_five.maths.cap import Cost, can_bind, cap_costs, prizes_cut
 from certification.families.wild_five.maths.main_figures import main_figures
@@ -36,7 +31,7 @@ from certification.maths.analysis import SolveOptions
 from certification.maths.offered import Outcomes, at_any_stake
 from certification.maths.par import figures_of_odds, top_award_of_odds
 from certification.maths.wager import Odds
-from certification.results.par import ParSheet, WagerFigures
+from certification.results.par import ParSheet, TopStakes, WagerFigures
 from certification.wording import percent
 from certification.workers import Workers
 from specs.families.wild_five.rules import WildFiveRules, whole_pay
@@ -177,18 +172,17 @@ class WildFiveAnalysis(Analysis):
         net = np.array([case.net_antes for case in cases], np.float64)
         return Outcomes(chances, staked * ante_minor, (staked + net) * ante_minor)
 
-    def extended(self, sheet: ParSheet) -> WildFiveSheet:
-        extended = WildFiveSheet(sheet.wagers, sheet.declared, sheet.readings)
+    def extended(self, sheet: ParSheet) -> ParSheet:
         if "main" in sheet.wagers and self.cap_costs:
             for wager, cost in self.cap_costs.items():
                 if capped := self._at_top_stakes(wager):
                     least, most = capped
-                    extended.top_stakes[wager] = CapCost(
+                    sheet.top_stakes[wager] = TopStakes(
                         float(cost.staked),
                         (float(cost.least_cut), float(cost.most_cut)),
                         (float(least), float(most)),
                     )
-        return extended
+        return sheet
 
 
 def analysis(spec: Spec, options: SolveOptions) -> Analysis:
