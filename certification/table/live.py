@@ -57,7 +57,10 @@ class LiveTable(TableScreen):
 
     def on_mount(self) -> None:
         self._guarded(self._sit_down)
-        self.set_interval(_LOOK_EVERY_SECONDS, lambda: self._guarded(self._look_up))
+        # It goes through the app's own queue, where an error that stops the table is noted.
+        self.set_interval(
+            _LOOK_EVERY_SECONDS, lambda: self.call_later(self._guarded, self._look_up)
+        )
 
     def _sit_down(self) -> None:
         if not self.session.journal.ledger.has_account(self.session.player):

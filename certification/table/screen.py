@@ -1,13 +1,15 @@
 """The screen that play and recall share: a status line, a board, a notice and the keys."""
 
-from collections.abc import Collection
-from typing import ClassVar
+import io
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, redirect_stderr
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.containers import VerticalScroll
-from textual.events import Resize
+from textual.events import Event, Resize
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
@@ -53,6 +55,7 @@ class TableScreen(App[None]):
         self.board = Board(view, self.controls)
         self.has_bonus_wallet = engine_for(spec).has_bonus_wallet
         self._status, self._notice = Words(id="status"), Words(id="notice")
+        self._failure: Exception | None = None
 
     def key_hints(self) -> list[dict[str, str]]:
         """What each key does, with a dictionary for each line of the screen."""
@@ -98,14 +101,29 @@ class TableScreen(App[None]):
             message = f"The table needs a terminal of {_WIDTH} by {_HEIGHT}. Enlarge this one."
             self.notify(message, severity="warning", timeout=60)
 
-    def _fatal_error(self) -> None:
-        """Textual would print every local variable, and some of them are keys."""
-        self._close_messages_no_wait()
-
     def show_until_closed(self) -> None:
-        self.run()
-        if self._exception:
-            raise self._exception
+        # Textual reports an error with every local variable, and some of them are keys.
+        with redirect_stderr(io.StringIO()):
+            self.run()
+        if self.return_code:
+            raise self._failure or RuntimeError("The table stopped on an error in the background.")
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        """Textual has no public way to ask which error stopped it."""
+        try:
+            yield
+        except Exception as error:
+            self._failure = self._failure or error
+            raise
+
+    async def on_event(self, event: Event) -> None:
+        with self._noting_failure():
+            await super().on_event(event)
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        with self._noting_failure():
+            return await super().run_action(*arguments, **options)
 
     def action_pay_table(self) -> None:
         if not self.board.is_machine:

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from certification.cli import logs
 from certification.logs.replaying.kept_rounds import recall
 from certification.logs.writing.recovery import void_by_hand
 from certification.progress import quietly
+from certification.table.play import table_for
 from certification.table.recall import RecallTable
 from certification.workers import Workers
 from tests.certification.logs.support import played, records_of, verdict
@@ -136,3 +138,22 @@ async def test_each_key_that_quits(tmp_path, key):
     async with playing(tmp_path / "log", "wild-five") as pilot:
         await pilot.press(key)
         assert pilot.app.return_code == 0
+
+
+@pytest.mark.parametrize("failing", ["deposit", "play"])
+def test_an_error_stops_the_table_with_its_cause_and_prints_no_key(
+    tmp_path, capfd, monkeypatch, failing
+):
+    def fail(*arguments):
+        key = "".join(["SECRET", "KEY"])
+        raise OSError(f"The disk has no room for {len(key)} bytes")
+
+    async def deal(pilot):
+        await pilot.press("space")
+
+    with table_for(spec("wild-five"), tmp_path / "log", None, "table", ()) as table:
+        monkeypatch.setattr(table.session, failing, fail)
+        monkeypatch.setattr(table, "run", partial(table.run, headless=True, auto_pilot=deal))
+        with pytest.raises(OSError, match="no room"):
+            table.show_until_closed()
+    assert "SECRETKEY" not in "".join(capfd.readouterr())
