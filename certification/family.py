@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from certification.description import Description
     from certification.drills.stages import Stage
     from certification.driver import Driver
-    from certification.histories.format import HistoryFormat
     from certification.maths.analysis import Analysis, SolveOptions
     from certification.maths.offered import OfferedWager
     from certification.recording import Recording, Settling
@@ -86,9 +85,12 @@ class Family(ABC):
     def describe(self, spec: Spec) -> Description[Any]:
         """A round that has yet to be dealt, to which its moves are then added."""
 
-    @abstractmethod
-    def history_format(self, spec: Spec) -> HistoryFormat:
-        """The columns of a hand history, and how its rows are checked."""
+    def history_format(self, spec: Spec) -> Any:
+        from types import SimpleNamespace
+
+        from certification.ingest.columns import columns_of
+
+        return SimpleNamespace(columns=columns_of(spec))
 
     @abstractmethod
     def checks(self) -> Mapping[str, Check]:

@@ -90,6 +90,11 @@ class Wager:
     """Its lines pay sums of money, whatever the stake."""
     feeds_the_meter: bool = False
 
+    @property
+    def goes_without_saying(self) -> bool:
+        """It matches the ante and must stay on the table, so a history need not record it."""
+        return self.kind == "matching" and not self.can_be_taken_back
+
 
 @dataclass(frozen=True)
 class Reported:
@@ -166,3 +171,9 @@ class Layout:
 
     def holder(self, column: str) -> Holder:
         return next(holder for holder in self.holders if holder.column == column)
+
+    def choice(self, column: str) -> Choice:
+        return next(choice for choice in self.choices if choice.column == column)
+
+    def holder_counted_by(self, count: Count) -> Holder | None:
+        return next((holder for holder in self.holders if holder.repeats == count.unit), None)

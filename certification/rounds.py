@@ -26,7 +26,7 @@ UNNAMED = -1
 NO_AMOUNT = -(2**63)
 """In a column of amounts, for one that is not recorded."""
 
-STAKE, CARDS, OUTCOME, BY = "stake ", "cards ", "outcome ", "by "
+STAKE, CARDS, OUTCOME, BY = "stake ", "cards ", "outcome ", "--by "
 """Each starts the names of one kind of column, so that a spec's own words cannot clash."""
 
 T = TypeVar("T")
@@ -137,6 +137,7 @@ class Rounds:
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
+        """With the columns of the first."""
         names = parts[0].batch.schema.names
         return cls.of({x: pa.concat_arrays([part.batch[x] for part in parts]) for x in names})
 
@@ -151,6 +152,8 @@ class Rounds:
     def __getitem__(self, rows: Flags | Integers | slice) -> Self:
         if isinstance(rows, slice):
             return type(self)(self.batch[rows], self.time_doubt)
+        if rows.dtype == np.bool_ and rows.all():
+            return self
         places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
         return type(self)(self.batch.take(places), self.time_doubt)
 
@@ -229,6 +232,8 @@ def _as_array(column: pa.Array) -> Any:
         return Repeated(np.diff(column.offsets.to_numpy()), _as_array(column.flatten()))
     if pa.types.is_fixed_size_list(column.type):
         return _as_array(column.flatten()).reshape(-1, column.type.list_size)
+    if pa.types.is_large_string(column.type):
+        return column
     return column.to_numpy(zero_copy_only=False)
 
 

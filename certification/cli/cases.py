@@ -8,7 +8,7 @@ import typer
 from certification.cli.options import AsJson, Overwrite, Pays, Readings, SpecName, specs_from
 from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import print_identity, print_json, say
-from certification.family import family_of
+from certification.ingest.columns import columns_of
 from certification.report.spreadsheets import write_csv
 from certification.wording import counted, listed
 
@@ -30,7 +30,7 @@ def cases(
     made = cases_of(spec)
     with writing(out) as file:
         write_csv(file, [made.columns, *made.rows], for_excel=False)
-    results = family_of(spec).history_format(spec).columns.results
+    results = columns_of(spec).results
     blank = [column for column in made.columns if column in results]
     if as_json:
         print_json(

@@ -9,8 +9,7 @@ from typing import Any
 from certification.conform.causes import PartFindings
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import Difference, Trial
-from certification.family import family_of
-from certification.ingest.columns import METER, amount
+from certification.ingest.columns import METER, METER_ID, amount, columns_of
 from certification.progress import Progress
 from certification.report.spreadsheets import write_csv
 from certification.round_cells import cells_of
@@ -21,7 +20,6 @@ from specs.model import SCENARIO_BALANCE_MINOR, ScenarioStep
 
 _LOWEST_BETS = 3
 _MOST_KEPT = 200
-_METER_ID = "meter_id"
 
 
 def play_unforced(
@@ -34,9 +32,9 @@ def play_unforced(
 ) -> int:
     """How many rounds the history holds."""
     player = _Player(game, seed)
-    layout = family_of(game.spec).history_format(game.spec).columns
-    columns = [x for x in layout.clean if x not in ("time", "player")]
-    columns += [_METER_ID] if _METER_ID in layout.every else []
+    known = columns_of(game.spec)
+    columns = [x for x in known.clean if x not in ("time", "player")]
+    columns += [METER_ID] if METER_ID in known.every else []
 
     def rows() -> Iterator[list[str]]:
         yield columns
@@ -122,7 +120,7 @@ class _Player:
         moves = self._trial.reference.accepted
         cells = cells_of(spec, [move.step for move in moves])
         stated = {name: fact for answer in answers[::-1] for name, fact in answer.items()}
-        for column in family_of(spec).history_format(spec).columns.own_results:
+        for column in columns_of(spec).own_results:
             if f"{column}_minor" in stated:
                 cells[column] = amount(stated[f"{column}_minor"], spec.currency)
             elif column in stated:
@@ -134,7 +132,7 @@ class _Player:
         if meter_minor is None and any(isinstance(event, JackpotAwarded) for event in events):
             meter_minor = moves[0].facts["meter_minor"]
         if meter_minor and moves[0].before.engine.meter_floor_minor is not None:
-            cells |= {METER: amount(meter_minor, spec.currency), _METER_ID: str(self._resets)}
+            cells |= {METER: amount(meter_minor, spec.currency), METER_ID: str(self._resets)}
         self.recorded += 1
         return cells | {
             "round_id": str(self.recorded),

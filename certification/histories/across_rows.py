@@ -9,40 +9,18 @@ from functools import cached_property
 from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
 from certification.account import narrowing
 from certification.findings import Finding
+from certification.histories.audited_rounds import AuditedRounds
 from certification.histories.fault_store import FaultStore, Placed
-from certification.histories.origins import Origins
-from certification.histories.round_columns import UNNAMED, Columnar, Flags, Integers, TimeDoubt
 from certification.histories.round_ids import RoundIds
-from certification.histories.settled_columns import SettledColumns
-from certification.histories.settling import Fault
 from certification.ingest.cell_batch import tables_of
-from certification.ingest.columns import NO_AMOUNT
-from certification.ingest.times import NO_TIME, SECOND, in_utc
+from certification.ingest.times import NO_TIME, SECOND
+from certification.recording import Fault
+from certification.rounds import CARDS, NO_AMOUNT, OUTCOME, STAKE, UNNAMED, Flags, Integers
 from certification.wording import counted, percent
 from specs.model import Spec, Value
-
-
-@dataclass(frozen=True)
-class RowColumns(Columnar):
-    """Every row that was read."""
-
-    place: Integers
-    """Among them all, which stays the same when some are left out."""
-    origins: Origins
-    time: Integers
-    zone_minutes: NDArray[np.int16]
-    settled: SettledColumns
-    by_engine: Flags
-    time_doubt: TimeDoubt | None = None
-    """If any row has no time."""
-
-    @property
-    def instant(self) -> Integers:
-        return in_utc(self.time, self.zone_minutes)
 
 
 @dataclass
@@ -50,7 +28,7 @@ class Rows:
     """A whole history, once each row has been settled."""
 
     spec: Spec
-    columns: RowColumns
+    rounds: AuditedRounds
     ids: RoundIds
     store: FaultStore
     extract: bool
@@ -58,7 +36,7 @@ class Rows:
     """The rules that were put to the test, to which a check across rows adds its own."""
 
     def in_currency(self, code: str) -> Flags:
-        currency = self.columns.settled.currency
+        currency = self.rounds.currency
         if code == self.spec.currency.code:
             return np.asarray(currency.codes == UNNAMED)
         return np.isin(currency.codes, [at for at, x in enumerate(currency.names) if x == code])
@@ -71,9 +49,9 @@ class Rows:
         self.store.add_faults(self.placed(row, fault) for row, fault in faults)
 
     def placed(self, row: int, fault: Fault, round_id: str | None = None) -> Placed:
-        origins = self.columns.origins
-        place = int(self.columns.place[row]), int(origins.file[row]), int(origins.line[row])
-        return Placed(*place, round_id or origins.round_id.at(row), fault)
+        rounds = self.rounds
+        place = int(rounds.place[row]), int(rounds.file[row]), int(rounds.line[row])
+        return Placed(*place, round_id or rounds.id_at(row), fault)
 
 
 @dataclass
@@ -83,32 +61,30 @@ class AcrossRows:
     """Each would by itself explain all of the meter's faults."""
 
 
-def copies_in_other_files(columns: RowColumns, ids: RoundIds) -> Integers:
+def copies_in_other_files(rounds: AuditedRounds, ids: RoundIds) -> Integers:
     """The rows that only say again what an earlier file or sheet said, as when exports overlap."""
-    files = tables_of(columns.origins.file, columns.origins.line)
+    files = tables_of(rounds.file, rounds.line)
     in_another_file = files[ids.repeats] != files[ids.repeated]
     copies = ids.repeats[in_another_file]
-    one, other = columns[copies], columns[ids.repeated[in_another_file]]
-    same = one.settled.own.agrees(other.settled.own) & (one.settled.void == other.settled.void)
-    same &= one.settled.paid_minor == other.settled.paid_minor
-    same &= one.settled.faulty == other.settled.faulty
-    same &= one.settled.currency.agrees(other.settled.currency)
+    one, other = rounds[copies], rounds[ids.repeated[in_another_file]]
+    of_play = [x for x in rounds.batch.schema.names if x.startswith((STAKE, CARDS, OUTCOME))]
+    same = one.agree(other, [*of_play, "void", "paid_minor", "faulty", "currency"])
     # One export may lack a column that the other has, or keep its times less finely.
     is_timed = (one.time != NO_TIME) & (other.time != NO_TIME)
     same &= ~is_timed | (
         np.minimum(abs(one.time - other.time), abs(one.instant - other.instant)) < 60 * SECOND
     )
-    players = one.origins.player, other.origins.player
-    same &= players[0].agrees(players[1]) | (np.minimum(*(x.codes for x in players)) == UNNAMED)
+    is_unnamed = np.minimum(one.player.codes, other.player.codes) == UNNAMED
+    same &= one.agree(other, ["player"]) | is_unnamed
     return np.sort(copies[same])
 
 
 def check_ids(rows: Rows, names: list[str]) -> Iterator[Finding]:
     """Faults go into the store."""
-    ids, settled = rows.ids, rows.columns.settled
-    rows.blame(ids.repeated_ids(names, settled.staked_minor * (settled.currency.codes == UNNAMED)))
+    ids, rounds = rows.ids, rows.rounds
+    rows.blame(ids.repeated_ids(names, rounds.staked_minor * (rounds.currency.codes == UNNAMED)))
     if rounded := int(ids.is_rounded.sum()):
-        example = rows.columns.origins.round_id.at(int(ids.is_rounded.argmax()))
+        example = rows.rounds.id_at(int(ids.is_rounded.argmax()))
         yield Finding(
             "history.rounded_ids",
             "inconclusive",
@@ -117,7 +93,7 @@ def check_ids(rows: Rows, names: list[str]) -> Iterator[Finding]:
             "Obtain the export as CSV, or with its ids as text, and do not save it from a"
             " spreadsheet.",
         )
-    elif settled.readable.any() and not len(ids.repeats):
+    elif rounds.readable.any() and not len(ids.repeats):
         yield Finding("history.repeated_id", "pass", "No round id is repeated.")
     if rows.extract or not ids.is_numbered:
         why = (
@@ -143,18 +119,18 @@ def check_ids(rows: Rows, names: list[str]) -> Iterator[Finding]:
 
 def jumps_in_balances(rows: Rows) -> Iterator[str]:
     """A deposit or another game would make one, so they are only observed."""
-    columns, order = rows.columns, rows.ids.order
-    players, balances = columns.origins.player.codes, columns.settled.balances_minor
+    rounds, order = rows.rounds, rows.ids.order
+    players, balances = rounds.player.codes, rounds.balances_minor
     if not (is_known := (players != UNNAMED) & (balances[:, 0] != NO_AMOUNT)).any():
         return
     order = order if rows.ids.is_numbered else np.arange(len(order))
     order = order[is_known[order]]
-    order = order[np.lexsort((columns.instant[order], players[order]))]
+    order = order[np.lexsort((rounds.instant[order], players[order]))]
     before, after = order[:-1], order[1:]
     jumps = after[(players[before] == players[after]) & (balances[before, 1] != balances[after, 0])]
     if len(jumps):
         yield (
             f"A player's balance changes between rounds {counted(len(jumps), 'time')}, first before"
-            f" round {columns.origins.round_id.at(int(jumps.min()))}. A deposit, a withdrawal or"
+            f" round {rounds.id_at(int(jumps.min()))}. A deposit, a withdrawal or"
             " another game would do that."
         )

@@ -10,7 +10,6 @@ import numpy as np
 import pyarrow as pa
 
 from certification.account import concluded, narrowing
-from certification.family import family_of
 from certification.findings import Finding
 from certification.histories.across_rows import (
     Rows,
@@ -24,10 +23,10 @@ from certification.histories.exercised import coverage, rounds_exercising
 from certification.histories.explanations import explanations
 from certification.histories.fairness_tests import fairness_of
 from certification.histories.fault_store import FaultStore
+from certification.histories.meter import check_the_meter
 from certification.histories.reading import HistoryFiles
 from certification.histories.results import Audit, causes_of, judged_with
 from certification.histories.returned_cases import returned_cases
-from certification.histories.round_columns import UNNAMED, Coded, Named, RoundColumns
 from certification.histories.round_ids import RoundIds
 from certification.histories.round_totals import of_currencies, of_rounds, total, totals_apart
 from certification.identity import identity
@@ -35,6 +34,7 @@ from certification.ingest.mapping import Mapping
 from certification.maths.analysis import SolveOptions
 from certification.progress import Progress, quietly
 from certification.results.audit import AuditSummary, HistoryCoverage
+from certification.rounds import BY, UNNAMED, Names, Rounds
 from certification.wording import counted, listed
 from certification.workers import Workers
 from specs.model import Spec
@@ -68,7 +68,7 @@ def audit(
     with tempfile.TemporaryFile() as spool:
         files = HistoryFiles(spec, paths, options.mapping, options.by, spool, progress)
         dispatcher = Dispatcher(options.mapping, options.forced, options.engine_only, workers)
-        columns = dispatcher.into_columns(spec, files.read(), store)
+        settled = dispatcher.into_rounds(spec, files.read(), store)
         disputed = [] if options.round_id is None else files.rows_of(options.round_id)
         changes = []
         if dispatcher.mismatches:
@@ -84,20 +84,19 @@ def audit(
     if files.exported:
         exported = counted(files.exported, "round")
         account.note(f"cardcert exported {exported} from its own engine. They are no supplier's.")
-    ids = RoundIds(columns.origins, columns.settled, account.rows_unjudged)
-    if len(copies := copies_in_other_files(columns, ids)):
+    ids = RoundIds(settled, account.rows_unjudged)
+    if len(copies := copies_in_other_files(settled, ids)):
         account.note(
             f"The files overlap: {counted(len(copies), 'round')} came again, and counted once."
         )
         store.forget(copies.tolist())
-        columns = columns[np.delete(columns.place, copies)]
-        ids = RoundIds(columns.origins, columns.settled, account.rows_unjudged)
-    settled = columns.settled
+        settled = settled[np.delete(settled.place, copies)]
+        ids = RoundIds(settled, account.rows_unjudged)
     rows = Rows(
-        spec, columns, ids, store, options.extract, rounds_exercising(spec, settled.exercised)
+        spec, settled, ids, store, options.extract, rounds_exercising(spec, settled.exercised)
     )
     of_ids = list(check_ids(rows, names))
-    of_meter = family_of(spec).history_format(spec).check_the_meter(rows)
+    of_meter = check_the_meter(spec, rows)
     if not options.mapping.transactions:
         for note in jumps_in_balances(rows):
             account.note(note)
@@ -113,10 +112,12 @@ def audit(
         *of_meter.findings,
     ]
     rounds = _for_the_statistics(rows, names, records_times="time" not in files.lacking)
-    by_engine = int(columns.by_engine.sum())
-    del rows, columns, settled, ids  # The statistics need the room.
+    by_engine = int(settled.by_engine.sum())
+    del rows, settled, ids  # The statistics need the room.
     pa.default_memory_pool().release_unused()
-    solving = SolveOptions(slow_solve=options.solve, use_cache=options.use_cache, progress=progress)
+    solving = SolveOptions(
+        slow_solve=options.solve, use_cache=options.use_cache, progress=progress, workers=workers
+    )
     fairness = fairness_of(spec, rounds, solving, workers.jobs, names, options.extract)
     checks += [*fairness.findings, *files.of_lacking_columns(), *_not_exercised(covered)]
     checks = concluded(checks, account).findings
@@ -160,37 +161,23 @@ def audit(
     return audited
 
 
-def _for_the_statistics(rows: Rows, files: list[str], records_times: bool) -> RoundColumns[Any]:
-    columns, origins, settled = rows.columns, rows.columns.origins, rows.columns.settled
-    id_order = np.full(len(columns), -1)
+def _for_the_statistics(rows: Rows, files: list[str], records_times: bool) -> Rounds:
+    rounds = rows.rounds.for_the_statistics()
+    id_order = np.full(len(rounds), -1)
     if rows.ids.is_numbered:
-        id_order[rows.ids.order] = np.arange(len(columns))
+        id_order[rows.ids.order] = np.arange(len(rounds))
     # A round whose id is repeated has failed for that, and its cards must not count twice.
-    is_new = np.ones(len(columns), np.bool_)
+    is_new = np.ones(len(rounds), np.bool_)
     is_new[rows.ids.repeats] = False
+    columns: dict[str, Any] = {
+        "id_order": id_order,
+        "dealt": rounds.dealt & is_new,
+        "played": rounds.played & is_new,
+    }
     # A long fair file could hide a short rigged one, even where nothing gives their order.
-    by = origins.by.columns | ({"the file": Coded(origins.file, files)} if files[1:] else {})
-    return RoundColumns(
-        file=origins.file,
-        line=origins.line,
-        id_order=id_order,
-        time=columns.time,
-        zone_minutes=columns.zone_minutes,
-        player=origins.player,
-        by=Named(by),
-        currency=settled.currency,
-        staked_minor=settled.staked_minor,
-        paid_minor=settled.paid_minor,
-        due_minor=settled.due_minor,
-        void=settled.void,
-        forced=settled.forced,
-        readable=settled.readable,
-        faulty=settled.faulty,
-        dealt=settled.dealt & is_new,
-        played=settled.played & is_new,
-        own=settled.own,
-        time_doubt=columns.time_doubt if records_times else None,
-    )
+    if files[1:]:
+        columns[BY + "the file"] = Names(rounds.file, files)
+    return Rounds(rounds.having(columns).batch, rounds.time_doubt if records_times else None)
 
 
 def _explained(matches: list[str], what: str) -> Iterator[Finding]:

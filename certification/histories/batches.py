@@ -1,47 +1,47 @@
 """Rows settled a batch at a time, so that workers can share them.
 
-The screen clears what it can. The engine settles all the rest, and some of the cleared rows again.
+The kernel clears what it can. The engine settles all the rest, and some of the cleared rows again.
 """
 
 from __future__ import annotations
 
-import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from certification.family import family_of
+from certification.family import layout_of, recording_of
+from certification.histories.audited_rounds import AuditedRounds, as_bits, of_checked_rows
 from certification.histories.exercised import traced_names
 from certification.histories.fault_store import UNREADABLE
-from certification.histories.origins import Origins
-from certification.histories.round_columns import Flags
-from certification.histories.settled_columns import SettledColumns
-from certification.histories.settling import CheckedRow, Fault, Settler
+from certification.histories.origins import origins_of
+from certification.histories.settling import CheckedRow, Settler
 from certification.ingest.cell_batch import CellBatch
-from certification.ingest.columns import PARTS, UNITS
+from certification.ingest.columns import PARTS, UNITS, columns_of
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Row
 from certification.ingest.times import Times
+from certification.recording import Fault
+from certification.rounds import Flags
 from specs.model import Spec
 
 if TYPE_CHECKING:
-    from certification.histories.screening import Cleared, RowScreen
+    from certification.histories.clearing import Cleared, Clearer
 
 MISMATCHES_KEPT = 200
 SAMPLED_ONE_IN = 1_000
 RARE_ONE_IN = 1_000
 """A pay line is rare if fewer of a batch's rounds than this hit it."""
 
-_SCREENS: dict[tuple[str, str], RowScreen] = {}
-"""By the spec's hash and the currency. Each holds tables that take a while to fill."""
-_SCREENS_KEPT = 8
+_CLEARERS: dict[tuple[str, str], Clearer] = {}
+"""By the spec's hash and the currency."""
+_CLEARERS_KEPT = 8
 
 
-class ScreenDisagreesError(Exception):
+class KernelDisagreesError(Exception):
     """Two derivations of one rule differ, which is a fault in cardcert and no verdict."""
 
 
@@ -50,19 +50,17 @@ class Job(NamedTuple):
     mapping: Mapping
     cells: CellBatch
     forced: bool
-    use_the_screen: bool
+    use_the_kernel: bool
 
 
 @dataclass(frozen=True)
 class Batch:
-    origins: Origins
+    rounds: AuditedRounds
     times: Times
-    settled: SettledColumns
     faults: list[tuple[int, Fault]]
     """Each with its row. They include the rows that cannot be read."""
     mismatched: list[tuple[Mapping, Row]]
     """The first few that have a fault."""
-    by_engine: Flags
 
 
 class RowSettler:
@@ -70,20 +68,20 @@ class RowSettler:
 
     def __init__(self, spec: Spec, mapping: Mapping) -> None:
         self._spec, self._mapping, self._currencies = spec, mapping, Currencies(spec)
-        self._format = family_of(spec).history_format(spec)
+        self._amounts = columns_of(spec).amounts
         self._settlers: dict[str, Settler] = {}
 
     def settle(self, row: Row) -> CheckedRow:
         cells = row.cells
         marks = [cells.get("currency", ""), *cells.get(UNITS, "").split(PARTS)]
-        for column in self._format.columns.amounts:
+        for column in self._amounts:
             marks += self._currencies.marks_in(cells.get(column, ""))
         try:
             currency = self._currencies.shown_by(frozenset(marks))
         except MixedCurrenciesError as error:
             return CheckedRow(unreadable=row.problem or str(error))
         if currency.code not in self._settlers:
-            self._settlers[currency.code] = self._format.settler(self._mapping, currency)
+            self._settlers[currency.code] = Settler(self._spec, self._mapping, currency)
         settled = self._settlers[currency.code].settle(row)
         if currency != self._spec.currency and not settled.unreadable:
             settled.currency = currency.code
@@ -91,29 +89,28 @@ class RowSettler:
 
 
 def settle_batch(job: Job) -> Batch:
-    cells = job.cells
-    screened = list(_cleared(job)) if job.use_the_screen else []
-    rechecked = [_to_settle_again(each, job) for each in screened]
+    cells, settler = job.cells, RowSettler(job.spec, job.mapping)
+    cleared = list(_cleared(job, settler)) if job.use_the_kernel else []
+    rechecked = [_to_settle_again(each, job) for each in cleared]
     by_engine = np.ones(len(cells), np.bool_)
-    for cleared, again in zip(screened, rechecked, strict=True):
-        by_engine[cleared.rows[~again]] = False
+    for each, again in zip(cleared, rechecked, strict=True):
+        by_engine[each.rows[~again]] = False
 
     places = np.flatnonzero(by_engine)
-    rows, settler = cells[places].rows(), RowSettler(job.spec, job.mapping)
+    rows = cells[places].rows()
     checked = [replace(settler.settle(row), steps=[]) for row in rows]
-    own = family_of(job.spec).history_format(job.spec).own_columns([x.own for x in checked])
-    settled = SettledColumns.of(checked, own, traced_names(job.spec))
-    for cleared, again in zip(screened, rechecked, strict=True):
-        _compare(cleared, again, settled[np.searchsorted(places, cleared.rows[again])], job)
-    if screened:
-        # Where both have settled a row, the engine's comes later and stands.
-        every = np.concatenate([*(each.rows for each in screened), places])
-        order = np.zeros(len(cells), np.int64)
-        np.maximum.at(order, every, np.arange(len(every)))
-        settled = SettledColumns.joined([*(each.settled for each in screened), settled])[order]
-    if job.forced:
-        settled = dataclasses.replace(settled, forced=np.ones(len(cells), np.bool_))
+    rounds = _as_rounds(checked, job.spec)
+    for each, again in zip(cleared, rechecked, strict=True):
+        _compare(each, again, rounds[np.searchsorted(places, each.rows[again])], job)
+    if cleared:
+        # Where both have settled a row, the engine's comes first and stands.
+        every = np.concatenate([places, *(each.rows for each in cleared)])
+        _, order = np.unique(every, return_index=True)
+        rounds = AuditedRounds.joined([rounds, *(each.rounds for each in cleared)])[order]
 
+    columns = origins_of(cells, rounds.readable) | {"by_engine": by_engine}
+    if job.forced:
+        columns["forced"] = np.ones(len(cells), np.bool_)
     times = (
         Times.of(cells.columns["time"]) if "time" in cells.columns else Times.unknown(len(cells))
     )
@@ -121,8 +118,12 @@ def settle_batch(job: Job) -> Batch:
         (job.mapping, row) for row, each in zip(rows, checked, strict=True) if each.faults
     ]
     faults = list(_faults(places.tolist(), checked))
-    origins = Origins.of(cells, settled.readable)
-    return Batch(origins, times, settled, faults, mismatched[:MISMATCHES_KEPT], by_engine)
+    return Batch(rounds.having(columns), times, faults, mismatched[:MISMATCHES_KEPT])
+
+
+def _as_rounds(checked: Sequence[CheckedRow], spec: Spec) -> AuditedRounds:
+    outcome_types = recording_of(spec).outcome_types
+    return of_checked_rows(checked, layout_of(spec), outcome_types, traced_names(spec))
 
 
 def _faults(places: list[int], checked: list[CheckedRow]) -> Iterator[tuple[int, Fault]]:
@@ -134,19 +135,37 @@ def _faults(places: list[int], checked: list[CheckedRow]) -> Iterator[tuple[int,
             yield place, fault._replace(at_stake_minor=0) if each.currency else fault
 
 
-def _cleared(job: Job) -> Iterator[Cleared]:
-    from certification.histories.screening import cleared_rows
+def _cleared(job: Job, settler: RowSettler) -> Iterator[Cleared]:
+    from certification.histories.clearing import Clearer
 
     spec, columns = job.spec, job.cells.columns
     is_marked = "currency" in columns or UNITS in columns
     for code, currency in spec.currencies().items():
         if is_marked or currency == spec.currency:
             key = spec.sha256(), code
-            if (screen := _SCREENS.get(key)) is None:
-                if len(_SCREENS) >= _SCREENS_KEPT:
-                    _SCREENS.clear()
-                screen = _SCREENS[key] = family_of(spec).history_format(spec).screen(currency)
-            yield cleared_rows(job.cells, screen, spec, job.mapping, currency)
+            if (clearer := _CLEARERS.get(key)) is None:
+                if len(_CLEARERS) >= _CLEARERS_KEPT:
+                    _CLEARERS.clear()
+                clearer = _CLEARERS[key] = Clearer(spec, currency)
+            yield _with_their_rules(clearer.clear(job.cells, job.mapping), clearer, settler, job)
+
+
+def _with_their_rules(cleared: Cleared, clearer: Clearer, settler: RowSettler, job: Job) -> Cleared:
+    """The engine plays one round of each new signature, to say which rules it exercised."""
+    known, traced = clearer.rules_by_signature, traced_names(job.spec)
+    signatures, of_rounds = cleared.signatures.dictionary.to_pylist(), cleared.signatures.indices
+    _, examples = np.unique(of_rounds.to_numpy(), return_index=True)
+    new = [at for at, signature in enumerate(signatures) if signature not in known]
+    rows = job.cells[cleared.rows[examples[new]]].rows()
+    checked = [settler.settle(row) for row in rows]
+    for row, each in zip(rows, checked, strict=True):
+        if each.faults or each.unreadable:
+            raise _disagreement(row.line)
+    for at, bits in zip(new, as_bits([each.exercised for each in checked], traced), strict=True):
+        known[signatures[at]] = bits
+    table = np.vstack([as_bits([], traced), *(known[signature] for signature in signatures)])
+    exercised = table.take(of_rounds.to_numpy(), axis=0)
+    return cleared._replace(rounds=cleared.rounds.having({"exercised": exercised}))
 
 
 def _to_settle_again(cleared: Cleared, job: Job) -> Flags:
@@ -155,7 +174,7 @@ def _to_settle_again(cleared: Cleared, job: Job) -> Flags:
     seed = job.cells.files[0], job.cells.lines[0], count
     again: Flags = np.random.default_rng(seed).integers(SAMPLED_ONE_IN, size=count) == 0
     lines = {name for name, _ in job.spec.pay_lines()}
-    exercised = np.unpackbits(cleared.settled.exercised.T, axis=0).view(np.bool_)
+    exercised = np.unpackbits(cleared.rounds.exercised.T, axis=0).view(np.bool_)
     for name, rounds in zip(names, exercised, strict=False):
         if name in lines and np.count_nonzero(rounds) * RARE_ONE_IN < max(count, 2 * RARE_ONE_IN):
             again |= rounds
@@ -164,12 +183,14 @@ def _to_settle_again(cleared: Cleared, job: Job) -> Flags:
     return again
 
 
-def _compare(cleared: Cleared, again: Flags, by_engine: SettledColumns, job: Job) -> None:
-    traced = np.packbits([name in cleared.traced for name in traced_names(job.spec)])
-    by_engine = dataclasses.replace(by_engine, exercised=by_engine.exercised & traced)
-    differ = cleared.rows[again][~cleared.settled[again].agrees(by_engine)]
-    if len(differ):
-        raise ScreenDisagreesError(
-            f"The screen and the engine disagree on line {job.cells.lines[differ[0]]}."
-            " --engine-only audits without the screen."
-        )
+def _compare(cleared: Cleared, again: Flags, by_engine: AuditedRounds, job: Job) -> None:
+    agree = cleared.rounds[again].agree(by_engine, by_engine.batch.schema.names)
+    if len(differ := cleared.rows[again][~agree]):
+        raise _disagreement(job.cells.lines[differ[0]])
+
+
+def _disagreement(line: int) -> KernelDisagreesError:
+    return KernelDisagreesError(
+        f"The kernel and the engine disagree on line {line}. --engine-only audits without the"
+        " kernel."
+    )

@@ -5,20 +5,21 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from certification.family import family_of
 from certification.findings import Finding, Verdict, overall
 from certification.histories.batches import RowSettler
 from certification.histories.origins import plain_ids
+from certification.histories.playing import StandIns
 from certification.histories.reading import SourceRow
-from certification.histories.settling import CheckedRow, StandIns
+from certification.histories.settling import CheckedRow
 from certification.identity import FileIdentity
 from certification.ingest.cell_batch import texts_of
-from certification.ingest.columns import BY, DOUBT, EXPORTED_BY, OUR_MARK, PARTS, UNITS
+from certification.ingest.columns import DOUBT, EXPORTED_BY, OUR_MARK, PARTS, UNITS, columns_of
 from certification.ingest.currencies import Currencies
 from certification.ingest.rows import READERS_OWN, SHIFTED
 from certification.ingest.values import Reader, UnreadableError, unpacked
 from certification.results.dispute import Dispute, DisputedRecord
 from certification.results.logs import Amount, CardRow, RecalledStep
+from certification.rounds import BY
 from certification.viewing import cited_rules, view_of
 from certification.vocabulary import sentence_case, spaced
 from game.cards import show_cards
@@ -116,7 +117,7 @@ def _as_recorded(
 ) -> Iterator[RecalledStep]:
     """For a round that is void, or that the rules cannot play through."""
     read, hands = Reader(source.mapping, currency), []
-    for column in family_of(spec).history_format(spec).columns.cards:
+    for column in columns_of(spec).cards:
         texts = unpacked(source.row.cells.get(column, "")).split("|")[:_MOST_HANDS]
         for number, text in enumerate(texts, start=1):
             label = sentence_case(spaced(column)) + (f" {number}" if texts[1:] else "")

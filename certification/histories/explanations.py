@@ -59,8 +59,10 @@ def _with_figure(pay: Pay, column: int, value: Fraction) -> Pay:
 def _change_of_pay(spec: Spec, raised: Spec, mapping: Mapping, row: Row) -> Fraction | None:
     """What would make this round right, if `raised` pays one more."""
     now, then = (RowSettler(each, mapping).settle(row) for each in (spec, raised))
+    if not (now.result and then.result):
+        return None
     steps = {
-        "win": then.win_due_minor - now.win_due_minor,
+        "win": then.result.win_minor - now.result.win_minor,
         "paid": (then.due_minor or 0) - (now.due_minor or 0),
     }
     for fault in now.faults:

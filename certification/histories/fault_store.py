@@ -5,8 +5,8 @@ import weakref
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from certification.histories.settled_columns import storable
-from certification.histories.settling import Fault
+from certification.histories.audited_rounds import storable
+from certification.recording import Fault
 
 UNREADABLE = "unreadable"
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from certification.histories.across_rows import AcrossRows, Rows
-from certification.histories.settling import Fault
 from certification.jackpot.check import audit_meters
 from certification.jackpot.rounds import UNNAMED, MeterRounds
+from certification.recording import Fault
 from specs.meter import meter_of
 from specs.model import Spec
 
@@ -24,26 +24,26 @@ def check_the_meter(spec: Spec, rows: Rows) -> AcrossRows:
 
 
 def _meter_rounds(spec: Spec, rows: Rows) -> MeterRounds:
-    ids, origins, settled = rows.ids, rows.columns.origins, rows.columns.settled
-    currency = np.full(len(settled), UNNAMED, np.int32)
+    ids, rounds = rows.ids, rows.rounds
+    currency = np.full(len(rounds), UNNAMED, np.int32)
     for place, code in enumerate(spec.currencies()):
         currency[rows.in_currency(code)] = place
-    repeated = np.zeros(len(settled), np.bool_)
+    repeated = np.zeros(len(rounds), np.bool_)
     repeated[ids.repeats] = True
     return MeterRounds(
-        staked_minor=settled.staked_minor,
-        reading_minor=settled.meter_minor,
-        slack_minor=settled.meter_slack_minor,
-        award_minor=settled.award_minor,
-        void=settled.void,
-        forced=settled.forced,
-        readable=settled.readable,
-        in_doubt=settled.faulty & ~settled.void & ((settled.award_minor > 0) | ~settled.played),
+        staked_minor=rounds.staked_minor,
+        reading_minor=rounds.meter_minor,
+        slack_minor=rounds.meter_slack_minor,
+        award_minor=rounds.award_minor,
+        void=rounds.void,
+        forced=rounds.forced,
+        readable=rounds.readable,
+        in_doubt=rounds.faulty & ~rounds.void & ((rounds.award_minor > 0) | ~rounds.played),
         repeated=repeated,
         currency=currency,
-        meter=origins.meter_id.codes,
-        player=origins.player.codes,
-        instant=rows.columns.instant,
+        meter=rounds.meter_id.codes,
+        player=rounds.player.codes,
+        instant=rounds.instant,
         id_order=ids.order,
         ids_missing=ids.missing,
         ids_are_numbered=ids.is_numbered,
@@ -51,5 +51,4 @@ def _meter_rounds(spec: Spec, rows: Rows) -> MeterRounds:
         ids_are_shared=ids.is_shared,
         rows_lost=ids.rows_lost,
         is_an_extract=rows.extract,
-        may_linger=settled.void | settled.faulty | (getattr(settled.own, "win_minor", 1) > 0),
     )

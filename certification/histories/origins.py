@@ -1,15 +1,10 @@
 """Where each row comes from: its place, its id, and the names that it carries."""
 
-from __future__ import annotations
+from typing import Any
 
-from dataclasses import dataclass
-
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from certification.histories.round_columns import Coded, Columnar, Flags, Integers, Labels, Named
 from certification.ingest.cell_batch import (
     CellBatch,
     Texts,
@@ -20,7 +15,7 @@ from certification.ingest.cell_batch import (
     trimmed,
     where,
 )
-from certification.ingest.columns import BY
+from certification.rounds import BY, Flags, Integers
 
 NUMBER = "\0"
 """Where the number stands in the pattern of an id."""
@@ -34,40 +29,27 @@ _WITH_A_FRACTION = r"^([0-9]+)[.,]0{1,2}$"
 _IN_THOUSANDS = "^[1-9][0-9]{0,2}(?:[,' \u00a0\u202f.][0-9]{3})+$"
 
 
-@dataclass(frozen=True)
-class Origins(Columnar):
-    file: NDArray[np.int32]
-    line: Integers
-    round_id: Labels
-    series: Labels
-    """The id without its last number."""
-    number: Integers
-    player: Coded
-    meter_id: Coded
-    by: Named
+def origins_of(cells: CellBatch, readable: Flags) -> dict[str, Any]:
+    """As columns of `AuditedRounds`."""
+    ids = trimmed(cells.columns["round_id"])
+    are_plain = len(ids) and not pc.ascii_is_decimal(ids).false_count
+    if are_plain and lengths_of(ids).max() <= _MAX_DIGITS:
+        series, numbers = repeated(NUMBER, len(ids)), ids.cast(pa.int64()).to_numpy()
+    else:
+        # The cells of a damaged row may have shifted, and an unread one must never be shown.
+        is_foreign = ~readable & ~flags(pc.match_substring_regex(ids, _AN_ID))
+        ids = plain_ids(where(is_foreign, "", ids))
+        series, numbers = _divided(ids)
+    columns = {"file": cells.files, "line": cells.lines}
+    columns |= {"round_id": ids, "series": series, "number": numbers}
+    for name in ("player", "meter_id", *(x for x in cells.columns if x.startswith(BY))):
+        columns[name] = _names(trimmed(cells.column(name)))
+    return columns
 
-    @classmethod
-    def of(cls, cells: CellBatch, readable: Flags) -> Origins:
-        ids = trimmed(cells.columns["round_id"])
-        are_plain = len(ids) and not pc.ascii_is_decimal(ids).false_count
-        if are_plain and lengths_of(ids).max() <= _MAX_DIGITS:
-            series, numbers = repeated(NUMBER, len(ids)), ids.cast(pa.int64()).to_numpy()
-        else:
-            # The cells of a damaged row may have shifted, and an unread one must never be shown.
-            is_foreign = ~readable & ~flags(pc.match_substring_regex(ids, _AN_ID))
-            ids = plain_ids(where(is_foreign, "", ids))
-            series, numbers = _divided(ids)
-        by = {x.removeprefix(BY): texts for x, texts in cells.columns.items() if x.startswith(BY)}
-        return cls(
-            file=cells.files,
-            line=cells.lines,
-            round_id=Labels(ids),
-            series=Labels(series),
-            number=numbers,
-            player=Coded.of_column(cells.column("player")),
-            meter_id=Coded.of_column(cells.column("meter_id")),
-            by=Named({name: Coded.of_column(texts) for name, texts in by.items()}),
-        )
+
+def _names(texts: Texts) -> pa.DictionaryArray:
+    """A blank cell has none."""
+    return pc.if_else(lengths_of(texts) > 0, texts, pa.scalar(None, texts.type)).dictionary_encode()
 
 
 def plain_ids(ids: Texts) -> Texts:

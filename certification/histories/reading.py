@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from certification.account import Account, narrowing
-from certification.family import family_of
 from certification.findings import Finding
 from certification.histories.origins import plain_ids
 from certification.identity import FileIdentity
@@ -24,7 +23,7 @@ from certification.ingest.cell_batch import (
     texts_of,
     trimmed,
 )
-from certification.ingest.columns import EXPORTED_BY, OUR_MARK
+from certification.ingest.columns import EXPORTED_BY, OUR_MARK, columns_of
 from certification.ingest.history import History
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Row
@@ -145,7 +144,7 @@ class HistoryFiles:
             return
         marks.discard(None)
         mapping = replace(self._mapping, decimal=marks.pop()) if len(marks) == 1 else self._mapping
-        columns = family_of(self._spec).history_format(self._spec).columns
+        columns = columns_of(self._spec)
         rows = CellBatch.joined(parts)
         parts.clear()
         rounds = merging.of_transactions(rows, mapping, columns, self.account)

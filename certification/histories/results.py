@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from certification.findings import Finding, Scope, Verdict, overall, scope
 from certification.histories.fault_store import UNREADABLE, FaultStore, Placed
-from certification.histories.settling import Fault
+from certification.recording import Fault
 from certification.report.spreadsheets import write_csv
 from certification.report.table import Cell, Number
 from certification.results.audit import AuditSummary, CauseSummary

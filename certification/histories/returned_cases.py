@@ -13,10 +13,10 @@ _MOST_ROUNDS_SEARCHED = 20_000
 
 def returned_cases(rows: Rows) -> Iterator[Finding]:
     """A case is known by its id, or else by its stake and what is due, if the ids are new."""
-    columns = rows.columns
-    if len(columns) > _MOST_ROUNDS_SEARCHED:
-        columns = columns[columns.settled.forced]
-    settled, ids = columns.settled, columns.origins.round_id.texts.to_pylist()
+    settled = rows.rounds
+    if len(settled) > _MOST_ROUNDS_SEARCHED:
+        settled = settled[settled.forced]
+    ids = settled.round_id.to_pylist()
     written = {scenario.id for scenario in rows.spec.scenarios}
     if not settled.forced.any() and not any(
         x in written or x.startswith("generated.") for x in ids

@@ -6,11 +6,10 @@ import numpy as np
 
 from certification.account import narrowing
 from certification.findings import Finding
-from certification.histories.round_columns import Flags, Integers
-from certification.histories.settled_columns import SettledColumns
-from certification.ingest.columns import NO_AMOUNT
+from certification.histories.audited_rounds import AuditedRounds
 from certification.ingest.currencies import Currencies
 from certification.results.audit import CurrencyTotals
+from certification.rounds import NO_AMOUNT, Flags, Integers
 from certification.wording import counted, listed, on_one_line
 from specs.model import Spec
 
@@ -25,7 +24,7 @@ def total(amounts_minor: Integers) -> int:
     return int(high.sum()) * 2**25 + int(low.sum())
 
 
-def of_rounds(settled: SettledColumns) -> Iterator[Finding]:
+def of_rounds(settled: AuditedRounds) -> Iterator[Finding]:
     if not settled.faulty.any():
         if (settled.played & ~settled.void).any():
             read = counted(_count(settled.readable), "round")
@@ -60,7 +59,7 @@ def of_rounds(settled: SettledColumns) -> Iterator[Finding]:
         yield Finding("history.balance", "pass", message)
 
 
-def totals_apart(spec: Spec, settled: SettledColumns) -> list[CurrencyTotals]:
+def totals_apart(spec: Spec, settled: AuditedRounds) -> list[CurrencyTotals]:
     """For every currency but the spec's first."""
     currencies, totals = Currencies(spec), []
     for code, name in enumerate(settled.currency.names):

@@ -1,29 +1,24 @@
-"""What every family shares in settling a recorded round again: its cells, faults and results."""
+"""One recorded round, settled again by the engine and held against its amounts and its balances."""
 
 import re
-from abc import ABC, abstractmethod
-from functools import reduce
-from typing import Any, NamedTuple, TypeVar
+from contextlib import suppress
+from math import ceil
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from certification.histories.exercised import OF_A_VOID
-from certification.ingest.columns import BALANCES, BY, DOUBT, FORCED, METER, PARTS
+from certification.histories.playing import Played, RoundPlayer, StandIns
+from certification.histories.recorded_cards import cards_by_place
+from certification.histories.row_reader import RowReader
+from certification.ingest.columns import BALANCES, DOUBT, FORCED, METER, PARTS
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import CUT, SHIFTED, Row
-from certification.ingest.values import NOTHING, NotRecordedError, Reader, UnreadableError
-from game.card_source import CardSource
-from game.cards import HAND_SIZE, Cards, deck_with
-from game.engine import Command
-from game.errors import MalfunctionError, RefusedError
-from game.families import engine_for
-from game.money import MICRO_PER_MINOR
-from game.round import Event, Move, State, Step
+from certification.ingest.values import NotRecordedError, Reader, UnreadableError
+from certification.recording import Fault, FaultError, RecordedRound, RoundResult
+from certification.rounds import BY
+from game.cards import misfit
+from game.round import Step
 from specs.model import Currency, Spec
-from specs.settings import in_currency
-
-EventT = TypeVar("EventT", bound=Event)
 
 _STATUSES = dict.fromkeys(("complete", "completed", "settled", "finished", ""), "complete")
 _STATUSES |= dict.fromkeys(("void", "voided", "cancelled", "canceled"), "void")
@@ -33,32 +28,6 @@ _FORCED |= dict.fromkeys(("no", "n", "false", "0", ""), False)
 _LABELS = ("time", "player", "status", "currency", FORCED, BY)
 """A round is settled no differently if the end of one of these is lost."""
 
-NO_LIMIT_MINOR = 2**62
-
-
-class Fault(NamedTuple):
-    cause: str
-    rule: str
-    expected: str
-    found: str
-    at_stake_minor: int = 0
-    """For a wrong amount, found less expected. Otherwise the round's stake."""
-
-
-class FaultError(Exception):
-    """A fault that leaves nothing more of its round to check."""
-
-    def __init__(self, cause: str, rule: str, expected: str, found: str) -> None:
-        self.fault = Fault(cause, str(rule), expected, found)
-
-
-class StandIns(NamedTuple):
-    """What a settler made up to play a step, since the row does not record it."""
-
-    cards: Cards
-    choice: str = ""
-    """In words, if the move was made up too."""
-
 
 class CheckedRow(Struct):
     """All that one row came to."""
@@ -67,7 +36,6 @@ class CheckedRow(Struct):
     paid_minor: int = 0
     due_minor: int | None = None
     """What the engine pays. For a void, what the round would have paid, if that can be told."""
-    win_due_minor: int = 0
     void: bool = False
     forced: bool = False
     faults: list[Fault] = []
@@ -90,8 +58,10 @@ class CheckedRow(Struct):
     """What the engine made of it, if it could be played through."""
     stand_ins: dict[int, StandIns] = {}
     """By the place of their step. An exhibit must not show them."""
-    own: Any = None
-    """The family's cards, choices and stakes, as far as they are possible."""
+    recorded: RecordedRound | None = None
+    """Its stakes, cards and choices, if they could be read."""
+    result: RoundResult | None = None
+    """If it could be played through."""
 
 
 def is_void(status: str, mapping: Mapping) -> bool:
@@ -108,53 +78,125 @@ def is_forced(text: str) -> bool:
     return _FORCED[word]
 
 
-class Settler(ABC):
-    """Of one file's rounds in one currency."""
+class Settler:
+    """Of one file's rounds in one currency.
+
+    In one that the spec lacks, it checks only what holds in any: no limit, cap or fixed prize.
+    """
 
     def __init__(self, spec: Spec, mapping: Mapping, currency: Currency) -> None:
-        self.has_limits = currency.code in spec.currencies()
-        """If not, a family checks only what holds in any currency: no limit, cap or fixed prize."""
-        self.spec = in_currency(spec, currency.code) if self.has_limits else spec
-        self.money, self.read = currency.format, Reader(mapping, currency)
-        self.engine, self._mapping = engine_for(self.spec), mapping
-        self._cards = frozenset(deck_with(spec.deck.jokers))
-        self.cells: dict[str, str] = {}
+        self._player = RoundPlayer(spec, currency)
+        self._layout, self._engine = self._player.layout, self._player.engine
+        self._mapping, self._read = mapping, Reader(mapping, currency)
+        self._has_a_meter = self._player.has_limits and self._engine.meter_floor_minor is not None
 
     def settle(self, row: Row) -> CheckedRow:
-        self.cells, settled = row.cells, CheckedRow()
+        cells, checked = row.cells, CheckedRow()
+        reader = RowReader(self._layout, self._read, cells)
         try:
             if row.problem:
                 raise UnreadableError(row.problem)
-            void = is_void(self.cells.get("status", ""), self._mapping)
-            settled.void, settled.forced = void, is_forced(self.cells.get(FORCED, ""))
-            if not self.cells["round_id"].strip():
+            void = is_void(cells.get("status", ""), self._mapping)
+            checked.void, checked.forced = void, is_forced(cells.get(FORCED, ""))
+            if not cells["round_id"].strip():
                 raise UnreadableError("round_id: it is blank")
-            settled.paid_minor = self.amount("paid")
-            self.read_stakes(settled)
-            if settled.void:
-                self._void(settled)
+            checked.paid_minor = reader.amount("paid")
+            checked.recorded = recorded = RecordedRound(reader.stakes(void))
+            checked.staked_minor = sum(self._layout.stakes_by_wager(recorded.stakes).values())
+            if self._has_a_meter and reader.has(METER):
+                checked.meter_minor = reader.amount(METER, round_down=True)
+            if void:
+                self._settle_a_void(checked, recorded, reader)
             else:
-                self._complete(settled)
-            self._compare_with_the_books(settled)
-            if settled.faults and self.has(DOUBT):
-                raise UnreadableError(self.cells[DOUBT])
-            if self._a_cut_could_accuse(settled.faults):
+                self._settle_a_whole_round(checked, recorded, reader)
+            self._compare_with_the_books(checked, reader)
+            if checked.faults and reader.has(DOUBT):
+                raise UnreadableError(cells[DOUBT])
+            if self._a_cut_could_accuse(checked.faults, cells):
                 raise UnreadableError(
                     "the file may end in the middle of it. If it is whole, end it with a line break"
                 )
         except UnreadableError as error:
-            why = row.problem or self.cells.get(SHIFTED) or str(error)
-            return CheckedRow(unreadable=why, void=settled.void, forced=settled.forced)
-        if not self.has_limits:
-            settled.exercised = set()
-        return settled
+            why = row.problem or cells.get(SHIFTED) or str(error)
+            return CheckedRow(unreadable=why, void=checked.void, forced=checked.forced)
+        if not self._player.has_limits:
+            checked.exercised = set()
+        return checked
 
-    def _a_cut_could_accuse(self, faults: list[Fault]) -> bool:
-        """A file that ends with no line break may have lost the rest of its last cell."""
-        if not (column := self.cells.get(CUT)):
+    def _read_the_cards(self, checked: CheckedRow, recorded: RecordedRound, row: RowReader) -> None:
+        layout, first = self._layout, self._layout.holders[0]
+        recorded.cards[first.column] = row.cards(first.column)
+        by_place = cards_by_place(layout, recorded)
+        cards = tuple(by_place[place] for place in layout.first_places if place in by_place)
+        checked.dealt = (
+            len(cards) == len(layout.first_places)
+            and not (first.comes_whole and len(recorded.cards[first.column]) > first.size)
+            and not misfit(cards, layout.deck)
+        )
+        row.read_the_rest(recorded, checked.void)
+
+    def _settle_a_void(self, checked: CheckedRow, recorded: RecordedRound, row: RowReader) -> None:
+        """It is judged on its refund alone, and played only to learn whether it would have won."""
+        with suppress(FaultError, NotRecordedError):
+            self._read_the_cards(checked, recorded, row)
+            played = self._player.start(checked.meter_minor)
+            result = self._player.play(played, recorded, row.cells)
+            # What looks like a fold may be a void that came before that choice.
+            if not result.folded:
+                _keep(checked, played, result)
+        checked.exercised = set(OF_A_VOID)
+        staked_minor = checked.staked_minor
+        self._compare(checked, "refund", "malfunction.refund", staked_minor, checked.paid_minor)
+
+    def _settle_a_whole_round(
+        self, checked: CheckedRow, recorded: RecordedRound, row: RowReader
+    ) -> None:
+        self._read_the_cards(checked, recorded, row)
+        played = self._player.start(checked.meter_minor)
+        try:
+            result = self._player.play(played, recorded, row.cells)
+            if self._has_a_meter and checked.meter_minor is None and played.award_minor is not None:
+                played = self._player.start(_implied_meter(checked, recorded, played, result))
+                result = self._player.play(played, recorded, row.cells)
+        except FaultError as error:
+            checked.faults.append(error.fault._replace(at_stake_minor=checked.staked_minor))
+            return
+        finally:
+            checked.award_minor = played.award_minor or 0
+        _keep(checked, played, result)
+        checked.exercised = self._engine.rules_applied(played.steps)
+        if checked.award_unchecked:
+            checked.exercised.discard("jackpot.share")
+        checked.faults += [x._replace(at_stake_minor=checked.staked_minor) for x in result.faults]
+        if self._player.has_limits or self._holds_in_any_currency(
+            checked, recorded, played, result
+        ):
+            if recorded.win_minor is not None:
+                self._compare(checked, "win", result.win_rule, result.win_minor, recorded.win_minor)
+            rule = result.win_rule if checked.faults else result.double_rule or result.win_rule
+            self._compare(checked, "paid", rule, played.due_minor, checked.paid_minor)
+
+    def _holds_in_any_currency(
+        self, checked: CheckedRow, recorded: RecordedRound, played: Played, result: RoundResult
+    ) -> bool:
+        """A jackpot or a fixed prize does not, nor a win that a cap like the spec's could cut."""
+        layout, due_minor = self._layout, played.due_minor
+        if played.award_minor is not None:
             return False
-        text = self.cells.get(column, "").strip()
-        if text and (column.startswith(_LABELS) or self.read.has_all_its_decimals(text)):
+        if any(layout.wager(name).fixed_prizes for name in result.winning_wagers):
+            return False
+        if (cap_minor := layout.caps.get("max_payout_minor")) is None:
+            return True
+        ante_minor = recorded.stakes[layout.ante.column]
+        is_large = due_minor * layout.ante.offered[-1] > cap_minor * ante_minor
+        return not is_large or checked.paid_minor >= due_minor
+
+    def _a_cut_could_accuse(self, faults: list[Fault], cells: dict[str, str]) -> bool:
+        """A file that ends with no line break may have lost the rest of its last cell."""
+        if not (column := cells.get(CUT)):
+            return False
+        text = cells.get(column, "").strip()
+        if text and (column.startswith(_LABELS) or self._read.has_all_its_decimals(text)):
             return False
         if column in ("round_id", METER):  # Their faults show only beside other rounds.
             return True
@@ -163,112 +205,54 @@ class Settler(ABC):
         dues = [_digits(fault.expected) for fault in faults if fault.cause in ("paid", "refund")]
         return any(x.startswith(_digits(text)) for due in dues for x in (due, due.lstrip("0")))
 
-    def _compare_with_the_books(self, settled: CheckedRow) -> None:
+    def _compare_with_the_books(self, checked: CheckedRow, row: RowReader) -> None:
         """One slip is one fault, so the balances are judged only in a round that has no other."""
-        if self.has("staked"):
-            debited_minor = abs(self.amount("staked"))
-            self.compare(settled, "staked", "", settled.staked_minor, debited_minor)
-        if not all(map(self.has, BALANCES)):
+        if row.has("staked"):
+            self._compare(checked, "staked", "", checked.staked_minor, abs(row.amount("staked")))
+        if not all(map(row.has, BALANCES)):
             return
-        before, after = map(self.amount, BALANCES)
-        settled.balances_minor = before, after
-        staked, paid = settled.staked_minor, settled.paid_minor
-        if settled.faults or after == before - staked + paid:
+        before, after = map(row.amount, BALANCES)
+        checked.balances_minor = before, after
+        staked, paid = checked.staked_minor, checked.paid_minor
+        if checked.faults or after == before - staked + paid:
             return
-        if after == before - staked and self.engine.has_bonus_wallet and not settled.void:
-            settled.paid_elsewhere = True
+        if after == before - staked and self._engine.has_bonus_wallet and not checked.void:
+            checked.paid_elsewhere = True
         elif after in (before, before + paid) or (0 <= before < staked and after in (0, paid)):
             # The stake may have been bonus money, wholly or once the balance ran out, or have left
             # before the balance was noted.
-            self.compare(settled, "wallet", "", before - staked + paid, after)
+            self._compare(checked, "wallet", "", before - staked + paid, after)
         else:
-            self.compare(settled, "balance", "", before - staked + paid, after)
+            self._compare(checked, "balance", "", before - staked + paid, after)
 
-    def _complete(self, settled: CheckedRow) -> None:
-        try:
-            self.play(settled)
-            return
-        except FaultError as error:
-            fault = error.fault
-        except RefusedError as refusal:
-            cause, found = self.refusal_as_fault(refusal)
-            fault = Fault(
-                cause, str(refusal.rule), f"a legal {cause}", f"{found}. {refusal.reason}"
-            )
-        except MalfunctionError as error:
-            fault = Fault("card", str(error.rule), "cards that one deck can give", error.reason)
-        settled.faults.append(fault._replace(at_stake_minor=settled.staked_minor))
-
-    def _void(self, settled: CheckedRow) -> None:
-        """Judged on its refund alone. It is played only to learn whether it would have won."""
-        trial = replace(settled, faults=[])
-        try:
-            self.play(trial)
-        except (FaultError, RefusedError, MalfunctionError, NotRecordedError):
-            trial.due_minor = None
-        settled.due_minor, settled.win_due_minor = trial.due_minor, trial.win_due_minor
-        settled.exercised, settled.dealt, settled.steps = set(OF_A_VOID), trial.dealt, trial.steps
-        self.compare(
-            settled, "refund", "malfunction.refund", settled.staked_minor, settled.paid_minor
-        )
-
-    @abstractmethod
-    def read_stakes(self, settled: CheckedRow) -> None: ...
-
-    @abstractmethod
-    def play(self, settled: CheckedRow) -> None:
-        """Whatever stops the round is raised before `due_minor` or anything after it is set."""
-
-    @abstractmethod
-    def refusal_as_fault(self, refusal: RefusedError) -> tuple[str, str]:
-        """Its cause, and what the row recorded."""
-
-    def step(
-        self, state: State, move: Move, cards: CardSource, meter_minor: int = 0
-    ) -> tuple[State, Step]:
-        """The next state, and what happened. A history has no wallets, so none is kept."""
-        command = Command(move, NO_LIMIT_MINOR, meter_minor * MICRO_PER_MINOR)
-        events = self.engine.decide(state, command, cards)
-        return reduce(self.engine.evolve, events, state), Step(move, events)
-
-    def is_a_hand(self, cards: Cards, size: int = HAND_SIZE) -> bool:
-        return len(cards) == size == len(self._cards.intersection(cards))
-
-    def compare(self, settled: CheckedRow, cause: str, rule: str, due: int, found: int) -> None:
+    def _compare(self, checked: CheckedRow, cause: str, rule: str, due: int, found: int) -> None:
         if due != found:
-            settled.faults.append(
-                Fault(cause, str(rule), self.money(due), self.money(found), found - due)
-            )
+            money = self._read.currency.format
+            checked.faults.append(Fault(cause, str(rule), money(due), money(found), found - due))
 
-    def has(self, column: str) -> bool:
-        return self.cells.get(column, "").strip().lower() not in NOTHING
 
-    def amount(self, column: str, round_down: bool = False) -> int:
-        try:
-            return self.read.amount_minor(self.cells[column], round_down)
-        except UnreadableError as error:
-            raise UnreadableError(f"{column}: {error}") from None
+def _keep(checked: CheckedRow, played: Played, result: RoundResult) -> None:
+    checked.due_minor, checked.result = played.due_minor, result
+    checked.steps, checked.stand_ins = played.steps, played.stand_ins
 
-    def count(self, column: str) -> int:
-        try:
-            return self.read.count(self.cells[column])
-        except UnreadableError as error:
-            raise UnreadableError(f"{column}: {error}") from None
 
-    def cards(self, column: str, text: str | None = None) -> Cards:
-        text = self.cells[column] if text is None else text
-        try:
-            return self.read.cards(text)
-        except UnreadableError as error:
-            is_face_down = re.fullmatch(r"[\WxX]*", text)  # Such as "?? ??".
-            kind = NotRecordedError if is_face_down else UnreadableError
-            raise kind(f"{column}: {error}") from None
+def _implied_meter(
+    checked: CheckedRow, recorded: RecordedRound, at_the_floor: Played, result: RoundResult
+) -> int:
+    """With no meter recorded, it takes the one, not below the floor, that explains the win."""
+    win_minor = recorded.win_minor
+    if win_minor is None:
+        doubled = max(1, at_the_floor.due_minor // max(1, result.win_minor))
+        win_minor = checked.paid_minor // doubled
+    fixed_minor = result.win_minor - (at_the_floor.award_minor or 0)
+    meter_minor = max(
+        at_the_floor.meter_minor, ceil((win_minor - fixed_minor) / result.meter_share)
+    )
+    checked.award_unchecked = True
+    if recorded.win_minor is not None or checked.paid_minor:
+        checked.meter_minor, checked.meter_slack_minor = meter_minor, ceil(1 / result.meter_share)
+    return meter_minor
 
 
 def _digits(amount: str) -> str:
     return re.sub("[^0-9]", "", amount)
-
-
-def only(kind: type[EventT], step: Step) -> EventT:
-    """The one event of a kind that the step is known to have."""
-    return next(event for event in step.events if isinstance(event, kind))

@@ -23,9 +23,9 @@ from certification.ingest.cell_batch import (
     texts_of,
     trimmed,
 )
-from certification.ingest.columns import NO_AMOUNT
 from certification.ingest.currencies import Currencies
 from certification.ingest.values import NOTHING, Reader, UnreadableError
+from certification.rounds import NO_AMOUNT
 from certification.wording import SUIT_SYMBOLS
 from game.cards import HAND_SIZE, JOKER, RANK_NAMES, SUIT_NAMES, Cards, show_cards
 from rng.compiled import compiled

@@ -1,57 +1,80 @@
 """The columns of a hand history. Each family has its own, between those that all share."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from specs.model import Currency
+from certification.family import layout_of
+from certification.layout import Layout
+from specs.model import Currency, Spec
 
 FORCED = "forced"
 """One more column, which marks a round whose cards were chosen."""
 EXPORTED_BY, OUR_MARK = "exported_by", "cardcert"
 """A column and its value, which mark a round that cardcert's own engine played."""
-METER = "jackpot_meter"
+METER, METER_ID = "jackpot_meter", "meter_id"
 BALANCES = ("balance_before", "balance_after")
 PARTS = "\x1f"
 """Joins amounts that are to be added up."""
 
-NO_AMOUNT = -(2**63)
-"""In a column of amounts, for a cell that is blank."""
 UNITS = "the currency in the headers"
 DOUBT = "why a fault in this row would prove nothing"
 """Two columns that the reader may add."""
-BY = "--by "
-"""Starts the name of each column that the auditor asks for."""
 
 _OF_AN_OPERATOR = ("currency", "staked", *BALANCES)
 """What an operator's platform adds to a game's own record."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Columns:
-    own: tuple[str, ...]
-    own_optional: tuple[str, ...]
-    """Those that a file may lack. Any that is not in `own` is read, but never written."""
-    own_amounts: tuple[str, ...]
-    """The first is the stake, whose limits are the spec's NAME_min_minor and NAME_max_minor."""
-    stake_limits: str = ""
-    """That NAME, where it is not the column's own."""
-    cards: tuple[str, ...]
-    """Those that hold whole hands. The first is the player's cards as they were dealt."""
-    own_results: tuple[str, ...]
-    """What the game decides, which a supplier fills in for a forced deal."""
-    per_hand: str | None = None
-    """In a game of many hands: the column that holds all their final cards."""
-    hold: str | None = None
-    """The column, if any, that chooses among the dealt cards by name, flag or place."""
-    aliases: Mapping[str, str] = field(default_factory=dict)
-    """Other usual headers, each with the column that it stands for."""
-    likely_headers: Mapping[str, str] = field(default_factory=dict)
-    """By column: words that suggest it. They only go into a starter mapping, to be confirmed."""
+    """All that a history of one game may have. They follow from its layout."""
+
+    layout: Layout
+
+    @property
+    def own_optional(self) -> tuple[str, ...]:
+        """The game's own that a file may lack. One that is not `clean` is never written."""
+        layout, optional = self.layout, []
+        for wager in layout.wagers:
+            if wager.column and (wager.kind == "side" or wager.goes_without_saying):
+                optional.append(wager.column)
+        for count in layout.ante.counts:
+            if len(count.offered) == 1 or layout.holder_counted_by(count):
+                optional.append(count.column)
+        optional += [each.column for each in layout.reported]
+        optional += [holder.column for holder in layout.holders if holder.repeats == "double"]
+        return (*optional, METER, METER_ID) if METER in layout.columns else tuple(optional)
+
+    @property
+    def own_amounts(self) -> tuple[str, ...]:
+        """The ante's is the first."""
+        layout = self.layout
+        wagers = [wager.column for wager in (layout.ante, *layout.wagers)]
+        wins = [each.column for each in layout.reported if each.kind == "win"]
+        return tuple(x for x in dict.fromkeys((*wagers, METER, *wins)) if x in layout.columns)
+
+    @property
+    def own_results(self) -> tuple[str, ...]:
+        """What the game decides, which a supplier fills in for a forced deal."""
+        return tuple(each.column for each in self.layout.reported)
+
+    @property
+    def cards(self) -> tuple[str, ...]:
+        """Those that hold whole hands. The first is the player's cards as they were dealt."""
+        return tuple(x.column for x in self.layout.holders if x.repeats != "double")
+
+    @property
+    def per_hand(self) -> str | None:
+        """In a game of many hands: the column that holds all their final cards."""
+        return next((x.column for x in self.layout.holders if x.repeats == "hand"), None)
+
+    @property
+    def hold(self) -> str | None:
+        """The column, if any, that chooses among the dealt cards by name, flag or place."""
+        return next((x.column for x in self.layout.choices if x.most > 1), None)
 
     @property
     def clean(self) -> tuple[str, ...]:
         """In the order in which cardcert writes them."""
-        return ("round_id", "time", "player", *self.own, "paid", "status")
+        return ("round_id", "time", "player", *self.layout.columns, "paid", "status")
 
     @property
     def every(self) -> tuple[str, ...]:
@@ -77,6 +100,10 @@ class Columns:
     @property
     def results(self) -> tuple[str, ...]:
         return (*self.own_results, "paid")
+
+
+def columns_of(spec: Spec) -> Columns:
+    return Columns(layout_of(spec))
 
 
 def amount(amount_minor: int, currency: Currency) -> str:

@@ -7,10 +7,9 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from certification.account import Account
-from certification.family import family_of
 from certification.ingest import merging
 from certification.ingest.cell_batch import CellBatch, are_filled, gathered, repeated
-from certification.ingest.columns import BY, PARTS, UNITS, Columns
+from certification.ingest.columns import PARTS, UNITS, Columns, columns_of
 from certification.ingest.currencies import Currencies
 from certification.ingest.currency_names import unit_of
 from certification.ingest.json_cells import text_of
@@ -23,6 +22,7 @@ from certification.ingest.table import Table
 from certification.ingest.tables import plain_name, tables_in
 from certification.ingest.total_rows import TotalRows
 from certification.ingest.values import decimal_mark
+from certification.rounds import BY
 from specs.model import Spec
 
 ROWS_TO_LEARN_FROM = 2_000
@@ -35,7 +35,7 @@ class History:
     def __init__(
         self, source: Source, spec: Spec, mapping: Mapping, account: Account, by: Sequence[str] = ()
     ) -> None:
-        self._columns = columns = family_of(spec).history_format(spec).columns
+        self._columns = columns = columns_of(spec)
         self._currencies, self._by = Currencies(spec), by
         self._wanted = _wanted(columns, mapping, by)
         self.mapping = mapping
@@ -104,7 +104,9 @@ def _wanted(columns: Columns, mapping: Mapping, by: Sequence[str]) -> Wanted:
         names = tuple(name for name in names if name not in ("paid", "staked"))
     required = [name for name in dict.fromkeys((*names, *given)) if name not in optional]
     by_header = {plain_name(name): name for name in names if name not in given}
-    by_header |= {alias: name for alias, name in columns.aliases.items() if name in by_header}
+    by_header |= {
+        alias: name for alias, name in columns.layout.aliases.items() if name in by_header
+    }
     by_header |= {plain_name(header): name for name, header in given.items()}
     required = [x for x in required if x not in given or by_header[plain_name(given[x])] == x]
     for name in by:

@@ -12,7 +12,6 @@ from certification.ingest.rows import Row
 from certification.ingest.values import ONLY_NUMBERS, Reader, UnreadableError
 from specs.errors import InputError
 from specs.model import Spec
-from specs.settings import values_of
 
 _RANK_ZERO = re.compile(r"(^|\s)0(_of_\w+|[cdhs])\b", re.IGNORECASE)
 _HOLDS_TO_SHOW_A_HABIT = 20
@@ -57,8 +56,8 @@ def refuse_another_layout(
 def _counts_in_minor_units(
     spec: Spec, columns: Columns, mapping: Mapping, rounds: list[dict[str, str]]
 ) -> bool:
-    stake, values, scale = columns.amounts[0], values_of(spec), spec.currency.minor_per_unit
-    low, high = (values[f"{columns.stake_limits or stake}_{end}_minor"] for end in ("min", "max"))
+    ante, scale = columns.layout.ante, spec.currency.minor_per_unit
+    stake, low, high = ante.column, ante.offered[0], ante.offered[-1]
     reader, currencies, stakes_minor = Reader(mapping, spec.currency), Currencies(spec), []
     for cells in rounds:
         marks = (

@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from certification.family import family_of
+from certification.ingest.columns import columns_of
 from game.cards import JOKER, Card, parse_cards
 from specs.errors import InputError, choose_from
 from specs.files import decode, read_bytes
@@ -130,5 +130,4 @@ def load_mapping(path: Path | None, specs: Iterable[Spec], others: Iterable[str]
 
 
 def _columns_of(specs: Iterable[Spec]) -> list[str]:
-    formats = (family_of(spec).history_format(spec) for spec in specs)
-    return list({column: None for each in formats for column in each.columns.every})
+    return list({column: None for spec in specs for column in columns_of(spec).every})

@@ -21,10 +21,11 @@ from certification.ingest.cell_batch import (
     trimmed,
     where,
 )
-from certification.ingest.columns import BALANCES, BY, DOUBT, PARTS, Columns
+from certification.ingest.columns import BALANCES, DOUBT, PARTS, Columns
 from certification.ingest.mapping import Mapping, RowPerHand
 from certification.ingest.rows import READERS_OWN
 from certification.ingest.times import NO_TIME, Times
+from certification.rounds import BY
 from certification.wording import counted, listed
 
 KIND, AMOUNT = "the type of transaction", "the amount of the transaction"

@@ -50,7 +50,7 @@ def starter_advice(
     if mapping.transactions:
         found |= {"paid", "staked"}
     wanted = [column for column in columns.every if column not in found]
-    named |= _best_matches(wanted, free, {**_LIKELY_HEADERS, **columns.likely_headers})
+    named |= _best_matches(wanted, free, {**_LIKELY_HEADERS, **columns.layout.likely_headers})
     named |= {x: _UNKNOWN for x in wanted if x in required and x not in named}
     starter = {"columns": named} | {key: x for key, x in starter.items() if key != "columns"}
     fill_in = f', and fill in each "{_UNKNOWN}"' if _UNKNOWN in named.values() else ""

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from certification.drills.stages import Stage
     from certification.families.table.describe import TableRound
     from certification.families.table.edges import TableEdges
-    from certification.families.table.history import TableHistory
     from certification.families.table.maths.analysis import TableAnalysis
     from certification.families.table.maths.scenario_model import TableModel
     from certification.families.table.outlines import TableMaker
@@ -79,11 +78,6 @@ class TableGames(Family):
         from certification.families.table.describe import TableRound
 
         return TableRound(spec)
-
-    def history_format(self, spec: Spec) -> TableHistory:
-        from certification.families.table.history import TableHistory
-
-        return TableHistory(spec)
 
     def checks(self) -> dict[str, Check]:
         from certification.families.table.checks import CHECKS

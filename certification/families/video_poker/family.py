@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from certification.drills.stages import Stage
     from certification.families.video_poker.describe import VideoPokerRound
     from certification.families.video_poker.edges import VideoPokerEdges
-    from certification.families.video_poker.history import VideoPokerHistory
     from certification.families.video_poker.maths.analysis import VideoPokerAnalysis
     from certification.families.video_poker.maths.scenario_model import VideoPokerModel
     from certification.families.video_poker.outlines import VideoPokerMaker
@@ -70,11 +69,6 @@ class VideoPoker(Family):
         from certification.families.video_poker.describe import VideoPokerRound
 
         return VideoPokerRound(spec)
-
-    def history_format(self, spec: Spec) -> VideoPokerHistory:
-        from certification.families.video_poker.history import VideoPokerHistory
-
-        return VideoPokerHistory(spec)
 
     def checks(self) -> dict[str, Check]:
         from certification.families.video_poker.checks import CHECKS

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from certification.drills.stages import Stage
     from certification.families.wild_five.describe import WildFiveRound
     from certification.families.wild_five.edges import WildFiveEdges
-    from certification.families.wild_five.history import WildFiveHistory
     from certification.families.wild_five.maths.analysis import WildFiveAnalysis
     from certification.families.wild_five.maths.scenario_model import WildFiveModel
     from certification.families.wild_five.outlines import WildFiveMaker
@@ -32,7 +31,11 @@ class WildFive(Family):
         from certification.families.wild_five.maths.analysis import WildFiveAnalysis
         from certification.families.wild_five.maths.main_game import Showdowns
 
-        showdowns = Showdowns(options.progress, options.use_cache) if options.slow_solve else None
+        showdowns = (
+            Showdowns(options.progress, options.use_cache, options.workers)
+            if options.slow_solve
+            else None
+        )
         return WildFiveAnalysis(spec, showdowns, options.all_readings)
 
     def offered_wager(self, analysis: WildFiveAnalysis, wager: str) -> OfferedWager:
@@ -74,11 +77,6 @@ class WildFive(Family):
         from certification.families.wild_five.describe import WildFiveRound
 
         return WildFiveRound(spec)
-
-    def history_format(self, spec: Spec) -> WildFiveHistory:
-        from certification.families.wild_five.history import WildFiveHistory
-
-        return WildFiveHistory(spec)
 
     def checks(self) -> dict[str, Check]:
         from certification.families.wild_five.checks import CHECKS

@@ -15,6 +15,7 @@ from certification.maths.boards import (
     Ints,
     suit_of,
 )
+from certification.maths.by_hand import MARKS
 from certification.maths.strength import (
     CATEGORIES,
     CATEGORY_SHIFT,
@@ -51,11 +52,11 @@ def dealer_hands(rules: WildFiveRules) -> DealerHands:
 
 
 def dealer_discard(rules: WildFiveRules, hand: Ints) -> int:
-    return _discard(tuple(sorted(map(int, hand))), *_way(rules))
+    return _discard(tuple(sorted(map(int, hand))), *_way(rules))[0]
 
 
 def dealer_keeps(rules: WildFiveRules, hands: Ints) -> Ints:
-    """For hands in rising order: a bit for each card that he keeps."""
+    """For hands in rising order: a bit for each card that he keeps, and above them his step."""
     return _keeps(hands, *_way(rules))
 
 
@@ -88,18 +89,18 @@ def _five(hand: Ints) -> _Numbers:
 
 
 @compiled
-def _discard(hand: _Numbers, steps: _Steps, runs: _Numbers) -> int:
-    """The card that goes from a hand in rising order, or STANDS."""
+def _discard(hand: _Numbers, steps: _Steps, runs: _Numbers) -> tuple[int, int]:
+    """The card that goes from a hand in rising order, or STANDS, and the step that decides."""
     board = 0
     for card in hand:
         board |= BIT_OF_CARD[card]
     category = strength(board) >> CATEGORY_SHIFT
     joker = 1 if board & JOKER_BIT else 0
-    for action, categories, below in steps:
+    for step, (action, categories, below) in enumerate(steps):
         if not categories >> category & 1:
             continue
         if action == _STAND:
-            return STANDS
+            return STANDS, step
         choice, suited_after_choice = STANDS, 0
         for card in hand:
             if card == JOKER or (choice != STANDS and card // 4 > choice // 4):
@@ -120,15 +121,16 @@ def _discard(hand: _Numbers, steps: _Steps, runs: _Numbers) -> int:
             if fits and suited > suited_after_choice:
                 choice, suited_after_choice = card, suited
         if choice != STANDS or action == _DISCARD_SINGLETON:
-            return choice
-    return STANDS
+            return choice, step
+    return STANDS, len(steps)
 
 
 @compiled
 def _keeps(hands: Ints, steps: _Steps, runs: _Numbers) -> Ints:
     kept = np.zeros(len(hands), dtype=np.int64)
     for row, hand in enumerate(hands):
-        discard = _discard(_five(hand), steps, runs)
+        discard, step = _discard(_five(hand), steps, runs)
+        kept[row] = step << MARKS
         for position in range(5):
             kept[row] |= (hand[position] != discard) << position
     return kept
@@ -145,7 +147,7 @@ def _group_hands(
     fifth_cards, kept = np.zeros(room, dtype=np.int64), np.zeros(room, dtype=np.int64)
     hand = np.arange(5)
     for _ in range(BINOMIAL[DECK_SIZE, 5]):
-        discard = _discard(_five(hand), steps, runs)
+        discard, _ = _discard(_five(hand), steps, runs)
         fifth = hand[4] if discard == STANDS else discard
         group = board = place = 0
         for card in hand:

@@ -9,12 +9,12 @@ from certification.histories.cases import cases_of
 from certification.selftest.supplier import Supplier
 from game.cards import parse_cards, show_cards
 from tests.certification.histories.support import failures, written
-from tests.certification.histories.test_screen import MUTATIONS, both_ways, screen_alone
+from tests.certification.histories.test_clearing import MUTATIONS, agree, both_ways, kernel_alone
 from tests.table_games import EVEN, EVERY, completed, table_game
 
 pytestmark = pytest.mark.slow
 
-__all__ = ["screen_alone"]
+__all__ = ["kernel_alone"]
 
 ULTIMATE = {
     "round_id": "1",
@@ -119,26 +119,26 @@ def rows_of(supplier, rounds):
 
 
 @pytest.mark.parametrize("name", EVERY)
-def test_the_engine_s_rounds_and_the_kernel_s_pass_both_ways(screen_alone, name):
+def test_the_engine_s_rounds_and_the_kernel_s_pass_both_ways(kernel_alone, name):
     game = table_game(name)
     rows = rows_of(Supplier(game, "both"), 150) + rows_of(TableBulk(game, "both"), 150)
-    screened, by_engine = both_ways(game, rows)
-    assert not by_engine.settled.faulty.any()
-    assert by_engine.settled.readable.all()
-    assert screened.by_engine.mean() < 0.3
-    assert screened.settled.agrees(by_engine.settled).all()
+    cleared, by_engine = both_ways(game, rows)
+    assert not by_engine.rounds.faulty.any()
+    assert by_engine.rounds.readable.all()
+    assert cleared.rounds.by_engine.mean() < 0.3
+    assert agree(cleared, by_engine)
 
 
 @pytest.mark.parametrize("name", ["ultimate-texas-holdem", "texas-holdem-bonus", "oddities"])
-def test_both_ways_agree_on_the_rare_hands_of_the_forced_deals(screen_alone, name):
+def test_both_ways_agree_on_the_rare_hands_of_the_forced_deals(kernel_alone, name):
     game, cases = table_game(name), cases_of(table_game(name))
     rows = [dict(zip(cases.columns, row, strict=True)) for row in cases.rows]
     _, due = both_ways(game, [row | {"paid": "0"} for row in rows])
-    assert np.all(due.settled.played)
-    paid = (str(game.currency.to_units(int(x))) for x in due.settled.due_minor)
-    screened, by_engine = both_ways(game, [row | {"paid": next(paid)} for row in rows])
-    assert screened.by_engine.mean() < 0.5
-    assert screened.settled.agrees(by_engine.settled).all()
+    assert np.all(due.rounds.played)
+    paid = (str(game.currency.to_units(int(x))) for x in due.rounds.due_minor)
+    cleared, by_engine = both_ways(game, [row | {"paid": next(paid)} for row in rows])
+    assert cleared.rounds.by_engine.mean() < 0.5
+    assert agree(cleared, by_engine)
 
 
 @pytest.mark.parametrize(
@@ -146,18 +146,18 @@ def test_both_ways_agree_on_the_rare_hands_of_the_forced_deals(screen_alone, nam
 )
 @settings(max_examples=12, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
 @given(data=st.data())
-def test_the_screen_changes_no_finding_of_a_mutated_history(screen_alone, tmp_path, name, data):
+def test_the_kernel_changes_no_finding_of_a_mutated_history(kernel_alone, tmp_path, name, data):
     game = table_game(name)
     rows = rows_of(TableBulk(game, "mutated"), 40)
     for row in rows[1::2]:
         for column in data.draw(st.lists(st.sampled_from(sorted(row)), min_size=1, max_size=2)):
             row[column] = data.draw(st.sampled_from(MUTATIONS))(data.draw, row[column])
     path = written(rows, tmp_path / "history.csv")
-    screened, by_engine = (audit(game, [path], Options(engine_only=x)) for x in (False, True))
-    assert screened.summary.screened >= 10
-    assert list(screened.findings()) == list(by_engine.findings())
+    cleared, by_engine = (audit(game, [path], Options(engine_only=x)) for x in (False, True))
+    assert cleared.summary.screened >= 10
+    assert list(cleared.findings()) == list(by_engine.findings())
     one, other = both_ways(game, rows)
-    assert one.settled.agrees(other.settled).all()
+    assert agree(one, other)
 
 
 def test_the_deals_of_an_honest_game_pass_although_they_have_hundreds_of_classes(tmp_path):

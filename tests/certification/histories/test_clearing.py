@@ -1,4 +1,4 @@
-"""The screen may only clear a row, and must never change what an audit finds."""
+"""The kernel may only clear a row, and must never change what an audit finds."""
 
 import re
 from decimal import Decimal
@@ -94,32 +94,39 @@ def mutated_histories(draw, name):
 
 
 @pytest.fixture
-def screen_alone(monkeypatch):
+def kernel_alone(monkeypatch):
     """It takes even a few rows, and the engine is not there to catch it out."""
-    monkeypatch.setattr(dispatch, "LEAST_ROWS_TO_SCREEN", 1)
+    monkeypatch.setattr(dispatch, "LEAST_ROWS_FOR_THE_KERNEL", 1)
     monkeypatch.setattr(
         batches, "_to_settle_again", lambda cleared, job: np.zeros(len(cleared.rows), bool)
     )
 
 
+def agree(one, other):
+    names = set(one.rounds.batch.schema.names) - {"by_engine", "round_id", "series"}
+    return one.rounds.agree(other.rounds, names).all()
+
+
 def both_ways(game, rows):
     cells = CellBatch.of([Row(line, row) for line, row in enumerate(rows, start=2)])
-    return (settle_batch(Job(game, Mapping(), cells, False, screen)) for screen in (True, False))
+    return (
+        settle_batch(Job(game, Mapping(), cells, False, by_kernel)) for by_kernel in (True, False)
+    )
 
 
 @pytest.mark.parametrize("name", GAMES)
 @settings(max_examples=25, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
-def test_both_ways_give_the_same_findings_on_mutated_histories(screen_alone, tmp_path, name, data):
+def test_both_ways_give_the_same_findings_on_mutated_histories(kernel_alone, tmp_path, name, data):
     rows, game = data.draw(mutated_histories(name)), spec(name)
     path = written(rows, tmp_path / "history.csv")
-    screened, by_engine = (audit(game, [path], Options(engine_only=x)) for x in (False, True))
-    assert (screened.summary.screened >= 15, by_engine.summary.screened) == (True, 0)
-    assert list(screened.findings()) == list(by_engine.findings())
+    cleared, by_engine = (audit(game, [path], Options(engine_only=x)) for x in (False, True))
+    assert (cleared.summary.screened >= 15, by_engine.summary.screened) == (True, 0)
+    assert list(cleared.findings()) == list(by_engine.findings())
     counts = {"screened": 0, "settled_by_engine": by_engine.summary.rounds}
-    assert msgspec.structs.replace(screened.summary, **counts) == by_engine.summary
+    assert msgspec.structs.replace(cleared.summary, **counts) == by_engine.summary
     one, other = both_ways(game, rows)
-    assert one.settled.agrees(other.settled).all()
+    assert agree(one, other)
 
 
 @pytest.mark.parametrize(
@@ -132,26 +139,26 @@ def test_both_ways_give_the_same_findings_on_mutated_histories(screen_alone, tmp
         ("wild-five", {"wild_7_stake": "returned", "max_payout_minor": 200_000}),
     ],
 )
-def test_the_screen_follows_every_reading_and_traces_every_rule(screen_alone, name, values):
+def test_the_kernel_follows_every_reading_and_traces_every_rule(kernel_alone, name, values):
     game = spec(name, values)
     header, *cells = Supplier(game, "readings").history(1_000)
     rows = [dict(zip(header, row, strict=True)) for row in cells]
-    screened, by_engine = both_ways(game, rows)
-    assert screened.by_engine.mean() < 0.2
-    assert screened.settled.agrees(by_engine.settled).all()
+    cleared, by_engine = both_ways(game, rows)
+    assert cleared.rounds.by_engine.mean() < 0.2
+    assert agree(cleared, by_engine)
 
 
 @pytest.mark.parametrize("name", ["deuces-wild", "wild-five"])
-def test_it_agrees_on_the_rare_hands_of_the_forced_deals(screen_alone, name):
+def test_it_agrees_on_the_rare_hands_of_the_forced_deals(kernel_alone, name):
     cases = cases_of(spec(name))
     header, cells = cases.columns, cases.rows
     unread = ("win", "dealer_discard")
     rows = [{x: y for x, y in zip(header, row, strict=True) if x not in unread} for row in cells]
     _, due = both_ways(spec(name), [row | {"paid": "0"} for row in rows])
-    paid = (str(spec(name).currency.to_units(int(x))) for x in due.settled.due_minor)
-    screened, by_engine = both_ways(spec(name), [x | {"paid": next(paid)} for x in rows])
-    assert screened.by_engine.mean() < 0.5
-    assert screened.settled.agrees(by_engine.settled).all()
+    paid = (str(spec(name).currency.to_units(int(x))) for x in due.rounds.due_minor)
+    cleared, by_engine = both_ways(spec(name), [x | {"paid": next(paid)} for x in rows])
+    assert cleared.rounds.by_engine.mean() < 0.5
+    assert agree(cleared, by_engine)
 
 
 def test_the_counts_are_reported_and_the_engine_takes_every_rare_line(cardcert):
@@ -164,8 +171,8 @@ def test_the_counts_are_reported_and_the_engine_takes_every_rare_line(cardcert):
         "win": "200",
         "paid": "200",
     }
-    screened, _ = both_ways(spec("deuces-wild"), rows)
-    assert screened.by_engine[7]
+    cleared, _ = both_ways(spec("deuces-wild"), rows)
+    assert cleared.rounds.by_engine[7]
     arguments = "audit", "deuces-wild", written(rows), "--forced", "--json"
     result, alone = cardcert(*arguments).json, cardcert(*arguments, "--engine-only").json
     assert result["screened"] > 1_100
