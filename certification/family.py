@@ -7,11 +7,10 @@ command does not wait for numba or Textual.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from certification.layout import Layout
 from game.round import Move
@@ -19,71 +18,42 @@ from specs.families import FAMILIES
 from specs.model import Spec
 
 if TYPE_CHECKING:
-    from certification.advice import Adviser
     from certification.checks.subject import Check
-    from certification.conform.edges import Edges
-    from certification.description import Description
-    from certification.drills.stages import Stage
     from certification.driver import Driver
-    from certification.maths.analysis import Analysis, SolveOptions
-    from certification.maths.offered import OfferedWager
     from certification.recording import Recording, Settling
-    from certification.report.par_tables import ParLayout
     from certification.report.table import Table
-    from certification.scenarios.maker import ScenarioMaker
     from certification.selftest.planted import Planted
     from certification.sheets.terms import SheetTerms
-    from certification.simulation.player import OptimalPlayer
-    from certification.table.live import LiveTable
 
 
-class Family(ABC):
-    slow_solve: ClassVar[str] = ""
-    """The part of its maths that `--quick` leaves out, in words."""
+class Family:
+    def __init__(self, name: str) -> None:
+        self._name, self._title = name, name.title().replace("_", "")
 
     def part(self, name: str) -> Any:
         """One of the family's modules."""
-        return import_module(f"{type(self).__module__.rpartition('.')[0]}.{name}")
+        return import_module(f"certification.families.{self._name}.{name}")
 
-    @abstractmethod
-    def analysis(self, spec: Spec, options: SolveOptions) -> Analysis:
-        """The exact figures of each wager."""
+    @property
+    def slow_solve(self) -> str:
+        """The part of its maths that `--quick` leaves out, in words."""
+        return str(self.part("layout").SLOW_SOLVE)
 
-    @abstractmethod
-    def offered_wager(self, analysis: Any, wager: str) -> OfferedWager | None:
-        """What each bet on a wager may pay, for `monitor`. None if its analysis cannot say."""
+    def adviser(self, spec: Spec) -> Any:
+        return getattr(self.part("player"), f"{self._title}Adviser")(spec)
 
-    @abstractmethod
-    def par_layout(self) -> ParLayout:
-        """How those figures are laid out."""
-
-    @abstractmethod
-    def adviser(self, spec: Spec) -> Adviser[Any]:
-        """The best way to play one hand."""
-
-    @abstractmethod
-    def optimal_player(self) -> type[OptimalPlayer[Any]]:
-        """What `simulate` bets and how it plays, with the kernel that settles it in bulk."""
-
-    @abstractmethod
     def scenario_model(self, spec: Spec) -> Driver:
-        """What a scenario should show, worked out without the engine."""
+        model: Driver = getattr(self.part("maths.scenario_model"), f"{self._title}Model")(spec)
+        return model
 
-    @abstractmethod
-    def scenario_maker(self) -> type[ScenarioMaker]:
-        """The cards and moves of generated scenarios."""
-
-    @abstractmethod
     def sheet_terms(self) -> SheetTerms:
-        """How its rule sheets speak of its limits."""
+        terms: SheetTerms = getattr(self.part("sheet_terms"), f"{self._title}Terms")()
+        return terms
 
     def game_tables(self, spec: Spec) -> list[Table]:
-        """The spec's key `game` in words, for a family that has one."""
-        return []
-
-    @abstractmethod
-    def describe(self, spec: Spec) -> Description[Any]:
-        """A round that has yet to be dealt, to which its moves are then added."""
+        if not spec.game:
+            return []
+        return list(self.part("spec_tables").game_tables(spec))
 
     def history_format(self, spec: Spec) -> Any:
         from types import SimpleNamespace
@@ -92,31 +62,16 @@ class Family(ABC):
 
         return SimpleNamespace(columns=columns_of(spec))
 
-    @abstractmethod
     def checks(self) -> Mapping[str, Check]:
-        """Its own checks by name. One with the name of a shared check takes that one's place."""
+        return dict(self.part("checks").CHECKS)
 
-    @abstractmethod
-    def stages(self, spec: Spec) -> list[Stage]:
-        """Every state that a round can be in, for faults to strike."""
-
-    @abstractmethod
-    def edges(self) -> type[Edges]:
-        """The rounds among which `conform` searches for a disagreement."""
-
-    @abstractmethod
     def planted(self) -> Mapping[str, Planted]:
-        """Suppliers for `selftest` to audit, honest and not."""
-
-    @abstractmethod
-    def table(self) -> type[LiveTable[Any]]:
-        """What the taps and keys do in `play`, with the board that shows it."""
+        return dict(self.part("planted").PLANTED)
 
 
 @cache
 def family_named(name: str) -> Family:
-    family: Family = import_module(f"certification.families.{name}.family").FAMILY
-    return family
+    return Family(name)
 
 
 def family_of(spec: Spec) -> Family:

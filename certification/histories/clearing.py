@@ -91,9 +91,9 @@ class Clearer:
         void = cells.each("status", lambda text: is_void(text, mapping)).astype(np.bool_)
         balances = np.column_stack([cells.amounts(column, NO_AMOUNT) for column in BALANCES])
         balances[(balances == NO_AMOUNT).any(axis=1)] = NO_AMOUNT
-        meter_minor = np.full(len(batch), NO_AMOUNT)
-        if self._engine.meter_floor_minor is not None:
-            meter_minor = cells.amounts(METER, NO_AMOUNT, round_down=True)
+        meter_minor = cells.amounts(METER, NO_AMOUNT, round_down=True)
+        if self._engine.meter_floor_minor is None:
+            meter_minor[:] = NO_AMOUNT
         columns = {
             "place": np.arange(len(batch)),
             "void": void,

@@ -11,6 +11,8 @@ from specs.families.table.rules import RuleId, TableRules, TableWager
 from specs.families.table.vocabulary import Holder as HolderName
 from specs.model import Spec
 
+SLOW_SOLVE = "the main game of a Hold'em table game"
+
 COLUMN_OF_HOLDER: dict[HolderName, str] = {
     "player": "player_cards",
     "dealer": "dealer_cards",

@@ -12,7 +12,9 @@ from specs.families.table.vocabulary import (
     TableGame,
     Threshold,
     WagerEntry,
+    game_of,
 )
+from specs.model import Spec
 
 _ACTIONS = {"win": "wins 1 to 1", "push": "pushes", "lose": "loses"}
 _STAKES = {"ante": "One ante", "raise": "A raise", "side": "A side bet"}
@@ -29,7 +31,8 @@ _ACE_LOW = {
 }
 
 
-def game_tables(game: TableGame) -> list[Table]:
+def game_tables(spec: Spec) -> list[Table]:
+    game = game_of(spec)
     rankings = [[name, _ranking(ranking)] for name, ranking in game.rankings.items()]
     wagers = [[x.text, _stake(game, x), " ".join(_settled(game, x))] for x in game.wagers]
     return [

@@ -9,6 +9,8 @@ from game.round import Move
 from specs.families.video_poker.rules import RuleId, VideoPokerRules
 from specs.model import Spec
 
+SLOW_SOLVE = ""
+
 _HOLDERS = (
     Holder(
         column="dealt",

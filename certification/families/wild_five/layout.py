@@ -9,6 +9,8 @@ from game.round import Move
 from specs.families.wild_five.rules import RuleId, WildFiveRules
 from specs.model import Spec
 
+SLOW_SOLVE = "Wild Five's main game"
+
 RESULTS = ("fold", "win", "tie", "loss")
 FOLD, WIN, TIE, LOSS = range(len(RESULTS))
 """The values of the outcome `result`."""

@@ -3,7 +3,6 @@
 It takes them to be legal. A round's cards are a row of twelve, in the order of the deal.
 """
 
-from functools import reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -24,6 +23,7 @@ from certification.families.wild_five.maths.side_bets import (
 )
 from certification.maths.boards import BIT_OF_CARD, Ints, bits_in, boards_in, suit_classes
 from certification.maths.by_hand import ALL_MARKED, MARKS, ByHand, marked_cards, place_of, spread
+from certification.maths.max_payout import cut_from
 from certification.maths.strength import strengths
 from rng.compiled import compiled
 from specs.families.wild_five.rules import OTHER_MAIN_LINES, WildFiveRules
@@ -112,17 +112,12 @@ class Kernel:
             sides["wild_7"] = prizes_minor - stakes.wild_7_minor
             staked_minor += stakes.wild_7_minor
         nets += sides.values()
-        returned_minor = sum(nets, staked_minor) - self._cut(nets)
+        returned_minor = sum(nets, staked_minor) - cut_from(
+            nets, rules.max_payout, rules.max_payout_minor
+        )
         return Settlement(
             staked_minor, returned_minor, dealer_discard, dealer_step, finals, sides, lines
         )
-
-    def _cut(self, nets: list[Ints]) -> Ints | int:
-        if self._rules.max_payout == "none":
-            return 0
-        if self._rules.max_payout == "per_round":
-            nets = [reduce(np.add, (np.maximum(net, 0) for net in nets))]
-        return sum(np.maximum(net - self._rules.max_payout_minor, 0) for net in nets)
 
 
 def played_by(plays: ByHand, cards: Layouts, first: int) -> Choices:
