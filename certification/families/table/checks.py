@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from certification.checks.cap import CAP_RULE, as_disclosed
+from certification.checks.cap import CUTS_NOTHING, Cap, as_disclosed, cuts_awards, might_cut
 from certification.checks.subject import Check, Game
 from certification.families.table.finder import DealFinder
 from certification.families.table.scripts import played_out
@@ -25,28 +25,20 @@ CHECKS: dict[str, Check] = {"rules.cap": cap}
 
 def judge_cap(spec: Spec) -> Finding:
     """A pass rests on a bound that no round can beat, and a fail on a round that is cut."""
-    rules, money = TableRules.of(spec), spec.currency.format
+    rules = TableRules.of(spec)
     largest = [_largest_winnings_minor(rules, wager) for wager in rules.wagers.values()]
     enough_minor = max(largest) if rules.max_payout == "per_wager" else sum(largest)
     if rules.max_payout == "none" or enough_minor <= rules.max_payout_minor:
-        return Finding("rules.cap", "pass", "No award is cut by a maximum payout.", "", CAP_RULE)
+        return CUTS_NOTHING
 
-    most, cuts = money(rules.max_payout_minor), dict(_rounds_cut(spec, rules))
-    if not cuts:
-        message = (
-            f"The maximum payout of {most} cuts none of the hands that were tried, but is less than"
-            " the top awards of all the wagers together."
-        )
-        mend = f"A maximum of {money(enough_minor)} would settle it."
-        return Finding("rules.cap", "inconclusive", message, mend, CAP_RULE)
-    return Finding(
-        "rules.cap",
-        "fail",
-        f"The maximum payout of {most} cuts advertised awards: one hand at top stakes would win"
-        f" {money(max(cuts.values()))}. It cuts rounds that hit {listed(cuts)}.",
-        f"Lower the top stakes, or raise the maximum: {money(enough_minor)} is enough.",
-        CAP_RULE,
-        {"largest_winnings_minor": max(cuts.values()), "cut": list(cuts)},
+    limit = Cap(spec.currency, rules.max_payout_minor, enough_minor)
+    if cuts := dict(_rounds_cut(spec, rules)):
+        in_words = f"It cuts rounds that hit {listed(cuts)}."
+        return cuts_awards(limit, max(cuts.values()), list(cuts), in_words)
+    return might_cut(
+        limit,
+        "cuts none of the hands that were tried, but is less than the top awards of all the wagers"
+        " together",
     )
 
 
