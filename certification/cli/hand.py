@@ -10,6 +10,7 @@ from certification.cli.options import (
     Coins,
     CurrencyCode,
     Hands,
+    Jobs,
     Pays,
     Readings,
     SpecName,
@@ -39,6 +40,7 @@ def hand(
     hands: Hands = None,
     coins: Coins = None,
     currency: CurrencyCode = None,
+    jobs: Jobs = None,
     readings: Readings = None,
     pays: Pays = None,
     as_json: AsJson = False,
@@ -51,7 +53,7 @@ def hand(
     spec = in_currency(specs_from([name], readings, pays)[0], currency)
     hands, coins = checked_hands(spec, hands), checked_coins(spec, coins)
     with progress_display() as progress:
-        options = SolveOptions(hands=hands, coins=coins, progress=progress, workers=Workers(None))
+        options = SolveOptions(hands=hands, coins=coins, progress=progress, workers=Workers(jobs))
         advice = policy_for(spec, options).advise(" ".join(cards))
     if as_json:
         print_json({"spec": identity(spec), **msgspec.to_builtins(advice.facts)})
