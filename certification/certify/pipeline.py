@@ -1,6 +1,7 @@
 """`certify`: run every check on some specs, and write the evidence folder."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from certification.checks.logs import session_log
 from certification.checks.malfunctions import drill_log
 from certification.checks.pay_tables import equal_pays
 from certification.checks.profile import profile_of
-from certification.checks.registry import begin_checks, run_ahead, run_checks
+from certification.checks.registry import checks_begun, run_ahead, run_checks
 from certification.checks.sheet import set_aside
 from certification.checks.subject import Game, Run
 from certification.clock import now
@@ -51,8 +52,7 @@ from certification.results.certification import (
 from certification.results.conform import GameUnderTest
 from certification.results.evidence import LogEvidence
 from certification.results.par import ParSheet
-from certification.workers import Workers, usable_cores
-from certification.workers.background import in_background
+from certification.workers import Workers
 from rng.keys import fresh_seed
 from specs.errors import InputError
 from specs.json_text import pretty
@@ -100,15 +100,17 @@ def certify(
     logo = logo_png(Path(options.details.logo)) if options.details.logo else b""
     details = options.details
     use_cache = options.use_cache and options.sign is None
-    has_a_spare_core = (workers.jobs or usable_cores()) > 1 and not workers.scheduler
-    with (
-        evidence_folder(out, options.overwrite) as folder,
-        in_background(has_a_spare_core and not options.quick) as background,
-    ):
-        progress = WholeRun(background.watching(progress))
-        solving = SolveOptions(None, not options.quick, options.all_readings, use_cache, progress)
+    with evidence_folder(out, options.overwrite) as folder, ExitStack() as until_the_end:
+        progress = WholeRun(progress)
+        solving = SolveOptions(
+            slow_solve=not options.quick,
+            all_readings=options.all_readings,
+            use_cache=use_cache,
+            progress=progress,
+            workers=workers,
+        )
         seed = options.seed or fresh_seed()
-        run = Run(options.standard, seed, folder, options.quick, workers, progress, [], background)
+        run = Run(options.standard, seed, folder, options.quick, workers, progress)
         progress.next_part(5)
         # These come first, so that a file that cannot be read wastes no time.
         supplied = Supplied(named, folder, workers, progress, previous.sheets if previous else ())
@@ -119,7 +121,7 @@ def certify(
             Game(run, name, spec, solving, supplied.findings[name], supplied.sheets.get(name))
             for name, spec in named.items()
         ]
-        begin_checks(run)
+        until_the_end.enter_context(checks_begun(run))
 
         reviews = _with_attachments_kept(reviews, supplied)
         if details.logo:
@@ -198,7 +200,8 @@ def _conformance(game: Game, options: Options, use_cache: bool) -> GameUnderTest
         return None
     from certification.conform.run import ConformOptions, conform
 
-    run, asked = game.run, ConformOptions(options.game, game.run.seed, use_cache=use_cache)
+    run = game.run
+    asked = ConformOptions(options.game, run.seed, use_cache=use_cache, workers=run.workers)
     result = conform(game.spec, asked, run.folder, game.name, run.progress)
     game.supplied += result.findings
     return result.game

@@ -8,13 +8,14 @@ from math import log2, perm
 from certification.checks.shuffles import uses_of
 from certification.checks.subject import OUR_FAULT, Game, Run
 from certification.findings import Finding, as_evidence, overall
-from certification.randomness.power import check_controls
+from certification.randomness.power import try_control
 from certification.results.battery import ControlTrial
 from certification.results.evidence import PowerEvidence
 from certification.wording import counted, listed
-from certification.workers import Workers
+from certification.workers.shard import Shard
 from game.card_source import KeyedCards
 from game.cards import deck_with
+from rng.battery.controls import CONTROLS
 from rng.bulk import shuffles
 from rng.keys import child_key, seed_key
 from rng.sampling import below
@@ -86,18 +87,13 @@ def power(game: Game) -> Iterator[Finding]:
         yield game.run.once(_try_the_controls)
 
 
-def begin_the_controls(run: Run) -> None:
-    if not run.quick:
-        run.background.begin(_controls_tried, (run.seed, run.workers))
-
-
-def _controls_tried(given: tuple[str, Workers]) -> list[Finding]:
-    return list(check_controls(*given))
+def control_shards(run: Run) -> list[Shard]:
+    return [Shard(try_control, (run.seed, name)) for name in CONTROLS]
 
 
 def _try_the_controls(run: Run) -> Finding:
     run.progress("Trying defective generators", 0, 1)
-    controls = run.background.result(_controls_tried, (run.seed, run.workers))
+    controls: list[Finding] = run.results_of(control_shards(run))
     trials = [control.evidence_as(ControlTrial) for control in controls]
     message = (
         f"The battery catches all {counted(len(controls), 'defective generator')} at their"

@@ -3,6 +3,9 @@
 A check's findings have its name as their id, or as the start of it.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from certification.checks import (
     cap,
     cross_checks,
@@ -22,6 +25,7 @@ from certification.checks.claims import doubted
 from certification.checks.subject import Check, Game, Run
 from certification.family import family_of
 from certification.findings import Finding
+from certification.workers.shard import Shard
 from specs.model import Spec
 
 OF_RETURNS: dict[str, Check] = {
@@ -70,14 +74,22 @@ def checks_for(spec: Spec) -> dict[str, Check]:
     return {**OF_RETURNS, **own, **OF_THE_REST, **own}
 
 
-def begin_checks(run: Run) -> None:
-    """Start the long work that needs no maths, to go on beside all the rest."""
-    shuffles.begin_sampling(run)
-    cross_checks.begin_the_controls(run)
+@contextmanager
+def checks_begun(run: Run) -> Iterator[None]:
+    """Starts the generator's tests, which are long and need no maths, beside all the rest.
+
+    They go to a process and not a thread, since a process compiles only one function at a time.
+    """
+    shards = []
+    if not run.quick:
+        shards = [*shuffles.sample_shards(run, 1).values(), *cross_checks.control_shards(run)]
+    with run.workers.begun(Shard.run, shards) as results:
+        run.begun = lambda: dict(zip(shards, results(), strict=True))
+        yield
 
 
 def run_ahead(game: Game) -> None:
-    """Run the checks that keep to one core, while the background has work for the others."""
+    """Run the checks that keep to one core, while the generator's tests fill another."""
     for name, check in checks_for(game.spec).items():
         if name not in _ON_EVERY_CORE:
             game.found_early[name] = list(check(game))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from certification.checks.subject import OUR_FAULT, Game, Run, SampleSizes
+from certification.checks.subject import OUR_FAULT, Game, Run
 from certification.findings import Finding, Verdict, as_evidence
 from certification.randomness.confirmation import confirmed, two_stage_rule
 from certification.randomness.decision import ALPHA, p_in_words
@@ -15,7 +15,7 @@ from certification.simulation.bet import with_every_side_bet
 from certification.simulation.player import optimal_player
 from certification.simulation.simulate import simulate
 from certification.wording import counted, listed
-from certification.workers import Workers
+from certification.workers.shard import Shard
 from game.families import engine_for
 from rng.battery.draws.sample import results_of, rows_needed
 from rng.battery.result import Result
@@ -57,41 +57,31 @@ class _Tested(NamedTuple):
     by_position: dict[str, list[list[int]]]
 
 
-class _Sampling(NamedTuple):
-    """All that another process needs to draw and test one sample of the generator."""
-
-    seed: str
-    number: int
-    sizes: SampleSizes
-    uses: tuple[tuple[str, CardSample], ...]
-    workers: Workers
-
-
 class _Sampled(NamedTuple):
-    results: dict[str, list[Result]]
-    by_position: dict[str, list[list[int]]]
+    results: list[Result]
+    by_position: list[list[int]]
+    """How often each card came in each position. Bits have no such table."""
 
 
-def _sampling(run: Run, number: int) -> _Sampling:
-    uses = []
+def sample_shards(run: Run, number: int) -> dict[str, Shard]:
+    """Each draws and tests a part of one sample of the generator: BITS, or GAME/USE."""
+    shards = {BITS: Shard(_test_bits, (f"{run.seed}/{BITS}/{number}", run.sizes.bits))}
     for game in run.games:
-        uses += [(f"{game.name}/{use}", cards) for use, cards in uses_of(game.spec).items()]
-    return _Sampling(run.seed, number, run.sizes, tuple(uses), run.workers)
+        for use, cards in uses_of(game.spec).items():
+            name = f"{game.name}/{use}"
+            seed = f"{run.seed}/{name}/{number}"
+            shards[name] = Shard(_test_cards, (cards, seed, run.sizes.deals))
+    return shards
 
 
-def _sampled(sampling: _Sampling) -> _Sampled:
-    seed, number, sizes, uses, workers = sampling
-    results = {BITS: bit_results(f"{seed}/{BITS}/{number}", sizes.bits, workers=workers)}
-    by_position = {}
-    for name, cards in uses:
-        tally = card_tally(cards, f"{seed}/{name}/{number}", sizes.deals, workers)
-        by_position[name] = tally.views[0]["by_position"].tolist()
-        results[name] = results_of(tally)
-    return _Sampled(results, by_position)
+def _test_bits(seed: str, length: int) -> _Sampled:
+    return _Sampled(bit_results(seed, length), [])
 
 
-def begin_sampling(run: Run) -> None:
-    run.background.begin(_sampled, _sampling(run, 1))
+def _test_cards(cards: CardSample, seed: str, deals: int) -> _Sampled:
+    tally = card_tally(cards, seed, deals)
+    by_position = tally.views[0]["by_position"].tolist()
+    return _Sampled(results_of(tally), by_position)
 
 
 def _test_everything(run: Run) -> _Tested:
@@ -109,10 +99,11 @@ def _test_everything(run: Run) -> _Tested:
             simulations.setdefault(name, simulated)
             of_lines[name] = _line_tests(simulated)
         run.progress("Testing the generator", len(run.games), len(run.games) + 1)
-        sampled = run.background.result(_sampled, _sampling(run, number))
-        if not by_position:
-            by_position.update(sampled.by_position)
-        return sampled.results | of_lines
+        shards, of_the_generator = sample_shards(run, number), {}
+        for name, sampled in zip(shards, run.results_of(list(shards.values())), strict=True):
+            of_the_generator[name] = sampled.results
+            by_position.setdefault(name, sampled.by_position)
+        return of_the_generator | of_lines
 
     simulations: dict[str, SimulationResult] = {}
     tests = confirmed(sample, ALPHA)

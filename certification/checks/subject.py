@@ -1,6 +1,6 @@
 """What a check is given: one game, and the run that it is a part of."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,7 @@ from certification.progress import Progress, quietly
 from certification.scenarios.coverage import Coverage, run_scenarios
 from certification.wording import wager_name
 from certification.workers import Workers
-from certification.workers.background import Background
+from certification.workers.shard import Shard
 from specs.model import Spec
 from specs.standard import Standard
 
@@ -46,7 +46,8 @@ class Run:
     workers: Workers = field(default_factory=Workers)
     progress: Progress = quietly
     games: list["Game"] = field(default_factory=list)
-    background: Background = field(default_factory=Background)
+    begun: Callable[[], dict[Shard, Any]] = dict
+    """Waits for the shards that were begun ahead of their checks, and gives their results."""
     _done: dict[object, Any] = field(default_factory=dict)
 
     @property
@@ -59,6 +60,17 @@ class Run:
             self._done[work] = work(self)
         result: T = self._done[work]
         return result
+
+    def results_of(self, shards: Sequence[Shard]) -> list[Any]:
+        """They are the same whether or not a shard was begun ahead."""
+        done = self.once(_begun_results)
+        left = [shard for shard in shards if shard not in done]
+        done = done | dict(zip(left, self.workers.map(Shard.run, left, threads=True), strict=True))
+        return [done[shard] for shard in shards]
+
+
+def _begun_results(run: Run) -> dict[Shard, Any]:
+    return run.begun()
 
 
 @dataclass

@@ -2,15 +2,15 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
 from certification.workers.cluster import cluster
-from certification.workers.processes import process_pool
+from certification.workers.pool import Pending, Pool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -52,11 +52,11 @@ class Workers:
         The `first` run here, which spares a small job the cost of starting workers. `threads` is
         for compiled work, which lets go of the interpreter's lock.
         """
-        shards, jobs = iter(shards), self.count
+        shards = iter(shards)
         if not self.scheduler:
-            yield from map(work, shards if jobs == 1 else islice(shards, first))
-        with self._executor(jobs, threads) as (executor, count):
-            waiting: deque[Future[R]] = deque()
+            yield from map(work, shards if self.count == 1 else islice(shards, first))
+        with self._executor(threads) as (executor, count):
+            waiting: deque[Future[R] | Pending[R]] = deque()
             for shard in shards:
                 waiting.append(executor.submit(work, shard))
                 if len(waiting) > _WAITING_PER_WORKER * count:
@@ -65,17 +65,34 @@ class Workers:
                 yield waiting.popleft().result()
 
     @contextmanager
-    def _executor(self, jobs: int, threads: bool) -> Iterator[tuple[Executor, int]]:
+    def begun(
+        self, work: Callable[[T], R], shards: Sequence[T], *, threads: bool = False
+    ) -> Iterator[Callable[[], list[R]]]:
+        """One local worker starts on the shards, while the caller gets on with something else.
+
+        It gives a function, to be called once, that shares out what is left among threads and
+        returns all the results. With only one job, nothing is done until then.
+        """
+        if self.count == 1:
+            yield lambda: [work(shard) for shard in shards]
+            return
+        with closing(Pool(1, threads)) as pool:
+            pending = {pool.submit(work, shard): shard for shard in shards}
+
+            def results() -> list[R]:
+                left = pool.withdraw()
+                rest = self.local.map(work, [pending[x] for x in left], threads=True)
+                done_here = dict(zip(left, rest, strict=True))
+                return [done_here[x] if x in done_here else x.result() for x in pending]
+
+            yield results
+
+    @contextmanager
+    def _executor(self, threads: bool) -> Iterator[tuple[Executor | Pool, int]]:
         """With its number of workers. Work that is still waiting at the end is dropped."""
         if self.scheduler:
             with cluster(self.scheduler) as (executor, count):
                 yield executor, count
-        elif threads:
-            pool = ThreadPoolExecutor(jobs)
-            try:
-                yield pool, jobs
-            finally:
-                pool.shutdown(cancel_futures=True)
         else:
-            with process_pool(jobs) as executor:
-                yield executor, jobs
+            with closing(Pool(self.count, threads)) as pool:
+                yield pool, self.count

@@ -1,92 +1,98 @@
-"""Local worker processes, which never outlive their work and never leave it hanging."""
+"""A worker process, which never outlives its parent and never leaves it waiting.
+
+Each has pipes of its own, so one that dies at any moment is seen as the end of a file. The pools of
+the standard library and of loky share one pipe, and wait for ever for the rest of a message.
+"""
 
 import gc
-import multiprocessing
 import os
+import pickle
 import signal
+import subprocess
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import (
-    BrokenExecutor,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    ThreadPoolExecutor,
-)
-from contextlib import contextmanager
-from multiprocessing.connection import wait
-from typing import Any, TypeVar
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO, TypeVar, cast
 
 from specs.errors import InputError
 
+T = TypeVar("T")
 R = TypeVar("R")
 
-_MOST_ON_WINDOWS = 61  # It cannot wait on more, and ProcessPoolExecutor refuses to try.
-_SECONDS_BETWEEN_LOOKS = 1
+_PROGRAM = (
+    "import gc, sys; gc.set_threshold(int(sys.argv[1])); sys.path[:] = sys.argv[2:];"
+    f" from {__name__} import serve; serve()"
+)
 
 
-@contextmanager
-def process_pool(jobs: int) -> Iterator[Executor]:
-    pool = _Pool(min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs)
+class WorkerProcess:
+    def __init__(self) -> None:
+        command = [sys.executable, "-c", _PROGRAM, str(gc.get_threshold()[0]), *sys.path]
+        # Ctrl-C is the parent's to handle, and does not reach a process in another group.
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
+        )
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._answers = cast(IO[bytes], self._process.stdout)
+
+    def call(self, work: Callable[[T], R], shard: T) -> R:
+        request = pickle.dumps((work, shard))
+        try:
+            _send(request, self._requests)
+            answer = pickle.load(self._answers)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise InputError(
+                "A worker process was killed before it had finished, perhaps for lack of memory."
+                " Run the command again, with a smaller --jobs if memory is short."
+            ) from None
+        result, error = pickle.loads(answer)
+        if error is not None:
+            raise error
+        return cast(R, result)
+
+    def end(self) -> None:
+        """A call that is waiting for its answer then fails."""
+        self._process.kill()
+        self._process.wait()
+        self._answers.close()
+        with suppress(OSError):  # Closing tries to send the rest of a request.
+            self._requests.close()
+
+
+def serve() -> None:
+    """The whole life of a worker process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Windows, Ctrl-C reaches it all the same.
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    Thread(target=_listen, args=(requests,), daemon=True).start()
+    with suppress(OSError):
+        while True:
+            _send(_answer(requests.get()), answers)
+    os._exit(1)
+
+
+def _listen(requests: SimpleQueue[bytes]) -> None:
+    """The pipe ends when the parent does, and so then does this process, even in mid-shard."""
     try:
-        yield pool
-    except BrokenExecutor:
-        raise InputError(
-            "A worker process was killed before it had finished, perhaps for lack of memory."
-            " Run the command again, with a smaller --jobs if memory is short."
-        ) from None
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
     finally:
-        pool.close()
+        os._exit(1)
 
 
-class _Pool(ProcessPoolExecutor):
-    """Workers are started from a thread of their own, where Ctrl-C cannot cut that short."""
-
-    def __init__(self, jobs: int) -> None:
-        # Forking would copy the progress bar's thread and its locks.
-        context = multiprocessing.get_context("spawn")
-        super().__init__(jobs, context, _follow_the_parent, gc.get_threshold())
-        self._starter = ThreadPoolExecutor(1, initializer=_block_ctrl_c)
-        self._closing = threading.Event()
-        self._watcher = threading.Thread(target=self._end_all_when_one_dies, daemon=True)
-        self._watcher.start()
-
-    def submit(self, work: Callable[..., R], /, *args: Any, **kwargs: Any) -> Future[R]:
-        return self._starter.submit(super().submit, work, *args, **kwargs).result()
-
-    def close(self) -> None:
-        self._starter.shutdown()
-        self._closing.set()
-        self._watcher.join()
-        self.shutdown()
-
-    def _end_all_when_one_dies(self) -> None:
-        """Or when the pool closes, since nobody then wants what they are working on."""
-        while not self._closing.wait(_SECONDS_BETWEEN_LOOKS):
-            if wait([process.sentinel for process in list(self._processes.values())], timeout=0):
-                break
-        for process in list(self._processes.values()):
-            process.kill()
-        # The pool would wait for ever for the rest of a result that a worker died while sending.
-        # With our own end of that pipe closed too, it meets the end of the file instead.
-        self._result_queue._writer.close()  # type: ignore[attr-defined]
+def _answer(request: bytes) -> bytes:
+    try:
+        work, shard = pickle.loads(request)
+        return pickle.dumps((work(shard), None))
+    except Exception as error:
+        error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+        return pickle.dumps((None, error))
 
 
-def _block_ctrl_c() -> None:
-    """A worker inherits this, and so is deaf to Ctrl-C even while it is importing."""
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-
-
-def _follow_the_parent(*thresholds: int) -> None:
-    """Ctrl-C is the parent's to handle, and a parent that is killed leaves no workers behind."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(*thresholds)
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+def _send(message: bytes, pipe: IO[bytes]) -> None:
+    """A message is pickled once more, so that trouble with the pipe is told from any other."""
+    pickle.dump(message, pipe)
+    pipe.flush()
