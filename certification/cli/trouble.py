@@ -1,13 +1,12 @@
 """Trouble with the machine, and signals to stop. Neither is ever a verdict or a traceback."""
 
-import _thread
 import errno
 import signal
 import sqlite3
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Timer
 from types import FrameType
 from typing import Any
 
@@ -68,14 +67,14 @@ def stopping_on_signals() -> Iterator[None]:
 
     def stop(number: int, frame: FrameType | None) -> None:
         received.append(number)
-        if not _may_hold_a_lock(frame):
-            raise KeyboardInterrupt
-        _repeat_soon(number)
+        raise KeyboardInterrupt
 
     def repeat_if_swallowed(unraisable: Any) -> None:
         # An exception that lands in a compiler's callback or a finaliser goes no further.
         if received and unraisable.exc_type is KeyboardInterrupt:
-            _repeat_soon(received[0])
+            again = Timer(_SECONDS_BEFORE_REPEATING, signal.raise_signal, [received[0]])
+            again.daemon = True
+            again.start()
         else:
             report_unraisable(unraisable)
 
@@ -95,18 +94,3 @@ def stopping_on_signals() -> Iterator[None]:
         sys.unraisablehook = report_unraisable
         for taken, handler in before.items():
             signal.signal(taken, handler)
-
-
-def _may_hold_a_lock(frame: FrameType | None) -> bool:
-    """An exception just after `threading` takes a lock leaves it taken, and tidying up hangs."""
-    if frame is None or frame.f_globals.get("__name__") != "threading":
-        return False
-    return frame.f_code.co_name not in ("wait", "join", "_wait_for_tstate_lock")
-
-
-def _repeat_soon(number: int) -> None:
-    def repeat() -> None:
-        time.sleep(_SECONDS_BEFORE_REPEATING)
-        signal.raise_signal(number)
-
-    _thread.start_new_thread(repeat, ())  # A `threading.Timer` would need those very locks.

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -121,8 +120,7 @@ def test_ctrl_c_while_workers_start_ends_the_command_quietly(seconds_later, tmp_
     run = subprocess.Popen(command, start_new_session=True, **streams)
     signal.signal(signal.SIGINT, before)
     with run:
-        # The first child only keeps track of the workers' semaphores.
-        wait_until(lambda: len(children_of(run)) > 1, run)
+        wait_until(lambda: children_of(run), run)
         time.sleep(seconds_later)
         os.killpg(run.pid, signal.SIGINT)
         try:
@@ -132,22 +130,16 @@ def test_ctrl_c_while_workers_start_ends_the_command_quietly(seconds_later, tmp_
     assert (run.returncode, "Traceback" in said) == (130, False)
 
 
-def test_a_signal_just_after_a_lock_is_taken_leaves_it_free():
-    lock = threading.Lock()
+def test_a_signal_that_a_finaliser_swallows_still_stops_the_command():
+    class Swallowing:
+        def __del__(self):
+            signal.raise_signal(signal.SIGTERM)
 
-    def interrupt_once_taken(frame, event, argument):
-        if event == "c_return" and frame.f_code is threading.Condition.__enter__.__code__:
-            sys.setprofile(None)
-            signal.getsignal(signal.SIGTERM)(signal.SIGTERM, frame)
-
-    def take_it_and_work_on():
+    def work_on():
         with stopping_on_signals():
-            sys.setprofile(interrupt_once_taken)
-            with threading.Condition(lock):
-                pass
-            for _ in range(3_000):
+            Swallowing()
+            for _ in range(6_000):
                 time.sleep(0.01)
 
     with pytest.raises(SystemExit, match="143"):
-        take_it_and_work_on()
-    assert not lock.locked()
+        work_on()
