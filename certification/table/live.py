@@ -6,18 +6,15 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from certification.advice import policy_for
 from certification.family import layout_of, opening_move
 from certification.layout import Wager
 from certification.logs.format.ledger import shown_for
 from certification.logs.writing.session import Session
-from certification.maths.analysis import SolveOptions
 from certification.table import bets
 from certification.table.keys import betting_keys, hints, playing_keys
 from certification.table.scene import Scene, before_the_deal, scene_of
 from certification.table.screen import TableScreen
 from certification.viewing import controls_of, move_in_words, view_of
-from certification.workers import Workers
 from game.errors import RefusedError
 from game.money import MICRO_PER_MINOR
 from game.round import Move, Step
@@ -297,6 +294,11 @@ class LiveTable(TableScreen):
         steps, meter_minor = list(self.scene.steps), self._meter_minor
 
         def work_out() -> None:
+            # The table opens without waiting for the maths to load.
+            from certification.advice import policy_for
+            from certification.maths.analysis import SolveOptions
+            from certification.workers import Workers
+
             text = "There is a best play only for cards that are waiting on your choice."
             policy = policy_for(self.spec, SolveOptions(workers=Workers(None)))
             if ranked := policy.ranked_moves(state, meter_minor):
