@@ -1,6 +1,5 @@
 """The files of a history as jobs for the workers."""
 
-import dataclasses
 import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -128,8 +127,7 @@ class HistoryFiles:
                 history = History(source, self._spec, self._mapping, self.account, self._by)
                 for batch in gathered(history.batches, ROWS_PER_BATCH):
                     self._progress(f"Auditing {path.name}", source.bytes_read, source.size or 0)
-                    files = np.full(len(batch), number, np.int32)
-                    yield history.mapping, dataclasses.replace(batch, files=files)
+                    yield history.mapping, batch.in_file(number)
                 self.identities.append(source.identity())
                 self._encodings.append(source.encoding_taken)
 

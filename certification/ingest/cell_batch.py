@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import Any
 
@@ -20,54 +19,75 @@ Places = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 _ROWS_AT_A_TIME = 2_000
+_OWN = ("the file", "the line", "the problem")
 
 
-@dataclass(frozen=True)
 class CellBatch:
-    files: NDArray[np.int32]
-    """Each row's file, by its place among those that are read together."""
-    lines: Places
-    problems: Texts
-    """Why a row cannot be trusted. It is blank in nearly all."""
-    columns: dict[str, Texts]
+    """An Arrow batch with a column of text for each that a file has, and three of its own."""
+
+    def __init__(self, batch: pa.RecordBatch) -> None:
+        self._batch = batch
+        files, lines, problems, *cells = batch.columns
+        self.files: NDArray[np.int32] = files.to_numpy()
+        """Each row's file, by its place among those that are read together."""
+        self.lines: Places = lines.to_numpy()
+        self.problems: Texts = problems
+        """Why a row cannot be trusted. It is blank in nearly all."""
+        self.columns: dict[str, Texts] = dict(
+            zip(batch.schema.names[len(_OWN) :], cells, strict=True)
+        )
 
     @classmethod
-    def at(cls, lines: Places, columns: dict[str, Texts]) -> CellBatch:
-        return cls(np.zeros(len(lines), np.int32), lines, repeated("", len(lines)), columns)
+    def at(
+        cls,
+        lines: Places,
+        columns: dict[str, Texts],
+        problems: Texts | None = None,
+        files: NDArray[np.int32] | None = None,
+    ) -> CellBatch:
+        problems = repeated("", len(lines)) if problems is None else problems
+        files = np.zeros(len(lines), np.int32) if files is None else files
+        arrays = [pa.array(files), pa.array(lines), problems, *columns.values()]
+        return cls(pa.record_batch(arrays, names=[*_OWN, *columns]))
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> CellBatch:
         names = {name: None for row in rows for name in row.cells}
         columns = {name: texts_of([row.cells.get(name, "") for row in rows]) for name in names}
-        batch = cls.at(np.array([row.line for row in rows], np.int64), columns)
-        return replace(batch, problems=texts_of([row.problem for row in rows]))
+        lines = np.array([row.line for row in rows], np.int64)
+        return cls.at(lines, columns, texts_of([row.problem for row in rows]))
 
     @classmethod
     def joined(cls, batches: Sequence[CellBatch]) -> CellBatch:
+        """A column that only some of them have is blank in the rest."""
         names = {name: None for batch in batches for name in batch.columns}
-        return cls(
-            np.concatenate([batch.files for batch in batches]),
-            np.concatenate([batch.lines for batch in batches]),
-            pa.concat_arrays([batch.problems for batch in batches]),
-            {name: pa.concat_arrays([batch.column(name) for batch in batches]) for name in names},
-        )
+        alike = [
+            cls.at(x.lines, {name: x.column(name) for name in names}, x.problems, x.files)._batch
+            for x in batches
+        ]
+        return cls(pa.concat_batches(alike))
+
+    def __reduce__(self) -> tuple[type[CellBatch], tuple[pa.RecordBatch]]:
+        return CellBatch, (self._batch,)
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return len(self._batch)
 
     def __getitem__(self, rows: Places | slice) -> CellBatch:
         """A copy, which does not keep the other rows in memory."""
         places = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else rows
-        taken = pa.array(places)
-        columns = {name: texts.take(taken) for name, texts in self.columns.items()}
-        return CellBatch(self.files[rows], self.lines[rows], self.problems.take(taken), columns)
+        return CellBatch(self._batch.take(places))
 
     def column(self, name: str) -> Texts:
         """Blank throughout, if there is no such column."""
         return self.columns[name] if name in self.columns else repeated("", len(self))
 
     def having(self, columns: dict[str, Texts]) -> CellBatch:
-        return replace(self, columns=self.columns | columns)
+        return CellBatch.at(self.lines, self.columns | columns, self.problems, self.files)
+
+    def in_file(self, number: int) -> CellBatch:
+        files = np.full(len(self), number, np.int32)
+        return CellBatch.at(self.lines, self.columns, self.problems, files)
 
     def rows(self) -> list[Row]:
         columns = [texts.to_pylist() for texts in self.columns.values()]

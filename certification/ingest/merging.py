@@ -85,9 +85,8 @@ class _Groups:
 
     def rounds(self, columns: dict[str, Texts]) -> CellBatch:
         rows = self._rows
-        return CellBatch(
-            rows.files[self._starts], rows.lines[self._starts], self._problems, columns
-        )
+        starts = self._starts
+        return CellBatch.at(rows.lines[starts], columns, self._problems, rows.files[starts])
 
 
 def _plainly(texts: Texts) -> Texts:
