@@ -67,9 +67,7 @@ def try_control(seed: str, name: str) -> Finding:
 def check_controls(
     seed: str, workers: Workers = Workers(), progress: Progress = quietly
 ) -> Iterator[Finding]:
-    for done, finding in enumerate(
-        workers.map(partial(try_control, seed), CONTROLS, threads=True)
-    ):
+    for done, finding in enumerate(workers.map(partial(try_control, seed), CONTROLS, threads=True)):
         progress("Trying defective generators", done + 1, len(CONTROLS))
         yield finding
 

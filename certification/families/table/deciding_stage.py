@@ -10,9 +10,9 @@ from certification.families.table.maths.payouts import Payouts, cut_minor
 from certification.families.table.maths.ranks import Strengths
 from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.stage_odds import HandOdds, showdown_chances
-from certification.histories.fairness.dealing import Choice, Money, Outcomes, OutcomeSet, Stage
 from certification.maths.boards import Ints
 from certification.maths.wager import NOTHING
+from certification.odds import Covariate, Money, Outcomes, OutcomeSet, Stage
 from certification.rounds import Rounds
 from specs.families.table.rules import MAIN, RESULTS, Hand
 
@@ -81,15 +81,15 @@ class DecidingStage:
         # One sum is recorded, so any error in it is put down to these wagers.
         money = Money(amounts, staked, rounds.paid_minor - rounds.due_minor + due)
         antes = sum(every_stake[x.id] for x in rules.main_wagers if x.id in every_stake)
-        choices = [
-            Choice(
-                "antes",
-                "the main game's stake, in antes,",
-                antes // every_stake[rules.base_wager.id],
-            )
-        ]
-        ended = np.where(folded, count - 1, ended)
-        return Stage(self._outcomes, np.arange(len(deals)), chances, ended, None, choices, money)
+        antes = antes // every_stake[rules.base_wager.id]
+        return Stage(
+            self._outcomes,
+            np.arange(len(deals)),
+            chances,
+            ended=np.where(folded, count - 1, ended),
+            covariates=[Covariate("antes", "the main game's stake, in antes,", antes)],
+            money=money,
+        )
 
 
 def _showdowns(must_qualify: bool) -> Outcomes:

@@ -4,56 +4,63 @@ import numpy as np
 
 from certification.families.table.maths.ranks import ranker_of, ranking_so_far
 from certification.families.table.maths.sets import classes_of
-from certification.histories.fairness.dealing import Outcomes, OutcomeSet, Stage
 from certification.maths.boards import ALL_RANKS, boards_in
+from certification.odds import Array, DealClasses, Outcomes, OutcomeSet
 from certification.wording import in_words
-from rng.battery.tails import Array
 from specs.families.table.vocabulary import Ranking
 
 _ACES = sum(1 << 12 + 16 * suit for suit in range(4))
 _UNPAIRED = ("high_card", "flush")
+_DRAWS_TO_A_FLUSH, _HAS_AN_ACE, _STRENGTH = 1, 2, 4
+"""What each adds to the code of a class."""
 
 
-class FirstCards:
+def deal_classes(ranking: Ranking, count: int) -> DealClasses:
     """A deal's class is its category and leading ranks, its ace, and its draw to a flush."""
+    ranker = ranker_of(ranking_so_far(ranking, count))
+    keys = [(x.height, *x.tie_break[: 1 + (x.category in _UNPAIRED)]) for x in ranker.values]
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    by_strength = np.array([numbers[key] for key in keys])
+    category_of = {numbers[key]: x.category for key, x in zip(keys, ranker.values, strict=True)}
 
-    def __init__(self, ranking: Ranking, count: int) -> None:
-        self._ranker, self._count = ranker_of(ranking_so_far(ranking, count)), count
-        values = self._ranker.values
-        keys = [(x.height, *x.tie_break[: 1 + (x.category in _UNPAIRED)]) for x in values]
-        numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-        self._by_strength = np.array([numbers[key] for key in keys])
-        category_of = {numbers[key]: x.category for key, x in zip(keys, values, strict=True)}
-
-        hands = classes_of(count)
-        weights = np.bincount(self._codes(hands.boards), hands.weights)
-        falling = np.flatnonzero(weights)[::-1]
-        self._class_of = np.zeros(len(weights), np.int64)
-        self._class_of[falling] = range(len(falling))
-        self._chances = weights[falling][None] / weights.sum()
-
-        order = self._ranker.ranking.order
-        categories = [category_of[code >> 2] for code in falling.tolist()]
-        places = np.array([order.index(category) for category in categories])
-        events = [
-            OutcomeSet(
-                f"{{}} deals were {in_words(name).lower()} or better", places <= order.index(name)
-            )
-            for name in [name for name in reversed(order[:-1]) if name in categories][:3]
-        ]
-        events.append(OutcomeSet("{} deals held an ace", falling & 2 > 0))
-        words = "{} deals with no pair or better were one card short of a flush"
-        missed = OutcomeSet(words, falling & 1 > 0, places == len(order) - 1, suits_players=False)
-        lines = [category * (category != "high_card") for category in categories]
-        self._outcomes = Outcomes("deal", "deals", lines, events, [missed] * (count > 2))
-
-    def _codes(self, boards: Array) -> Array:
+    def codes_of(boards: Array) -> Array:
         longest = np.max([np.bitwise_count(boards >> 16 * x & ALL_RANKS) for x in range(4)], axis=0)
-        draws = longest == min(self._count, self._ranker.ranking.size) - 1
-        has_an_ace = boards & _ACES != 0
-        return np.asarray(4 * self._by_strength[self._ranker.of(boards)] + 2 * has_an_ace + draws)
+        codes = _STRENGTH * by_strength[ranker.of(boards)]
+        codes += _HAS_AN_ACE * (boards & _ACES != 0)
+        codes += _DRAWS_TO_A_FLUSH * (longest == min(count, ranker.ranking.size) - 1)
+        return np.asarray(codes)
 
-    def stage(self, cards: Array) -> Stage:
-        boards = boards_in(np.ascontiguousarray(cards, np.uint8), tuple(range(self._count)))
-        classes = self._class_of[self._codes(boards)]
-        return Stage(self._outcomes, np.arange(len(cards)), self._chances, classes)
+    hands = classes_of(count)
+    counts = np.bincount(codes_of(hands.boards), hands.weights)
+    codes = np.flatnonzero(counts)[::-1]
+    class_of_code = np.zeros(len(counts), np.int64)
+    class_of_code[codes] = range(len(codes))
+
+    def classify(cards: Array) -> Array:
+        boards = boards_in(np.ascontiguousarray(cards, np.uint8), tuple(range(count)))
+        return np.asarray(class_of_code[codes_of(boards)])
+
+    categories = [category_of[code // _STRENGTH] for code in codes.tolist()]
+    outcomes = _outcomes(ranker.ranking, categories, codes, has_near_misses=count > 2)
+    return DealClasses(outcomes, counts[codes], classify)
+
+
+def _outcomes(
+    ranking: Ranking, categories: list[str], codes: Array, has_near_misses: bool
+) -> Outcomes:
+    """Each class has a category and a code, and the best come first."""
+    order = ranking.order
+    places = np.array([order.index(category) for category in categories])
+    events = []
+    for name in [name for name in reversed(order[:-1]) if name in categories][:3]:
+        words = f"{{}} deals were {in_words(name).lower()} or better"
+        events.append(OutcomeSet(words, places <= order.index(name)))
+    events.append(OutcomeSet("{} deals held an ace", codes & _HAS_AN_ACE > 0))
+    near_miss = OutcomeSet(
+        "{} deals with no pair or better were one card short of a flush",
+        codes & _DRAWS_TO_A_FLUSH > 0,
+        among=places == len(order) - 1,
+        suits_players=False,
+    )
+    lines = ["" if category == "high_card" else category for category in categories]
+    return Outcomes("deal", "deals", lines, events, [near_miss] if has_near_misses else [])

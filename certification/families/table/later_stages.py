@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 
 from certification.families.table.deciding_stage import DecidingStage
-from certification.families.table.layout import first_places
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.choices import UnsolvedError
 from certification.families.table.maths.grid import hand_so_far
@@ -18,24 +17,24 @@ from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.side_bets import unconditional_cases
 from certification.families.table.maths.stage_odds import HandOdds
 from certification.families.table.turn_stage import TurnStage
-from certification.histories.fairness.dealing import Money, Outcomes, OutcomeSet, Stage
-from certification.layout import Layout
+from certification.layout import Layout, Wager
 from certification.maths.analysis import SolveOptions
 from certification.maths.boards import Ints
-from certification.rounds import NO_CARD, Rounds
-from rng.battery.tails import Array
-from specs.families.table.rules import TableRules, TableWager
+from certification.odds import LARGE_SIDE_WIN, Array, Money, Stage, side_bet_outcomes
+from certification.rounds import NO_CARD, Flags, Rounds
+from specs.families.table.rules import TableRules
+
+
+def came_to(rounds: Rounds, decision: int) -> Flags:
+    """Only the player's choices say so, and never what the export shows, which could be biased."""
+    return np.asarray(~rounds.outcome("folded") | (rounds.outcome("last_decision") >= decision))
 
 
 class LaterStages:
     def __init__(self, rules: TableRules, layout: Layout, options: SolveOptions) -> None:
-        self._layout = layout
-        self._rules, self._game, self._slow_solve = (
-            rules,
-            MainGame(rules, options),
-            options.slow_solve,
-        )
-        self._views = [tuple(first_places(rules))]
+        self._rules, self._layout = rules, layout
+        self._game, self._slow_solve = MainGame(rules, options), options.slow_solve
+        self._views = [layout.first_places]
         """The places that are face up at the deal, at each decision, and with her whole hand."""
         for seen in (*(x.seen for x in rules.decisions), rules.player_hand.places):
             self._views.append(tuple(sorted({*self._views[-1], *seen})))
@@ -46,10 +45,7 @@ class LaterStages:
         if self._deciding:
             yield self._deciding.stage(rounds, deals)
         for decisions, turn in self._turns:
-            # Only her choices say whether a round counts, and never what the export shows.
-            rows = np.flatnonzero(
-                ~rounds.outcome("folded") | (rounds.outcome("last_decision") >= decisions)
-            )
+            rows = np.flatnonzero(came_to(rounds, decisions))
             if (cards[rows][:, turn.hand.places] != NO_CARD).all():
                 yield turn.stage(rows, deals[rows])
         for bet, cases in self._side_bets:
@@ -82,13 +78,14 @@ class LaterStages:
         return turns
 
     @cached_property
-    def _side_bets(self) -> list[tuple[TableWager, CountedCases]]:
+    def _side_bets(self) -> list[tuple[Wager, CountedCases]]:
         """Those whose odds are the same however the round is played."""
         found = []
         for bet in self._rules.side_bets:
             with suppress(UnsolvedError):
                 if not depends_on_play(self._rules, bet):
-                    found.append((bet, unconditional_cases(self._rules, bet)))
+                    cases = unconditional_cases(self._rules, bet)
+                    found.append((self._layout.wager(bet.id), cases))
         return found
 
 
@@ -106,9 +103,7 @@ def _with_spare_cards(cards: Array) -> Deals:
     return deals
 
 
-def _side_bet(
-    bet: TableWager, cases: CountedCases, rows: Array, deals: Deals, staked: Ints
-) -> Stage:
+def _side_bet(bet: Wager, cases: CountedCases, rows: Array, deals: Deals, staked: Ints) -> Stage:
     """Only where it was placed, since a fold without it need not show its cards."""
     payouts, never = cases.payouts, np.zeros(len(rows), np.bool_)
     schedule = payouts.schedules[bet.id]
@@ -121,15 +116,8 @@ def _side_bet(
     )
     amounts = by_stake.reshape(len(stakes), -1)[stake_of]
     pays = np.array(list(map(float, schedule.pays)))
-    events = [OutcomeSet(f"{{}} {_as_text(bet)} bets won", pays > 0)]
-    if (pays >= 20).any() and not bet.fixed_prizes:
-        events.append(OutcomeSet(f"{{}} {_as_text(bet)} bets paid 20 times or more", pays >= 20))
-    lines = [paid.name * bool(paid.line) for paid in schedule.outcomes]
-    outcomes = Outcomes(f"side_bets.{bet.id}", f"{bet.text} bets", lines, events)
+    has_large_wins = bool((pays >= LARGE_SIDE_WIN).any()) and not bet.fixed_prizes
+    lines = [paid.name if paid.line else "" for paid in schedule.outcomes]
+    outcomes = side_bet_outcomes(bet, lines, pays, counts_large_wins=has_large_wins)
     money = Money(amounts, staked, amounts[np.arange(len(rows)), ended], bet.text)
     return Stage(outcomes, rows, chances, ended, money=money)
-
-
-def _as_text(bet: TableWager) -> str:
-    """An event's words are a format, in which a brace of the spec's would be a field."""
-    return bet.text.replace("{", "{{").replace("}", "}}")

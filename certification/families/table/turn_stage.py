@@ -8,8 +8,7 @@ from certification.families.table.maths.ranks import ranker_of
 from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.side_bets import hands_by_strength
 from certification.families.table.maths.stage_odds import HandOdds
-from certification.histories.fairness.dealing import Outcomes, OutcomeSet, Stage
-from rng.battery.tails import Array
+from certification.odds import Array, Outcomes, OutcomeSet, Stage
 from specs.families.table.rules import Hand, Places, TableRules
 
 _JACK = 11

@@ -6,7 +6,7 @@ import numpy as np
 
 from certification.families.video_poker.maths.holds import HOLD_ALL, all_deals
 from certification.histories.fairness.hand_classes import classes_of, in_class_order
-from rng.battery.tails import Array
+from certification.odds import Array
 from rng.compiled import compiled
 from specs.model import Condition, Deck
 
@@ -44,6 +44,10 @@ class DrawOdds:
 
     def kinds(self, hands: Array) -> Array:
         return np.asarray(self.kind_of_class[classes_of(hands, self._jokers)])
+
+    def share_of(self, kinds: Array) -> float:
+        """Of all five-card hands."""
+        return float(self.weights[np.isin(self.kind_of_class, kinds)].sum() / self.weights.sum())
 
     def chances(self, dealt: Array, held: Array) -> Array:
         """By deal and kind. `held` has a flag for each card."""

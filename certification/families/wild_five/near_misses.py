@@ -10,7 +10,7 @@ import numpy as np
 
 from certification.maths.boards import DECK_SIZE, JOKER
 from certification.maths.strength import run_masks
-from rng.battery.tails import Array
+from certification.odds import Array
 from rng.compiled import compiled
 
 MADE, ONE_SHORT, FURTHER = range(3)

@@ -6,12 +6,11 @@ from certification.families.wild_five.layout import FOLD, RESULTS
 from certification.families.wild_five.maths.main_game import Showdowns
 from certification.families.wild_five.maths.showdowns import OPTIONS, SHOWDOWNS, net_antes, scale_of
 from certification.families.wild_five.maths.side_bets import lines_of
-from certification.histories.fairness.dealing import Choice, Money, Outcomes, OutcomeSet, Stage
 from certification.histories.fairness.hand_classes import in_class_order
 from certification.maths.boards import BIT_OF_CARD
 from certification.maths.strength import strengths
+from certification.odds import Array, Covariate, Money, Outcomes, OutcomeSet, Stage
 from certification.rounds import NO_CARD, Rounds
-from rng.battery.tails import Array
 from specs.families.wild_five.rules import WildFiveRules
 
 
@@ -22,6 +21,15 @@ def boards_of(*groups: Array) -> Array:
         for cards in group.T:
             boards |= BIT_OF_CARD[cards]
     return boards
+
+
+def discards_of(rounds: Rounds) -> Array:
+    """The player's, or `NO_CARD`."""
+    return np.asarray(rounds.cards("discard").T.max(axis=0))
+
+
+def plays_in_antes(rounds: Rounds) -> Array:
+    return np.asarray(rounds.stakes("play") // rounds.stakes("ante").clip(1))
 
 
 class ShowdownOdds:
@@ -55,48 +63,43 @@ class ShowdownOdds:
         self._outcomes = Outcomes("dealer.showdowns", "rounds", [*lines, ""], events)
 
     def stage(self, rounds: Rounds) -> Stage:
-        discard, rows = rounds.cards("discard").max(axis=1), np.arange(len(rounds))
-        multiples, folds = (
-            rounds.stakes("play") // rounds.stakes("ante"),
-            rounds.outcome("result") == FOLD,
-        )
-        classes, cards = in_class_order(rounds.cards("player_cards"), 1)
+        player, discard = rounds.cards("player_cards"), discards_of(rounds)
+        rows, multiples = np.arange(len(rounds)), plays_in_antes(rounds)
+        classes, cards = in_class_order(player, 1)
         options = (cards == discard[:, None]) @ np.arange(1, 6)
         counts = np.take(self._counts, classes * OPTIONS + options, axis=0)
         chances = counts.astype(np.float64) @ self._to_endings
         chances[:, -2] = 1 - chances @ np.ones(chances.shape[1])
         chances[chances < 0.5 / SHOWDOWNS] = 0
-        chances[folds] = np.eye(chances.shape[1])[-1]
+        chances[rounds.outcome("result") == FOLD] = np.eye(chances.shape[1])[-1]
 
         staked = rounds.staked_minor - rounds.stakes("wild_7")
         amounts = self._amounts(rounds, multiples, staked)
-        boards, drew = boards_of(rounds.cards("player_cards")), discard != NO_CARD
+        boards, drew = boards_of(player), discard != NO_CARD
         boards[drew] ^= BIT_OF_CARD[discard[drew]] | boards_of(rounds.cards("community")[drew])
         lines = lines_of(strengths(boards), self._rules.pay_tables["bonus"])
         unqualified, qualified = self._ending_of[rounds.outcome("result"), lines].T
         # What the rules pay shows whether the dealer qualified, wherever that makes a difference.
         due: Array = rounds.due_minor - rounds.outcome("wild_7_paid_minor")
         ended = unqualified + (qualified - unqualified) * (amounts[rows, qualified] == due)
-        choices = [
-            Choice("play", "the Play, in antes,", multiples),
-            Choice("discard", "the number of cards discarded", drew.astype(np.int8)),
+        covariates = [
+            Covariate("play", "the Play, in antes,", multiples),
+            Covariate("discard", "the number of cards discarded", drew.astype(np.int8)),
         ]
         money = Money(amounts, staked, rounds.paid_minor - rounds.outcome("wild_7_paid_minor"))
-        return Stage(self._outcomes, rows, chances, ended, None, choices, money)
+        return Stage(self._outcomes, rows, chances, ended, covariates=covariates, money=money)
 
     def _amounts(self, rounds: Rounds, multiples: Array, staked: Array) -> Array:
         """By round and ending. Wild 5 is settled by now, and the cap cuts Wild 7 first."""
-        rules, wild_5_net = (
-            self._rules,
-            rounds.outcome("wild_5_back_minor") - rounds.stakes("wild_5"),
-        )
+        rules, antes = self._rules, rounds.stakes("ante")
+        wild_5_net = rounds.outcome("wild_5_back_minor") - rounds.stakes("wild_5")
         amounts = np.take(self._nets.sum(axis=2), multiples, axis=0)
-        amounts *= rounds.stakes("ante")[:, None]
+        amounts *= antes[:, None]
         amounts += (staked + wild_5_net)[:, None]
         if rules.max_payout != "none":
-            most = self._nets.clip(0).sum(axis=2).max(axis=1)[multiples] * rounds.stakes("ante")
+            most = self._nets.clip(0).sum(axis=2).max(axis=1)[multiples] * antes
             rows = np.flatnonzero(most + wild_5_net.clip(0) > rules.max_payout_minor)
-            main = (self._nets[multiples[rows]] * rounds.stakes("ante")[rows, None, None]).clip(0)
+            main = (self._nets[multiples[rows]] * antes[rows, None, None]).clip(0)
             wild_5 = np.broadcast_to(wild_5_net[rows, None].clip(0), main.shape[:2])
             winnings = [*np.moveaxis(main, 2, 0), wild_5]
             for won in [sum(winnings)] if rules.max_payout == "per_round" else winnings:

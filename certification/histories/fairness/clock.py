@@ -6,8 +6,10 @@ from functools import cache
 import numpy as np
 
 from certification.histories.fairness.factors import Factor
+from certification.histories.fairness.saddlepoint import EXCESS, VARIANCE
+from certification.histories.fairness.weights import FACTORS
 from certification.ingest.times import DAY, NO_MINUTE, NO_TIME
-from rng.battery.tails import Array
+from certification.odds import Array
 
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _MOST_STEPS = 4_096
@@ -27,7 +29,9 @@ def of_the_time_of_day(minutes: Array) -> Iterator[Factor]:
         return f"{5 * first} to {5 * last + 5}"
 
     codes = np.where(unknown, 24, minutes // 60).astype(np.uint8)
-    yield Factor("hour", "the hour of the day", codes, 24, "cyclic", of_day, "from {}", 3)
+    yield Factor(
+        "hour", "the hour of the day", codes, 24, "cyclic", of_day, "from {}", FACTORS["hour"]
+    )
     codes = np.where(unknown, 12, minutes % 60 // 5).astype(np.uint8)
     phrase = "from {} minutes past the hour"
     yield Factor("minute", "the minute of the hour", codes, 12, "cyclic", of_hour, phrase)
@@ -48,7 +52,9 @@ def of_the_calendar(times: Array) -> Iterator[Factor]:
     dates = days.view("M8[D]")
     codes = np.where(unknown, 31, (dates - dates.astype("M8[M]")).view(np.int64)).astype(np.uint8)
     phrase = "on day {} of the month"
-    yield Factor("date", "the day of the month", codes, 31, "cyclic", of_month, phrase, 0.5)
+    yield Factor(
+        "date", "the day of the month", codes, 31, "cyclic", of_month, phrase, FACTORS["date"]
+    )
 
 
 def of_stretches(earlier: Array, times: Array | None) -> Factor:
@@ -72,13 +78,15 @@ def of_stretches(earlier: Array, times: Array | None) -> Factor:
         return f"{words} ({since} to {until})"
 
     name, phrase = "the order of play", "in the order of play, in completed rounds {}"
-    return Factor("stretch", name, codes, int(codes[-1]) + 1, "stretch", span, phrase, 4)
+    return Factor(
+        "stretch", name, codes, int(codes[-1]) + 1, "sequential", span, phrase, FACTORS["stretch"]
+    )
 
 
-def of_a_cycle(factor_id: str, whose: str, places: Array, luck: Array) -> Factor:
-    """Every nth round, for the n that looks worst. Its weight pays for all that were tried."""
-    excess = np.bincount(places, luck[:, 0]).astype(np.float32)
-    variance = float(luck[:, 1].sum(dtype=float))
+def of_a_cycle(factor_id: str, whose: str, places: Array, moments: Array) -> Factor:
+    """Every nth round, for the n that looks worst. All the n that were tried share one weight."""
+    excess = np.bincount(places, moments[:, EXCESS]).astype(np.float32)
+    variance = float(moments[:, VARIANCE].sum(dtype=float))
     scores = {}
     for longest in _CYCLES:
         whole = len(excess) // longest * longest
@@ -92,8 +100,9 @@ def of_a_cycle(factor_id: str, whose: str, places: Array, luck: Array) -> Factor
         return f"{first + 1}, {first + 1 + length}, {first + 1 + 2 * length} and so on"
 
     name, phrase = f"the place in a cycle of {whose} rounds", f"in {whose} rounds {{}}"
+    weight = FACTORS["cycle"] / len(scores)
     codes = (places % length).astype(np.uint16)
-    return Factor(factor_id, name, codes, length, "named", span, phrase, 0.5 / len(scores))
+    return Factor(factor_id, name, codes, length, "nominal", span, phrase, weight)
 
 
 @cache

@@ -8,9 +8,8 @@ from math import ceil
 
 import numpy as np
 
-from certification.histories.fairness.dealing import Dealing, OutcomeSet, Stage
-from certification.histories.fairness.events import Counted, HeadStart
-from rng.battery.tails import Array
+from certification.histories.fairness.events import Counted, DealTerm
+from certification.odds import Array, NullModel, OutcomeSet, Stage
 from rng.compiled import compiled
 
 _STRONG, _LARGE = 3, 8
@@ -18,29 +17,29 @@ _STRONG, _LARGE = 3, 8
 _PRIOR_ROUNDS = 3
 
 
-def ending_events(dealing: Dealing) -> list[OutcomeSet]:
+def ending_events(model: NullModel) -> list[OutcomeSet]:
     """The first is a win, as the family understands it."""
     wins = ["players won {} rounds", "players came out ahead in {} rounds"]
-    if dealing.winning == "ahead":
+    if not model.any_pay_is_a_win:
         wins = [wins[1], "players got something back in {} rounds"]
     large = [f"a hand paid {x} times its stake or more in {{}} rounds" for x in (_STRONG, _LARGE)]
-    aside = f" ({dealing.aside})" if dealing.aside else ""
+    aside = f" ({model.aside})" if model.aside else ""
     return [OutcomeSet(words + aside, np.ones(0, bool)) for words in (*wins, *large)]
 
 
-def endings_of(dealing: Dealing, stage: Stage, times: Array) -> Counted:
+def endings_of(model: NullModel, stage: Stage, trials: Array) -> Counted:
     """From the stage that decides the round."""
     assert stage.money
-    shape = len(times), stage.chances.shape[1]
+    shape = len(trials), stage.chances.shape[1]
     amounts = np.array(np.broadcast_to(stage.money.amounts_minor, shape), np.float64)
     if award := stage.money.award:
         amounts[:, award.outcome] += award.amount_minor
-    seen, chances = np.empty((len(times), 4), np.uint8), np.empty((len(times), 4), np.float32)
-    each_stake, ended = stage.money.staked_minor / times, stage.ended.astype(np.int64)
-    _endings(stage.chances, amounts, each_stake, ended, times, seen, chances)
-    if dealing.winning == "ahead":
-        seen[:, :2], chances[:, :2] = seen[:, [1, 0]], chances[:, [1, 0]]
-    return Counted(seen, np.ones_like(seen), chances)
+    observed, chances = np.empty((len(trials), 4), np.uint8), np.empty((len(trials), 4), np.float32)
+    each_stake, ended = stage.money.staked_minor / trials, stage.ended.astype(np.int64)
+    _endings(stage.chances, amounts, each_stake, ended, trials, observed, chances)
+    if not model.any_pay_is_a_win:
+        observed[:, :2], chances[:, :2] = observed[:, [1, 0]], chances[:, [1, 0]]
+    return Counted(observed, np.ones_like(observed), chances)
 
 
 @compiled
@@ -49,14 +48,17 @@ def _endings(
     amounts: Array,
     each_stake: Array,
     ended: Array,
-    times: Array,
-    seen: Array,
+    trials: Array,
+    observed: Array,
     chances: Array,
 ) -> None:
-    """Paid anything, ahead, strong and large. Towards ahead, a part of a stake counts as one."""
-    by_pay, by_total, trial = np.zeros(times.max() + 2), np.zeros(times.max() + 1), 0
-    for row in range(len(times)):
-        count, strong, large = times[row], 0.0, 0.0
+    """The events are that a round paid anything, was ahead, had a strong hand, or had a large win.
+
+    In the total that says whether it was ahead, each pay is rounded up to whole stakes.
+    """
+    by_pay, by_total, trial = np.zeros(trials.max() + 2), np.zeros(trials.max() + 1), 0
+    for row in range(len(trials)):
+        count, strong, large = trials[row], 0.0, 0.0
         by_pay[: count + 2] = 0
         for outcome, chance in enumerate(odds[min(row, len(odds) - 1)]):
             if chance > 0:
@@ -85,23 +87,24 @@ def _endings(
             pay = amounts[row, outcome] / each_stake[row]
             won, best = won + ceil(pay), max(best, pay)
         trial += count
-        seen[row, 0], seen[row, 1] = won > 0, won > count
-        seen[row, 2], seen[row, 3] = best >= _STRONG, best >= _LARGE
+        observed[row, 0], observed[row, 1] = won > 0, won > count
+        observed[row, 2], observed[row, 3] = best >= _STRONG, best >= _LARGE
 
 
 class DealWorth:
     """What each class of first cards is worth, as these players play them.
 
-    It is learned from the odds that rounds had when they were decided, and never from results. Each
-    round is given the figures of the other half of the history, so its residual has a mean of 0.
+    It is estimated from the odds that rounds had when they were decided, and never from results.
+    It is cross-fitted: each round gets the estimates from the other half of the history, so that
+    its residual has a mean of 0.
     """
 
-    def __init__(self, deal_chances: Array, deals: Array, kinds: Array) -> None:
+    def __init__(self, deal_chances: Array, deals: Array, strata: Array) -> None:
         self._chances = deal_chances
         halves = np.random.default_rng(0).integers(2, size=len(deals))
-        present = np.cumsum(np.bincount(kinds) > 0)
+        present = np.cumsum(np.bincount(strata) > 0)
         self._shape = 2, int(present[-1]), len(deal_chances)
-        self._classes = np.ravel_multi_index((halves, present[kinds] - 1, deals), self._shape)
+        self._classes = np.ravel_multi_index((halves, present[strata] - 1, deals), self._shape)
         self._counts = self._sums(None)
 
     def _sums(self, values: Array | None) -> Array:
@@ -109,13 +112,13 @@ class DealWorth:
         return sums.reshape(self._shape)[::-1]
 
     def _worth(self, values: Array) -> tuple[Array, Array]:
-        """By half, kind and class: the mean over all deals, and how far the class is above it."""
+        """By half, stratum and class: the mean over all deals, and the class's lead over it."""
         sums, counts = self._sums(values), self._counts
-        of_kind = sums.sum(axis=2, keepdims=True) / counts.sum(axis=2, keepdims=True).clip(1)
-        above = sums - counts * of_kind
-        # A class with few rounds of one kind leans on its rounds of the other kinds.
+        of_stratum = sums.sum(axis=2, keepdims=True) / counts.sum(axis=2, keepdims=True).clip(1)
+        above = sums - counts * of_stratum
+        # A class with few rounds in one stratum is shrunk towards its mean over all the strata.
         of_class = above.sum(axis=1, keepdims=True) / (counts.sum(axis=1, keepdims=True) + 0.5)
-        worth = (of_kind + (above + _PRIOR_ROUNDS * of_class) / (counts + _PRIOR_ROUNDS)).clip(
+        worth = (of_stratum + (above + _PRIOR_ROUNDS * of_class) / (counts + _PRIOR_ROUNDS)).clip(
             values.min(), values.max()
         )
         mean = (worth @ self._chances)[:, :, None]
@@ -128,10 +131,10 @@ class DealWorth:
     def above_usual(self, values: Array) -> Array:
         return np.asarray(self._worth(values)[1].ravel()[self._classes])
 
-    def head_start(self, chances: Array) -> HeadStart:
+    def deal_term(self, chances: Array) -> DealTerm:
         by_event = []
         for of_event in chances.T:
             above = self._worth(of_event)[1]
             spreads = ((above**power @ self._chances)[:, :, None] for power in (2, 3))
             by_event.append(np.stack(np.broadcast_arrays(above, *spreads), axis=-1).reshape(-1, 3))
-        return HeadStart(np.stack(by_event, axis=1), self._classes.astype(np.int32))
+        return DealTerm(np.stack(by_event, axis=1), self._classes.astype(np.int32))

@@ -1,4 +1,4 @@
-"""A stage's events, counted against their chances."""
+"""A stage's events as Bernoulli trials: how often each was observed, against its exact chance."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,25 +6,24 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from certification.histories.fairness.dealing import Outcomes, OutcomeSet, Stage
-from certification.histories.fairness.excess import MOMENTS
+from certification.histories.fairness.saddlepoint import MOMENTS
+from certification.odds import Array, Outcomes, OutcomeSet, Stage
 from certification.wording import in_words
-from rng.battery.tails import Array
 from rng.compiled import compiled
 
-SEEN, TRIALS = MOMENTS, MOMENTS + 1
+OBSERVED, TRIALS = MOMENTS, MOMENTS + 1
 """Two more sums, after the moments."""
 
 
 class Counted(NamedTuple):
     """Each is by row and event. A row has at most 255 trials."""
 
-    seen: Array
+    observed: Array
     trials: Array
     chances: Array
 
 
-class HeadStart(NamedTuple):
+class DealTerm(NamedTuple):
     """The moments that a round's first cards add to those of the stage that decides it."""
 
     moments: Array
@@ -34,7 +33,7 @@ class HeadStart(NamedTuple):
 
 @dataclass(frozen=True)
 class Residuals:
-    """One stage's chief events, over a whole history."""
+    """One stage's chief events over a whole history. A residual is observed less expected."""
 
     id: str
     events: list[OutcomeSet]
@@ -42,24 +41,24 @@ class Residuals:
     counted: Counted
     surplus_minor: Array | None
     """What each row brought back, less what it should have."""
-    head_start: HeadStart | None = None
+    deal_term: DealTerm | None = None
 
     def only(self, rows: Array | slice, event: int | None = None) -> Self:
         events = slice(None) if event is None else slice(event, event + 1)
-        start = self.head_start
+        term = self.deal_term
         return replace(
             self,
             events=self.events[events],
             rows=self.rows[rows],
             counted=Counted(*(np.ascontiguousarray(x[:, events][rows]) for x in self.counted)),
             surplus_minor=None if self.surplus_minor is None else self.surplus_minor[rows],
-            head_start=start and HeadStart(start.moments[:, events].copy(), start.classes[rows]),
+            deal_term=term and DealTerm(term.moments[:, events].copy(), term.classes[rows]),
         )
 
     def add_moments(self, places: Array, into: Array, column: int) -> None:
         """To these rows of a table, from a column on."""
-        start = self.head_start or HeadStart(np.zeros((0, 0, MOMENTS)), np.zeros(0, np.int32))
-        _add_moments(*self.counted, *start, places, into, column)
+        term = self.deal_term or DealTerm(np.zeros((0, 0, MOMENTS)), np.zeros(0, np.int32))
+        _add_moments(*self.counted, *term, places, into, column)
 
     def moments(self) -> Array:
         """By row, event and moment."""
@@ -70,10 +69,10 @@ class Residuals:
 
 @compiled
 def _add_moments(
-    seen: Array,
+    observed: Array,
     trials: Array,
     chances: Array,
-    head_starts: Array,
+    deal_terms: Array,
     classes: Array,
     places: Array,
     into: Array,
@@ -81,15 +80,15 @@ def _add_moments(
 ) -> None:
     for row in range(len(places)):
         sums = into[places[row], first:]
-        for event in range(seen.shape[1]):
+        for event in range(observed.shape[1]):
             chance = chances[row, event]
-            due = trials[row, event] * chance
-            sums[MOMENTS * event] += seen[row, event] - due
-            sums[MOMENTS * event + 1] += due * (1 - chance)
-            sums[MOMENTS * event + 2] += due * (1 - chance) * (1 - 2 * chance)
+            expected = trials[row, event] * chance
+            sums[MOMENTS * event] += observed[row, event] - expected
+            sums[MOMENTS * event + 1] += expected * (1 - chance)
+            sums[MOMENTS * event + 2] += expected * (1 - chance) * (1 - 2 * chance)
             if len(classes):
                 for moment in range(MOMENTS):
-                    sums[MOMENTS * event + moment] += head_starts[classes[row], event, moment]
+                    sums[MOMENTS * event + moment] += deal_terms[classes[row], event, moment]
 
 
 class EventCounts:
@@ -117,23 +116,23 @@ class EventCounts:
         """By outcome and event: whether it is the event, and whether it is a trial of it."""
         every = np.ones(len(self.outcomes.lines), bool)
         among = np.column_stack([every if x.among is None else x.among for x in self.events])
-        hits = np.column_stack([event.outcomes for event in self.events]) & among
-        return np.ascontiguousarray(hits, np.uint16), np.ascontiguousarray(among, np.uint16)
+        is_event = np.column_stack([event.outcomes for event in self.events]) & among
+        return np.ascontiguousarray(is_event, np.uint16), np.ascontiguousarray(among, np.uint16)
 
     def add(self, stage: Stage, times: Array, stakes: Array) -> Counted:
         """Give the counts of the chief events."""
-        hits, among = self._flags
+        is_event, among = self._flags
         ended, chances = stage.ended.astype(np.int64), stage.chances.astype(np.float32)
-        odds = chances @ hits.astype(np.float32), chances @ among.astype(np.float32)
-        if len(chances) > 1 or stage.times is not None:
+        odds = chances @ is_event.astype(np.float32), chances @ among.astype(np.float32)
+        if len(chances) > 1 or stage.trials is not None:
             chief = self._room_for(len(times))
-            _count(*odds, hits, among, ended, times, stakes, self.sums, *chief)
+            _count(*odds, is_event, among, ended, times, stakes, self.sums, *chief)
             return chief
         # Where all trials have the same odds, each outcome need be worked out only once.
-        count = len(hits)
+        count = len(is_event)
         chief, sums = self._room_for(count), np.zeros((count, *self.sums.shape[1:]))
         each = np.arange(count)
-        _count(*odds, hits, among, each, np.ones_like(each), each, sums, *chief)
+        _count(*odds, is_event, among, each, np.ones_like(each), each, sums, *chief)
         cells = np.bincount(stakes.astype(np.int64) * count + ended, None, len(self.sums) * count)
         self.sums += np.tensordot(cells.reshape(-1, count), sums, 1)
         return Counted(*(np.take(by_outcome, ended, axis=0) for by_outcome in chief))
@@ -154,38 +153,41 @@ class EventCounts:
 
 @compiled
 def _count(
-    of_hit: Array,
+    of_event: Array,
     of_trial: Array,
-    hits: Array,
+    is_event: Array,
     among: Array,
     ended: Array,
     times: Array,
     stakes: Array,
     sums: Array,
-    chief_seen: Array,
+    chief_observed: Array,
     chief_trials: Array,
     chief_chances: Array,
 ) -> None:
-    events, trial = hits.shape[1], 0
-    seen, trials = np.zeros(events, np.uint16), np.zeros(events, np.uint16)
+    events, trial = is_event.shape[1], 0
+    observed, trials = np.zeros(events, np.uint16), np.zeros(events, np.uint16)
     for row in range(len(times)):
-        seen[:], trials[:] = 0, 0
+        observed[:], trials[:] = 0, 0
         for outcome in ended[trial : trial + times[row]]:
             for event in range(events):
-                seen[event] += hits[outcome, event]
+                observed[event] += is_event[outcome, event]
                 trials[event] += among[outcome, event]
         trial += times[row]
-        odds, at_stake = min(row, len(of_hit) - 1), sums[stakes[row]]
+        odds, at_stake = min(row, len(of_event) - 1), sums[stakes[row]]
         for event in range(events):
             chance = 0.0
             if trials[event]:
-                chance = min(1.0, of_hit[odds, event] / max(of_trial[odds, event], 1e-300))
-                due = trials[event] * chance
-                at_stake[event, 0] += seen[event] - due
-                at_stake[event, 1] += due * (1 - chance)
-                at_stake[event, 2] += due * (1 - chance) * (1 - 2 * chance)
-                at_stake[event, SEEN] += seen[event]
+                chance = min(1.0, of_event[odds, event] / max(of_trial[odds, event], 1e-300))
+                expected = trials[event] * chance
+                at_stake[event, 0] += observed[event] - expected
+                at_stake[event, 1] += expected * (1 - chance)
+                at_stake[event, 2] += expected * (1 - chance) * (1 - 2 * chance)
+                at_stake[event, OBSERVED] += observed[event]
                 at_stake[event, TRIALS] += trials[event]
-            if event < chief_seen.shape[1]:
-                chief_seen[row, event], chief_trials[row, event] = seen[event], trials[event]
+            if event < chief_observed.shape[1]:
+                chief_observed[row, event], chief_trials[row, event] = (
+                    observed[event],
+                    trials[event],
+                )
                 chief_chances[row, event] = chance

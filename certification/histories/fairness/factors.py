@@ -1,4 +1,4 @@
-"""Something known before a card came, as a level for each round."""
+"""A factor: something that was known before a card came, as a level for each round."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,11 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from certification.histories.fairness.dealing import Choice
+from certification.histories.fairness.weights import FACTORS
+from certification.odds import Array, Covariate
 from certification.rounds import Names
-from rng.battery.tails import Array
 
-Shape = Literal["named", "ordered", "cyclic", "stretch"]
+Scale = Literal["nominal", "ordinal", "cyclic", "sequential"]
+EVERY_ROUND = "all"
+"""The factor with one level, which picks all rounds."""
 _MOST_STAKES = 12
 _MOST_NAMES = 60_000
 
@@ -22,12 +24,13 @@ class Factor:
     codes: Array
     """Each round's level. `levels` itself stands for unknown."""
     levels: int
-    shape: Shape
+    scale: Scale
     span: Callable[[int, int], str]
     """The levels from the first to the last, both included, in words."""
     phrase: str
     """With a place for a span, as in "where the price was {}"."""
     weight: float = 1
+    """In the Bonferroni correction, beside those of the other factors."""
     minor: bool = False
     """Whether it is one of many alike, which are tested only against how whole rounds end."""
 
@@ -42,6 +45,11 @@ class Factor:
         levels = np.arange(self.levels + 1)
         after, before = (levels >= first) & (levels < self.levels), levels <= last
         return after & before if first <= last else after | before
+
+
+def every_round(count: int) -> Factor:
+    codes, name, weight = np.zeros(count, np.uint8), "all rounds", FACTORS[EVERY_ROUND]
+    return Factor(EVERY_ROUND, name, codes, 1, "nominal", lambda *_: name, "over {}", weight)
 
 
 def codes_of(values: Array, edges: Sequence[float]) -> Array:
@@ -76,24 +84,24 @@ def round_numbers(low: int, high: int) -> list[int]:
     return [step for step in steps if low < step < high]
 
 
-def of_choice(choice: Choice, weight: float) -> Factor:
+def of_covariate(covariate: Covariate, weight: float) -> Factor:
     """Many amounts go in bands. The top one is a level by itself, since cheats favour it."""
-    values = np.sort(choice.values)
+    values = np.sort(covariate.values)
     values = values[np.append(True, values[1:] != values[:-1])]
     lowest = values
-    if choice.ordered and len(values) > _MOST_STAKES:
+    if covariate.ordered and len(values) > _MOST_STAKES:
         cuts = [values[0], *round_numbers(values[0], values[-1]), values[-1]]
         lowest = np.unique(values[np.searchsorted(values, cuts)])
     highest = values[np.append(np.searchsorted(values, lowest[1:]), len(values)) - 1]
 
     def span(first: int, last: int) -> str:
-        low, high = choice.show(int(lowest[first])), choice.show(int(highest[last]))
+        low, high = covariate.show(int(lowest[first])), covariate.show(int(highest[last]))
         return low if low == high else f"{low} to {high}"
 
-    codes = codes_of(choice.values, lowest[1:].tolist())
-    shape: Shape = "ordered" if choice.ordered else "named"
-    phrase = f"where {choice.name} was {{}}"
-    return Factor(choice.id, choice.name, codes, len(lowest), shape, span, phrase, weight)
+    codes = codes_of(covariate.values, lowest[1:].tolist())
+    scale: Scale = "ordinal" if covariate.ordered else "nominal"
+    phrase = f"where {covariate.name} was {{}}"
+    return Factor(covariate.id, covariate.name, codes, len(lowest), scale, span, phrase, weight)
 
 
 def of_names(factor_id: str, name: str, column: Names, phrase: str, weight: float) -> Factor:
@@ -106,11 +114,13 @@ def of_names(factor_id: str, name: str, column: Names, phrase: str, weight: floa
     def span(first: int, _last: int) -> str:
         return " ".join(column.names[kept[first]].split())[:60]
 
-    return Factor(factor_id, name, level_of[column.codes], len(kept), "named", span, phrase, weight)
+    return Factor(
+        factor_id, name, level_of[column.codes], len(kept), "nominal", span, phrase, weight
+    )
 
 
 def of_column(header: str, column: Names) -> Factor:
-    """One that the auditor named. Numbers of many values, such as balances, go in tenths."""
+    """One that the auditor named. Numbers of many values, such as balances, go in deciles."""
     phrase = f"where {header.replace('{', '{{').replace('}', '}}')} was {{}}"
     try:
         numbers = np.array([*map(float, column.names), np.nan])[column.codes]
@@ -119,8 +129,8 @@ def of_column(header: str, column: Names) -> Factor:
     known = np.isfinite(numbers)
     if len(column.names) <= _MOST_STAKES or not known.any():
         return of_names(header, header, column, phrase, 1)
-    tenths = np.quantile(numbers[known], np.arange(1, 10) / 10, method="higher")
-    edges = np.unique(tenths).tolist()
+    deciles = np.quantile(numbers[known], np.arange(1, 10) / 10, method="higher")
+    edges = np.unique(deciles).tolist()
     codes = np.where(known, codes_of(numbers, edges), len(edges) + 1).astype(np.uint16)
     span = between(edges, "{:,.10g}".format)
-    return Factor(header, header, codes, len(edges) + 1, "ordered", span, phrase)
+    return Factor(header, header, codes, len(edges) + 1, "ordinal", span, phrase)

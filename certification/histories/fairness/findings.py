@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from certification.account import narrowing
 from certification.findings import Finding
-from certification.histories.fairness.sequence import PlayOrder, negligible
-from certification.histories.fairness_tests import A_SOUND_EXPORT, Sample
+from certification.histories.fairness.sample import A_SOUND_EXPORT, NoSample, Sample, negligible
+from certification.histories.fairness.sorting import Sorting
 from certification.ingest.times import NO_TIME
 from certification.randomness.decision import p_in_words
 from certification.results.audit import ReturnInBand
 from certification.results.battery import JudgedTest
-from certification.results.fairness import Departure
+from certification.results.fairness import Departure, FairnessSummary
 from certification.rounds import Rounds
 from certification.wording import counted, in_words, listed, percent
 
@@ -26,6 +26,14 @@ _REMEDIES = {
 }
 
 
+class Fairness(NamedTuple):
+    findings: list[Finding]
+    tests: list[JudgedTest]
+    returns: list[ReturnInBand]
+    detectable_rtp_loss: float | None = None
+    summary: FairnessSummary | None = None
+
+
 class Answers(NamedTuple):
     tests: list[JudgedTest]
     words: list[str]
@@ -34,28 +42,48 @@ class Answers(NamedTuple):
     departures: list[Departure]
     tested_against: list[str]
     leads: dict[str, Departure | None]
-    order: PlayOrder
-    sorted_by: str
+    sorting: Sorting
     is_solved: bool
     """Whether the odds of the stage that decides a round are known."""
+    is_quick: bool
+    """Whether the user has asked for the slow solves to be left out."""
+
+
+def without_a_sample(
+    no_sample: NoSample, questions: dict[str, str], tests: list[JudgedTest], failures: list[Finding]
+) -> Fairness:
+    """`tests` are those that are exact at any size, and `failures` what they found."""
+    findings, failed = list(failures), {finding.id for finding in failures}
+    for question, subject in questions.items():
+        check, message = f"history.{question}", f"{subject}: {no_sample.why}."
+        if check not in failed:
+            unanswered = Finding(check, "not_assessed", message, A_SOUND_EXPORT)
+            findings.append(narrowing(check, message) if no_sample.is_short else unanswered)
+    power = f"The fairness of the cards was not tested: {no_sample.why}."
+    if tests:
+        power = (
+            "The cards were tested only for repeated rounds, a card that keeps coming and voids"
+            f" of wins. A fuller test could not be made: {no_sample.why}."
+        )
+    return Fairness(findings, tests, [], None, FairnessSummary(rounds=0, power=power))
 
 
 def findings_of(
     answers: Answers, questions: dict[str, str], rounds: Rounds, sample: Sample
 ) -> Iterator[Finding]:
-    # No test goes unreported because its family has given its question no words.
+    # A test whose question the family has given no words is reported under its own name.
     unasked = {x: in_words(x) for x in (test.id.partition(".")[0] for test in answers.tests)}
     for question, subject in (questions | unasked | questions).items():
-        finding = _finding(question, subject, answers, sample)
+        finding = _finding(question, subject, answers)
         if sample.only_deals and finding.verdict != "fail" and question not in ("deal", "voids"):
             message = f"{subject}: {sample.why_only_deals}."
             finding = Finding(finding.id, "not_assessed", message, A_SOUND_EXPORT)
         yield finding
     yield from _leads(answers.leads, list(rounds.by))
-    if answers.sorted_by:
-        message = f"The order of the dealt cards: the export sorts them by {answers.sorted_by}."
+    if hands_by := answers.sorting.hands_by:
+        message = f"The order of the dealt cards: the export sorts them by {hands_by}."
         yield narrowing("history.order", message)
-    if not answers.order.by:
+    if not answers.sorting.order.by:
         message = (
             "Whether the deal follows earlier results, or changes over time: neither ids nor times"
             " show the order of play."
@@ -89,7 +117,7 @@ def failure_of(
     return Finding(f"history.{question}", "fail", message, _REMEDIES.get(question, _REMEDY), _RULE)
 
 
-def _finding(question: str, subject: str, answers: Answers, sample: Sample) -> Finding:
+def _finding(question: str, subject: str, answers: Answers) -> Finding:
     check = f"history.{question}"
     own = [
         (test, words)
@@ -117,7 +145,7 @@ def _finding(question: str, subject: str, answers: Answers, sample: Sample) -> F
         return narrowing(check, f"{subject}: about {needs:,} such rounds are needed.")
     if question in ("return", "adaptation") and not answers.is_solved:
         message = f"{subject}: the main game was not solved."
-        if sample.is_quick:
+        if answers.is_quick:
             return narrowing(check, message)
         return Finding(check, "not_assessed", message, "`cardcert math` says why.")
     if question == "return" and not whole:

@@ -1,6 +1,6 @@
-"""The groups of a factor's levels that are tested, and the share of a false alarm that each has.
+"""The groups of a factor's levels that the scan tests, each with its Bonferroni weight.
 
-Any set of names or hours may be a group. The simpler a set is to describe, the larger its share.
+Any set of names or hours may be a group. The simpler a set is to describe, the larger its weight.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,10 +11,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
-from certification.histories.fairness.excess import EXCESS, MOMENTS, VARIANCE
-from certification.histories.fairness.factors import Factor, Shape
+from certification.histories.fairness.factors import Factor, Scale
+from certification.histories.fairness.saddlepoint import EXCESS, MOMENTS, VARIANCE
+from certification.histories.fairness.weights import (
+    INTERVALS,
+    OPPOSITE_ENDS,
+    PERIODIC,
+    SINGLE_LEVELS,
+    SUBSETS,
+    TRENDS,
+)
+from certification.odds import Array
 from certification.wording import listed
-from rng.battery.tails import Array
 
 _PERIODS = (2, 3, 4, 6)
 _MOST_SIZES = 100
@@ -33,11 +41,11 @@ class Group(NamedTuple):
     def runs(self) -> list[tuple[int, int]]:
         """The first and last level of each. On a clock, a run may wrap round."""
         places = np.sort(self.places)
-        apart = (np.diff(places) > 1) | (self.factor.shape == "named")
+        apart = (np.diff(places) > 1) | (self.factor.scale == "nominal")
         firsts = self.present[places[np.append(True, apart)]].tolist()
         lasts = self.present[places[np.append(apart, True)]].tolist()
         has_both_ends = places[0] == 0 and places[-1] == len(self.present) - 1
-        if self.factor.shape == "cyclic" and has_both_ends and len(firsts) > 1:
+        if self.factor.scale == "cyclic" and has_both_ends and len(firsts) > 1:
             firsts, lasts = firsts[1:], [*lasts[1:-1], lasts[0]]
         return list(zip(firsts, lasts, strict=True))
 
@@ -55,88 +63,90 @@ class Group(NamedTuple):
         return self.factor.phrase.format(listed(spans, _MOST_LISTED))
 
 
-class Tried(NamedTuple):
-    """Groups of one kind. Each is tested by itself, or by its difference from another."""
+class Candidates(NamedTuple):
+    """Groups of one kind. Each is tested by itself, or by its contrast with another."""
 
     sums: Array
     """By group, event and moment."""
-    log_shares: Array
-    """By group. Over all the groups of the kind that there might be, the shares add up to one."""
+    log_weights: Array
+    """By group. Over all the groups of the kind that there might be, the weights add up to one."""
     places: Callable[[int, int], Sequence[Array]]
     """For a group and an event: the places of its levels, and of any that it is set against."""
 
 
-def tried(factor: Factor, present: Array, moments: Array, rounds: Array) -> list[Tried]:
-    """The plainest kind is first, and the shares of all add up to one.
+def candidates_of(
+    factor: Factor, present: Array, moments: Array, rounds: Array
+) -> list[Candidates]:
+    """The plainest kind is first, and the weights of all add up to one.
 
     `moments` and `rounds` are of the levels that occur.
     """
-    if factor.shape == "named":
-        kinds = [(0.8, _singles(moments, rounds))]
+    if factor.scale == "nominal":
+        kinds = [(SINGLE_LEVELS, _singles(moments, rounds))]
     else:
-        kinds = [(0.7, _in_runs(factor.shape, moments))]
-    if factor.shape == "ordered":
-        kinds += [(0.25, _opposite_ends(moments)), (0.45, _slopes(moments))]
-    if factor.shape in ("named", "cyclic") and len(present) > 1:
-        kinds += [(0.1, each) for each in _scattered(moments)]
-    if factor.shape == "cyclic" and factor.levels >= 2 * _PERIODS[0]:
-        kinds += [(0.05, each) for each in _periodic(factor.levels, present, moments)]
-    total = sum(share for share, _ in kinds)
-    return [x._replace(log_shares=x.log_shares + log(share / total)) for share, x in kinds]
+        kinds = [(INTERVALS, _intervals(factor.scale, moments))]
+    if factor.scale == "ordinal":
+        kinds += [(OPPOSITE_ENDS, _opposite_ends(moments)), (TRENDS, _trends(moments))]
+    if factor.scale in ("nominal", "cyclic") and len(present) > 1:
+        kinds += [(SUBSETS, each) for each in _subsets(moments)]
+    if factor.scale == "cyclic" and factor.levels >= 2 * _PERIODS[0]:
+        kinds += [(PERIODIC, each) for each in _periodic(factor.levels, present, moments)]
+    total = sum(weight for weight, _ in kinds)
+    return [x._replace(log_weights=x.log_weights + log(weight / total)) for weight, x in kinds]
 
 
-def _singles(moments: Array, rounds: Array) -> Tried:
-    # Shares that follow the rounds stay fair to players who leave after their first loss.
-    return Tried(moments, np.log(rounds / rounds.sum()), lambda level, _: [np.array([level])])
+def _singles(moments: Array, rounds: Array) -> Candidates:
+    # Weights in proportion to the rounds stay valid for players who leave after their first loss.
+    return Candidates(moments, np.log(rounds / rounds.sum()), lambda level, _: [np.array([level])])
 
 
-def _in_runs(shape: Shape, moments: Array) -> Tried:
+def _intervals(scale: Scale, moments: Array) -> Candidates:
     count = len(moments)
-    starts, ends, shares = _runs_of(shape, count)
+    starts, ends, weights = _runs_of(scale, count)
     running = _running(np.concatenate([moments, moments]))
 
     def places(run: int, _event: int) -> list[Array]:
         return [np.arange(starts[run], ends[run]) % count]
 
-    return Tried(running[ends] - running[starts], np.log(shares), places)
+    return Candidates(running[ends] - running[starts], np.log(weights), places)
 
 
-def _opposite_ends(moments: Array) -> Tried:
-    """A game that gives at one end what it takes at the other, and may leave the middle alone."""
+def _opposite_ends(moments: Array) -> Candidates:
+    """Contrasts, against a game that gives at one end what it takes at the other."""
     count, running = len(moments), _running(moments)
     low, high = (x + 1 for x in np.triu_indices(count - 1))
-    # Half goes to the plainest: a cut in two, or the first level against the last.
+    # Half of the weight goes to the plainest: a cut in two, or the first level against the last.
     plain = (low == high) | (high - low == count - 2)
-    shares = 0.5 * plain / plain.sum() + 0.5 / len(low)
+    weights = 0.5 * plain / plain.sum() + 0.5 / len(low)
 
     def places(pair: int, _event: int) -> list[Array]:
         return [np.arange(high[pair], count), np.arange(low[pair])]
 
-    sums = _difference(running[count] - running[high], running[low])
-    return Tried(sums, np.log(shares), places)
+    sums = _contrast(running[count] - running[high], running[low])
+    return Candidates(sums, np.log(weights), places)
 
 
-def _slopes(moments: Array) -> Tried:
-    """A game that tightens by degrees, or that steers by a figure which is only like the factor.
+def _trends(moments: Array) -> Candidates:
+    """A test for trend, against a game that tightens by degrees or steers by a similar figure.
 
-    Each level counts by its distance from a cut, up to a third of the levels. Every cut is tried
-    and paid for, since the middle of the data would depend on later rounds.
+    A level's score is its distance from a cut, up to a third of the levels. Every cut is tried and
+    corrected for, since centring the scores on the data would make them depend on later rounds.
     """
     count = len(moments)
     distances = np.arange(count) - np.arange(1, count)[:, None] + 0.5
-    weights = (distances / max(0.5, count / 3)).clip(-1, 1)
-    sums = np.stack([weights ** (x + 1) @ moments[..., x] for x in range(MOMENTS)], axis=-1)
+    scores = (distances / max(0.5, count / 3)).clip(-1, 1)
+    sums = np.stack([scores ** (x + 1) @ moments[..., x] for x in range(MOMENTS)], axis=-1)
 
     def places(cut: int, _event: int) -> list[Array]:
         return [np.arange(cut + 1, count), np.arange(cut + 1)]
 
-    return Tried(sums, np.full(count - 1, -log(count - 1)), places)
+    return Candidates(sums, np.full(count - 1, -log(count - 1)), places)
 
 
-def _scattered(moments: Array) -> list[Tried]:
-    """Any set of levels, alone and against the rest. It pays for all the sets of its size.
+def _subsets(moments: Array) -> list[Candidates]:
+    """Any set of levels, alone and against the rest. All the sets of one size share one weight.
 
-    So only the levels that stray furthest need be looked at: the lowest, and the highest.
+    So of each size only two need be tested: the levels with the lowest scores, and the highest.
     """
     count = len(moments)
     scores = moments[..., EXCESS] / np.sqrt(moments[..., VARIANCE] + 1)
@@ -144,7 +154,7 @@ def _scattered(moments: Array) -> list[Tried]:
     running = _running(np.take_along_axis(moments, order[..., None], axis=0))
     sizes = np.unique(np.geomspace(1, count - 1, _MOST_SIZES).round().astype(int))
     log_sets = gammaln(count + 1) - gammaln(sizes + 1) - gammaln(count - sizes + 1)
-    log_shares = -log_sets - log(len(sizes))
+    log_weights = -log_sets - log(len(sizes))
     lowest, highest = running[sizes], running[count] - running[count - sizes]
 
     def alone(group: int, event: int) -> list[Array]:
@@ -155,28 +165,28 @@ def _scattered(moments: Array) -> list[Tried]:
         return np.split(order[:, event], [sizes[size]])
 
     return [
-        Tried(np.concatenate([lowest, highest]), np.tile(log_shares, 2), alone),
-        Tried(_difference(lowest, running[count] - lowest), log_shares, against_the_rest),
+        Candidates(np.concatenate([lowest, highest]), np.tile(log_weights, 2), alone),
+        Candidates(_contrast(lowest, running[count] - lowest), log_weights, against_the_rest),
     ]
 
 
-def _periodic(levels: int, present: Array, moments: Array) -> list[Tried]:
+def _periodic(levels: int, present: Array, moments: Array) -> list[Candidates]:
     """Every second level, or third and so on, alone and against the rest."""
     periods = [x for x in _PERIODS if 2 * x <= levels]
     flags = np.array([present % period == at for period in periods for at in range(period)])
-    shares = np.array([1 / period / len(periods) for period in periods for _ in range(period)])
+    weights = np.array([1 / period / len(periods) for period in periods for _ in range(period)])
     useful = flags.any(axis=1) & ~flags.all(axis=1)
     if not useful.any():
         return []
-    flags, log_shares = flags[useful], np.log(shares[useful])
+    flags, log_weights = flags[useful], np.log(weights[useful])
     inside, outside = (np.tensordot(x, moments, 1) for x in (flags, ~flags))
 
     def with_the_rest(group: int, _event: int) -> list[Array]:
         return [np.flatnonzero(flags[group]), np.flatnonzero(~flags[group])]
 
     return [
-        Tried(inside, log_shares, lambda group, event: with_the_rest(group, event)[:1]),
-        Tried(_difference(inside, outside), log_shares, with_the_rest),
+        Candidates(inside, log_weights, lambda group, event: with_the_rest(group, event)[:1]),
+        Candidates(_contrast(inside, outside), log_weights, with_the_rest),
     ]
 
 
@@ -184,7 +194,7 @@ def _running(moments: Array) -> Array:
     return np.concatenate([0 * moments[:1], moments]).cumsum(axis=0)
 
 
-def _difference(one: Array, other: Array) -> Array:
+def _contrast(one: Array, other: Array) -> Array:
     """The moments of one count less another."""
     moments: Array = one - other
     moments[..., VARIANCE] = one[..., VARIANCE] + other[..., VARIANCE]
@@ -192,15 +202,15 @@ def _difference(one: Array, other: Array) -> Array:
 
 
 @cache
-def _runs_of(shape: Shape, count: int) -> tuple[Array, Array, Array]:
-    """Where each run of levels starts, where it has ended, and its share."""
+def _runs_of(scale: Scale, count: int) -> tuple[Array, Array, Array]:
+    """Where each run of levels starts, where it has ended, and its weight."""
     kinds: list[tuple[float, Array]] = []
-    if shape == "cyclic":
+    if scale == "cyclic":
         lengths = [x for x in (2, 3, 4, 5, 6, 8, 12, 16) if x < count]
         kinds.append((0.5, _runs(np.arange(count), 1)))
         longer = [_runs(np.arange(count), x) for x in lengths]
         kinds += [(0.5 / len(longer), each) for each in longer]
-    elif shape == "ordered":
+    elif scale == "ordinal":
         kinds.append((0.85, _either_end(range(1, count), count)))
         kinds.append((0.15, np.vstack([_runs(np.arange(1, count - x), x) for x in (1, 2, 4)])))
     else:
@@ -210,8 +220,8 @@ def _runs_of(shape: Shape, count: int) -> tuple[Array, Array, Array]:
             starts = np.arange(0, count - length + 1, max(1, length // 4))
             kinds.append((0.5 / len(scales), _runs(starts, length)))
     runs = np.vstack([each for _, each in kinds])
-    shares = np.concatenate([np.full(len(each), share) / len(each) for share, each in kinds])
-    return runs[:, 0], runs[:, 1], shares / shares.sum()
+    weights = np.concatenate([np.full(len(each), weight) / len(each) for weight, each in kinds])
+    return runs[:, 0], runs[:, 1], weights / weights.sum()
 
 
 def _runs(starts: Array, length: int) -> Array:

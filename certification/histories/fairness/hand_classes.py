@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from certification.maths.boards import BINOMIAL, DECK_SIZE, RENAMINGS, suit_classes
-from rng.battery.tails import Array
+from certification.odds import Array
 from rng.compiled import compiled
 
 _RENAMING_BITS = 5

@@ -1,7 +1,7 @@
 """What the game and each player had staked and won before each round, as factors.
 
 Every figure is a plain sum over earlier rounds, and is cut at fixed round numbers, so that a
-finding can be checked in a spreadsheet. Cuts taken from the data would let later rounds in.
+finding can be checked in a spreadsheet. Cuts taken from the data would depend on later rounds.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +11,8 @@ import numpy as np
 
 from certification.histories.fairness.factors import Factor, between, codes_of, round_numbers
 from certification.histories.fairness.sequence import by_player
-from rng.battery.tails import Array
+from certification.histories.fairness.weights import FACTORS
+from certification.odds import Array
 from rng.compiled import compiled
 
 _COARSE = (25, 40, 50, *range(60, 115, 5), 120, 150, 200)
@@ -87,7 +88,7 @@ class _Past:
         codes, levels = codes_of(values.astype(np.float32), edges), len(edges) + 1
         codes = self.in_order_of_play(np.where(self.known, codes, np.uint8(levels)))
         span, phrase = between(edges, show, whole), f"where {name} was {{}}"
-        return Factor(factor_id, name, codes, levels, "ordered", span, phrase, weight)
+        return Factor(factor_id, name, codes, levels, "ordinal", span, phrase, weight)
 
     def in_runs(self, values: Array) -> Array:
         return values[self._rows]
@@ -115,13 +116,16 @@ def of_the_game(results: Results, earlier: Array, money: Callable[[int], str]) -
     staked = past.total(past.staked, opening)
     edges = [x * 10**power for power in range(2, 10) for x in (1, 2, 3, 5, 7)]
     edges = [x for x in edges if staked.min() < x <= staked.max()]
-    yield past.factor("game_stakes", name, staked, edges, money, weight=0.5)
+    yield past.factor("game_stakes", name, staked, edges, money, weight=FACTORS["game_stakes"])
 
 
 def of_the_players(
     results: Results, earlier: Array, players: Array | None, money: Callable[[int], str]
 ) -> tuple[list[Factor], Array]:
-    """And how many rounds each one's player had played before it. None stands for one player."""
+    """The factors, and how many rounds each round's player had played before it.
+
+    `players` is None if all the rounds are one player's.
+    """
     past = _Past(results, earlier, players)
     factors = list(_stakes(past))
     played = past.ends - past.starts
@@ -130,7 +134,9 @@ def of_the_players(
         name, codes = "the number of the player's earlier rounds", codes_of(played, _COUNTS)
         codes, span = past.in_order_of_play(codes), between(_COUNTS, "{:,}".format, whole=True)
         levels, phrase = len(_COUNTS) + 1, f"where {name} was {{}}"
-        factors.append(Factor("tenure", name, codes, levels, "ordered", span, phrase, 2))
+        factors.append(
+            Factor("tenure", name, codes, levels, "ordinal", span, phrase, FACTORS["tenure"])
+        )
     factors.append(_net_win(past, money))
     if past.starts.any():
         factors.append(_luck(past, results.won, earlier))
@@ -173,22 +179,20 @@ def _rates(past: _Past, who: str, windows: Sequence[int]) -> Iterator[Factor]:
     results, rounds = past.results, np.arange(len(past.places) + 1, dtype=np.float64)
     capped = f"mean win per stake (counting at most {_MOST_COUNTED} stakes, and no doubles)"
 
-    # A game that steers by its own return is the cheat that the standards name.
-    of_return = 2 if who == "game" else 0.8
-
     def per_stake(amounts_minor: Array) -> Array:
         return np.asarray(amounts_minor / results.staked_minor.clip(1))
 
-    def measures() -> Iterator[tuple[str, str, Array, Array, Sequence[int], float]]:
+    def measures() -> Iterator[tuple[str, str, Array, Array, Sequence[int]]]:
         """Each running total is made only when its turn comes."""
-        yield "return", "return", past.paid, past.staked, (*windows[1:], 0), of_return
+        yield "return", "return", past.paid, past.staked, (*windows[1:], 0)
         sums = _running(per_stake(results.paid_minor))
-        yield "mean_return", "mean return per round", sums, rounds, windows[2:8], 0.4
+        yield "mean_return", "mean return per round", sums, rounds, windows[2:8]
         sums = _running(np.minimum(per_stake(results.win_minor), _MOST_COUNTED))
-        yield "small_wins", capped, sums, rounds, windows[:7], 0.5
-        yield "wins", "share of wins", _running(results.won), rounds, windows[:5], 0.4
+        yield "small_wins", capped, sums, rounds, windows[:7]
+        yield "wins", "share of wins", _running(results.won), rounds, windows[:5]
 
-    for measure, words, sums, bases, spans, weight in measures():
+    for measure, words, sums, bases, spans in measures():
+        weight = FACTORS[f"{who}_return" if measure == "return" else measure]
         for window in spans:
             edges: Sequence[int] = _FINE if who == "game" and not 0 < window < 500 else _COARSE
             edges = _SHARES if measure == "wins" else edges
@@ -201,7 +205,7 @@ def _rates(past: _Past, who: str, windows: Sequence[int]) -> Iterator[Factor]:
                 name,
                 past.in_order_of_play(codes),
                 len(edges) + 1,
-                "ordered",
+                "ordinal",
                 span,
                 f"where {name} was {{}}",
                 weight,
@@ -231,7 +235,9 @@ def _latest(past: _Past, who: str) -> Iterator[Factor]:
 
     codes = past.in_order_of_play(np.where(past.known, past.sizes[past.last], np.uint8(5)))
     name, phrase = f"the {who}'s last result", f"where the {who}'s last round paid {{}}"
-    yield Factor(f"{who}_last_result", name, codes, 5, "ordered", result, phrase, 1.5)
+    yield Factor(
+        f"{who}_last_result", name, codes, 5, "ordinal", result, phrase, FACTORS["last_result"]
+    )
 
     won = past.results.won
     changed = (won != np.roll(won, 1)) | (past.places == past.starts)

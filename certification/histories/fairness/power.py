@@ -1,39 +1,43 @@
-"""What a pass could have seen."""
+"""The power of the tests: the least faults that a pass could have shown."""
 
 from math import ceil, floor, log, log10
 
 from scipy.special import ndtri
 
-from certification.histories.fairness.events import SEEN
-from certification.histories.fairness.excess import EXCESS, VARIANCE
+from certification.histories.fairness.events import OBSERVED
+from certification.histories.fairness.saddlepoint import EXCESS, VARIANCE
 from certification.histories.fairness.tally import ROUND, ResidualTally
+from certification.odds import Array
 from certification.wording import in_words
-from rng.battery.tails import Array
 
 _POWER = 0.9
 _ONE_POINT = 0.01
 
 
-def detectable_loss(tally: ResidualTally, alpha: float, slack: float) -> tuple[float | None, str]:
-    """The least loss of return that the count of wins shows nine times in ten, and that in words.
+def detectable_loss(
+    tally: ResidualTally, alpha: float, left_out: float
+) -> tuple[float | None, str]:
+    """The minimum detectable loss of return at 90% power, and that in words.
+
+    The test is the one-sided one of the count of wins, at the significance level `alpha`.
 
     A game that deals a share s of its winning rounds again moves the mean of anything by s times
     its covariance with winning. That gives both the count's shortfall and the loss of return.
-    Both are estimated from these rounds, so each is moved by its error to the safe side.
+    Both are estimated from these rounds, so each is moved by its standard error to the safe side.
     """
     if ROUND not in tally.stages:
         return None, "The odds of whole rounds were not used, so no figure is given for the power."
-    moments, won = tally.win_moments, tally.stages[ROUND].counted.seen[:, 0] > 0
+    moments, won = tally.win_moments, tally.stages[ROUND].counted.observed[:, 0] > 0
     staked, returned, expected, usual_wins = tally.amounts
-    spread = moments[:, VARIANCE].sum(dtype=float) ** 0.5
-    needed = (ndtri(_POWER) - ndtri(alpha)) * spread + 0.5 + slack
+    deviation = moments[:, VARIANCE].sum(dtype=float) ** 0.5
+    needed = (ndtri(_POWER) - ndtri(alpha)) * deviation + 0.5 + left_out
     shortfall, its_error = _sum_and_error(moments[:, EXCESS] * (won - usual_wins))
     shortfall -= its_error
 
     staked, returned, expected = (x * tally.own_currency for x in (staked, returned, expected))
     total = max(1, float(staked.sum(dtype=float)))
     rtp = float(expected.sum(dtype=float)) / total
-    # Large wins would make the covariance noisy. What was due and the small returns do not.
+    # Large wins would make the covariance noisy. Expected and small returns do not.
     by_round = (1 - usual_wins) * (expected - rtp * staked) - ~won * (returned - rtp * staked)
     loss, its_error = _sum_and_error(by_round)
     if needed > shortfall or loss <= 0:
@@ -67,9 +71,9 @@ def rare_lines(tally: ResidualTally, alpha: float) -> list[str]:
         if stage in tally.paying:
             sums = counts.of_test("lines")[1].sum(axis=0)
             least = log(2 * len(counts.lines) / alpha)
-            due = sums[:, SEEN] - sums[:, EXCESS]
+            expected = sums[:, OBSERVED] - sums[:, EXCESS]
             wager = stage.partition(".")[2]
-            for line, count in zip(counts.lines, due.tolist(), strict=True):
+            for line, count in zip(counts.lines, expected.tolist(), strict=True):
                 if count < least:
                     rare.append(in_words(line).lower() + f" ({in_words(wager)})" * bool(wager))
     return rare

@@ -1,4 +1,7 @@
-"""Voids that fell on rare wins. One can be enough, so this is tested in a history of any size."""
+"""Voids that fell on rare wins, by exact binomial tests with a Bonferroni correction.
+
+One void can be enough, so this is tested in a history of any size.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,17 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from certification.findings import Finding, Verdict
-from certification.histories.fairness.dealing import Dealing, Stage, trials_of
+from certification.histories.fairness import weights
+from certification.odds import Array, NullModel, Stage, trials_of
+from certification.randomness.decision import ALPHA
 from certification.rounds import Rounds
 from certification.wording import in_words
-from rng.battery.tails import Array, binomial_at_least
+from rng.battery.tails import binomial_at_least
 
 _RARE = 0.01
 """A line is rare if it and all rarer ones together come less often than this."""
 _LARGE_WIN = 4
 """In stakes. The later stages take long to work out, and a smaller win is on no rare line."""
-_FAILS_AT = 0.0003
-"""The part of an audit's false alarms that is set aside for this test, after Bonferroni."""
+_FAILS_AT = ALPHA * weights.RARE_VOIDS
 _DOUBTED_AT = 1 / 300
 _ROUNDS_AT_A_TIME = 8_192
 _RULE = (
@@ -81,19 +85,20 @@ def _some(count: int, voids: int) -> str:
 
 
 def rare_voids(
-    dealing: Dealing, rounds: Rounds, usable: Array, files: Sequence[str], is_an_extract: bool
+    model: NullModel, rounds: Rounds, usable: Array, files: Sequence[str], is_an_extract: bool
 ) -> Iterator[Finding]:
     """Nothing, if the voids are such as chance gives."""
     voids = np.flatnonzero(usable & rounds.void & rounds.played)
-    multiples = dealing.wins(rounds)[voids] / rounds.staked_minor[voids].clip(1)
-    exact = list(_of_the_deal(dealing, rounds, usable))
+    multiples = model.wins_minor(rounds)[voids] / rounds.staked_minor[voids].clip(1)
+    exact = list(_of_the_deal(model, rounds, usable))
     if (multiples >= _LARGE_WIN).any():
-        exact += _of_later_stages(dealing, rounds, usable)
+        exact += _of_later_stages(model, rounds, usable)
     worst = min(exact, default=_Coincidence(1, "", 0))
     # An extract may have been picked for this very round.
     has_failed = worst.p_value * len(exact) <= _FAILS_AT and bool(exact) and not is_an_extract
     if multiples.any() and not has_failed:
-        # A game returns about its stakes, so it pays n times them at most once in n (Markov).
+        # A game returns about its stakes, so by Markov's inequality it pays n times them at most
+        # once in n rounds.
         largest = float(multiples.max())
         words = f"{_some(1, len(voids))} would have paid {largest:,.0f} times its stake"
         row = int(voids[multiples.argmax()])
@@ -110,21 +115,21 @@ def rare_voids(
     yield Finding("history.voids.rare", verdict, message, remedy, _RULE, {"file": file}, line=line)
 
 
-def _of_the_deal(dealing: Dealing, rounds: Rounds, usable: Array) -> Iterator[_Coincidence]:
+def _of_the_deal(model: NullModel, rounds: Rounds, usable: Array) -> Iterator[_Coincidence]:
     if len(rows := np.flatnonzero(usable & rounds.void & rounds.dealt)):
         counts = _LineCounts()
-        counts.add(dealing.deal(dealing.first_cards(rounds)[rows]), rows, rounds.void)
+        counts.add(model.deals.stage(model.first_cards(rounds)[rows]), rows, rounds.void)
         yield from counts.coincidences("had been dealt")
 
 
-def _of_later_stages(dealing: Dealing, rounds: Rounds, usable: Array) -> Iterator[_Coincidence]:
+def _of_later_stages(model: NullModel, rounds: Rounds, usable: Array) -> Iterator[_Coincidence]:
     """A line's chance is its mean over all these rounds, any of which could have been voided."""
     played = np.flatnonzero(usable & rounds.played)
     rows = np.union1d(played[:: len(played) // _ROUNDS_AT_A_TIME + 1], played[rounds.void[played]])
     by_stage: dict[str, _LineCounts] = defaultdict(_LineCounts)
     for start in range(0, len(rows), _ROUNDS_AT_A_TIME):
         some = rows[start : start + _ROUNDS_AT_A_TIME]
-        for stage in dealing.stages(rounds[some]):
+        for stage in model.stages(rounds[some]):
             if len(stage.rows):
                 by_stage[stage.outcomes.id].add(stage, some, rounds.void)
     for counts in by_stage.values():

@@ -1,4 +1,7 @@
-"""Rounds that come again, as they do when a generator starts afresh from an old seed."""
+"""Rounds that come again, as they do when a generator starts afresh from an old seed.
+
+These are collision tests: the count of repeats is held against the upper tail of a Poisson count.
+"""
 
 from collections.abc import Iterator
 from math import comb
@@ -7,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln, pdtrc
 
-from certification.histories.fairness.dealing import Draw
-from rng.battery.tails import Array
+from certification.odds import Array, Draw
 
 _ODD = np.int64(0x5851F42D4C957F2D)
 _RARITIES = (1e-3, 1e-5, 1e-8)
@@ -18,14 +20,14 @@ class Repeat(NamedTuple):
     """The rounds that repeat an earlier one in some way."""
 
     words: str
-    seen: int
-    due: float
+    observed: int
+    expected: float
     example: tuple[int, int] | None
     """Two rounds that are alike."""
 
     @property
     def p_value(self) -> float:
-        return float(pdtrc(self.seen - 1, self.due)) if self.seen else 1.0
+        return float(pdtrc(self.observed - 1, self.expected)) if self.observed else 1.0
 
 
 class Fingerprints:
@@ -41,17 +43,17 @@ class Fingerprints:
         self._drawn = np.zeros_like(self._dealt)
         self._log_chance = np.zeros(len(first_cards), np.float32)
 
-    def add(self, draw: Draw, rows: Array, times: Array, counts: Array, hashes: Array) -> None:
+    def add(self, draw: Draw, rows: Array, trials: Array, counts: Array, hashes: Array) -> None:
         # Whether a round comes to a later draw depends on the cards of the one before. Two rounds
         # that both did are likelier to match, so only the first draw makes rounds alike.
-        sizes, alike = times << 8 | counts, self._alike[rows]
+        sizes, alike = trials << 8 | counts, self._alike[rows]
         self._alike[rows] = np.where(alike == self._dealt[rows], alike * _ODD + sizes, alike)
         self._drawn[rows] = (self._drawn[rows] * _ODD + sizes) * _ODD + hashes
         left = self._deck_size - draw.gone.shape[1]
         ways = np.log([comb(left, count) for count in range(draw.cards.shape[1] + 1)])
         # A round's hands may be listed in any order, and so they may match in any.
-        orders = gammaln(np.arange(times.max() + 1) + 1)
-        self._log_chance[rows] += np.minimum(0, orders[times] - times * ways[counts])
+        orders = gammaln(np.arange(trials.max() + 1) + 1)
+        self._log_chance[rows] += np.minimum(0, orders[trials] - trials * ways[counts])
 
     def repeats(self, orders: dict[str, Array]) -> Iterator[Repeat]:
         """`orders` are those in which a run of deals might come again, each with its words."""
@@ -59,8 +61,8 @@ class Fingerprints:
         pairs = count * (count - 1) / 2
         # So long as there are many more deals than rounds, repeats are near to a Poisson count.
         if count < self._deals:
-            due = count + self._deals * np.expm1(count * np.log1p(-1 / self._deals))
-            yield _repeated("rounds had the first cards of another", self._dealt, float(due))
+            expected = count + self._deals * np.expm1(count * np.log1p(-1 / self._deals))
+            yield _repeated("rounds had the first cards of another", self._dealt, float(expected))
         for whose, order in orders.items():
             yield from self._runs(whose, order, pairs)
         yield from self._whole_rounds()
@@ -70,10 +72,10 @@ class Fingerprints:
         for length in (2, 3, 4):
             runs = runs[:-1] * _ODD
             runs += dealt[length - 1 :]
-            due = pairs * (self._deals**-length + 2.0**-64)
-            if due < 0.1:  # Runs overlap, so that more than a few would come in clumps.
+            expected = pairs * (self._deals**-length + 2.0**-64)
+            if expected < 0.1:  # Runs overlap, so that more than a few would come in clumps.
                 words = f"runs of {length} deals in {whose} had the first cards of another"
-                yield _repeated(words, runs, due, order)
+                yield _repeated(words, runs, expected, order)
 
     def _whole_rounds(self) -> Iterator[Repeat]:
         """Of the rounds that began alike, those that ended alike. The rarer are tested apart."""
@@ -87,15 +89,15 @@ class Fingerprints:
         whole = self._alike[order] * _ODD + self._drawn[order]
         for rarity in _RARITIES:
             rare = chances <= rarity
-            due = float(earlier[rare] @ chances[rare])
-            yield _repeated("rounds had every card of another", whole[rare], due, order[rare])
+            expected = float(earlier[rare] @ chances[rare])
+            yield _repeated("rounds had every card of another", whole[rare], expected, order[rare])
 
 
-def _repeated(words: str, keys: Array, due: float, rows: Array | None = None) -> Repeat:
+def _repeated(words: str, keys: Array, expected: float, rows: Array | None = None) -> Repeat:
     in_order = np.sort(keys)
     again = in_order[1:][in_order[1:] == in_order[:-1]]
     if not len(again):
-        return Repeat(words, 0, due, None)
+        return Repeat(words, 0, expected, None)
     places = np.flatnonzero(keys == again[0])[:2]
     first, second = (places if rows is None else rows[places]).tolist()
-    return Repeat(words, len(again), due, (first, second))
+    return Repeat(words, len(again), expected, (first, second))

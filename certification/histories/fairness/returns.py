@@ -1,15 +1,14 @@
-"""The return of all rounds, and by wager, stake and period, each with its band."""
+"""The return of all rounds, and by wager, stake and period, each with its Chernoff band."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from certification.histories.fairness.band import JUMPS, Band, file_variance
-from certification.histories.fairness.dealing import Stage
+from certification.histories.fairness.band import BINS, Band, add_variances
 from certification.histories.fairness.factors import Factor
 from certification.ingest.times import NO_TIME
-from rng.battery.tails import Array
+from certification.odds import Array, Stage
 
 _MAX_PERIODS = 31
 
@@ -31,17 +30,17 @@ def periods_of(times: Array) -> tuple[Array, list[str]]:
 class _Totals:
     """By group."""
 
-    by_jump: Array
+    variances: Array
     sums: Array = field(init=False)
     """Rounds, staked, returned and expected."""
 
     def __post_init__(self) -> None:
-        self.sums = np.zeros((len(self.by_jump), 4))
+        self.sums = np.zeros((len(self.variances), 4))
 
     def band(self, groups: Array) -> Band:
         rounds, staked, returned, expected = self.sums[groups].sum(axis=0).tolist()
-        by_jump = self.by_jump[groups].sum(axis=0)
-        return Band(round(rounds), round(staked), round(returned), expected, by_jump)
+        variances = self.variances[groups].sum(axis=0)
+        return Band(round(rounds), round(staked), round(returned), expected, variances)
 
 
 class Returns:
@@ -54,21 +53,23 @@ class Returns:
         self._groups = groups.astype(np.min_scalar_type(self._grid.size))
         self._wagers: dict[str, _Totals] = {}
 
-    def add(self, stage: Stage, rows: Array, times: Array, new_rounds: bool) -> Array:
+    def add(self, stage: Stage, rows: Array, trials: Array, new_rounds: bool) -> Array:
         """Give what each row should have brought back."""
         assert stage.money
         money, groups = stage.money, self._groups[rows].astype(np.int64)
         if money.wager not in self._wagers:
-            self._wagers[money.wager] = _Totals(np.zeros((self._grid.size + 1, JUMPS)))
+            self._wagers[money.wager] = _Totals(np.zeros((self._grid.size + 1, BINS)))
         totals = self._wagers[money.wager]
         amounts = np.ascontiguousarray(money.amounts_minor, np.float64)
-        expected = file_variance(stage.chances, amounts, times, groups, totals.by_jump)
+        expected = add_variances(stage.chances, amounts, trials, groups, totals.variances)
         if money.award:
             # A trial that wins the award wins nothing else, so this errs on the wide side.
-            missed = (1 - stage.chances[:, money.award.outcome]) ** times
+            missed = (1 - stage.chances[:, money.award.outcome]) ** trials
             chances = np.column_stack([missed, 1 - missed])
             awards = np.column_stack([np.zeros(len(rows)), money.award.amount_minor])
-            expected += file_variance(chances, awards, np.ones_like(times), groups, totals.by_jump)
+            expected += add_variances(
+                chances, awards, np.ones_like(trials), groups, totals.variances
+            )
         counted = np.full(len(rows), new_rounds)
         for column, values in enumerate(
             (counted, money.staked_minor, money.returned_minor, expected)

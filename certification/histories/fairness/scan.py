@@ -1,8 +1,9 @@
-"""The one test of adaptation: each stage's residuals, in each group that a factor picks.
+"""The one test of adaptation: a scan statistic over the groups of rounds that a factor picks.
 
-In a fair game nothing known before a card comes says anything about it, so a residual has a mean of
-0 in each group. Each pairing of an event, a group and a side has a fixed share of the chance of a
-false alarm. A `Hit` has its p-value divided by that share, which is Bonferroni's rule with weights.
+In a fair game nothing known before a card comes says anything about it, so an event's residuals,
+observed less expected, are martingale differences. Their sum over a group is the score statistic
+for a change of the event's log-odds in that group. Each tail of each group is tested, and the
+smallest p-value is kept, after a weighted Bonferroni correction for all of them.
 """
 
 from bisect import bisect_right
@@ -13,76 +14,102 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certification.histories.fairness import weights
 from certification.histories.fairness.events import Residuals
-from certification.histories.fairness.excess import MOMENTS, log_tails
-from certification.histories.fairness.factors import Factor
-from certification.histories.fairness.groups import Group, tried
-from rng.battery.tails import Array
+from certification.histories.fairness.factors import EVERY_ROUND, Factor
+from certification.histories.fairness.groups import Group, candidates_of
+from certification.histories.fairness.saddlepoint import MOMENTS, log_tails
+from certification.odds import Array
 from rng.compiled import compiled
 
-EVERY_ROUND = "all"
-"""The factor that picks all rounds."""
 _ROUNDS_AT_A_TIME = 4_096
 _MANY_LEVELS = 500
-_AGAINST_PLAYERS = 0.75
 
 
-class Hit(NamedTuple):
-    """The group of a factor in which one event strays furthest."""
+class ScoreTest(NamedTuple):
+    """Of one event in one group of rounds."""
 
-    log_p: float
+    log_adjusted_p: float
+    """The p-value divided by the weight. Both are logarithms, since they may be tiny."""
+    log_weight: float
     stage: Residuals
     event: int
     group: Group
     against: Group | None = None
-    """The rounds that stray the other way, if it is the difference that counts."""
+    """The rounds that stray the other way, if this tests the contrast between the two."""
     within: str = ""
     """The group that `stage` was first cut down to, in words."""
 
-    log_share: float = 0
-    """Of what its p-value has been divided by."""
+    @property
+    def log_p(self) -> float:
+        return self.log_adjusted_p + self.log_weight
 
-    def costing(self, share: float, log_share: float = 0) -> "Hit":
-        """A further share that is too small for a float is given by its logarithm."""
-        cost = log(share) + log_share
-        return self._replace(log_p=self.log_p - cost, log_share=self.log_share + cost)
+    def weighted(self, weight: float, log_weight: float = 0) -> "ScoreTest":
+        """One more level of the Bonferroni correction. The two weights are multiplied."""
+        more = log(weight) + log_weight
+        return self._replace(
+            log_adjusted_p=self.log_adjusted_p - more, log_weight=self.log_weight + more
+        )
+
+
+def strongest(tests: Sequence[ScoreTest]) -> ScoreTest:
+    return min(tests, key=lambda test: test.log_adjusted_p)
 
 
 def scan(
-    stages: Sequence[Residuals], factors: Sequence[Factor], slack: float
-) -> Iterator[list[Hit]]:
-    """For each factor, each event's worst hits. They have yet to pay for the factor and event."""
+    stages: Sequence[Residuals], factors: Sequence[Factor], left_out: float
+) -> Iterator[list[ScoreTest]]:
+    """For each factor: each event's most extreme groups, or nothing if the factor never varies.
+
+    They are weighted for their group and tail, and not yet for their event or factor.
+    """
     events = [(stage, event) for stage in stages for event in range(len(stage.events))]
-    fewer = np.array([stage.events[event].suits_players for stage, event in events])
-    fewer = np.where(fewer, _AGAINST_PLAYERS, 1 - _AGAINST_PLAYERS)
-    log_sides = np.log(np.column_stack([fewer, 1 - fewer]))
     for factor, sums in zip(factors, _sums_by_level(stages, factors), strict=True):
         present = np.flatnonzero(sums[: factor.levels, 0])
-        if len(present) < (1 if factor.id == EVERY_ROUND else 2):
-            yield []
-            continue
-        moments = sums[present, 1:].reshape(len(present), -1, MOMENTS)
-        hits = []
-        # A factor with thousands of levels takes its events singly, which needs far less room.
-        step = 1 if len(present) > _MANY_LEVELS else len(events)
-        for start in range(0, len(events), step):
-            some = slice(start, start + step)
-            kinds = tried(factor, present, moments[:, some], sums[present, 0])
-            numbers = np.cumsum([0, *(len(kind.sums) for kind in kinds)]).tolist()
-            log_shares = np.concatenate([kind.log_shares for kind in kinds])
-            by_side = log_tails(np.concatenate([x.sums for x in kinds]), slack) - log_sides[some]
-            log_p = by_side.min(axis=2) - log_shares[:, None]
-            for column, (stage, event) in enumerate(events[some]):
-                # The worst plain group is kept as well, since it may be searched again.
-                of_event = log_p[:, column]
-                for best in sorted({int(of_event[: numbers[1]].argmin()), int(of_event.argmin())}):
-                    kind = bisect_right(numbers, best) - 1
-                    places = kinds[kind].places(best - numbers[kind], column)
-                    group, *others = (Group(factor, present, each) for each in places)
-                    side = log_sides[start + column, by_side[best, column].argmin()]
-                    hit = Hit(float(of_event[best]), stage, event, group, next(iter(others), None))
-                    hits.append(hit._replace(log_share=float(log_shares[best] + side)))
-        yield hits
+        tests: list[ScoreTest] = []
+        if len(present) >= (1 if factor.id == EVERY_ROUND else 2):
+            rounds, moments = sums[present, 0], sums[present, 1:].reshape(len(present), -1, MOMENTS)
+            # A factor with thousands of levels takes its events singly, which needs less memory.
+            step = 1 if len(present) > _MANY_LEVELS else len(events)
+            for start in range(0, len(events), step):
+                some = slice(start, start + step)
+                tests += _extremes(
+                    factor, present, rounds, events[some], moments[:, some], left_out
+                )
+        yield tests
+
+
+def _extremes(
+    factor: Factor,
+    present: Array,
+    rounds: Array,
+    events: list[tuple[Residuals, int]],
+    moments: Array,
+    left_out: float,
+) -> Iterator[ScoreTest]:
+    """For each event: the most extreme group of the plainest kind, and that of any kind.
+
+    The first is kept since another factor may be scanned inside it.
+    """
+    suits_players = np.array([stage.events[event].suits_players for stage, event in events])
+    of_too_few = np.where(suits_players, weights.AGAINST_PLAYERS, 1 - weights.AGAINST_PLAYERS)
+    log_tail_weights = np.log(np.column_stack([of_too_few, 1 - of_too_few]))
+
+    kinds = candidates_of(factor, present, moments, rounds)
+    starts = np.cumsum([0, *(len(kind.sums) for kind in kinds)]).tolist()
+    log_weights = np.concatenate([kind.log_weights for kind in kinds])
+    by_tail = log_tails(np.concatenate([kind.sums for kind in kinds]), left_out) - log_tail_weights
+    log_adjusted_p = by_tail.min(axis=2) - log_weights[:, None]
+    for column, (stage, event) in enumerate(events):
+        of_event = log_adjusted_p[:, column]
+        for best in sorted({int(of_event[: starts[1]].argmin()), int(of_event.argmin())}):
+            kind = bisect_right(starts, best) - 1
+            places = kinds[kind].places(best - starts[kind], column)
+            groups = [Group(factor, present, each) for each in places]
+            against = groups[1] if len(groups) > 1 else None
+            tail = by_tail[best, column].argmin()
+            log_weight = float(log_weights[best] + log_tail_weights[column, tail])
+            yield ScoreTest(float(of_event[best]), log_weight, stage, event, groups[0], against)
 
 
 def _sums_by_level(stages: Sequence[Residuals], factors: Sequence[Factor]) -> list[Array]:

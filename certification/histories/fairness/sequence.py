@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certification.histories.fairness.sample import negligible
 from certification.ingest.times import NO_TIME
+from certification.odds import Array
 from certification.rounds import UNNAMED, Rounds
-from rng.battery.tails import Array
 
 _LONGEST_ROUND = 600_000_000
 """In microseconds: how far ids given at the deal may disagree with times taken at the end."""
 _SAFE_LAG = 30
-_TELLING = 3
-"""In standard deviations."""
+_CRITICAL_SCORE = 3
+"""In standard deviations, for the covariance of a win with the wait before its round."""
 
 
 class PlayOrder(NamedTuple):
@@ -28,30 +29,46 @@ class PlayOrder(NamedTuple):
     """What gives the order: "ids", "times" or nothing."""
     timed: bool
     """Whether the times are complete enough to test against."""
+    rests_on_ids: bool = False
+    """Whether most rounds are put after the one before by their ids alone."""
 
 
-def negligible(count: int, rounds: int) -> bool:
-    """Whether so few rounds, however they were picked, could hardly move a test of so many."""
-    return bool(count <= 0.1 * rounds**0.5)
+def order_by_ids(rounds: Rounds, rows: Array) -> PlayOrder | None:
+    """None if the ids are not numbered, or if the times contradict them."""
+    if (rounds.id_order[rows] < 0).any():
+        return None
+    rows = rows[np.argsort(rounds.id_order[rows], kind="stable")]
+    instants = rounds.instant[rows]
+    if not _agree(instants[instants != NO_TIME]):
+        return None
+    timed = _is_timed(instants)
+    rests_on_ids = not timed or bool((np.diff(instants) == 0).mean() > 0.5)
+    return PlayOrder(rows, np.arange(len(rows), dtype=np.int32), "ids", timed, rests_on_ids)
 
 
-def order_of(rounds: Rounds, rows: Array, use_ids: bool = True) -> PlayOrder:
+def order_by_times(rounds: Rounds, rows: Array) -> PlayOrder:
     instants = rounds.instant[rows]
     has_time = instants != NO_TIME
-    # A time that is given only for some results, such as the time of a payout, would reveal them.
-    timed = negligible(int((~has_time).sum()), len(rows))
-    if use_ids and (rounds.id_order[rows] >= 0).all():
-        by_id = np.argsort(rounds.id_order[rows], kind="stable")
-        in_step = _agree(instants[by_id][has_time[by_id]])
-        if in_step and not _sorted_by_result(rounds, rows[by_id]):
-            return PlayOrder(rows[by_id], np.arange(len(rows), dtype=np.int32), "ids", timed)
     shuffled = np.random.default_rng(0).permutation(len(rows))
-    if not timed or instants[has_time].min() == instants.max():
-        return PlayOrder(rows[shuffled], np.zeros(len(rows), np.int64), "", False)
+    if not _is_timed(instants) or instants[has_time].min() == instants.max():
+        return PlayOrder(rows[shuffled], np.zeros(len(rows), np.int64), "", timed=False)
     instants = np.where(has_time, instants, instants.max())
     by_time = shuffled[np.argsort(instants[shuffled], kind="stable")]
     in_order = instants[by_time]
-    return PlayOrder(rows[by_time], np.searchsorted(in_order, in_order), "times", timed)
+    return PlayOrder(rows[by_time], np.searchsorted(in_order, in_order), "times", timed=True)
+
+
+def newest_first(rounds: Rounds, order: PlayOrder) -> PlayOrder:
+    """The order of play if the ids ran backwards, as far as the times allow it."""
+    rows = order.rows[::-1]
+    if order.timed:
+        rows = rows[np.argsort(rounds.instant[rows], kind="stable")]
+    return order._replace(rows=rows)
+
+
+def _is_timed(instants: Array) -> bool:
+    """A time that is given only for some results, such as that of a payout, would reveal them."""
+    return negligible(int((instants == NO_TIME).sum()), len(instants))
 
 
 def _agree(instants: Array) -> bool:
@@ -61,17 +78,6 @@ def _agree(instants: Array) -> bool:
     in_order = np.sort(instants)
     allowed = min(_LONGEST_ROUND, (in_order[-1] - in_order[0]) // 100)
     return bool((np.abs(instants - in_order) <= allowed).mean() >= 0.95)
-
-
-def _sorted_by_result(rounds: Rounds, rows: Array) -> bool:
-    """Rows that were numbered after a sort. In real play a result rises as often as it falls."""
-    paid, staked = rounds.paid_minor[rows], rounds.staked_minor[rows]
-    for results in (paid, paid - staked, paid / np.maximum(staked, 1)):
-        steps = np.diff(results)
-        rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
-        if 4 * min(rises, falls) < max(rises, falls) or rises + falls < len(rows) // 20:
-            return True
-    return False
 
 
 def by_player(players: Array) -> Array:
@@ -106,7 +112,7 @@ def surely_known(rounds: Rounds, order: PlayOrder) -> Array:
     lengths -= lengths.mean()
     for won in (paid > 0, paid > staked):
         spread = (won.var() * float(lengths @ lengths)) ** 0.5
-        if abs(float(lengths @ (won - won.mean()))) > _TELLING * spread:
+        if abs(float(lengths @ (won - won.mean()))) > _CRITICAL_SCORE * spread:
             lagged: Array = np.maximum(previous + 1, order.earlier - _SAFE_LAG)
             return lagged.clip(0, order.earlier)
     return order.earlier

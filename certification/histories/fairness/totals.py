@@ -1,29 +1,34 @@
-"""The tests of totals, over all rounds and at each stake: cards, lines, near misses and repeats."""
+"""The tests of totals, over all rounds and at each stake: cards, lines, near misses and repeats.
+
+They share their weight by Holm's method. Within one test, its events have a Bonferroni correction.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
 
+from certification.histories.fairness import weights
+from certification.histories.fairness.deal_battery import battery_parts
 from certification.histories.fairness.departures import Count, event_name
-from certification.histories.fairness.events import SEEN, TRIALS, EventCounts
-from certification.histories.fairness.excess import EXCESS, MOMENTS, VARIANCE, log_tails
-from certification.histories.fairness.first_cards import battery_parts
+from certification.histories.fairness.events import OBSERVED, TRIALS, EventCounts
+from certification.histories.fairness.independence import shared_cards
 from certification.histories.fairness.repeats import Fingerprints
+from certification.histories.fairness.saddlepoint import EXCESS, MOMENTS, VARIANCE, log_tails
+from certification.histories.fairness.sample import Sample
 from certification.histories.fairness.sequence import PlayOrder, by_player
+from certification.histories.fairness.sorting import Sorting
 from certification.histories.fairness.tally import ResidualTally
+from certification.odds import Array, NullModel
 from certification.randomness.decision import ALPHA, judged
 from certification.results.battery import JudgedTest
 from certification.results.fairness import Departure
 from certification.rounds import Rounds
 from rng.battery.result import Result, from_parts
-from rng.battery.tails import Array, Part, Statistic
-
-SHARE = 0.17
-"""Of an audit's one chance in a hundred of a false alarm."""
+from rng.battery.tails import Part, Statistic
 
 _LEAST_TRIALS = 300
 _OWN_QUESTIONS = ("near_misses", "thinned")
@@ -40,11 +45,11 @@ class Tested(NamedTuple):
 
 
 def judged_totals(tested: list[Tested]) -> list[JudgedTest]:
-    tests = judged([each.result for each in tested], ALPHA * SHARE)
+    tests = judged([each.result for each in tested], ALPHA * weights.TOTALS)
     for each, test in zip(tested, tests, strict=True):
         test.group, test.statistics = each.group, None
         if test.adjusted_p_value is not None:
-            test.adjusted_p_value = min(1.0, test.adjusted_p_value / SHARE)
+            test.adjusted_p_value = min(1.0, test.adjusted_p_value / weights.TOTALS)
     return tests
 
 
@@ -55,7 +60,9 @@ def _stakes(tally: ResidualTally) -> Iterator[tuple[str, slice, Array]]:
         yield tally.stake.label(level), slice(level, level + 1), tally.stake.codes == level
 
 
-def of_stages(tally: ResidualTally, slack: float, money: Callable[[int], str]) -> Iterator[Tested]:
+def of_stages(
+    tally: ResidualTally, left_out: float, money: Callable[[int], str]
+) -> Iterator[Tested]:
     for stake, levels, flags in _stakes(tally):
         rounds = int(flags.sum())
         for name, cards in tally.cards.items():
@@ -72,7 +79,7 @@ def of_stages(tally: ResidualTally, slack: float, money: Callable[[int], str]) -
                 if kind == "lines" or not stake:
                     test = f"{kind}.{name}" if kind in _OWN_QUESTIONS else f"{name}.{kind}"
                     cost = None if kind == "near_misses" else cost_minor
-                    result, departure = _of_events(tally, counts, kind, levels, slack)
+                    result, departure = _of_events(tally, counts, kind, levels, left_out)
                     result = replace(result, id=test, sample_size=int(at_stake.sum()))
                     if kind == "lines" and len(stage.rows) < _LEAST_TRIALS:
                         # So few can show a fault, but cannot clear the game.
@@ -91,20 +98,20 @@ def _paid_in_words(short_minor: int | None, money: Callable[[int], str]) -> str:
 
 
 def _of_events(
-    tally: ResidualTally, counts: EventCounts, kind: str, levels: slice, slack: float
+    tally: ResidualTally, counts: EventCounts, kind: str, levels: slice, left_out: float
 ) -> tuple[Result, Departure | None]:
     events, by_stake = counts.of_test(kind)
     sums = by_stake[levels].sum(axis=0)
     possible = np.flatnonzero(sums[:, VARIANCE] > 1e-12)
     if not len(possible):
         return Result("", 0), None
-    tails = log_tails(sums[possible, :MOMENTS], slack).min(axis=1) + log(2)
+    tails = log_tails(sums[possible, :MOMENTS], left_out).min(axis=1) + log(2)
     scores = sums[possible, EXCESS] / np.sqrt(sums[possible, VARIANCE])
     parts = [Statistic(z, exp(min(0.0, x))) for z, x in zip(scores, tails, strict=True)]
     worst = int(possible[tails.argmin()])
 
     def count_of(figures: Array) -> Count:
-        return Count.of(*figures[worst, [TRIALS, SEEN, EXCESS, VARIANCE]].tolist())
+        return Count.of(*figures[worst, [TRIALS, OBSERVED, EXCESS, VARIANCE]].tolist())
 
     stake, count, words = tally.stake, count_of(sums), events[worst].words
     where = "over all rounds" if levels.start is None else stake.where(levels.start, levels.start)
@@ -121,8 +128,8 @@ def _of_events(
         factor=stake.name,
         where=where,
         trials=count.trials,
-        seen=count.seen,
-        due=count.due,
+        seen=count.observed,
+        due=count.expected,
         cost_minor=None,
         sentence=f"{where[0].upper()}{where[1:]}, {count.said(words)}.",
         rates=rates,
@@ -131,18 +138,19 @@ def _of_events(
 
 
 def of_cards(
-    cards: Array,
-    deck_size: int,
-    is_sorted: bool,
-    order: PlayOrder,
-    more: Iterable[tuple[str, Part]],
+    model: NullModel, rounds: Rounds, sample: Sample, sorting: Sorting
 ) -> Iterator[Tested]:
-    """The battery, and `more` tests that are the family's own."""
+    """The tests that need no odds of outcomes."""
+    order, cards = sorting.order, model.first_cards(rounds)[sorting.order.rows]
     parts: dict[str, list[Part]] = defaultdict(list)
-    battery = battery_parts(cards, deck_size, is_sorted, bool(order.by))
-    for test, part in (*battery, *more):
+    for test, part in battery_parts(cards, model.deck_size, bool(sorting.hands_by), bool(order.by)):
         parts[test].append(part)
-    yield from (Tested(from_parts(test, len(order.rows), each)) for test, each in parts.items())
+    for holder in model.layout.holders:
+        if holder.repeats == "hand" and holder.keeps and not sample.only_deals:
+            parts["independence"] += shared_cards(model.layout, holder, rounds, sample.mask)
+    for test, each in parts.items():
+        if each:
+            yield Tested(from_parts(test, len(order.rows), each))
 
 
 def of_repeats(fingerprints: Fingerprints, rounds: Rounds, order: PlayOrder) -> Tested:
@@ -153,7 +161,7 @@ def of_repeats(fingerprints: Fingerprints, rounds: Rounds, order: PlayOrder) -> 
             orders["one player's play"] = by_player(players)
     repeats = list(fingerprints.repeats(orders))
     worst = min(reversed(repeats), key=lambda repeat: repeat.p_value)
-    words = f"{worst.seen:,} {worst.words}, where {worst.due:.2g} were due."
+    words = f"{worst.observed:,} {worst.words}, where {worst.expected:.2g} were due."
     if worst.example:
         several = rounds.file.any()
         first, second = (
@@ -161,5 +169,5 @@ def of_repeats(fingerprints: Fingerprints, rounds: Rounds, order: PlayOrder) -> 
             for row in order.rows[sorted(worst.example)]
         )
         words += f" Compare {first} with {second}."
-    parts = [Statistic(repeat.seen, repeat.p_value) for repeat in repeats]
+    parts = [Statistic(repeat.observed, repeat.p_value) for repeat in repeats]
     return Tested(from_parts("repeats", len(players), parts), "", words)

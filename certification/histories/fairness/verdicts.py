@@ -1,4 +1,4 @@
-"""All of a history's statistics as one decision at 99%, and a finding for each question."""
+"""All of a history's tests as one decision at the significance level, with their findings."""
 
 from collections.abc import Callable, Iterator
 from math import exp, log
@@ -6,68 +6,76 @@ from math import exp, log
 import numpy as np
 
 from certification.findings import Verdict
-from certification.histories.fairness import power, totals
-from certification.histories.fairness.adaptation import Search, circumstances, cycles, every_round
+from certification.histories.fairness import power, totals, weights
+from certification.histories.fairness.adaptation import Search, weighted
 from certification.histories.fairness.band import Band
-from certification.histories.fairness.dealing import Dealing
+from certification.histories.fairness.circumstances import circumstances, cycles, named_columns
 from certification.histories.fairness.departures import departure_of
-from certification.histories.fairness.excess import log_tails
-from certification.histories.fairness.findings import Answers, findings_of
-from certification.histories.fairness.first_cards import sorted_by
+from certification.histories.fairness.factors import EVERY_ROUND, every_round
+from certification.histories.fairness.findings import Answers, Fairness, findings_of
 from certification.histories.fairness.groups import Group
-from certification.histories.fairness.scan import EVERY_ROUND, Hit
-from certification.histories.fairness.sequence import PlayOrder
+from certification.histories.fairness.saddlepoint import log_tails
+from certification.histories.fairness.sample import Sample
+from certification.histories.fairness.scan import ScoreTest, strongest
+from certification.histories.fairness.sorting import Sorting
 from certification.histories.fairness.tally import ROUND, ResidualTally
-from certification.histories.fairness.threads import second_thread
 from certification.histories.fairness.totals import Tested
 from certification.histories.fairness.voids import voids_result
-from certification.histories.fairness_tests import Fairness, Sample
+from certification.odds import NullModel
 from certification.randomness.decision import ALPHA
 from certification.results.audit import ReturnInBand
 from certification.results.battery import JudgedTest
 from certification.results.fairness import Departure, FairnessSummary
 from certification.rounds import Rounds
+from certification.wording import listed
+from certification.workers import Workers
 from rng.battery.result import from_parts
 
-# How the one chance in a hundred of a false alarm is shared, beside the totals' part. A lead never
-# fails a game, so the test of rare voids can spend the same part as the leads.
-_TOO_FEW_WINS, _ADAPTATION, _LEADS = 0.5, 0.3, 0.03
+ByFactor = dict[str, list[ScoreTest]]
 
 
 def judge(
-    dealing: Dealing,
+    model: NullModel,
     rounds: Rounds,
     sample: Sample,
     questions: dict[str, str],
-    money: Callable[[int], str],
-    jobs: int | None,
-    order: PlayOrder,
+    slow_solve: bool,
+    workers: Workers,
+    sorting: Sorting,
 ) -> Fairness:
-    # These take much memory for a moment, and so they come before the tally.
-    sort, tested = _of_the_cards(dealing, rounds, sample, order)
-    of_voids = Tested(voids_result(dealing, rounds, sample.usable))
-    factors, played = circumstances(dealing, rounds, order, money)
-    with second_thread(jobs) as pool:
-        tally = ResidualTally(dealing, rounds, order, sample.only_deals, pool)
-        detectable, in_words = power.detectable_loss(tally, ALPHA * _TOO_FEW_WINS, sample.slack)
-        del tally.amounts  # What follows needs the room.
-        tested += totals.of_repeats(tally.fingerprints, rounds, order), of_voids
-        del tally.fingerprints
-        factors += (*tally.bets, *cycles(rounds, order, tally, played))
-        search = Search(tally, sample.slack, pool)
-        hits = {x: [y.costing(_ADAPTATION) for y in z] for x, z in search.hits(factors).items()}
-        leads = _leads(search.leads(rounds, order.rows), money)
-    hits[EVERY_ROUND] += _too_few_wins(tally, sample.slack)
-    adapted, departures = _judged_hits(hits, len(order.rows), money)
+    order, money, left_out = sorting.order, model.layout.currency.format, sample.left_out
+    if sorting.columns and not sample.only_deals:
+        why = f"the export sorts {listed(sorting.columns)}, which must be in the order turned"
+        sample = sample._replace(why_only_deals=why)
 
-    tested += totals.of_stages(tally, sample.slack, money)
+    # These take much memory for a moment, and so they come before the tally.
+    tested = list(totals.of_cards(model, rounds, sample, sorting))
+    of_voids = Tested(voids_result(model, rounds, sample.usable))
+    factors, played = circumstances(model, rounds, order)
+
+    tally = ResidualTally(model, rounds, order, sample.only_deals, workers)
+    detectable, in_words = power.detectable_loss(tally, ALPHA * weights.TOO_FEW_WINS, left_out)
+    del tally.amounts  # What follows needs the memory.
+    tested += totals.of_repeats(tally.fingerprints, rounds, order), of_voids
+    del tally.fingerprints
+
+    factors += tally.bets
+    if played is not None and ROUND in tally.stages:
+        factors += cycles(rounds, order, played, tally.win_moments)
+    search = Search(tally, left_out, workers)
+    scanned = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests(factors).items()}
+    scanned[EVERY_ROUND] += _too_few_wins(tally, left_out)
+    adapted, departures = _judged_scans(scanned, len(order.rows), money)
+    leads = _leads(search.leads(named_columns(rounds, order.rows)), money)
+
+    tested += totals.of_stages(tally, left_out, money)
     bands = list(tally.returns.bands())
     for by, group, band in bands:
         result = from_parts("return", band.rounds, [band.statistic()])
         tested.append(Tested(result, "" if by == "all" else group))
     tests = totals.judged_totals(tested)
     returns = [
-        _in_band(*each, test, sample.slack)
+        _in_band(*each, test, left_out)
         for each, test in zip(bands, tests[len(tests) - len(bands) :], strict=True)
     ]
 
@@ -76,39 +84,27 @@ def judge(
         words=[*(each.words for each in tested), *[""] * len(adapted)],
         returns=returns,
         departures=departures,
-        tested_against=[each[0].group.factor.name.rstrip(",") for each in _singly(hits)],
+        tested_against=list(_names_of_factors(scanned)),
         leads=leads,
-        order=order,
-        sorted_by=sort,
+        sorting=sorting,
         is_solved=ROUND in tally.stages,
+        is_quick=not slow_solve,
     )
     findings = list(findings_of(answers, questions, rounds, sample))
-    rare = power.rare_lines(tally, ALPHA * totals.SHARE / len(tests))
     summary = FairnessSummary(
         rounds=len(order.rows),
         power=in_words,
-        rare_lines=rare,
+        rare_lines=power.rare_lines(tally, ALPHA * weights.TOTALS / len(tests)),
         tested_against=answers.tested_against,
         departures=[*departures, *_worst_totals(tested, tests), *filter(None, leads.values())],
     )
     return Fairness(findings, answers.tests, returns, detectable, summary)
 
 
-def _of_the_cards(
-    dealing: Dealing, rounds: Rounds, sample: Sample, order: PlayOrder
-) -> tuple[str, list[Tested]]:
-    """What the export sorts a hand by, and the tests that need no odds of outcomes."""
-    cards, chosen = dealing.first_cards(rounds)[order.rows], dealing.chosen(rounds)
-    chosen = None if chosen is None else chosen[order.rows]
-    sort = sorted_by(cards, rounds.player.codes[order.rows], dealing.wild_cards, chosen)
-    more = () if sample.only_deals else dealing.more_parts(rounds, sample.mask)
-    return sort, list(totals.of_cards(cards, dealing.deck_size, bool(sort), order, more))
-
-
-def _singly(hits: dict[str, list[Hit]]) -> Iterator[list[Hit]]:
-    for name, each in hits.items():
-        if name != EVERY_ROUND and each and not each[0].within:
-            yield each
+def _names_of_factors(scanned: ByFactor) -> Iterator[str]:
+    for name, tests in scanned.items():
+        if name != EVERY_ROUND and tests and not tests[0].within:
+            yield tests[0].group.factor.name.rstrip(",")
 
 
 def _worst_totals(tested: list[Tested], tests: list[JudgedTest]) -> list[Departure]:
@@ -121,11 +117,10 @@ def _worst_totals(tested: list[Tested], tests: list[JudgedTest]) -> list[Departu
     return list(worst.values())
 
 
-def _in_band(by: str, group: str, band: Band, test: JudgedTest, slack: float) -> ReturnInBand:
-    if slack and test.verdict == "fail" and band.returned_minor < band.expected_minor:
-        test.verdict = (
-            "inconclusive"  # A few large wins among the rounds left out would explain it.
-        )
+def _in_band(by: str, group: str, band: Band, test: JudgedTest, left_out: float) -> ReturnInBand:
+    # A few large wins among the rounds that were left out would explain a low return.
+    if left_out and test.verdict == "fail" and band.returned_minor < band.expected_minor:
+        test.verdict = "inconclusive"
     return ReturnInBand(
         by=by,
         group=group,
@@ -139,51 +134,53 @@ def _in_band(by: str, group: str, band: Band, test: JudgedTest, slack: float) ->
     )
 
 
-def _too_few_wins(tally: ResidualTally, slack: float) -> Iterator[Hit]:
-    """The plainest cheat has a large share to itself."""
+def _too_few_wins(tally: ResidualTally, left_out: float) -> Iterator[ScoreTest]:
+    """The lower tail of the count of wins in all rounds, which has a weight of its own."""
     if endings := tally.stages.get(ROUND):
-        sums = tally.win_moments.sum(axis=0, dtype=float)
+        log_p = float(log_tails(tally.win_moments.sum(axis=0, dtype=float), left_out)[0])
         everyone = Group(every_round(len(endings.rows)), np.arange(1), np.arange(1))
-        yield Hit(float(log_tails(sums, slack)[0]), endings, 0, everyone).costing(_TOO_FEW_WINS)
+        yield ScoreTest(log_p, 0, endings, 0, everyone).weighted(weights.TOO_FEW_WINS)
 
 
-def _judged_hits(
-    hits: dict[str, list[Hit]], rounds: int, money: Callable[[int], str]
+def _judged_scans(
+    scanned: ByFactor, rounds: int, money: Callable[[int], str]
 ) -> tuple[list[JudgedTest], list[Departure]]:
-    """A test for each factor, and one for each stage. The plainest failure is described."""
-    worst: dict[str, Hit] = {}
-    for name, each in hits.items():
-        for hit in each:
-            of_stage = [f"{hit.stage.id}.adaptation"] if hit.stage.id != ROUND else []
-            if hit.stage.events[hit.event].is_near_miss:
-                of_stage = [f"near_misses.{hit.stage.id}.adaptation"]
-            for test in (f"adaptation.{name}", *of_stage):
-                if test not in worst or hit.log_p < worst[test].log_p:
-                    worst[test] = hit
-    tests = []
-    for test, hit in worst.items():
-        adjusted, alone = (exp(min(0.0, x)) for x in (hit.log_p, hit.log_p + hit.log_share))
+    """The strongest test of each factor and of each stage. The strongest failure is described."""
+    by_id: ByFactor = {}
+    for factor, tests in scanned.items():
+        for test in tests:
+            by_id.setdefault(f"adaptation.{factor}", []).append(test)
+            if test.stage.events[test.event].is_near_miss:
+                by_id.setdefault(f"near_misses.{test.stage.id}.adaptation", []).append(test)
+            elif test.stage.id != ROUND:
+                by_id.setdefault(f"{test.stage.id}.adaptation", []).append(test)
+    judged, failed = [], {}
+    for name, tests in by_id.items():
+        test, is_of_a_factor = strongest(tests), name.startswith("adaptation.")
+        p_value, adjusted = (exp(min(0.0, x)) for x in (test.log_p, test.log_adjusted_p))
         verdict: Verdict = "fail" if adjusted <= ALPHA else "pass"
-        size = rounds if test.startswith("adaptation.") else len(hit.stage.rows)
-        tests.append(JudgedTest(test, verdict, size, None, alone, adjusted, [alone], group=""))
-    failed = {x: hit for x, hit in worst.items() if x.startswith("adaptation.") and _fails(hit)}
+        size = rounds if is_of_a_factor else len(test.stage.rows)
+        judged.append(JudgedTest(name, verdict, size, None, p_value, adjusted, [p_value], group=""))
+        if is_of_a_factor and _is_significant(test):
+            failed[name] = test
     if not failed:
-        return tests, []
-    test = min(failed, key=lambda name: failed[name].log_p)
-    return tests, [departure_of(failed[test], test, "fail", money)]
+        return judged, []
+    name = min(failed, key=lambda name: failed[name].log_adjusted_p)
+    return judged, [departure_of(failed[name], name, "fail", money)]
 
 
-def _leads(hits: dict[str, list[Hit]], money: Callable[[int], str]) -> dict[str, Departure | None]:
+def _leads(scanned: ByFactor, money: Callable[[int], str]) -> dict[str, Departure | None]:
     """By column, but for those that never vary."""
-    leads = {}
-    for header, each in hits.items():
-        if each:
-            hit = min(each, key=lambda x: x.log_p).costing(_LEADS)
+    leads: dict[str, Departure | None] = {}
+    for header, tests in scanned.items():
+        if tests:
+            test = strongest(tests).weighted(weights.LEADS)
+            is_a_lead = _is_significant(test)
             leads[header] = (
-                departure_of(hit, "leads", "inconclusive", money) if _fails(hit) else None
+                departure_of(test, "leads", "inconclusive", money) if is_a_lead else None
             )
     return leads
 
 
-def _fails(hit: Hit) -> bool:
-    return hit.log_p <= log(ALPHA)
+def _is_significant(test: ScoreTest) -> bool:
+    return test.log_adjusted_p <= log(ALPHA)

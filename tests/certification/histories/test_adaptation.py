@@ -12,12 +12,13 @@ from scipy.stats import binom, poisson
 from certification.families.video_poker.draw_odds import draw_odds
 from certification.families.wild_five.near_misses import PATTERNS
 from certification.histories.audit import Options
-from certification.histories.fairness.dealing import Money, Stage
 from certification.histories.fairness.endings import endings_of
-from certification.histories.fairness.excess import log_tail
-from certification.histories.fairness.sequence import order_of, surely_known
+from certification.histories.fairness.saddlepoint import log_tail
+from certification.histories.fairness.sequence import surely_known
+from certification.histories.fairness.sorting import order_of
 from certification.histories.fairness_tests import fairness_of
 from certification.maths.analysis import SolveOptions
+from certification.odds import Money, Stage
 from certification.report.blocks import Figure
 from certification.report.fairness import fairness_blocks
 from certification.report.spreadsheets import write_csv
@@ -84,8 +85,8 @@ def test_players_who_are_named_only_when_paid_are_not_taken_for_favourites():
     assert failed(judged(GAME, exports.names_of_payouts(dealt(GAME, 3_000)))) == []
 
 
-def test_a_second_thread_makes_no_difference():
-    rounds = dealt(GAME, 10_000)
+def test_threads_make_no_difference():
+    rounds = dealt(GAME, 30_000)
     alone, shared = (fairness_of(spec(GAME), rounds, SolveOptions(), jobs) for jobs in (1, 2))
     assert alone == shared
 
@@ -222,9 +223,9 @@ def test_the_chance_that_many_hands_come_out_ahead_is_that_of_their_convolution(
         total = np.convolve(total, np.bincount(pays, chances))
     money = Money(pays[None] * 25, np.array([250]), np.array([0]))
     stage = Stage(None, np.array([0]), chances[None], np.array([0, 1, *[3] * 8]), money=money)
-    counted = endings_of(SimpleNamespace(winning="paid"), stage, np.array([10]))
+    counted = endings_of(SimpleNamespace(any_pay_is_a_win=True), stage, np.array([10]))
     assert counted.chances[0, :2] == pytest.approx([1 - total[0], total[11:].sum()], rel=1e-6)
-    assert counted.seen[0].tolist() == [1, 1, 1, 1]
+    assert counted.observed[0].tolist() == [1, 1, 1, 1]
 
 
 def test_the_odds_of_a_near_miss_are_those_counted_by_hand():

@@ -1,11 +1,12 @@
 """Histories of games with coins, exact pays and limits in several currencies."""
 
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
-from certification.families.video_poker.fairness import VideoPokerDealing
+from certification.families.video_poker import odds
 from certification.histories.audit import Options, audit
 from certification.selftest.supplier import Supplier
 from game.cards import parse_cards
@@ -137,13 +138,18 @@ def test_a_withdrawn_side_bet_that_is_still_taken_fails():
 
 @pytest.mark.slow
 def test_the_statistics_value_a_jackpot_by_its_own_currencys_top_stake(monkeypatch):
-    staged, stages = [], VideoPokerDealing.stages
+    staged, null_model = [], odds.null_model
 
-    def watched(dealing, rounds):
-        staged.append((rounds, list(stages(dealing, rounds))))
-        return iter(staged[-1][1])
+    def watched(spec, options):
+        model = null_model(spec, options)
 
-    monkeypatch.setattr(VideoPokerDealing, "stages", watched)
+        def stages(rounds):
+            staged.append((rounds, list(model.stages(rounds))))
+            return staged[-1][1]
+
+        return replace(model, stages=stages)
+
+    monkeypatch.setattr(odds, "null_model", watched)
     rows = history(in_currency(UNEVEN, "KWD"), 1_100)
     audited(UNEVEN, [row | {"currency": "KWD"} for row in rows])
     rounds, (draws,) = staged[0]

@@ -7,7 +7,7 @@ from scipy.stats import binom
 from certification.families.table.bulk_supplier import TableBulk
 from certification.findings import Finding, overall
 from certification.histories.audit import Options
-from certification.histories.fairness.band import JUMPS, Band, file_variance
+from certification.histories.fairness.band import BINS, Band, add_variances
 from certification.selftest.bulk import Crowd
 from certification.selftest.planted import audited, every_planted, try_planted
 from certification.selftest.supplier import Supplier
@@ -72,11 +72,11 @@ def test_honest_histories_pass_and_return_what_their_choices_are_worth(showdowns
 
 def test_the_band_holds_for_a_win_that_is_rare_and_large():
     rounds, chance, prize = 30_000, 1e-5, 100_000
-    by_jump, odds = np.zeros((1, JUMPS)), np.array([[1 - chance, chance]])
-    (expected,) = file_variance(
-        odds, np.array([[0.0, prize]]), np.array([rounds]), np.array([0]), by_jump
+    variances, odds = np.zeros((1, BINS)), np.array([[1 - chance, chance]])
+    (expected,) = add_variances(
+        odds, np.array([[0.0, prize]]), np.array([rounds]), np.array([0]), variances
     )
-    band = Band(rounds, rounds, 0, expected, by_jump[0])
+    band = Band(rounds, rounds, 0, expected, variances[0])
     low, high = band.limits(0.01)
     assert low == 0
     assert 1e-5 < binom.sf(high * rounds // prize, rounds, chance) < 0.005

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from certification.families.table.bulk_supplier import TableBulk
-from certification.families.table.fairness import dealing
+from certification.families.table.odds import null_model
 from certification.histories.as_rounds import as_rounds
 from certification.histories.fairness_tests import fairness_of
 from certification.maths.analysis import SolveOptions
@@ -23,7 +23,7 @@ NO_VOIDS = Crowd(voids=0)
 def test_an_honest_history_fits_the_odds_of_every_stage(name):
     spec = small_game(name) if name in LISTED else table_game(name)
     rounds = as_rounds(spec, TableBulk(spec, "stages", crowd=NO_VOIDS).rounds(20_000))
-    stages = list(dealing(spec, SolveOptions()).stages(rounds))
+    stages = list(null_model(spec, SolveOptions()).stages(rounds))
     for stage in stages:
         chances = np.broadcast_to(stage.chances, (len(stage.rows), len(stage.outcomes.lines)))
         assert chances.sum(axis=1) == pytest.approx(1)

@@ -1,0 +1,87 @@
+"""A fair round of a table game, for the fairness tests: the deal, and each later card."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from certification.families.table.first_cards import deal_classes
+from certification.families.table.later_stages import LaterStages, came_to
+from certification.families.table.layout import COLUMN_OF_HOLDER, layout, places_needed
+from certification.layout import Layout
+from certification.maths.analysis import SolveOptions
+from certification.odds import Draw, NullModel
+from certification.rounds import NO_CARD, Integers, Rounds
+from specs.families.table.rules import TableRules
+from specs.families.table.vocabulary import Holder
+from specs.model import Spec
+
+_SIDE_BETS_TOLD_APART = 3
+
+
+def null_model(spec: Spec, options: SolveOptions) -> NullModel:
+    rules, laid_out = TableRules.of(spec), layout(spec)
+    return NullModel(
+        layout=laid_out,
+        deals=deal_classes(rules.player_hand.ranking, len(laid_out.first_places)),
+        stages=LaterStages(rules, laid_out, options).of,
+        draws=partial(_draws, rules, laid_out),
+        strata=partial(_side_bets_placed, laid_out),
+        strata_as_played=partial(_strata_as_played, laid_out),
+        stake="ante",
+        aside="side bets aside" if rules.side_bets else "",
+        ordered_columns=list(_turned_in_parts(rules)),
+    )
+
+
+def _side_bets_placed(laid_out: Layout, rounds: Rounds) -> Integers:
+    """A bit for each."""
+    placed = np.zeros(len(rounds), np.int64)
+    for bet in laid_out.wagers_of("side")[:_SIDE_BETS_TOLD_APART]:
+        placed = 2 * placed + (rounds.stakes(bet.column) > 0)
+    return placed
+
+
+def _strata_as_played(laid_out: Layout, rounds: Rounds) -> Integers:
+    main = [rounds.stakes(x.column) for x in laid_out.wagers_of("ante", "matching", "raise")]
+    antes = np.sum(main, axis=0) // rounds.stakes(laid_out.ante.column).clip(1)
+    play = 2 * antes + rounds.outcome("folded")
+    return np.asarray((play << _SIDE_BETS_TOLD_APART) + _side_bets_placed(laid_out, rounds))
+
+
+def _turned_in_parts(rules: TableRules) -> Iterator[str]:
+    """The columns of which some decision sees some cards, and not all."""
+    for holder, places in rules.places.items():
+        if any(0 < len(set(places) & set(each.seen)) < len(places) for each in rules.decisions):
+            yield COLUMN_OF_HOLDER[holder]
+
+
+def _draws(rules: TableRules, laid_out: Layout, rounds: Rounds) -> Iterator[Draw]:
+    """Each packet, in the rounds where it was sure to be turned.
+
+    Whether it is recorded in other rounds may depend on what it held. So may a gap in those
+    rounds, as when an export drops the board of a folded hand, and it is then not tested.
+    """
+    gone, deal = list(laid_out.first_places), rounds.deal(laid_out)
+    for holder, places, decision in _packets(rules, laid_out):
+        is_turned = came_to(rounds, decision)
+        for wager in rules.wagers.values():
+            if wager.stands_on_fold and places_needed(rules, wager) >= {*gone, *places}:
+                is_turned |= rounds.stakes(wager.rides_on or wager.id) > 0
+        rows = np.flatnonzero(is_turned)
+        cards = deal[rows]
+        if (cards[:, [*gone, *places]] != NO_CARD).all():
+            name = "deal.later" if holder == "player" else holder
+            yield Draw(name, rows, cards[:, gone], cards[:, places])
+        gone += places
+
+
+def _packets(rules: TableRules, laid_out: Layout) -> Iterator[tuple[Holder, list[int], int]]:
+    """The cards that a holder turns together, with the place of the decision that sees them."""
+    turned = set(laid_out.first_places)
+    views = [*(decision.seen for decision in rules.decisions), range(rules.cards_dealt)]
+    for number, seen in enumerate(views):
+        for holder, held in rules.places.items():
+            if places := [place for place in held if place in seen and place not in turned]:
+                yield holder, places, number
+        turned.update(seen)

@@ -1,0 +1,60 @@
+"""How an audit's significance level is divided among its tests.
+
+All the tests are one family, whose family-wise error rate is held to `ALPHA` by a weighted
+Bonferroni correction: a test's adjusted p-value is its p-value divided by its weight. A weight is
+the product of one figure from each level below that applies, and none depends on the results.
+"""
+
+# The kinds of test. These add up to one.
+TOO_FEW_WINS = 0.5
+"""One test, since it is the most powerful against a game that deals some of all its wins again."""
+ADAPTATION = 0.3
+"""The scan of every event against every factor."""
+TOTALS = 0.17
+"""Cards, lines, near misses, repeats, voids and returns, which share it by Holm's method."""
+RARE_VOIDS = 0.03
+
+LEADS = 0.03
+"""The scan of the columns that the auditor named. It is outside the sum, since it never fails."""
+
+# Within `ADAPTATION`.
+TWO_FACTORS = 0.08
+"""The scan inside the most suspect groups. The rest is for one factor at a time."""
+
+FACTORS = {
+    "all": 8,
+    "player": 4,
+    "stretch": 4,
+    "hour": 3,
+    "stake": 3,
+    "choice": 2,
+    "tenure": 2,
+    # A game that steers by its own return is the cheat that the standards name.
+    "game_return": 2,
+    "last_result": 1.5,
+    "player_return": 0.8,
+    "small_wins": 0.5,
+    "game_stakes": 0.5,
+    "date": 0.5,
+    "cycle": 0.5,
+    "mean_return": 0.4,
+    "wins": 0.4,
+}
+"""Any other has 1. They are scaled to add up to one over the factors that vary in a history."""
+
+# Within a factor: its events.
+ROUND_EVENTS = (0.34, 0.12, 0.07, 0.04)
+"""The four ways in which a whole round can end well. The stages share the rest equally."""
+CHIEF_EVENT = 2.0
+"""A stage's first event, where each of its others has 1."""
+
+# Within an event: the kinds of group. They are scaled to add up to one over those that apply.
+SINGLE_LEVELS = 0.8
+INTERVALS = 0.7
+TRENDS = 0.45
+OPPOSITE_ENDS = 0.25
+SUBSETS = 0.1
+PERIODIC = 0.05
+
+# Within a group: its two tails.
+AGAINST_PLAYERS = 0.75
