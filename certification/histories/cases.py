@@ -8,8 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from certification.driver import play_steps
-from certification.family import family_of
-from certification.ingest.columns import FORCED, METER, amount
+from certification.ingest.columns import FORCED, METER, amount, columns_of
 from certification.round_cells import cells_of
 from certification.scenarios.bets import at_stakes_on_offer
 from certification.scenarios.generated import GeneratedScenario, every_scenario, offered_to
@@ -66,8 +65,8 @@ class Cases:
 
 def cases_of(spec: Spec) -> Cases:
     """Under the spec's own limits and readings, whichever a scenario was written for."""
-    layout = family_of(spec).history_format(spec).columns
-    cases = Cases([*(x for x in layout.clean if x not in ("time", "player")), FORCED])
+    columns = columns_of(spec)
+    cases = Cases([*(x for x in columns.clean if x not in ("time", "player")), FORCED])
     if spec.other_currencies and "currency" not in cases.columns:
         cases.columns.append("currency")
     for scenario in every_scenario(spec):
@@ -80,7 +79,7 @@ def cases_of(spec: Spec) -> Cases:
             cases.restaked.append(scenario.id)
         rounds = _finished(played(offered, on_offer))
         for number, moves in enumerate(rounds):
-            cells = _cells(offered, moves) | dict.fromkeys(layout.results, "")
+            cells = _cells(offered, moves) | dict.fromkeys(columns.results, "")
             cells |= {"status": "complete", FORCED: "yes", "currency": offered.currency.code}
             # With a letter, since a number would make it part of a series with gaps.
             letters = ascii_lowercase[number % 26] * (number // 26 + 1)
