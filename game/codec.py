@@ -1,102 +1,62 @@
-"""Moves and events as JSON values, for scenarios, logs and the Python interface.
+"""Moves and events as JSON values, for scenarios, logs and the Python interface."""
 
-Each kind that holds cards has a written twin, which holds their names and is otherwise the same.
-msgspec reads and writes the twins with no help, which is many times quicker.
-"""
-
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
+from typing import Any, get_args, get_origin
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import replace
 
-from game.cards import JOKER, RANK_NAMES, SUIT_NAMES, Card, Cards, parse_cards, show_cards
+from game.cards import Card, Cards, parse_cards, show_cards
 from game.round import Event, Move
 from specs.errors import InputError
 from specs.json_text import Json
 
-_NAME = f"(?:[{RANK_NAMES}][{SUIT_NAMES}]|{JOKER})"
-_CardName = Annotated[str, msgspec.Meta(pattern=rf"\A{_NAME}\Z")]
-_CardNames = Annotated[str, msgspec.Meta(pattern=rf"\A(?:{_NAME}(?: {_NAME})*)?\Z")]
-
-
-class _Form(NamedTuple):
-    """How some type is written."""
-
-    written: Any
-    convert: Callable[[Any], Any] | None = None
-    """None if it is written as it is."""
+_Write = Callable[[Any], Any]
 
 
 def encode(value: Move | Event) -> Json:
-    fields: Json = msgspec.json.decode(msgspec.json.encode(*as_written([value])))
+    fields: Json = msgspec.json.decode(msgspec.json.encode(as_written(value)))
     return fields
 
 
-def as_written(values: Iterable[Move | Event]) -> list[Any]:
-    """With its twin in place of each that has one."""
-    written = []
-    for value in values:
-        convert = _form(type(value)).convert
-        written.append(convert(value) if convert else value)
-    return written
-
-
-def written_union(kinds: Any) -> Any:
-    """The type that `as_written` gives for a union. It takes only cardcert's spelling of a card."""
-    return Union[tuple(_form(kind).written for kind in get_args(kinds))]  # noqa: UP007
+def as_written(value: msgspec.Struct) -> Any:
+    """A copy with names in place of its cards, which is fit only for msgspec to encode."""
+    writers = _field_writers(type(value))
+    if not writers:
+        return value
+    written = {}
+    for name, write in writers:
+        written[name] = write(getattr(value, name))
+    return replace(value, **written)
 
 
 @cache
-def _form(kind: Any, is_part: bool = False) -> _Form:
+def _field_writers(kind: type[msgspec.Struct]) -> list[tuple[str, _Write]]:
+    """For each field that msgspec would not write as we do."""
+    writers = [(field.name, _writer(field.type)) for field in msgspec.structs.fields(kind)]
+    return [(name, write) for name, write in writers if write]
+
+
+def _writer(kind: Any) -> _Write | None:
     if kind is Cards:
-        return _Form(_CardNames, show_cards)
-    if kind is Card:
-        return _Form(_CardName, str)
-    if kind == Card | None:
-        return _Form(_CardName | None, lambda card: card and card.name)
-    if get_origin(kind) is tuple:
-        part, convert = _form(get_args(kind)[0], is_part=True)
-        if convert:
-            return _Form(list[part], lambda parts: list(map(convert, parts)))  # type: ignore[valid-type]
-    if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
-        return _form_of_struct(kind, is_part)
-    return _Form(kind)
+        return show_cards
+    if kind in (Card, Card | None):
+        return lambda card: card and card.name
+    if get_origin(kind) is tuple and (write := _writer(get_args(kind)[0])):
+        return lambda parts: list(map(write, parts))
+    if isinstance(kind, type) and issubclass(kind, Move):
+        return _without_its_tag
+    if isinstance(kind, type) and issubclass(kind, msgspec.Struct) and _field_writers(kind):
+        return as_written
+    return None
 
 
-def _form_of_struct(kind: type[msgspec.Struct], is_part: bool) -> _Form:
-    fields, to_convert = [], []
-    for place, field in enumerate(msgspec.structs.fields(kind)):
-        form = _form(field.type, is_part=True)
-        default = field.default
-        if field.default_factory is not msgspec.NODEFAULT:
-            default = msgspec.field(default_factory=field.default_factory)
-        fields.append((field.name, form.written, default))
-        if form.convert:
-            to_convert.append((place, form.convert))
-
-    # A part of an event has no tag, even if it is a move.
-    config = kind.__struct_config__
-    tag, tag_field = (None, None) if is_part else (config.tag, config.tag_field)
-    if not to_convert and tag == config.tag:
-        return _Form(kind)
-    twin = msgspec.defstruct(
-        kind.__name__,
-        fields,
-        tag=tag,
-        tag_field=tag_field,
-        omit_defaults=config.omit_defaults,
-        forbid_unknown_fields=True,
-    )
-
-    def twin_of(value: msgspec.Struct) -> msgspec.Struct:
-        values = list(astuple(value))
-        for place, convert in to_convert:
-            values[place] = convert(values[place])
-        return twin(*values)
-
-    return _Form(twin, twin_of)
+def _without_its_tag(move: Move) -> Json:
+    """A move that is part of an event needs no tag, since its field says what it is."""
+    fields: Json = msgspec.to_builtins(as_written(move))
+    del fields["move"]
+    return fields
 
 
 def read_cards(wanted: type, text: object) -> Card | Cards:

@@ -35,6 +35,9 @@ class JackpotAwarded(Event, frozen=True, tag="jackpot_awarded"):
     meter_after_micro: int
 
 
+MONEY_EVENTS = frozenset([Staked, Paid, Contributed, JackpotAwarded])
+
+
 class Voided(Struct, frozen=True):
     """A round undone. The refund comes first, and then the win is taken back from its wallet."""
 

@@ -5,7 +5,7 @@ Changing anything here changes the cards that every stored seed deals.
 """
 
 import secrets
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NewType
 
 from cryptography.hazmat.primitives.hashes import SHA256
@@ -19,7 +19,7 @@ Use = NewType("Use", int)
 DEAL = Use(0)
 _DOUBLES_FROM = 1000
 _CHILDREN_PER_NONCE = 2**32
-_KEYS_PER_CALL = 256
+_KEYS_MADE_TOGETHER = 16
 
 
 def draw_use(hand_number: int) -> Use:
@@ -45,7 +45,14 @@ def seed_key(seed: str) -> bytes:
 
 def child_key(parent: bytes, index: int) -> bytes:
     """A round's key from a seed's, or a use's key from a round's."""
-    return child_keys(parent, index, 1)
+    batch, place = divmod(index, _KEYS_MADE_TOGETHER)
+    return _batch_of_keys(parent, batch)[place * KEY_BYTES : (place + 1) * KEY_BYTES]
+
+
+@lru_cache(maxsize=8)
+def _batch_of_keys(parent: bytes, batch: int) -> bytes:
+    """A batch costs little more to make than one key, and its others are usually wanted next."""
+    return child_keys(parent, batch * _KEYS_MADE_TOGETHER, _KEYS_MADE_TOGETHER)
 
 
 def child_keys(parent: bytes, first: int, count: int) -> bytes:
@@ -63,11 +70,3 @@ def child_keys(parent: bytes, first: int, count: int) -> bytes:
 def raw_stream(key: bytes, number: int, length: int) -> bytes:
     """For tests of bits: a use's stream in round 0, which no game deals."""
     return keystream(child_key(child_key(key, 0), number), length)
-
-
-def each_child_key(parent: bytes, first: int) -> Iterator[bytes]:
-    """The child keys from `first` onwards. They are made in batches, which is far quicker."""
-    while True:
-        keys = child_keys(parent, first, _KEYS_PER_CALL)
-        yield from (keys[start : start + KEY_BYTES] for start in range(0, len(keys), KEY_BYTES))
-        first += _KEYS_PER_CALL

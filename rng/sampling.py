@@ -7,8 +7,6 @@ from rng.stream import WORD_VALUES
 
 T = TypeVar("T")
 
-_MOST_CARDS_IN_BULK = 256
-
 
 def below(bound: int, words: Iterator[int]) -> int:
     """A uniform integer from 0 to `bound` - 1."""
@@ -29,9 +27,3 @@ def shuffled(items: Sequence[T], words: Iterator[int], count: int) -> list[T]:
         chosen = position + below(len(deck) - position, words)
         deck[position], deck[chosen] = deck[chosen], deck[position]
     return deck[:count]
-
-
-def check_bulk_size(size: int) -> None:
-    """The bulk shufflers hold a card in one byte, which would turn card 356 into card 100."""
-    if size > _MOST_CARDS_IN_BULK:
-        raise ValueError(f"a bulk shuffle takes at most {_MOST_CARDS_IN_BULK} cards, not {size}")

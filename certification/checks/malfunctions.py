@@ -48,7 +48,7 @@ def drills(game: Game) -> Iterator[Finding]:
 def check_malfunctions(spec: Spec, seed: str, log: Path) -> Finding:
     """The drills are left in `log`."""
     drills, trials = drills_of(spec), list(_trials(spec, seed, log))
-    rounds = ByRound[Round]()
+    rounds = ByRound(Round)
     replayed = replay(log, keep=rounds)
     cells = [
         _cell(drill.point.id, drill.fault, _wrong_status(drill, rounds.get(number)) or wrong)

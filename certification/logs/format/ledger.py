@@ -1,19 +1,18 @@
 """What a log's records add up to: the wallets, the meter, the seeds and the open rounds.
 
-Writers and `replay` both fold records through this, so they cannot disagree about the books. It
-checks the order of things and the money. Whether the cards were right is for `redeal`.
+It checks the order of things and the money, for the `verifier`.
 """
 
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
+from msgspec import Raw
 from msgspec.structs import replace
 
 from certification.logs.format import records
-from certification.logs.format.lines import LogError, decoder_for, difference
+from certification.logs.format.lines import LogError, difference
 from certification.logs.format.records import (
     MoveRecord,
     Played,
@@ -25,11 +24,10 @@ from certification.logs.format.records import (
     sha256,
 )
 from certification.logs.format.rounds import ByRound, ClosedRound, Logged, Round
-from certification.logs.format.runs import ClearedRounds
-from game.money import MICRO_PER_MINOR, Books, Contributed, Paid, Staked, Voided, post
+from game.money import MICRO_PER_MINOR, MONEY_EVENTS, Books, Paid, Voided, post
 from game.seat import Seat
 from game.void import tally, void
-from rng.keys import each_child_key
+from rng.keys import child_key
 from specs.model import Spec
 
 Complain = Callable[[str, int, int | None], None]
@@ -49,22 +47,10 @@ def shown_for(books: Books, paid_minor: int) -> Shown:
     return Shown(books.real_minor, books.bonus_minor, meter_minor, paid_minor)
 
 
-def add_move(played: Round, record: Played, line: int, books: Books) -> Books:
-    """Gives the books after it."""
-    played.moves.append(Logged(line, record, books.real_minor, books.meter_micro))
-    for event in record.events:
-        books, played.money = post(books, event), tally(played.money, event)
-        played.finished |= isinstance(event, Paid)
-    return books
-
-
 class Ledger:
     def __init__(self, spec: Spec, complain: Complain) -> None:
         self.spec, self.spec_sha256, self._complain = spec, spec.sha256(), complain
-        idle = Seat.at(spec, 0)
-        self.engine = type(idle.engine)
-        self.decoder = decoder_for(self.engine)
-        self.floor_micro = self.meter_micro = idle.books.meter_micro
+        self.floor_micro = self.meter_micro = Seat.at(spec, 0).books.meter_micro
         self.rounds = self.seed_count = self.seeds_ever_lost = 0
         self.any_fixed_seed = False
         self.forced_in_live_play: int | None = None
@@ -73,7 +59,7 @@ class Ledger:
         """Those not yet revealed."""
         self.open: dict[int, Round] = {}
         self.open_by_player: dict[str, Round] = {}
-        self.ended = ByRound[ClosedRound]()
+        self.ended = ByRound(ClosedRound)
         self._house_micro = -self.floor_micro  # the house puts up the first jackpot
         self._wallets: dict[str, Books] = {}
         self._sums: Counter[str] = Counter()
@@ -108,13 +94,13 @@ class Ledger:
         sums |= {"meter_micro": self.meter_micro, "house_micro": self._house_micro}
         return Totals(**sums | {"rounds": self.rounds})
 
-    def apply(self, record: Record, line: int) -> list[Round]:
+    def apply(self, record: Record, text: bytes, line: int) -> list[Round]:
         """The rounds that this ends, or gives a key to. Raises LogError if it cannot come here."""
         match record:
             case MoveRecord():
-                return self._move(record, line)
+                return self._move(record, text, line)
             case VoidRecord():
-                return self._void(record, line)
+                return self._void(record, text, line)
             case records.Deposit():
                 books = self.books(record.player)
                 real_minor = books.real_minor + record.amount_minor
@@ -142,49 +128,28 @@ class Ledger:
                 raise LogError("a log has only one header")
         return []
 
-    def can_take(self, run: ClearedRounds) -> bool:
-        """Whether things stand as the screen assumed. If not, its records must be applied."""
-        books = self.books(run.player)
-        return (
-            run.first_round == self.rounds + 1
-            and run.player not in self.open_by_player
-            and self.current_seed is not None
-            and run.real_before_minor == books.real_minor
-            and run.bonus_before_minor == books.bonus_minor
-            and run.least_meter_micro <= books.meter_micro <= run.most_meter_micro
-        )
-
-    def take(self, run: ClearedRounds) -> None:
-        """The same as applying each of its records, if `can_take` says so."""
-        books = self.books(run.player)
-        for total in (
-            Staked("all", run.staked_minor),
-            Contributed(run.contributed_micro),
-            Paid("real", run.paid_minor - run.to_bonus_minor),
-            Paid("bonus", run.to_bonus_minor),
-        ):
-            books = post(books, total)
-        self._set_books(run.player, books)
-        self._sums.update(staked_minor=run.staked_minor, paid_minor=run.paid_minor)
-        self.rounds = run.last_round
-        self.seeds[self.seed_count].rounds += len(run.rounds)
-        self.ended.add_span(run.first_round, run.last_round, run)
-
-    def _move(self, record: Played, line: int) -> list[Round]:
-        played = self._round_of(record, line)
-        before = played.money
-        books = add_move(played, record, line, self.books(record.player))
+    def _move(self, record: Played, text: bytes, line: int) -> list[Round]:
+        played, books = self._round_of(record, line), self.books(record.player)
+        logged = Logged(line, played.family, Raw(text), books.real_minor, books.meter_micro)
+        played.moves.append(logged)
         money = played.money
-        self._sums["staked_minor"] += money.staked_minor - before.staked_minor
+        for event in record.events:
+            if type(event) in MONEY_EVENTS:
+                books, money = post(books, event), tally(money, event)
+                played.finished |= type(event) is Paid
+        self._sums["staked_minor"] += money.staked_minor - played.money.staked_minor
         self._sums["paid_minor"] += money.paid_minor
+        played.money = money
         self._keep(record, line, books, money.paid_minor)
-        if record.forced and self.seeds[played.seed].record.source == "system":
-            self.forced_in_live_play = self.forced_in_live_play or record.round
+        if record.forced:
+            played.forced = True
+            if self.seeds[played.seed].record.source == "system":
+                self.forced_in_live_play = self.forced_in_live_play or record.round
         if played.finished != (record.key is not None):
             raise LogError("a round's key must be revealed with its payment, and not before")
         return [self._end(played, record.key, line)] if played.finished else []
 
-    def _void(self, record: Void, line: int) -> list[Round]:
+    def _void(self, record: Void, text: bytes, line: int) -> list[Round]:
         ended = None if record.opening else self.ended.get(record.round)
         if ended:
             _require("player", ended.player, record.player)
@@ -200,7 +165,7 @@ class Ledger:
                 raise LogError("a void must reveal its round's key, unless the seed is lost")
             if record.opening and record.move is None:
                 raise LogError("a void that opens a round must hold the deal that failed")
-            voided.void = record
+            voided.void_text = text
             money, now_ended = voided.money, [self._end(voided, record.key, line)]
         books = self.books(record.player)
         due: Voided = void(money, books, self.floor_micro)
@@ -226,8 +191,8 @@ class Ledger:
         self._expect("hash of the spec", self.spec_sha256, found, line, record.round)
         self.rounds += 1
         seed.rounds += 1
-        time = record.time or ""
-        new = Round(record.round, record.player, line, time, self.seed_count, record.opening)
+        family, time, opening = self.spec.family, record.time or "", record.opening
+        new = Round(family, record.round, record.player, line, time, self.seed_count, opening)
         self.open[new.number] = self.open_by_player[new.player] = new
         return new
 
@@ -246,7 +211,7 @@ class Ledger:
             )
         ended.key = key
         del self.open[ended.number], self.open_by_player[ended.player]
-        is_void = ended.void is not None
+        is_void = ended.void_text is not None
         self.ended[ended.number] = ClosedRound(
             ended.line, ended.player, commitment, ended.money, is_void
         )
@@ -271,21 +236,13 @@ class Ledger:
             raise LogError(f"it exposes the cards of round {still_open[0].number}, which is open")
         found = {each.number: each for each in self.unkeyed if each.seed == record.seed}
         self.unkeyed = [each for each in self.unkeyed if each.seed != record.seed]
-        keys = each_child_key(seed_key, seed.first_round)
-        numbers = range(seed.first_round, seed.first_round + seed.rounds)
-        for first, last, ended in self.ended.spans(numbers.start, numbers.stop - 1):
-            # Only a run is sure to lie under one seed.
-            own = range(max(first, numbers.start), min(last + 1, numbers.stop))
-            due = list(islice(keys, len(own)))
-            if isinstance(ended, ClearedRounds) and ended.keys == b"".join(due):
-                continue
-            its_rounds = islice(ended, own.start - first, None)
-            for number, key, each in zip(own, due, its_rounds, strict=False):
-                if sha256(key) != each.key_commitment:
-                    what = f"commitment to a key from seed {record.seed}"
-                    self._expect(what, sha256(key), each.key_commitment, each.line, number)
-                if number in found:
-                    found[number].key = key.hex()
+        what = f"commitment to a key from seed {record.seed}"
+        last_round = seed.first_round + seed.rounds - 1
+        for number, ended in self.ended.between(seed.first_round, last_round):
+            key = child_key(seed_key, number)
+            self._expect(what, sha256(key), ended.key_commitment, ended.line, number)
+            if number in found:
+                found[number].key = key.hex()
         del self.seeds[record.seed]
         return list(found.values())
 

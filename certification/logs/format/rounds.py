@@ -1,34 +1,46 @@
 """A round as its records tell it, and a store of rounds that keeps memory flat."""
 
-import pickle
 import re
 import sqlite3
 import weakref
-from collections.abc import Iterable, Iterator
-from typing import Generic, TypeVar
+from collections.abc import Iterator
+from typing import Generic, TypeVar, cast
 
 import msgspec
 
-from certification.logs.format.records import Opening, Played, Void
-from game.round import Step
+from certification.logs.format.lines import decoder_for, play_decoder_for
+from certification.logs.format.records import Opening, Play, Played, Void
+from game.round import Event, Move, Step
 from game.void import RoundMoney
 from specs.errors import InputError
 
 T = TypeVar("T")
 
-_STORED_TOGETHER = 32
+_ROUNDS_PER_PAGE = 128
 
 
 class Logged(msgspec.Struct, frozen=True, array_like=True):
     """A move, with what lay outside the round when it was made."""
 
     line: int
-    record: Played
+    family: str
+    text: msgspec.Raw
     real_minor: int
     meter_micro: int
 
+    @property
+    def record(self) -> Played:
+        return cast(Played, decoder_for(self.family).decode(self.text))
+
+    @property
+    def play(self) -> Play[Move, Event]:
+        return play_decoder_for(self.family).decode(self.text)
+
 
 class Round(msgspec.Struct, array_like=True):
+    """It holds its records as their lines, which are quick to store and to send to a worker."""
+
+    family: str
     number: int
     player: str
     line: int
@@ -40,17 +52,22 @@ class Round(msgspec.Struct, array_like=True):
     key: str | None = None
     finished: bool = False
     """Played to its end. It may have been voided since."""
-    void: Void | None = None
+    forced: bool = False
+    """Whether any of its cards were."""
+    void_text: bytes | None = None
     resumed: list[int] = []
     """After how many moves it was taken up again, each time."""
 
     @property
     def steps(self) -> list[Step]:
-        return [Step(logged.record.move, logged.record.events) for logged in self.moves]
+        plays = (logged.play for logged in self.moves)
+        return [Step(play.move, play.events) for play in plays]
 
     @property
-    def forced(self) -> bool:
-        return any(move.record.forced for move in self.moves)
+    def void(self) -> Void | None:
+        if self.void_text is None:
+            return None
+        return cast(Void, decoder_for(self.family).decode(self.void_text))
 
     @property
     def status(self) -> str:
@@ -81,59 +98,40 @@ def no_such_round(number: int, rounds: int) -> InputError:
 
 
 class ByRound(Generic[T]):
-    """Values by round number, in a temporary database that spills to disk."""
+    """Values by round number, in a temporary database that spills to disk.
 
-    def __init__(self) -> None:
+    Storing each alone would be slow, so they are stored in pages, of which one is open in memory.
+    """
+
+    def __init__(self, kind: type[T]) -> None:
+        self._decoder = msgspec.json.Decoder(dict[int, kind])  # type: ignore[valid-type]
         self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.execute("CREATE TABLE spans (first, last INTEGER PRIMARY KEY, pickled)")
+        self._database.execute("CREATE TABLE pages (page INTEGER PRIMARY KEY, json)")
         weakref.finalize(self, self._database.close)
-        self._last_stored = 0
-        self._recent: list[T] = []
-        """Those that follow the last stored. They wait, since storing each alone is slow."""
-
-    def add_span(self, first: int, last: int, values: Iterable[T]) -> None:
-        """For rounds that have no value yet. `values` is stored as it is, so it may be lazy."""
-        self._store_the_recent()
-        self._store(first, last, values)
+        self._open_page = self._last_page = 0
+        self._open: dict[int, T] = {}
 
     def __setitem__(self, number: int, value: T) -> None:
-        if number == self._last_stored + len(self._recent) + 1:
-            self._recent.append(value)
-            if len(self._recent) == _STORED_TOGETHER:
-                self._store_the_recent()
-            return
-        # A span that holds it must first be split into single rounds.
-        for first, _, values in list(self.spans(number, number)):
-            for other, its_value in enumerate(values, first):
-                self._store(other, other, [its_value])
-        self._store(number, number, [value])
+        page = number // _ROUNDS_PER_PAGE
+        if page != self._open_page:
+            row = self._open_page, msgspec.json.encode(self._open)
+            self._database.execute("INSERT OR REPLACE INTO pages VALUES (?, ?)", row)
+            self._open, self._open_page = self._values_on(page), page
+            self._last_page = max(self._last_page, page)
+        self._open[number] = value
 
     def get(self, number: int) -> T | None:
-        if 0 <= (place := number - self._last_stored - 1) < len(self._recent):
-            return self._recent[place]
-        return next((value for _, value in self.between(number, number)), None)
+        return self._values_on(number // _ROUNDS_PER_PAGE).get(number)
 
     def between(self, first: int = 1, last: int = 2**62) -> Iterator[tuple[int, T]]:
-        for start, _, values in self.spans(first, last):
-            for number, value in enumerate(values, start):
+        last_page = min(last // _ROUNDS_PER_PAGE, self._last_page)
+        for page in range(first // _ROUNDS_PER_PAGE, last_page + 1):
+            for number, value in sorted(self._values_on(page).items()):
                 if first <= number <= last:
                     yield number, value
 
-    def spans(self, first: int, last: int) -> Iterator[tuple[int, int, Iterable[T]]]:
-        """Each that holds any of these rounds, whole and as it was added."""
-        self._store_the_recent()
-        query = "SELECT * FROM spans WHERE last >= ? ORDER BY last"
-        for start, end, pickled in self._database.execute(query, (first,)):
-            if start > last:
-                return
-            yield start, end, pickle.loads(pickled)
-
-    def _store_the_recent(self) -> None:
-        if recent := self._recent:
-            self._recent = []
-            self._store(self._last_stored + 1, self._last_stored + len(recent), recent)
-
-    def _store(self, first: int, last: int, values: Iterable[T]) -> None:
-        row = first, last, pickle.dumps(values)
-        self._database.execute("INSERT OR REPLACE INTO spans VALUES (?, ?, ?)", row)
-        self._last_stored = max(self._last_stored, last)
+    def _values_on(self, page: int) -> dict[int, T]:
+        if page == self._open_page:
+            return self._open
+        row = self._database.execute("SELECT json FROM pages WHERE page = ?", (page,)).fetchone()
+        return self._decoder.decode(row[0]) if row else {}

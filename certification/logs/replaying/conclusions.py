@@ -36,7 +36,6 @@ class Replay:
     sealed: bool = False
     torn: bool = False
     stopped: bool = False
-    screened_rounds: int = 0
     forced_rounds: int = 0
     resumptions: int = 0
     repairs: int = 0

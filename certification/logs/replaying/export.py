@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from certification.family import family_of, layout_of
-from certification.ingest.columns import EXPORTED_BY, FORCED, METER, OUR_MARK, amount
+from certification.family import layout_of
+from certification.ingest.columns import EXPORTED_BY, FORCED, METER, OUR_MARK, amount, columns_of
 from certification.layout import Layout
 from certification.logs.format.rounds import Round
 from certification.round_cells import cells_of
@@ -19,7 +19,7 @@ from specs.model import Spec
 
 def history_rows(spec: Spec, rounds: Iterable[Round], any_forced: bool) -> Iterator[list[str]]:
     """The header, and a row for each round that has ended."""
-    columns = list(family_of(spec).history_format(spec).columns.clean)
+    columns = list(columns_of(spec).clean)
     if any_forced:
         columns.append(FORCED)
     columns.append("currency")

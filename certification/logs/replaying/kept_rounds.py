@@ -1,17 +1,18 @@
 """A replay that also keeps rounds, to tell one, show them or export them."""
 
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from certification.advice import Adviser
-from certification.family import family_of
+from certification.advice import policy_for
 from certification.logs.format.rounds import ByRound, Round, no_such_round, round_number
 from certification.logs.replaying.conclusions import Replay
 from certification.logs.replaying.recall import recall_round
 from certification.logs.replaying.replay import replay
+from certification.maths.analysis import SolveOptions
+from certification.policy import Policy
 from certification.progress import Progress
 from certification.results.logs import ReplayResult
 from certification.workers import Workers
@@ -41,14 +42,17 @@ def recall(
     workers: Workers,
     progress: Progress,
 ) -> Recalled:
-    rounds = ByRound[Round]()
+    rounds = ByRound(Round)
     number = None if round_id is None else round_number(round_id)
-    advisers: list[Future[Adviser[Any]]] = []
-    with ThreadPoolExecutor(1) as background:
+    waits: list[Callable[[], list[Policy]]] = []
+    with ExitStack() as stack:
 
-        def prepare_an_adviser(logged: Spec) -> None:
+        def prepare_the_policy(logged: Spec) -> None:
             """To judge the round's choices. It takes as long to load as a log takes to check."""
-            advisers.append(background.submit(_prepared_adviser, logged))
+            begun = workers.begun(
+                partial(_prepared_policy, workers=workers), [logged], threads=True
+            )
+            waits.append(stack.enter_context(begun))
 
         replayed = replay(
             log,
@@ -58,20 +62,21 @@ def recall(
             only=None if keep_all else number,
             workers=workers,
             progress=progress,
-            on_spec=prepare_an_adviser if number else None,
+            on_spec=prepare_the_policy if number else None,
         )
-    result = replayed.result()
-    if number:
-        result.round = None
-        played = rounds.get(number)
-        if played and replayed.ledger:
-            result.round = recall_round(replayed.ledger.spec, played, advisers[0].result())
-        elif result.verdict != "fail":
-            raise no_such_round(number, result.rounds)
+        result = replayed.result()
+        if number:
+            result.round = None
+            played = rounds.get(number)
+            if played and replayed.ledger:
+                (policy,) = waits[0]()
+                result.round = recall_round(replayed.ledger.spec, played, policy)
+            elif result.verdict != "fail":
+                raise no_such_round(number, result.rounds)
     return Recalled(replayed, rounds, result)
 
 
-def _prepared_adviser(spec: Spec) -> Adviser[Any]:
-    adviser = family_of(spec).adviser(spec)
-    adviser.prepare()
-    return adviser
+def _prepared_policy(spec: Spec, workers: Workers) -> Policy:
+    policy = policy_for(spec, SolveOptions(workers=workers))
+    policy.prepare()
+    return policy

@@ -2,25 +2,25 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
 
-from certification.advice import Adviser, RankedMove
+from certification.advice import is_same_choice
 from certification.logs.format.records import Void
 from certification.logs.format.rounds import Round
 from certification.logs.redeal import MismatchError, redeal
+from certification.policy import Policy, RankedMove
 from certification.report.table import in_units
 from certification.results.logs import Amount, JudgedChoice, RecalledStep, RoundRecall
 from certification.viewing import cited_rules, move_in_words, view_of
 from game.card_source import KeyedCards
+from game.families import engine_for
 from game.money import MICRO_PER_MINOR
 from game.round import Step
-from game.seat import Seat
 from specs.model import Spec
 
 
-def recall_round(spec: Spec, played: Round, adviser: Adviser[Any]) -> RoundRecall:
+def recall_round(spec: Spec, played: Round, policy: Policy) -> RoundRecall:
     told = view_of(spec, played.steps).steps
-    choices = _judged_choices(spec, played, adviser)
+    choices = _judged_choices(spec, played, policy)
     steps = []
     for moves_made, logged in enumerate(played.moves, start=1):
         record, step = logged.record, told[moves_made - 1]
@@ -65,21 +65,22 @@ def _void(spec: Spec, void: Void) -> RecalledStep:
     return RecalledStep(void.time or "", text, [], amounts)
 
 
-def _judged_choices(spec: Spec, played: Round, adviser: Adviser[Any]) -> dict[int, JudgedChoice]:
+def _judged_choices(spec: Spec, played: Round, policy: Policy) -> dict[int, JudgedChoice]:
     """By line: each move that took skill, as far as the round comes out as it was logged."""
     if len(played.moves) < 2 or played.key is None:
         return {}
-    seat = Seat.at(spec, 0)
-    redealt = redeal(seat, played, KeyedCards(bytes.fromhex(played.key)))
+    engine = engine_for(spec)
+    state = engine.idle
+    redealt = redeal(engine, played, KeyedCards(bytes.fromhex(played.key)))
     choices = {}
     with suppress(MismatchError):
         for place, (logged, after) in enumerate(zip(played.moves, redealt, strict=True)):
-            ranked = adviser.ranked_moves(seat.state, logged.meter_micro // MICRO_PER_MINOR)
+            ranked = policy.ranked_moves(state, logged.meter_micro // MICRO_PER_MINOR)
             for move, worth_minor in ranked:
-                if adviser.is_same_choice(move, logged.record.move):
+                if is_same_choice(move, logged.record.move):
                     earlier = played.steps[:place]
                     choices[logged.line] = _judged(spec, worth_minor, ranked[0], earlier)
-            seat = after.seat
+            state = after.state
     return choices
 
 

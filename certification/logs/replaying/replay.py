@@ -2,31 +2,33 @@
 
 import re
 from bisect import insort
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
 
 from certification.findings import Finding
 from certification.ingest.source import Source, opened
 from certification.logs.format import records
-from certification.logs.format.ledger import Ledger
-from certification.logs.format.lines import LogError, is_torn, read_header, read_record
-from certification.logs.format.records import MAX_LINE_BYTES, Record, sha256
+from certification.logs.format.lines import LogError, is_torn, read_ahead
+from certification.logs.format.records import MAX_LINE_BYTES
 from certification.logs.format.rounds import ByRound, Round
-from certification.logs.format.runs import ClearedRounds
-from certification.logs.redeal import mismatch
+from certification.logs.redeal import Shard, faults_in
 from certification.logs.replaying.conclusions import MAX_FAULTS, RULE, Replay, conclusions
-from certification.logs.replaying.kept_runs import KeptRun
-from certification.logs.screening.blocks import Block, blocks_of
-from certification.logs.screening.bulk_cards import BulkCards
-from certification.logs.screening.parallel import screened
+from certification.logs.verifier import Fault, Verifier
 from certification.progress import Progress, quietly
 from certification.workers import Workers
-from game.card_source import KeyedCards
-from game.seat import Seat
 from specs.errors import InputError
+from specs.json_text import canonical
 from specs.model import Spec
 
-_ROUNDS_DEALT_TOGETHER = 1_000
+_ROUNDS_PER_SHARD = 1_000
+_SHARDS_WORTH_WORKERS = 8
+_BYTES_WORTH_WORKERS = 10_000_000
+_BYTES_WORTH_BULK = 40_000_000
+_ROUNDS_WORTH_BULK = 30_000
 _ALTERED = "Treat the log as altered, or the game that wrote it as faulty."
 
 
@@ -39,167 +41,132 @@ def replay(
     only: int | None = None,
     workers: Workers = Workers(),
     progress: Progress = quietly,
-    screen: bool = True,
     on_spec: Callable[[Spec], None] | None = None,
 ) -> Replay:
     """`head` and `spec` are what the log should have. `keep` gets every round, or `only` one.
 
-    The `screen` changes nothing but the time taken. `on_spec` is given the log's own spec early.
+    `on_spec` is given the log's own spec early.
     """
     if head is not None and not re.fullmatch("[0-9a-f]{64}", head := head.strip().lower()):
         raise InputError("The head must be a SHA-256 hash: 64 hex digits.")
     with opened(path) as source:
-        reader = _Reader(source, head, keep, only, screen)
-        if ledger := reader.read_the_header():
+        reader = _Reader(source, head, keep, only)
+        if verifier := reader.read_the_header():
             if on_spec:
-                on_spec(ledger.spec)
-            reader.read_the_rest(ledger, workers, progress)
+                on_spec(verifier.ledger.spec)
+            reader.read_the_rest(verifier, workers, progress)
         reader.replay.file = source.identity()
     reader.replay.findings = conclusions(reader.replay, head, spec)
     return reader.replay
 
 
 class _Reader:
+    """Puts a file's lines through the verifier, and notes what it finds."""
+
     def __init__(
         self,
         source: Source,
         expected_head: str | None,
         keep: ByRound[Round] | None,
         only: int | None,
-        screen: bool,
     ) -> None:
         self.replay = Replay()
-        self._source, self._expected_head, self._screen = source, expected_head, screen
+        self._source, self._expected_head = source, expected_head
         self._keep, self._only = keep, only
         self._unread = source.lines(MAX_LINE_BYTES)
-        self._reading_faults = self._lines = 0
-        self._latest_round: int | None = None
-        """That of the last record, if it had one."""
-        self._undealt: list[Round] = []
+        self._line_of_header = self._reading_faults = 0
 
-    def read_the_header(self) -> Ledger | None:
-        replay = self.replay
-        while replay.ledger is None and not replay.stopped:
-            if (line := next(self._unread, None)) is None:
-                raise InputError(f"{self._source.name} is not a cardcert log: it is empty.")
-            self._take_lines([line])
-        return replay.ledger
+    def read_the_header(self) -> Verifier | None:
+        for number, raw in enumerate(self._unread, start=1):
+            if line := raw.rstrip(b"\r\n"):
+                try:
+                    verifier = Verifier(line, number, self._source.name, self._note_fault)
+                except LogError as error:
+                    self._stop_at(error, number)
+                    return None
+                self._note_record(verifier, line, number)
+                self._line_of_header = number
+                return verifier
+        raise InputError(f"{self._source.name} is not a cardcert log: it is empty.")
 
-    def read_the_rest(self, ledger: Ledger, workers: Workers, progress: Progress) -> None:
-        replay = self.replay
-        for run, piece in self._pieces(ledger.spec, workers, progress):
-            if run and run.previous == replay.head and ledger.can_take(run):
-                self._take_run(ledger, run, piece)
-            else:
-                self._take_lines(piece)
-            if replay.stopped or replay.torn:
-                break
-            if len(self._undealt) >= _ROUNDS_DEALT_TOGETHER:
-                self._deal_again(ledger.spec)
-        self._deal_again(ledger.spec)
-        for still_open in ledger.open.values():
+    def read_the_rest(self, verifier: Verifier, workers: Workers, progress: Progress) -> None:
+        """The lines are followed here, in order, while workers deal their rounds again."""
+        # A short log is done before workers could start, and a long one should not wait for them.
+        is_long = (self._source.size or 0) > _BYTES_WORTH_WORKERS
+        first = 0 if is_long else _SHARDS_WORTH_WORKERS
+        for faults in workers.map(faults_in, self._shards(verifier, progress), first=first):
+            for fault in faults:
+                self._note_fault(fault)
+        for still_open in verifier.ledger.open.values():
             self._store(still_open)
+        self.replay.ledger = verifier.ledger
+        self.replay.head, self.replay.sealed = verifier.head, verifier.sealed
 
-    def _pieces(
-        self, spec: Spec, workers: Workers, progress: Progress
-    ) -> Iterator[tuple[ClearedRounds | None, list[bytes]]]:
-        source, blocks = self._source, blocks_of(self._unread, self._lines + 1)
-        cleared: Iterable[tuple[Block, list[ClearedRounds]]] = ((block, []) for block in blocks)
-        if self._screen:
-            cleared = screened(blocks, spec, self._expected_head, workers, source.size)
-        for block, runs in cleared:
+    def _shards(self, verifier: Verifier, progress: Progress) -> Iterator[Shard]:
+        source, spec = self._source, canonical(verifier.ledger.spec)
+        rounds = self._rounds_to_deal(verifier)
+        while some := list(islice(rounds, _ROUNDS_PER_SHARD)):
             progress("Replaying", source.bytes_read, source.size or 0)
-            yield from block.pieces(runs)
+            # The size of a gzipped log, or of one in a pipe, does not show how long it is.
+            in_bulk = (source.size or 0) > _BYTES_WORTH_BULK or some[0].number > _ROUNDS_WORTH_BULK
+            yield Shard(spec, msgspec.json.encode(some), in_bulk)
 
-    def _take_run(self, ledger: Ledger, run: ClearedRounds, lines: list[bytes]) -> None:
-        first, last = run.first_round, run.last_round
-        if self._keep is not None and first <= (self._only or first) <= last:
-            books = ledger.books(run.player)
-            kept = KeptRun(ledger.engine, lines, run.first_line, ledger.seed_count, books)
-            self._keep.add_span(first, last, kept)
-        ledger.take(run)
-        self.replay.head, self.replay.sealed = run.head, False
-        self.replay.screened_rounds += len(run.rounds)
-        self._lines, self._latest_round = self._lines + run.lines, last
-
-    def _take_lines(self, lines: list[bytes]) -> None:
-        replay = self.replay
-        for raw in lines:
-            self._lines += 1
+    def _rounds_to_deal(self, verifier: Verifier) -> Iterator[Round]:
+        """Reads on to the end, or as far as the log can be followed."""
+        lines = read_ahead(self._unread, verifier.decoder)
+        for number, (raw, record) in enumerate(lines, start=self._line_of_header + 1):
             if not (line := raw.rstrip(b"\r\n")):
                 continue
-            ledger, record = replay.ledger, None
-            if ledger and is_torn(raw):
-                replay.torn = True
+            if record is None and is_torn(raw):
+                self.replay.torn = True
                 return
             try:
-                record = self._read(line, self._lines)
-                if ledger:
-                    self._apply(ledger, record, self._lines)
+                ended = verifier.add(line, number, record)
             except LogError as error:
-                number = error.round_number or getattr(record, "round", None)
-                self._fault("log.record", str(error), self._lines, number)
-                replay.stopped = True
-            if replay.stopped or self._reading_faults >= MAX_FAULTS:
-                replay.stopped = True
+                self._stop_at(error, number)
+                return
+            self._note_record(verifier, line, number)
+            for played in ended:
+                self._store(played)
+                if played.key:
+                    self.replay.forced_rounds += played.forced
+                    yield played
+            if self._reading_faults >= MAX_FAULTS:
+                self.replay.stopped = True
                 return
 
-    def _read(self, line: bytes, number: int) -> Record:
-        replay, record = self.replay, None
-        if replay.ledger is None:
-            record, spec = read_header(line, self._source.name)
-            replay.ledger = Ledger(spec, lambda *fault: self._fault("log.record", *fault))
-        read = record or read_record(line, self._source.name, number, replay.ledger.decoder)
-        if read.previous != replay.head:
-            reason = (
-                "the chain is broken. The line before was changed, or a record was removed,"
-                f" repeated or moved: expected the hash {replay.head}, found {read.previous}"
-            )
-            of_round = self._latest_round or getattr(read, "round", None)
-            self._fault("log.chain", reason, number, of_round)
-        replay.head, self._latest_round = sha256(line), getattr(read, "round", None)
-        replay.sealed = isinstance(read, records.Seal)
-        if replay.head == self._expected_head:
+    def _note_record(self, verifier: Verifier, line: bytes, number: int) -> None:
+        replay = self.replay
+        if verifier.head == self._expected_head:
             replay.line_of_expected_head = number
-        return read
-
-    def _apply(self, ledger: Ledger, record: Record, line: int) -> None:
-        replay, ended = self.replay, ledger.apply(record, line)
-        if isinstance(record, records.MoveRecord | records.VoidRecord):
-            replay.one_at_a_time &= record.round == ledger.rounds
-        if isinstance(record, records.VoidRecord):
-            replay.voids_by_cause[record.cause] = replay.voids_by_cause.get(record.cause, 0) + 1
-            if not ended and self._keep is not None and (kept := self._keep.get(record.round)):
-                kept.void = record
-                self._store(kept)
-        replay.resumptions += isinstance(record, records.Resume)
-        replay.repairs += isinstance(record, records.Repair)
-        for played in ended:
-            self._store(played)
-            if played.key:
-                replay.forced_rounds += played.forced
-                self._undealt.append(played)
-
-    def _deal_again(self, spec: Spec) -> None:
-        idle, keys = Seat.at(spec, 0), [bytes.fromhex(each.key or "") for each in self._undealt]
-        bulk = BulkCards(keys)
-        for bulk.row, played in enumerate(self._undealt):
-            # Shuffles made in bulk may clear a round, but only the plain ones may fault it.
-            if self._screen and not played.forced and not mismatch(idle, played, bulk):
-                continue
-            if found := mismatch(idle, played, KeyedCards(keys[bulk.row])):
-                self._fault("log.round", *found.args)
-        self._undealt = []
+        match record := verifier.latest:
+            case records.MoveRecord():
+                replay.one_at_a_time &= record.round == verifier.ledger.rounds
+            case records.VoidRecord(cause=cause):
+                replay.one_at_a_time &= record.round == verifier.ledger.rounds
+                replay.voids_by_cause[cause] = replay.voids_by_cause.get(cause, 0) + 1
+                if self._keep is not None and (voided_later := self._keep.get(record.round)):
+                    self._store(replace(voided_later, void_text=line))
+            case records.Resume():
+                replay.resumptions += 1
+            case records.Repair():
+                replay.repairs += 1
 
     def _store(self, played: Round) -> None:
         if self._keep is not None and self._only in (None, played.number):
             self._keep[played.number] = played
 
-    def _fault(self, check: str, reason: str, line: int, number: int | None) -> None:
+    def _stop_at(self, error: LogError, line: int) -> None:
+        self._note_fault(Fault("log.record", str(error), line, error.round_number))
+        self.replay.stopped = True
+
+    def _note_fault(self, fault: Fault) -> None:
+        check, reason, line, number = fault
         self._reading_faults += check != "log.round"
         place = f"Line {line:,}" + (f", round {number}" if number else "")
         message, round_id = f"{place}: {reason}.", str(number) if number else None
-        faults = self.replay.faults
         finding = Finding(check, "fail", message, _ALTERED, RULE, line=line, round_id=round_id)
-        insort(faults, finding, key=lambda fault: fault.line or 0)
+        # What a worker finds comes last on its line, so that the order is the same for any --jobs.
+        faults = self.replay.faults
+        insort(faults, finding, key=lambda each: (each.line, each.id == "log.round"))
         del faults[MAX_FAULTS + 1 :]  # One more than is reported shows that there were more.

@@ -25,8 +25,7 @@ from certification.logs.writing.writer import Clock, Writer, wall_clock
 from game.money import post
 from game.round import Move
 from game.void import RoundMoney, void
-from rng.keys import child_keys, fresh_seed, seed_key
-from rng.stream import KEY_BYTES
+from rng.keys import child_key, fresh_seed, seed_key
 from specs.errors import InputError
 from specs.model import Spec
 
@@ -34,7 +33,6 @@ THE_GAME = "cardcert"
 """Who authorises the void that a malfunction brings."""
 RESEED_ROUNDS = 1_000
 RESEED_AFTER = timedelta(minutes=10)
-_KEYS_MADE_TOGETHER = 64
 
 
 class Journal(Writer):
@@ -51,7 +49,6 @@ class Journal(Writer):
         """Without `seed`, seeds come from the operating system."""
         super().__init__(path, spec, clock, durable, mend)
         self._seed, self.secret_seeds = seed, SecretSeeds(path)
-        self._round_keys = lru_cache(maxsize=1)(child_keys)
         self._seed_key = lru_cache(maxsize=4)(seed_key)
 
     def __enter__(self) -> Self:
@@ -62,7 +59,7 @@ class Journal(Writer):
 
     def key_of(self, played: Round) -> bytes | None:
         key = self._secret(self.ledger.seeds[played.seed])
-        return self._round_key(key, played.number) if key else None
+        return child_key(key, played.number) if key else None
 
     def next_key(self) -> bytes | None:
         """For a new round. None if it is time for `reseed`."""
@@ -75,7 +72,7 @@ class Journal(Writer):
             age = self.now() - datetime.fromisoformat(seed.record.time or "")
             fresh = seed.rounds < RESEED_ROUNDS and age < RESEED_AFTER
             usable = fresh and seed.record.source == "system"
-        return self._round_key(key, self.ledger.rounds + 1) if usable else None
+        return child_key(key, self.ledger.rounds + 1) if usable else None
 
     def reseed(self) -> bytes:
         """Commit to a new seed, and give the next round's key."""
@@ -86,7 +83,7 @@ class Journal(Writer):
         self.secret_seeds.add(key)
         self.append(Seed(number, sha256(key), "fixed" if fixed else "system"))
         self.tend_seeds()
-        return self._round_key(key, self.ledger.rounds + 1)
+        return child_key(key, self.ledger.rounds + 1)
 
     def tend_seeds(self, sealing: bool = False) -> list[Void]:
         """Reveal the seeds that are done with, and void the rounds of any that is lost."""
@@ -155,12 +152,6 @@ class Journal(Writer):
             sha256(self._fixed_key(x.record.seed)) == x.record.commitment for x in hidden
         ):
             raise InputError(f"--seed is not a seed that {self.path} is committed to.")
-
-    def _round_key(self, key: bytes, number: int) -> bytes:
-        """A batch of keys costs no more to make than one does."""
-        place = number % _KEYS_MADE_TOGETHER
-        keys = self._round_keys(key, number - place, _KEYS_MADE_TOGETHER)
-        return keys[place * KEY_BYTES : (place + 1) * KEY_BYTES]
 
     def _fixed_key(self, number: int) -> bytes:
         """A revealed seed would expose later cards, so each seed of a log has a key of its own."""

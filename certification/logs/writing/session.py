@@ -113,13 +113,15 @@ class Session:
             if played.void or (key := self.journal.key_of(played)) is None:
                 return Resumed(played, [])
             try:
-                *_, latest = redeal(self._idle, played, self.parts.cards(KeyedCards(key)))
+                cards = self.parts.cards(KeyedCards(key))
+                *_, latest = redeal(self._idle.engine, played, cards)
             except (MismatchError, OSError) as error:
                 reason = f"The round does not come out as it was logged: {error.args[0]}"
                 self.journal.void(played.number, "cannot_resume", reason)
                 return Resumed(played, [])
             self.journal.append(Resume(played.number))
-            self.seat, self._forced = latest.seat, latest.forced
+            self.seat = replace(self._idle, state=latest.state, books=self.books)
+            self._forced = latest.forced
             self._seen = played.number, len(played.moves)
             return Resumed(played, played.steps)
 

@@ -10,18 +10,9 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from certification.logs.format.ledger import Ledger
-from certification.logs.format.lines import (
-    LogError,
-    decoded,
-    is_torn,
-    line_of,
-    read_header,
-    read_record,
-)
+from certification.logs.format.lines import LogError, decoded, is_torn, line_of, read_ahead
 from certification.logs.format.records import NO_PREVIOUS, Header, Record, Repair, Seal, sha256
-from certification.logs.format.runs import ClearedRounds
-from certification.logs.screening.blocks import blocks_of
-from certification.logs.screening.screen import Screen
+from certification.logs.verifier import Fault, Verifier
 from certification.logs.writing.capacity import LogFullError, check_the_floor, fits
 from certification.logs.writing.log_file import LogFile
 from specs.errors import InputError
@@ -65,7 +56,8 @@ class Writer:
             raise
 
     def _start_again(self) -> None:
-        self.head, self.sealed = NO_PREVIOUS, False
+        self._verifier: Verifier | None = None
+        """There is none until the header is read."""
         self._offset = self._lines = 0
         self._latest: str | None = None
         self._in_step = True
@@ -85,6 +77,14 @@ class Writer:
                 self._holding = False
 
     @property
+    def head(self) -> str:
+        return self._verifier.head if self._verifier else NO_PREVIOUS
+
+    @property
+    def sealed(self) -> bool:
+        return self._verifier is not None and self._verifier.sealed
+
+    @property
     def loaded_spec(self) -> Spec:
         """The one that this program was started with, or else the one in the log."""
         return self._spec or self.ledger.spec
@@ -97,9 +97,9 @@ class Writer:
         line = line_of(replace(record, previous=self.head, **stamp))
         if not fits(line):
             raise LogFullError(str(self.path))
-        if not isinstance(record, Header):
+        if self._verifier:
             # Read back first: what cannot be read must never be written.
-            record = decoded(line, str(self.path), self._lines + 1, self.ledger.decoder)
+            record = decoded(line, str(self.path), self._lines + 1, self._verifier.decoder)
         self.file.append(line + b"\n", self._offset, self._durable)
         self._take(line + b"\n", record)
 
@@ -109,11 +109,11 @@ class Writer:
             self._start_again()
         line = torn = b""
         try:
-            for line in self._lines_not_cleared():
-                if is_torn(line) and (self._lines or self._is_a_torn_header(line)):
+            for line, record in self._new_lines():
+                if not record and is_torn(line) and (self._lines or self._is_a_torn_header(line)):
                     torn = line
                 else:
-                    self._take(line)
+                    self._take(line, record)
         except LogError as error:
             raise InputError(
                 f"{self.path}, line {self._lines + 1}: {error}. Nothing is added to a log that does"
@@ -126,7 +126,7 @@ class Writer:
         elif line and not line.endswith(b"\n"):
             self.file.append(b"\n", self._offset, self._durable)
             self._offset += 1
-        if self.head == NO_PREVIOUS:
+        if self._verifier is None:
             if self._spec is None:
                 raise InputError(f"{self.path} is not a cardcert log: it is empty.")
             self.append(Header(1, self._spec.document(), self._spec.sha256()))
@@ -136,61 +136,42 @@ class Writer:
             self.append(self.repairs[-1])
             self.file.cut(self._offset)
 
-    def _lines_not_cleared(self) -> Iterator[bytes]:
-        """Of those that are new. The ones between them are taken in runs, when their turn comes."""
+    def _new_lines(self) -> Iterator[tuple[bytes, Record | None]]:
+        """The header must be taken before the rest can be read, since it says what the game is."""
         lines = self.file.lines_from(self._offset, self._lines + 1)
-        while self.head == NO_PREVIOUS:
-            if (line := next(lines, None)) is None:
-                return
-            yield line
-        for block in blocks_of(lines, self._lines + 1):
-            for run, piece in block.pieces(self._screen.runs(block.lines, block.first_line)):
-                is_whole = run and piece[-1].endswith(b"\n")
-                if run and is_whole and run.previous == self.head and self.ledger.can_take(run):
-                    self._take_run(run, piece)
-                else:
-                    yield from piece
-
-    def _take_run(self, run: ClearedRounds, lines: list[bytes]) -> None:
-        self._in_step = False
-        self.ledger.take(run)
-        self.head, self.sealed, self._latest = run.head, False, run.time
-        self._offset += sum(map(len, lines))
-        self._lines += len(lines)
-        self._in_step = True
+        while self._verifier is None and (line := next(lines, None)):
+            yield line, None
+        if self._verifier:
+            yield from read_ahead(lines, self._verifier.decoder)
 
     def _is_a_torn_header(self, line: bytes) -> bool:
         return self._spec is not None and _HEADER_START.startswith(line[: len(_HEADER_START)])
 
-    def _take(self, raw: bytes, record: Record | None = None) -> None:
+    def _take(self, raw: bytes, record: Record | None) -> None:
         self._in_step = False  # until the end, so that Ctrl-C cannot leave half a record applied
         if line := raw.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n"):
-            if self.head == NO_PREVIOUS:
-                record = self._begin(line)
-            record = record or self._read(line)
-            if record.previous != self.head:
-                raise LogError("it does not follow from the line before")
-            if self.head != NO_PREVIOUS:
-                self.ledger.apply(record, self._lines + 1)
-            self.head, self.sealed = sha256(line), isinstance(record, Seal)
-            self._latest = getattr(record, "time", self._latest)
+            if self._verifier:
+                self._verifier.add(line, self._lines + 1, record)
+            else:
+                self._verifier = self._begin(line)
+            self._latest = getattr(self._verifier.latest, "time", self._latest)
         self._offset += len(raw)
         self._lines += 1
         self._in_step = True
 
-    def _read(self, line: bytes) -> Record:
-        return read_record(line, str(self.path), self._lines + 1, self.ledger.decoder)
-
-    def _begin(self, line: bytes) -> Header:
-        header, spec = read_header(line, str(self.path))
-        if self._spec and self._spec.sha256() != header.spec_sha256:
+    def _begin(self, line: bytes) -> Verifier:
+        verifier = Verifier(line, self._lines + 1, str(self.path), _stop)
+        spec = verifier.ledger.spec
+        if self._spec and self._spec.sha256() != verifier.ledger.spec_sha256:
             other = "another version of it" if spec.id == self._spec.id else spec.id
             raise InputError(
                 f"{self.path} is not a log of this {self._spec.id} but of {other}. Name a new log."
             )
-        self.ledger, self._screen = Ledger(spec, _stop), Screen(spec, deal_again=False)
-        return header
+        self.ledger = verifier.ledger
+        return verifier
 
 
-def _stop(reason: str, line: int, number: int | None) -> NoReturn:
-    raise LogError(reason)
+def _stop(fault: Fault) -> NoReturn:
+    if fault.check == "log.chain":
+        raise LogError("it does not follow from the line before")
+    raise LogError(fault.reason)

@@ -1,4 +1,4 @@
-"""The screen may only save time: with it or without, a log gets the same findings."""
+"""The verifier misses no field, and finds the same wherever and however rounds are dealt again."""
 
 import copy
 import hashlib
@@ -7,9 +7,9 @@ import random
 
 import pytest
 
-from certification.logs.format.rounds import ByRound
+from certification.logs.format.rounds import ByRound, Round
+from certification.logs.replaying import replay as replaying
 from certification.logs.replaying.replay import replay
-from certification.logs.screening import blocks, parallel, screen, stretches
 from certification.logs.writing.journal import Journal
 from certification.logs.writing.recovery import void_by_hand
 from certification.players import RandomPlayer
@@ -17,9 +17,7 @@ from certification.workers import Workers
 from specs.errors import InputError
 from specs.loader import bundled_specs
 from tests.certification.logs.support import JUNK, ROYAL, played, records_of, seated, stand_on
-from tests.support import spec
 
-EVERY_GAME = [each.id for each in bundled_specs()]
 # The one with the most limits has the most features, such as a jackpot and a double.
 BY_FEATURES = sorted(bundled_specs(), key=lambda each: len(each.limits))
 ONE_OF_EACH_FAMILY = list({each.family: each.id for each in BY_FEATURES}.values())
@@ -80,7 +78,7 @@ def others_than(value):
 
 
 def outcome(log, **options):
-    kept = ByRound()
+    kept = ByRound(Round)
     try:
         result = replay(log, keep=kept, **options).result()
     except InputError as error:
@@ -88,17 +86,12 @@ def outcome(log, **options):
     return result, list(kept.between())
 
 
-def as_a_writer_sees_it(log):
+def is_refused_by_a_writer(log):
     try:
-        with Journal(log, mend=False) as journal:
-            ledger = journal.ledger
-            return journal.head, journal.sealed, ledger.totals(), list(ledger.ended.between())
-    except InputError as error:
-        return str(error)
-
-
-def runs_of(log, name):
-    return screen.Screen(spec(name), deal_again=True).runs(log.read_bytes().splitlines(), 1)
+        with Journal(log, mend=False):
+            return False
+    except InputError:
+        return True
 
 
 def mutate(log, records, chance):
@@ -140,47 +133,39 @@ def mutate(log, records, chance):
     )
 
 
-@pytest.mark.parametrize("name", EVERY_GAME)
-def test_every_ordinary_round_is_cleared(tmp_path, name):
-    replayed = replay(played(tmp_path / "log", name, rounds=120))
-    jackpots = (tmp_path / "log").read_bytes().count(b'"jackpot_awarded"')
-    assert (replayed.result().verdict, replayed.screened_rounds) == ("pass", 120 - jackpots)
-
-
-def test_a_jackpot_is_left_to_the_ledger_which_knows_the_exact_meter(tmp_path, monkeypatch):
+def test_a_jackpot_is_dealt_again_at_the_exact_meter(tmp_path, monkeypatch):
     monkeypatch.setattr("game.card_source.KeyedCards.top", lambda *asked: ROYAL[: asked[-1]])
-    monkeypatch.setattr(screen.BulkCards, "top", lambda *asked: ROYAL[: asked[-1]])
     session = seated(log := tmp_path / "log")
-    stand_on(session, ROYAL)
+    stand_on(session, ROYAL, price_minor=10)  # Its contribution is a fraction of a penny.
     session.play_out(RandomPlayer(session.journal.ledger.spec, "any"))
     session.journal.seal()
     records = records_of(log)
     for record in records:
         record.pop("forced", None)
-    replayed = replay(write(log, records))
-    assert (replayed.result().verdict, replayed.screened_rounds) == ("pass", 0)
+    assert b'"jackpot_awarded"' in log.read_bytes()
+    assert replay(write(log, records)).result().verdict == "pass"
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ONE_OF_EACH_FAMILY)
-def test_mutated_logs_get_the_same_findings_both_ways(tmp_path, monkeypatch, name):
+def test_mutated_logs_get_the_same_findings_in_any_shards_and_in_bulk(tmp_path, monkeypatch, name):
+    def in_small_shards_and_in_bulk(**options):
+        with monkeypatch.context() as patch:
+            patch.setattr(replaying, "_ROUNDS_PER_SHARD", 3)
+            patch.setattr(replaying, "_BYTES_WORTH_BULK", 0)
+            return outcome(log, **options)
+
     records = records_of(log := busy_log(tmp_path / "log", name))
-    assert outcome(log) == outcome(log, screen=False)
+    assert outcome(log) == in_small_shards_and_in_bulk()
     assert outcome(log)[0].verdict == "pass"
-    monkeypatch.setattr(stretches, "ROUNDS_PER_RUN", 4)
-    chance, cleared = random.Random(name), 0
+    chance = random.Random(name)
     for _ in range(80):
-        monkeypatch.setattr(blocks, "BLOCK_BYTES", chance.choice([15_000, 10**6]))
         mutate(log, records, chance)
         head = hashlib.sha256(chance.choice(log.read_bytes().splitlines())).hexdigest()
-        assert outcome(log, head=head) == outcome(log, head=head, screen=False)
-        cleared += sum(len(run.rounds) for run in runs_of(log, name))
-
-        screened = as_a_writer_sees_it(log)
-        with monkeypatch.context() as patch:
-            patch.setattr(screen.Screen, "runs", lambda *_: [])
-            assert as_a_writer_sees_it(log) == screened
-    assert cleared > 200
+        found = outcome(log, head=head)
+        assert found == in_small_shards_and_in_bulk(head=head)
+        failed = {x.id for x in found[0].findings if x.verdict == "fail"}
+        assert is_refused_by_a_writer(log) == bool(failed & {"log.chain", "log.record"})
 
 
 @pytest.mark.slow
@@ -205,15 +190,29 @@ def test_no_field_of_a_round_can_be_changed_or_left_out(tmp_path, name):
     assert replay(write(log, records)).result().verdict == "pass"
 
 
-def test_workers_clear_and_find_the_same(tmp_path, monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", 20_000)
-    monkeypatch.setattr(parallel, "_BLOCKS_WORTH_WORKERS", 0)
+def test_workers_find_the_same_in_the_same_order(tmp_path, monkeypatch):
     records = records_of(log := played(tmp_path / "log", rounds=60))
-    [x for x in records if "opening" in x][40]["events"][-1]["cards"] = "As Ks Qs Js Ts"
-    alone, shared = replay(write(log, records)), replay(log, workers=Workers(2))
-    assert [x.round_id for x in alone.findings if x.verdict == "fail"] == ["41"]
-    assert (shared.result(), shared.screened_rounds) == (alone.result(), alone.screened_rounds)
-    assert shared.screened_rounds > 40
+    opening = [x for x in records if "opening" in x][40]
+    opening["events"][-1]["cards"] = "As Ks Qs Js Ts"
+    # The seed shows this on the same line, but only at the end of the log.
+    opening["opening"]["key_commitment"] = "0" * 64
+    alone = replay(write(log, records))
+    faults = [(x.id, x.round_id) for x in alone.findings if x.verdict == "fail"]
+    assert faults == [("log.record", "41"), ("log.round", "41"), ("log.record", "41")]
+    monkeypatch.setattr(replaying, "_ROUNDS_PER_SHARD", 7)
+    monkeypatch.setattr(replaying, "_BYTES_WORTH_WORKERS", 0)
+    for jobs in (1, 2):
+        assert replay(log, workers=Workers(jobs)).result() == alone.result()
+
+
+@pytest.mark.parametrize("respell", [str.lower, " {}".format, lambda x: x.replace(" ", ",")])
+def test_cards_that_are_right_but_spelt_another_way_fail(tmp_path, respell):
+    records = records_of(log := played(tmp_path / "log", rounds=1))
+    dealt = records[3]["events"][-1]
+    assert respell(dealt["cards"]) != dealt["cards"]
+    dealt["cards"] = respell(dealt["cards"])
+    assert "events[dealt].cards" in replay(write(log, records)).findings[0].message
+    assert is_refused_by_a_writer(log)
 
 
 def test_a_fault_is_reported_though_a_later_line_is_too_long(tmp_path):
@@ -223,18 +222,16 @@ def test_a_fault_is_reported_though_a_later_line_is_too_long(tmp_path):
 
 
 def test_rounds_are_found_again_in_whatever_order_they_were_stored():
-    chance, stored, expected = random.Random(1), ByRound(), {}
-    for step in range(600):
+    chance, stored, expected = random.Random(1), ByRound(int), {}
+    for step in range(900):
         end = max(expected, default=0)
-        if chance.random() < 0.1:
-            stored.add_span(end + 1, end + 3, "abc")
-            expected |= dict(enumerate("abc", end + 1))
-        else:
-            number = chance.choice([end + 1] * 6 + [end + 2, chance.randint(1, end + 1)])
-            stored[number] = expected[number] = step
+        number = chance.choice([end + 1] * 6 + [end + 2, chance.randint(1, end + 1)])
+        stored[number] = expected[number] = step
         asked = max(1, end - chance.randrange(-3, 8))
         assert stored.get(asked) == expected.get(asked)
     assert list(stored.between()) == sorted(expected.items())
+    some = sorted((number, step) for number, step in expected.items() if 100 <= number <= 300)
+    assert list(stored.between(100, 300)) == some
 
 
 def test_keys_are_checked_under_each_of_several_seeds(tmp_path):

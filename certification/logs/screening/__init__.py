@@ -1,1 +1,0 @@
-"""The quick way through a log. It may only clear rounds, and never says what is wrong."""

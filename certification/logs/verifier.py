@@ -1,0 +1,81 @@
+"""The one verifier of a log, which `replay` and every writer read it through. It does no I/O.
+
+It is given the lines in order, and holds these to be true of them:
+
+1. The first is a header, whose spec has the hash that it states. There is no other header.
+2. Each is one record, with no key given twice, and with its move and events spelt as we spell them.
+3. Each holds the hash of the line before.
+4. Seeds and rounds are numbered in turn. No seed is committed twice, and a player has at most one
+   round open.
+5. A round opens under the header's spec, and under a seed that is committed and still secret.
+6. A round reveals its key when it ends and not before, and that is the key that it committed to.
+7. A seed is revealed only after its rounds have ended, and it gives the key of each of them.
+8. The balances that a record shows, the money that a void moves and the totals in a seal are those
+   that the records before them add up to. No round is voided twice.
+9. Each move leads to the events logged with it, when its round is dealt again from its key.
+
+`lines` checks 1 and 2, and the `ledger` 4 to 8. The ninth is the slow one, and needs nothing but
+the round. So `add` gives back each round once its key is known, for the caller to put through
+`redeal` in any process. A writer leaves that to `replay`.
+"""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from certification.logs.format.ledger import Ledger
+from certification.logs.format.lines import LogError, decoder_for, read_header, read_record
+from certification.logs.format.records import NO_PREVIOUS, Record, Seal, sha256
+from certification.logs.format.rounds import Round
+
+
+class Fault(NamedTuple):
+    check: Literal["log.chain", "log.record", "log.round"]
+    reason: str
+    line: int
+    round_number: int | None
+
+
+class Verifier:
+    """Lines come without their ends, and with their numbers. `source` names them in messages.
+
+    A fault after which the log can still be followed is told to `complain`. Any other raises
+    LogError, and then no more may be added.
+    """
+
+    def __init__(
+        self, first_line: bytes, number: int, source: str, complain: Callable[[Fault], None]
+    ) -> None:
+        header, spec = read_header(first_line, source)
+        self.ledger = Ledger(spec, lambda *fault: complain(Fault("log.record", *fault)))
+        self.decoder = decoder_for(spec.family)
+        self.head = NO_PREVIOUS
+        self.latest: Record = header
+        self._source, self._complain = source, complain
+        self._link(header, first_line, number)
+
+    @property
+    def sealed(self) -> bool:
+        return isinstance(self.latest, Seal)
+
+    def add(self, line: bytes, number: int, record: Record | None = None) -> list[Round]:
+        """The rounds that the line ends, or gives a key to. `record` is it, if already read."""
+        record = record or read_record(line, self._source, number, self.decoder)
+        self._link(record, line, number)
+        try:
+            return self.ledger.apply(record, line, number)
+        except LogError as error:
+            raise LogError(str(error), _round_of(record)) from None
+
+    def _link(self, record: Record, line: bytes, number: int) -> None:
+        if record.previous != self.head:
+            reason = (
+                "the chain is broken. The line before was changed, or a record was removed,"
+                f" repeated or moved: expected the hash {self.head}, found {record.previous}"
+            )
+            suspect = _round_of(self.latest) or _round_of(record)
+            self._complain(Fault("log.chain", reason, number, suspect))
+        self.head, self.latest = sha256(line), record
+
+
+def _round_of(record: Record) -> int | None:
+    return getattr(record, "round", None)
