@@ -87,6 +87,18 @@ class Recording(Protocol):
     ) -> RoundResult: ...
 
 
+class Signature(NamedTuple):
+    """Traits of how each round went. Rounds that share them all apply the same rules.
+
+    The engine can then say which rules those are by playing one round of each kind. A family may
+    give several, each for some of its rules, so that there are fewer kinds to play.
+    """
+
+    traits: Sequence[NDArray[Any]]
+    rules: tuple[str, ...] = ("",)
+    """How their ids begin. A rule belongs to the first signature that names it."""
+
+
 class Settled(NamedTuple):
     """What a kernel made of some rounds. Each array has an entry for each round."""
 
@@ -98,9 +110,7 @@ class Settled(NamedTuple):
     """The `outcome` columns, as the family's `Recording` gives them."""
     reported: Mapping[str, NDArray[Any]]
     """What each of the layout's reported columns should hold."""
-    signature: Sequence[NDArray[Any]]
-    """Traits of how the round went. Rounds that share them all apply the same rules, so that the
-    engine can say which by playing one of them."""
+    signatures: Sequence[Signature]
 
 
 class Settling(Protocol):

@@ -13,11 +13,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from certification.family import layout_of, recording_of
-from certification.histories.audited_rounds import AuditedRounds, as_bits, of_checked_rows
+from certification.histories.audited_rounds import AuditedRounds, of_checked_rows
 from certification.histories.exercised import traced_names
 from certification.histories.fault_store import UNREADABLE
 from certification.histories.origins import origins_of
 from certification.histories.settling import CheckedRow, Settler
+from certification.histories.signatures import RulesBySignature
 from certification.ingest.cell_batch import CellBatch
 from certification.ingest.columns import PARTS, UNITS, columns_of
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
@@ -25,7 +26,7 @@ from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Row
 from certification.ingest.times import Times
 from certification.recording import Fault
-from certification.rounds import Flags
+from certification.rounds import Flags, Integers
 from specs.model import Spec
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ SAMPLED_ONE_IN = 1_000
 RARE_ONE_IN = 1_000
 """A pay line is rare if fewer of a batch's rounds than this hit it."""
 
-_CLEARERS: dict[tuple[str, str], Clearer] = {}
+_CLEARERS: dict[tuple[str, str], tuple[Clearer, RulesBySignature]] = {}
 """By the spec's hash and the currency."""
 _CLEARERS_KEPT = 8
 
@@ -143,28 +144,30 @@ def _cleared(job: Job, settler: RowSettler) -> Iterator[Cleared]:
     for code, currency in spec.currencies().items():
         if is_marked or currency == spec.currency:
             key = spec.sha256(), code
-            if (clearer := _CLEARERS.get(key)) is None:
+            if (known := _CLEARERS.get(key)) is None:
                 if len(_CLEARERS) >= _CLEARERS_KEPT:
                     _CLEARERS.clear()
-                clearer = _CLEARERS[key] = Clearer(spec, currency)
-            yield _with_their_rules(clearer.clear(job.cells, job.mapping), clearer, settler, job)
+                known = _CLEARERS[key] = (
+                    Clearer(spec, currency),
+                    RulesBySignature(traced_names(spec)),
+                )
+            clearer, rules = known
+            yield _with_their_rules(clearer.clear(job.cells, job.mapping), rules, settler, job)
 
 
-def _with_their_rules(cleared: Cleared, clearer: Clearer, settler: RowSettler, job: Job) -> Cleared:
-    """The engine plays one round of each new signature, to say which rules it exercised."""
-    known, traced = clearer.rules_by_signature, traced_names(job.spec)
-    signatures, of_rounds = cleared.signatures.dictionary.to_pylist(), cleared.signatures.indices
-    _, examples = np.unique(of_rounds.to_numpy(), return_index=True)
-    new = [at for at, signature in enumerate(signatures) if signature not in known]
-    rows = job.cells[cleared.rows[examples[new]]].rows()
-    checked = [settler.settle(row) for row in rows]
-    for row, each in zip(rows, checked, strict=True):
-        if each.faults or each.unreadable:
-            raise _disagreement(row.line)
-    for at, bits in zip(new, as_bits([each.exercised for each in checked], traced), strict=True):
-        known[signatures[at]] = bits
-    table = np.vstack([as_bits([], traced), *(known[signature] for signature in signatures)])
-    exercised = table.take(of_rounds.to_numpy(), axis=0)
+def _with_their_rules(
+    cleared: Cleared, rules: RulesBySignature, settler: RowSettler, job: Job
+) -> Cleared:
+    def played(places: Integers) -> list[set[str]]:
+        exercised = []
+        for row in job.cells[cleared.rows[places]].rows():
+            checked = settler.settle(row)
+            if checked.faults or checked.unreadable:
+                raise _disagreement(row.line)
+            exercised.append(checked.exercised)
+        return exercised
+
+    exercised = rules.exercised(cleared.signatures, cleared.rounds.void, played)
     return cleared._replace(rounds=cleared.rounds.having({"exercised": exercised}))
 
 

@@ -4,12 +4,9 @@ The kernel can only clear a row. Whatever cannot be read in bulk, or is illegal 
 goes to the engine, and so a finding never rests on the kernel.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
 
 from certification.family import layout_of, settling_of
 from certification.histories.audited_rounds import AuditedRounds
@@ -26,6 +23,7 @@ from certification.ingest.columns import BALANCES, FORCED, METER, PARTS, UNITS
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
 from certification.ingest.mapping import Mapping
 from certification.ingest.values import Reader
+from certification.recording import Signature
 from certification.rounds import NO_AMOUNT, OUTCOME, UNNAMED, Flags, Integers, Names
 from game.families import engine_for
 from specs.model import Currency, Spec
@@ -37,8 +35,7 @@ class Cleared(NamedTuple):
     """Their places in the batch."""
     rounds: AuditedRounds
     """With all that the engine would give, but for the rules that they exercised."""
-    signatures: pa.DictionaryArray
-    """Rounds that share one exercised the same rules."""
+    signatures: list[Signature]
 
 
 class Clearer:
@@ -50,8 +47,6 @@ class Clearer:
         spec = in_currency(spec, currency.code)
         self._layout, self._settling = layout_of(spec), settling_of(spec)
         self._engine = engine_for(spec)
-        self.rules_by_signature: dict[bytes, NDArray[np.uint8]] = {}
-        """As far as the engine has been asked for them."""
 
     def clear(self, batch: CellBatch, mapping: Mapping) -> Cleared:
         layout = self._layout
@@ -82,7 +77,10 @@ class Clearer:
             **{OUTCOME + name: values for name, values in settled.outcomes.items()},
         }
         rounds = rounds.having(columns)[is_right]
-        signatures = _as_one([*settled.signature, settled.folded], is_right, rounds.void)
+        signatures = [
+            Signature([trait[is_right] for trait in traits], rules)
+            for traits, rules in settled.signatures
+        ]
         return Cleared(rounds.place, rounds, signatures)
 
     def _possible_rounds(self, batch: CellBatch, mapping: Mapping) -> AuditedRounds:
@@ -140,13 +138,3 @@ class Clearer:
 
 def _reported(column: str) -> str:
     return f"reported {column}"
-
-
-def _as_one(traits: Sequence[NDArray[Any]], rows: Flags, void: Flags) -> pa.DictionaryArray:
-    """The bytes of each round's traits. All voids share one, since they exercise the same rules."""
-    parts = [np.ascontiguousarray(trait[rows] * ~void)[:, None].view(np.uint8) for trait in traits]
-    content = np.hstack([*parts, void[:, None].view(np.uint8)])
-    kind = pa.binary(content.shape[1])
-    return pa.Array.from_buffers(
-        kind, len(content), [None, pa.py_buffer(content)]
-    ).dictionary_encode()

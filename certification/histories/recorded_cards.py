@@ -16,7 +16,7 @@ class RecordedCards:
     def __init__(self, layout: Layout, recorded: RecordedRound) -> None:
         self._layout, self._recorded = layout, recorded
         self._dealt = cards_by_place(layout, recorded)
-        self._later: dict[Use, Cards] = {}
+        self._stacks: dict[Use, Cards] = {}
         self._in_part: set[Use] = set()
         """The uses of a fresh deck, of which a history shows only the cards that counted."""
         self.stand_ins: dict[Use, Cards] = {}
@@ -24,10 +24,10 @@ class RecordedCards:
 
     def top(self, use: Use, pool: Cards, count: int) -> Cards:
         self.latest_use = use
-        if use == DEAL:
+        if use == DEAL and use not in self._stacks:
             spare = iter(self._spare(use, pool, tuple(self._dealt.values()), count))
-            return tuple([self._dealt.get(place) or next(spare) for place in range(count)])
-        cards = self._later.get(use, ())
+            self._stacks[use] = tuple([self._dealt.get(x) or next(spare) for x in range(count)])
+        cards = self._stacks.get(use, ())
         return cards + self._spare(use, pool, cards, count) if use in self._in_part else cards
 
     def _spare(self, use: Use, pool: Cards, shown: Cards, count: int) -> Cards:
@@ -64,7 +64,7 @@ class RecordedCards:
                 self._stack_the_draws(holder)
             elif holder.repeats == "double":
                 for number, cards in enumerate(self._recorded.repeated_cards[holder.column], 1):
-                    self._later[double_use(number)] = cards
+                    self._stacks[double_use(number)] = cards
                     self._in_part.add(double_use(number))
 
     def _stack_the_draws(self, holder: Holder) -> None:
@@ -87,7 +87,7 @@ class RecordedCards:
             if reason := self._why_no_draw_gives(hand, holder.size, kept, drawn, discards):
                 expected = f"{show_cards(kept) or 'nothing'} and new cards in hand {number}"
                 raise FaultError("card", holder.rule, expected, f"{show_cards(hand)}: {reason}")
-            self._later[draw_use(number)] = drawn
+            self._stacks[draw_use(number)] = drawn
 
     def _why_no_draw_gives(
         self, hand: Cards, size: int, kept: Cards, drawn: Cards, discards: Cards

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from certification.families.table.layout import layout
 from certification.families.table.maths.kernel import ILLEGAL, Kernel, Settlement
 from certification.families.table.maths.ranks import ranker_of
-from certification.recording import Settled, with_stand_ins
+from certification.recording import Settled, Signature, with_stand_ins
 from certification.rounds import Flags, Rounds
 from specs.families.table.rules import TableRules
 from specs.model import Spec
@@ -39,17 +39,17 @@ class Settling:
         # Only the engine says which wagers the cap cuts.
         is_whole = settled.returned_minor == sum(settled.uncapped_minor.values())
 
-        signature = [courses, *self._traits_of_hands(settled, ~folded)]
+        traits = [courses, *self._traits_of_hands(settled, ~folded)]
         for name, outcomes in settled.outcomes.items():
             is_placed = stakes[rules.wagers[name].rides_on or name] > 0
-            signature.append(np.where(is_placed, outcomes, -1))
+            traits.append(np.where(is_placed, outcomes, -1))
         return Settled(
             is_settled=(courses != ILLEGAL) & is_whole,
             folded=folded,
             due_minor=settled.returned_minor,
             outcomes={"last_decision": self._last_decisions[courses], "folded": folded},
             reported={},
-            signature=signature,
+            signatures=[Signature(traits)],
         )
 
     def _traits_of_hands(self, settled: Settlement, played: Flags) -> list[NDArray[Any]]:

@@ -12,9 +12,9 @@ from certification.families.video_poker.maths.kernel import (
     Settlement,
     Stakes,
 )
-from certification.recording import Settled, cards_present
+from certification.recording import Settled, Signature, cards_present
 from certification.rounds import Integers, Repeated, Rounds
-from game.cards import ACE, HAND_SIZE, JOKER, STANDARD_DECK
+from game.cards import ACE, JOKER, STANDARD_DECK
 from specs.families.video_poker.rules import VideoPokerRules
 from specs.model import Spec
 
@@ -55,34 +55,30 @@ class Settling:
                 "at_stake_minor": Repeated(settled.doubles, settled.at_stake_minor),
             },
             reported={"win": settled.win_minor},
-            signature=[
-                *self._traits_of_the_bet(rounds, np.bitwise_count(held)),
-                *self._traits_of_hands(Repeated(finals.counts, hands), settled),
-                *self._traits_of_doubles(doubles, settled),
+            signatures=[
+                Signature(self._traits_of_doubles(doubles, settled), ("double.", "stakes.locked")),
+                Signature(self._traits_of_the_bet(rounds, held), ("stakes.", "hold.", "draw.")),
+                Signature(self._traits_of_hands(rounds, Repeated(finals.counts, hands), settled)),
             ],
         )
 
-    def _traits_of_the_bet(self, rounds: Rounds, held: NDArray[Any]) -> list[NDArray[Any]]:
-        rules, price_minor = self._rules, rounds.stakes("price")
-        traits = [
-            held == rules.min_hold,
-            held == HAND_SIZE,
-            rounds.stakes("hands") > 1,
-            np.isin(price_minor, rules.prices_minor[1:-1]),
-        ]
-        # Whether a win is rounded turns on the very sum that is staked.
-        return traits if rules.has_whole_pays else [*traits, price_minor, rounds.stakes("coins")]
+    def _traits_of_the_bet(self, rounds: Rounds, held: Integers) -> list[NDArray[Any]]:
+        return [np.bitwise_count(held), rounds.stakes("hands") > 1, rounds.stakes("price")]
 
-    def _traits_of_hands(self, hands: Repeated, settled: Settlement) -> list[NDArray[Any]]:
+    def _traits_of_hands(
+        self, rounds: Rounds, hands: Repeated, settled: Settlement
+    ) -> list[NDArray[Any]]:
         lines = settled.lines
         is_won = lines < len(self._rules.pay_table)
-        lines_hit: Integers = np.bitwise_or.reduceat(np.int64(1) << lines, hands.starts)
-        return [
-            lines_hit,
+        traits = [
+            np.bitwise_or.reduceat(np.int64(1) << lines, hands.starts),
             settled.win_minor > 0,
             hands.any(is_won & (hands.values & self._wilds != 0)),
             hands.any(self._is_a_run.take(lines) & (hands.values & _ACES != 0)),
         ]
+        if not self._rules.has_whole_pays:  # Whether a win is rounded turns on the very stake.
+            traits += [rounds.stakes("price"), rounds.stakes("coins")]
+        return traits
 
     def _traits_of_doubles(self, doubles: Repeated, settled: Settlement) -> list[NDArray[Any]]:
         if (double := self._rules.double) is None:

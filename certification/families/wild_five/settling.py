@@ -1,20 +1,18 @@
 """Recorded Wild Five rounds settled in bulk, by a kernel written apart from the engine."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from certification.families.wild_five.layout import FOLD, LOSS, TIE, WIN, layout
 from certification.families.wild_five.maths.kernel import Choices, Kernel, Settlement, Stakes
 from certification.families.wild_five.maths.side_bets import lines_of
 from certification.maths.strength import CATEGORIES, CATEGORY_SHIFT
-from certification.recording import Settled, with_stand_ins
-from certification.rounds import NO_CARD, Rounds
+from certification.recording import Settled, Signature, with_stand_ins
+from certification.rounds import NO_CARD, Flags, Rounds, Small
 from game.cards import ACE, JOKER
 from specs.families.wild_five.rules import OTHER_MAIN_LINES, SIDE_BETS, WildFiveRules
 from specs.model import Spec
 
+_MAIN_WAGERS = ("ante", "play", "bonus")
 _RESULT_OF_LINE = {"other_win": WIN, "tie": TIE, "loss": LOSS, "fold": FOLD}
 
 
@@ -35,14 +33,12 @@ class Settling:
         if self._rules.max_payout != "none":  # Only the engine says which wagers the cap cuts.
             is_settled &= settled.returned_minor < self._rules.max_payout_minor
 
-        outcomes = {"result": self._results[settled.lines["main"]]}
-        signature = [settled.lines["main"]]
+        results = self._results[settled.lines["main"]]
+        outcomes = {"result": results}
         for wager in SIDE_BETS:
             stakes_minor = rounds.stakes(wager)
             outcomes[f"{wager}_back_minor"] = stakes_minor + settled.side_nets_minor.get(wager, 0)
-            signature.append(np.where(stakes_minor > 0, settled.lines.get(wager, 0), -1))
         outcomes["wild_7_paid_minor"] = outcomes["wild_7_back_minor"]
-        signature += [trait * ~folded for trait in self._traits_of_hands(rounds, settled)]
         dealer_discard = np.where(folded, NO_CARD, settled.dealer_discard)
         return Settled(
             is_settled=is_settled,
@@ -50,22 +46,35 @@ class Settling:
             due_minor=settled.returned_minor,
             outcomes=outcomes,
             reported={"dealer_discard": dealer_discard},
-            signature=signature,
+            signatures=[
+                self._of_side_bets(rounds, settled, results == WIN),
+                self._of_the_dealers_way(rounds, settled, ~folded),
+                self._of_the_showdown(rounds, settled, results),
+            ],
         )
 
-    def _traits_of_hands(self, rounds: Rounds, settled: Settlement) -> list[NDArray[Any]]:
+    def _of_side_bets(self, rounds: Rounds, settled: Settlement, is_won: Flags) -> Signature:
+        lines = [np.where(rounds.stakes(x) > 0, settled.lines.get(x, 0), -1) for x in SIDE_BETS]
+        return Signature([*lines, is_won], ("wild_", "stakes.wild_", "side_bets."))
+
+    def _of_the_dealers_way(self, rounds: Rounds, settled: Settlement, played: Flags) -> Signature:
+        has_the_joker = (rounds.cards("dealer_cards") == JOKER).any(axis=1)
+        traits = [played, settled.dealer_step, settled.dealer_discard != NO_CARD, has_the_joker]
+        steps = (step.rule for step in self._rules.dealer.way)
+        return Signature([trait * played for trait in traits], ("dealer.", *steps))
+
+    def _of_the_showdown(self, rounds: Rounds, settled: Settlement, results: Small) -> Signature:
+        rules, strengths = self._rules, settled.final_strengths[0]
         player, dealer = rounds.cards("player_cards"), rounds.cards("dealer_cards")
-        strengths, tables = settled.final_strengths[0], self._rules.pay_tables
-        is_won = self._results[settled.lines["main"]] == WIN
         hers, his = (each >> CATEGORY_SHIFT for each in settled.final_strengths)
         has_rank = [(player // 4 + 2 == rank).any(axis=1) for rank in (ACE, 2, 5)]
-        return [
-            *(is_won * lines_of(strengths, tables[wager]) for wager in ("ante", "play")),
+        traits = [
+            results,
+            *((results == WIN) * lines_of(strengths, rules.pay_tables[x]) for x in _MAIN_WAGERS),
             (rounds.cards("discard") != NO_CARD).any(axis=1),
-            (player == JOKER).any(axis=1) + 2 * (dealer == JOKER).any(axis=1),
+            ((player == JOKER) | (dealer == JOKER)).any(axis=1),
             (hers == CATEGORIES.index("straight")) & np.all(has_rank, axis=0),
             hers == his,
-            his >= CATEGORIES.index(self._rules.dealer.qualifies_with),
-            settled.dealer_step,
-            settled.dealer_discard != NO_CARD,
+            his >= CATEGORIES.index(rules.dealer.qualifies_with),
         ]
+        return Signature([trait * (results != FOLD) for trait in traits])
