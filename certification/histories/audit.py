@@ -118,7 +118,7 @@ def audit(
     solving = SolveOptions(
         slow_solve=options.solve, use_cache=options.use_cache, progress=progress, workers=workers
     )
-    fairness = fairness_of(spec, rounds, solving, workers.jobs, names, options.extract)
+    fairness = fairness_of(spec, rounds, solving, files=names, is_an_extract=options.extract)
     checks += [*fairness.findings, *files.of_lacking_columns(), *_not_exercised(covered)]
     checks = concluded(checks, account).findings
 

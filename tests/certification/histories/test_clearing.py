@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from certification.families.video_poker.maths.kernel import Kernel
+from certification.families.video_poker.settling import Settling
 from certification.histories import batches, dispatch
 from certification.histories.audit import Options, audit
 from certification.histories.batches import Job, settle_batch
@@ -191,4 +192,12 @@ def test_a_kernel_that_clears_a_wrong_pay_is_a_fault_in_cardcert(cardcert, monke
     rows = honest("deuces-wild", 1_200)
     rows = [row | {"paid": str(Decimal(row["paid"]) + Decimal("0.01"))} for row in rows]
     run = cardcert("audit", "deuces-wild", written(rows), "--forced")
+    assert (run.code, "--engine-only" in run.err, "Verdict" in run.out) == (70, True, False)
+
+
+def test_a_signature_that_lacks_a_trait_is_a_fault_in_cardcert(cardcert, monkeypatch):
+    """The rounds that the engine settles again then show other rules than their kind's."""
+    monkeypatch.setattr(Settling, "_traits_of_the_bet", lambda *_: [])
+    monkeypatch.setattr(batches, "_CLEARERS", {})
+    run = cardcert("audit", "deuces-wild", written(honest("deuces-wild", 1_200)), "--forced")
     assert (run.code, "--engine-only" in run.err, "Verdict" in run.out) == (70, True, False)
