@@ -18,8 +18,8 @@ from certification.wording import counted, listed
 from certification.workers.shard import Shard
 from game.families import engine_for
 from rng.battery.draws.sample import results_of, rows_needed
+from rng.battery.multiple_testing import bonferroni
 from rng.battery.result import Result
-from rng.battery.tails import smallest
 from specs.model import Spec
 
 BITS, SIMULATION = "bits", "simulation"
@@ -122,7 +122,9 @@ def _line_tests(simulated: SimulationResult) -> list[Result]:
     results = []
     for wager, lines in simulated.lines.items():
         p_values = tuple(line.p_value for line in lines.values())
-        results.append(Result(wager, simulated.rounds, simulated.rtp, p_values, smallest(p_values)))
+        results.append(
+            Result(wager, simulated.rounds, simulated.rtp, p_values, bonferroni(p_values))
+        )
     return results
 
 

@@ -1,4 +1,4 @@
-"""The rule for data that we generate: an alarm gets exactly one fresh sample."""
+"""A two-stage test, for data that we generate: a rejection gets exactly one fresh sample."""
 
 from collections.abc import Callable, Mapping
 
@@ -7,6 +7,7 @@ from certification.results.battery import JudgedTest
 from rng.battery.result import Result
 
 OUTRIGHT = 1e-9
+"""A p-value below this fails without a second sample."""
 
 
 def two_stage_rule(alpha: float) -> str:

@@ -1,14 +1,15 @@
-"""One decision from all the tests of a battery."""
+"""One decision from all the tests of a battery, by Holm's method."""
 
 from collections.abc import Sequence
 
 from certification.account import narrowing
 from certification.findings import Finding, Verdict
 from certification.results.battery import JudgedTest
-from rng.battery.family import holm
+from rng.battery.multiple_testing import holm
 from rng.battery.result import Result
 
 ALPHA = 0.01
+"""The significance level of a run: the family-wise error rate of all its tests."""
 
 
 def rule(alpha: float = ALPHA) -> str:

@@ -1,4 +1,4 @@
-"""The known defects that a sample is too small, or of the wrong form, to show nine times in ten."""
+"""The known defects against which a sample's size or form gives a power of under 90%."""
 
 from collections.abc import Mapping
 from math import ceil
@@ -12,8 +12,9 @@ from rng.battery.draws.form import Form
 
 _BYTE = 256
 _TWISTER_WORD_BITS = 32
-_SHARE_OF_ONE_STATISTIC = 1e-4
-"""About what is left of the 1% for one tail of one part of one test."""
+_ALPHA_OF_ONE_STATISTIC = 1e-4
+"""About the significance level that the corrections leave to one tail of one part of a test."""
+_TYPE_II_ERROR = 0.1
 
 
 def missed_in_bits(length: int) -> list[MissedDefect]:
@@ -62,5 +63,5 @@ def _values_to_show_modulo_bias(size: int) -> float:
     """From the noncentral chi-square of the totals, where some values have one byte more."""
     favoured = _BYTE % size
     effect = favoured * (size - favoured) / _BYTE**2
-    critical = chdtri(size - 1, _SHARE_OF_ONE_STATISTIC)
-    return float(chndtrinc(critical, size - 1, 0.1)) / effect
+    critical = chdtri(size - 1, _ALPHA_OF_ONE_STATISTIC)
+    return float(chndtrinc(critical, size - 1, _TYPE_II_ERROR)) / effect

@@ -1,4 +1,4 @@
-"""The battery on trial: it must find each known defect, and pass fair samples."""
+"""The battery's power and size: it must find each known defect, and pass fair samples."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -28,7 +28,8 @@ _SIZES = {
     "decks": (100, 300, 1_000, 3_000, 10_000, 20_000, 50_000, 100_000, 200_000),
     "bits": (1_000_000, 2_000_000, 4_000_000),
 }
-_MISCALIBRATED = 0.001
+_CALIBRATION_ALPHA = 0.001
+"""For the exact binomial tests of the rejection rates, after a Bonferroni correction."""
 
 
 def _generator(seed: str) -> np.random.Generator:
@@ -100,7 +101,7 @@ def calibrate(
     workers: Workers = Workers(),
     progress: Progress = quietly,
 ) -> Finding:
-    """Fails if a test, or the battery, rejects fair samples more often than its level allows."""
+    """Fails if a test, or the battery, rejects fair samples more often than it should."""
     p_values: dict[str, list[float]] = {}
     alarms = 0
     for done, results in enumerate(workers.map(run, seeds, threads=True), start=1):
@@ -116,7 +117,9 @@ def calibrate(
     trials = {"the whole battery": (alarms, len(seeds), ALPHA)}
     for test, values in p_values.items():
         trials |= {f"{test} at {x}": (sum(p <= x for p in values), len(values), x) for x in LEVELS}
-    too_often = [x for x in trials if binomial_at_least(*trials[x]) * len(trials) < _MISCALIBRATED]
+    too_often = [
+        x for x in trials if binomial_at_least(*trials[x]) * len(trials) < _CALIBRATION_ALPHA
+    ]
     worst = max(rates, key=lambda test: rates[test][str(LEVELS[0])])
     message = (
         f"{about}: {alarms} false alarms in {len(seeds):,} fair samples. The test that is quickest"

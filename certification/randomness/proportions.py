@@ -6,7 +6,7 @@ from math import sqrt
 from certification.findings import Verdict
 from certification.results.battery import JudgedTest, NistProportions, ProportionRow
 
-_LEVEL = 0.01
+_STREAM_ALPHA = 0.01
 
 
 def nist_proportions(tests: Iterable[JudgedTest]) -> NistProportions:
@@ -23,6 +23,9 @@ def nist_proportions(tests: Iterable[JudgedTest]) -> NistProportions:
 
 def accepted_counts(streams: int) -> tuple[int, int]:
     """Three standard deviations each way (SP 800-22, 4.2.1). The program rounds both ends down."""
-    spread = 3 * sqrt((1 - _LEVEL) * _LEVEL / streams)
-    least, most = int((1 - _LEVEL - spread) * streams), int((1 - _LEVEL + spread) * streams)
+    spread = 3 * sqrt((1 - _STREAM_ALPHA) * _STREAM_ALPHA / streams)
+    least, most = (
+        int((1 - _STREAM_ALPHA - spread) * streams),
+        int((1 - _STREAM_ALPHA + spread) * streams),
+    )
     return least, min(most, streams)

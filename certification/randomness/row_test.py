@@ -22,7 +22,7 @@ from rng.battery.draws import sample as draws
 from rng.battery.draws import stretches
 from rng.battery.draws.form import Form
 from rng.battery.result import Result
-from rng.battery.stretch import Stretch
+from rng.battery.stretch import RepeatedStretch
 from rng.battery.tails import Array
 
 Done = draws.Tally | bits.Examined | OpeningTests
@@ -97,7 +97,7 @@ class _Kept:
             return []
         return [stretches.repeated_stretch(np.concatenate(self._items), self._form)]
 
-    def in_words(self, stretch: Stretch, names: list[str]) -> str:
+    def in_words(self, stretch: RepeatedStretch, names: list[str]) -> str:
         files, lines = np.concatenate(self._files), np.concatenate(self._lines)
         rows = stretch.first // self._per_row, stretch.second // self._per_row
         first, second = (f"line {lines[row]:,} of {names[files[row]]}" for row in rows)

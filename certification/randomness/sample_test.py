@@ -66,7 +66,7 @@ def judge_files(
 
 
 def _if_it_fails(name: str, alone: SampleResult, files: int) -> Iterator[Finding]:
-    """The sample has spent its chance of a false alarm, so this is a doubt and no failure."""
+    """The whole sample has used up the significance level, so this is a doubt and no failure."""
     ran = [test for test in alone.tests if test.adjusted_p_value is not None]
     worst = min(ran, key=lambda test: test.adjusted_p_value or 0, default=None)
     if worst and (p_value := worst.adjusted_p_value or 0) * files <= _DOUBTED_AT:

@@ -1,4 +1,4 @@
-"""Generators with known defects, kept to show that the battery finds them."""
+"""Positive controls: generators with known defects, kept to show that the battery finds them."""
 
 import random
 from collections.abc import Callable, Iterable, Iterator

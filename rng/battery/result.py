@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil
 
-from rng.battery.stretch import Stretch
-from rng.battery.tails import Part, Statistic, TooShort, smallest
+from rng.battery.multiple_testing import bonferroni
+from rng.battery.stretch import RepeatedStretch
+from rng.battery.tails import Part, Statistic, TooShort
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Result:
     streams: int | None = None
     proportion_passing: list[float] | None = None
     uniformity_p_values: list[float] | None = None
-    stretch: Stretch | None = None
+    stretch: RepeatedStretch | None = None
     """One that a test of repeats found twice."""
 
 
@@ -34,6 +35,8 @@ def from_parts(test: str, sample_size: int, parts: Iterable[Part]) -> Result:
         p_values = tuple(float(part.p_value) for part in ran)
         statistic = float(min(ran, key=lambda part: part.p_value).value)
         statistics = [float(part.value) for part in ran]
-        return Result(test, sample_size, statistic, p_values, smallest(p_values), None, statistics)
+        return Result(
+            test, sample_size, statistic, p_values, bonferroni(p_values), None, statistics
+        )
     factor = min((part.factor for part in every if isinstance(part, TooShort)), default=None)
     return Result(test, sample_size, needs=ceil(max(1, sample_size) * factor) if factor else None)

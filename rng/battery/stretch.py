@@ -7,7 +7,7 @@ import numpy as np
 from rng.battery.tails import Array
 
 
-class Stretch(NamedTuple):
+class RepeatedStretch(NamedTuple):
     """Its two starts are counted from 0."""
 
     first: int
@@ -15,10 +15,10 @@ class Stretch(NamedTuple):
     length: int
 
 
-def stretch_around(items: Array, first: int, second: int) -> Stretch:
+def stretch_around(items: Array, first: int, second: int) -> RepeatedStretch:
     """All that agrees before and after two places."""
     lag = second - first
     differing = np.flatnonzero(np.concatenate([[True], items[:-lag] != items[lag:], [True]])) - 1
     after = int(np.searchsorted(differing, first))
     start, end = int(differing[after - 1]) + 1, int(differing[after])
-    return Stretch(start, start + lag, end - start)
+    return RepeatedStretch(start, start + lag, end - start)

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from rng.battery.bits.sp800_22 import run_all
+from rng.battery.bits.sample import run_all
 from rng.bulk import shuffles
 from rng.keys import seed_key
 from tests.benchmarks.harness import Row, cardcert, seconds_for, timed

@@ -10,7 +10,7 @@ import numpy as np
 
 from certification.histories.fairness.saddlepoint import log_tails
 from certification.odds import Array, Draw
-from rng.battery.tails import LEAST_EXPECTED, Part, Statistic, chi_square
+from rng.battery.tails import LEAST_EXPECTED, Part, Statistic, chi_square_test
 from rng.compiled import compiled
 
 _OBSERVED, _EXPECTED, _VARIANCE, _THIRD, _DIAGONAL, _COVARIANCE = range(6)
@@ -59,7 +59,7 @@ class CardCounts:
             variances, directions = np.linalg.eigh(grouping.T @ covariance @ grouping)
             free = variances > variances.max() * 1e-7
             value = ((excess @ grouping @ directions[:, free]) ** 2 / variances[free]).sum()
-            yield chi_square(float(value), int(free.sum()))
+            yield chi_square_test(float(value), int(free.sum()))
 
 
 @compiled

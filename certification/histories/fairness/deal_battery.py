@@ -10,7 +10,7 @@ from scipy.special import chdtrc
 from certification.odds import Array
 from rng.battery.draws import sample
 from rng.battery.draws.form import Form
-from rng.battery.tails import Part, Statistic, even_cells
+from rng.battery.tails import Part, Statistic, uniformity_test
 
 # The battery's other tests compare a round with the next, and so need the order of play.
 _TESTS_OF_ANY_ORDER = (
@@ -35,7 +35,9 @@ def battery_parts(
         orders, columns = np.zeros(len(cards), np.int64), np.ascontiguousarray(cards.T)
         for place in range(1, width):
             orders = orders * (place + 1) + (columns[:place] > columns[place]).sum(axis=0)
-        if isinstance(part := even_cells(np.bincount(orders, None, factorial(width))), Statistic):
+        if isinstance(
+            part := uniformity_test(np.bincount(orders, None, factorial(width))), Statistic
+        ):
             yield "deal.order", part
 
 

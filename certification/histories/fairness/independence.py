@@ -11,7 +11,7 @@ from scipy.special import ndtr
 from certification.layout import Holder, Layout
 from certification.odds import Array
 from certification.rounds import NO_CARD, Rounds
-from rng.battery.tails import Part, Statistic, TooShort, normal
+from rng.battery.tails import Part, Statistic, TooShort, z_test
 from rng.compiled import compiled
 
 _SHARED_FOR_A_NORMAL_TAIL = 300
@@ -32,7 +32,7 @@ def shared_cards(layout: Layout, holder: Holder, rounds: Rounds, tested: Array) 
         yield TooShort(_SHARED_FOR_A_NORMAL_TAIL / least)
         return
     with_the_last, with_any = _shared(finals.values, finals.starts[rows], hands)
-    yield normal(float(with_any - pairs @ (mean + held)), float(pairs @ variance))
+    yield z_test(float(with_any - pairs @ (mean + held)), float(pairs @ variance))
     # An export that sorts the hands puts like with like, so of neighbours only too few can count.
     score = float((with_the_last - neighbours @ (mean + held)) / (neighbours @ variance) ** 0.5)
     yield Statistic(score, float(ndtr(score)))

@@ -6,9 +6,10 @@ import numpy as np
 from scipy.special import pdtrc
 
 from rng.battery.bits.kernels import Words
+from rng.battery.multiple_testing import bonferroni
 from rng.battery.result import Result
-from rng.battery.stretch import Stretch, stretch_around
-from rng.battery.tails import Array, smallest
+from rng.battery.stretch import RepeatedStretch, stretch_around
+from rng.battery.tails import Array
 
 MAX_MARKS = 2**25
 """Enough for 2 GB. Repeats are sought among the first so many, which bounds the memory."""
@@ -48,19 +49,19 @@ class Duplicates:
             self._searched,
             len(twice),
             p_values,
-            smallest(p_values),
+            bonferroni(p_values),
             stretch=self._stretch_with(twice[0]) if len(twice) else None,
         )
 
     def _words(self) -> Words:
         return np.concatenate([np.zeros(0, np.uint64), *(x.words for _, x in self._streams)])
 
-    def _stretch_with(self, word: np.uint64) -> Stretch:
+    def _stretch_with(self, word: np.uint64) -> RepeatedStretch:
         """In bits, from its first mark to its last, and so a little shorter than it really is."""
         words = self._words()
         first, second, count = stretch_around(words, *np.flatnonzero(words == word)[:2].tolist())
         start, end = self._position(first), self._position(first + count - 1) + 64
-        return Stretch(start, self._position(second), end - start)
+        return RepeatedStretch(start, self._position(second), end - start)
 
     def _position(self, mark: int) -> int:
         for start, marks in self._streams:

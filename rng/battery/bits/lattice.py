@@ -15,7 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from rng.battery.bits import kernels
 from rng.battery.bits.kernels import Bits, Ints
 from rng.battery.bits.reduction import reduce_basis
-from rng.battery.tails import Part, Statistic, TooShort, binomial_at_least, even_cells
+from rng.battery.tails import Part, Statistic, TooShort, binomial_at_least, uniformity_test
 
 LEAST_BITS = 100_000
 MOST_BITS = 16_000_000
@@ -65,9 +65,10 @@ def lattice(packed: Bits) -> list[Part]:
     return [_strongest(sought, len(lanes)), _strongest(known, len(known))]
 
 
-def _strongest(found: list[Statistic], tries: int) -> Statistic:
+def _strongest(found: list[Statistic], comparisons: int) -> Statistic:
+    """With a Bonferroni correction."""
     best = min(found, key=lambda each: each.p_value)
-    return Statistic(best.value, min(1.0, best.p_value * tries))
+    return Statistic(best.value, min(1.0, best.p_value * comparisons))
 
 
 def _lanes(high_first: Bits, low_first: Bits) -> Iterator[tuple[Ints, _Search]]:
@@ -144,6 +145,6 @@ def _third_differences(bits: Bits, width: int, backwards: bool) -> Statistic:
         by_bit += bits[number * lag : number * lag + length] * np.uint8(coefficient % _BYTE)
     highest_first = by_bit[::-1].copy() if backwards else by_bit
     differences = kernels.words(highest_first, width).astype(np.uint8)
-    found = even_cells(np.bincount(differences % 2**width, minlength=2**width))
+    found = uniformity_test(np.bincount(differences % 2**width, minlength=2**width))
     assert isinstance(found, Statistic)  # `LEAST_BITS` fills every cell.
     return found

@@ -9,12 +9,13 @@ import numpy as np
 from rng.battery.bits import complexity
 from rng.battery.bits.kernels import Bits
 from rng.battery.bits.lattice import MOST_BITS, lattice
+from rng.battery.multiple_testing import bonferroni
 from rng.battery.result import Result, from_parts
-from rng.battery.tails import smallest
 
 OPENING_BITS = MOST_BITS
 
-_LANE_WORDS = 48_000  # over twice the Mersenne Twister's 19,937
+_LANE_WORDS = 48_000
+"""A recurrence shows in twice its length, and the Mersenne Twister's has 19,937 terms."""
 _LEAST_LANE_WORDS = 512
 
 
@@ -33,12 +34,12 @@ def examine_opening(packed: Bits, word_bits: int | None = None) -> OpeningTests:
 
 
 def strongest(openings: Sequence[OpeningTests]) -> OpeningTests:
-    """Each test where it found most, with allowance for the number of places that it looked in."""
+    """Each test's smallest p-value, with a Bonferroni correction for the number of openings."""
     found = []
     for results in zip(*openings, strict=True):
         if p_values := [result.p_value for result in results if result.p_value is not None]:
             best = next(result for result in results if result.p_value == min(p_values))
-            found.append(replace(best, p_value=smallest(p_values)))
+            found.append(replace(best, p_value=bonferroni(p_values)))
         else:
             found.append(results[0])
     return OpeningTests(*found)
@@ -58,4 +59,4 @@ def _lanes(packed: Bits, widths: list[int]) -> Result:
     if not found:
         return Result("lane_complexity", 8 * len(packed), needs=min(widths) * _LEAST_LANE_WORDS)
     p_values = tuple(p_value for p_value, _ in found)
-    return Result("lane_complexity", used, min(found)[1], p_values, smallest(p_values))
+    return Result("lane_complexity", used, min(found)[1], p_values, bonferroni(p_values))

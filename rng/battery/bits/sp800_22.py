@@ -1,7 +1,8 @@
 """The 15 tests of NIST SP 800-22 on one stream, with the NIST program's parameters.
 
 Its formulas are too quick to reject far out in the tails, where a battery decides. So beside each
-p-value as published stands a guarded one, of the same counts by a rule that holds there.
+p-value as published stands a corrected one of the same counts, which holds there. Most are from a
+G-test or a square-root transform.
 """
 
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from scipy.special import chdtrc, ndtr, xlogy
 from rng.battery.bits import chances, complexity, kernels, spectrum
 from rng.battery.bits.chances import TEMPLATE_BITS
 from rng.battery.bits.kernels import EXCURSION_STATES, VARIANT_STATES, Bits, Ints
-from rng.battery.tails import Array, deviance
+from rng.battery.tails import Array, g_test
 
 STREAM_BITS = 1_000_000
 _LEAST_CYCLES = 500
@@ -24,7 +25,7 @@ _LEAST_CYCLES = 500
 class Values(NamedTuple):
     statistics: list[float]
     p_values: list[float]
-    guarded: list[float]
+    corrected: list[float]
 
 
 class Stream:
@@ -50,8 +51,8 @@ class Stream:
         return counts
 
 
-def _one(statistic: float, p_value: float, guarded: float | None = None) -> Values:
-    return Values([statistic], [p_value], [p_value if guarded is None else guarded])
+def _one(statistic: float, p_value: float, corrected: float | None = None) -> Values:
+    return Values([statistic], [p_value], [p_value if corrected is None else corrected])
 
 
 def _all(parts: list[Values]) -> Values:
@@ -69,8 +70,8 @@ def _chi_square(value: float, freedom: int) -> Values:
 def _classes(observed: Array, class_chances: Array) -> Values:
     expected = observed.sum() * class_chances
     pearson = float(((observed - expected) ** 2 / expected).sum())
-    guarded = deviance(observed, class_chances / class_chances.sum()).p_value
-    return _one(pearson, float(chdtrc(len(observed) - 1, pearson)), guarded)
+    corrected = g_test(observed, class_chances / class_chances.sum()).p_value
+    return _one(pearson, float(chdtrc(len(observed) - 1, pearson)), corrected)
 
 
 def _clipped(values: Ints, low: int, high: int) -> Ints:
@@ -128,8 +129,8 @@ def non_overlapping_template(stream: Stream) -> Values:
     mean = (blocks.shape[1] - TEMPLATE_BITS + 1) / patterns
     variance = blocks.shape[1] * (1 / patterns - (2 * TEMPLATE_BITS - 1) / patterns**2)
     pearson = ((counts - mean) ** 2).sum(axis=0) / variance
-    guarded = 2 * (xlogy(counts, counts / mean) - counts + mean).sum(axis=0) * mean / variance
-    return Values(pearson.tolist(), chdtrc(8, pearson).tolist(), chdtrc(8, guarded).tolist())
+    corrected = 2 * (xlogy(counts, counts / mean) - counts + mean).sum(axis=0) * mean / variance
+    return Values(pearson.tolist(), chdtrc(8, pearson).tolist(), chdtrc(8, corrected).tolist())
 
 
 def overlapping_template(stream: Stream) -> Values:
@@ -166,9 +167,9 @@ def random_excursions_variant(stream: Stream) -> Values:
 
     def of(state: int) -> Values:
         count, spread = visits[state + VARIANT_STATES], sqrt(4 * abs(state) - 2)
-        # The count is skewed, and its square root is not.
-        guarded = _two_sided(2 * (sqrt(count) - sqrt(cycles)) / spread)
-        return _one(count, _two_sided((count - cycles) / sqrt(cycles) / spread), guarded)
+        # The count is skewed, and its square root is much nearer to normal.
+        corrected = _two_sided(2 * (sqrt(count) - sqrt(cycles)) / spread)
+        return _one(count, _two_sided((count - cycles) / sqrt(cycles) / spread), corrected)
 
     if cycles < _LEAST_CYCLES:
         return Values([], [], [])
@@ -188,26 +189,21 @@ def linear_complexity(stream: Stream) -> Values:
     return _classes(_clipped(lengths, 247, 253), chances.linear_complexity(stream.nist))
 
 
-TESTS: dict[Callable[[Stream], Values], int] = {
-    frequency: 1_000,
-    block_frequency: 12_800,
-    cumulative_sums: 1_000,
-    runs: 1_000,
-    longest_run: 750_000,
-    rank: 200_000,
-    dft: 100_000,
-    non_overlapping_template: 200_000,
-    overlapping_template: STREAM_BITS,
-    universal: 904_960,
-    approximate_entropy: 200_000,
-    random_excursions: STREAM_BITS,
-    random_excursions_variant: STREAM_BITS,
-    serial: 2**19,
-    linear_complexity: STREAM_BITS,
-}
-"""In the NIST program's order, each with the bits that it needs."""
-
-
-def run_all(bits: Bits, nist: bool) -> dict[str, Values]:
-    stream = Stream(bits, nist)
-    return {test.__name__: test(stream) for test, needs in TESTS.items() if len(bits) >= needs}
+TESTS: tuple[Callable[[Stream], Values], ...] = (
+    frequency,
+    block_frequency,
+    cumulative_sums,
+    runs,
+    longest_run,
+    rank,
+    dft,
+    non_overlapping_template,
+    overlapping_template,
+    universal,
+    approximate_entropy,
+    random_excursions,
+    random_excursions_variant,
+    serial,
+    linear_complexity,
+)
+"""In the NIST program's order. Each is reported under its own name."""

@@ -51,7 +51,8 @@ def count(rows: Rows, form: Form) -> Counts:
         zip(("runs", "descents", "rising", "fixed_points", "in_common"), orders, strict=True)
     )
     counts["recovered"] = _recovered(rows, size)[None]
-    if form.is_whole_deck:  # as a shuffle that runs from the back would have drawn them
+    if form.is_whole_deck:
+        # A shuffle may also run from the back, which would have drawn other indices.
         mirrored = _recovered(np.ascontiguousarray(np.uint8(size - 1) - rows[:, ::-1]), size)
         counts["recovered"] = np.array([counts["recovered"][0], mirrored])
     if 3 <= width <= size <= MAX_SIZE_FOR_TRIPLES:
@@ -150,7 +151,7 @@ def _orders(rows: Rows, size: int) -> tuple[Ints, Ints]:
             neighbours[row[position], row[position + 1]] += 1
         for position in range(width - 1):
             descents += row[position] > row[position + 1]
-            rising += place[position] > place[position + 1]  # means something in a whole deck
+            rising += place[position] > place[position + 1]  # Only a whole deck uses it.
         for position in range(width - 2):
             turns += (row[position] > row[position + 1]) != (row[position + 1] > row[position + 2])
         for test, value in enumerate((turns + 1, descents, rising, fixed)):

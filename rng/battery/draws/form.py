@@ -43,7 +43,7 @@ class Form:
 
 @cache
 def in_common(size: int, width: int) -> Array:
-    """The cards that two deals share."""
+    """The hypergeometric distribution of the cards that two deals share."""
     ways = [comb(width, x) * comb(size - width, width - x) for x in range(width + 1)]
     return np.array([count / comb(size, width) for count in ways])
 
@@ -69,7 +69,7 @@ def in_place(form: Form) -> Array:
 
 @cache
 def descents(width: int) -> Array:
-    """Eulerian numbers."""
+    """Their distribution in a random order, from the Eulerian numbers."""
     chances, counts = np.eye(1, width + 1)[0], np.arange(width + 1)
     for length in range(2, width + 1):
         chances = ((counts + 1) * chances + (length - counts) * np.roll(chances, 1)) / length
@@ -78,7 +78,7 @@ def descents(width: int) -> Array:
 
 @cache
 def runs_up_and_down(width: int) -> Array:
-    """André's recurrence."""
+    """Their distribution in a random order, by André's recurrence."""
     chances, counts = np.eye(1, width + 1, 1)[0], np.arange(width + 1)
     for length in range(3, width + 1):
         grown = 2 * np.roll(chances, 1) + (length - counts) * np.roll(chances, 2)

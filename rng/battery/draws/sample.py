@@ -10,7 +10,14 @@ from rng.battery.draws.counting import MAX_SIZE, Counts, count, row_keys
 from rng.battery.draws.form import Form
 from rng.battery.draws.tests import TESTS
 from rng.battery.result import Result, from_parts
-from rng.battery.tails import LEAST_EXPECTED, Array, Part, even_cells, repeats, worst_cell
+from rng.battery.tails import (
+    LEAST_EXPECTED,
+    Array,
+    Part,
+    collision_test,
+    extreme_cell_test,
+    uniformity_test,
+)
 from rng.keys import child_key, seed_key
 from rng.stream import keystream
 
@@ -48,7 +55,7 @@ class Tally:
 
 
 def rows_needed(form: Form) -> int:
-    """For a verdict."""
+    """The fewest that can pass."""
     return max(_LEAST_ROWS, ceil(LEAST_EXPECTED * min(form.size, MAX_SIZE) / form.width))
 
 
@@ -127,16 +134,16 @@ def tally_rows(rows: Array, form: Form) -> Tally:
 def results_of(tally: Tally) -> list[Result]:
     if not tally.rows:
         return []
-    parts: dict[str, list[Part]] = {name: [] for name in TESTS}
+    parts: dict[str, list[Part]] = {test.__name__: [] for test in TESTS}
     for counts in tally.views:
         view = _view_of(tally.form, width=len(counts["by_position"]))
-        for name, test in TESTS.items():
-            parts[name] += test(counts, view)
+        for test in TESTS:
+            parts[test.__name__] += test(counts, view)
     if tally.values is not None:
         drawn = tally.rows * tally.form.width
         parts["chi_square"] += (
-            even_cells(tally.values),
-            worst_cell(tally.values, drawn, 1 / tally.form.size),
+            uniformity_test(tally.values),
+            extreme_cell_test(tally.values, drawn, 1 / tally.form.size),
         )
     parts["duplicates"] = list(_duplicates(tally))
     return [from_parts(name, tally.rows, each) for name, each in parts.items()]
@@ -154,7 +161,7 @@ def _duplicates(tally: Tally) -> Iterator[Part]:
         cells = (
             possible if form.size**form.width < 2**63 else possible * 2**64 // (possible + 2**64)
         )
-        yield repeats(len(keys), 1 + int(np.count_nonzero(keys[1:] != keys[:-1])), cells)
+        yield collision_test(len(keys), 1 + int(np.count_nonzero(keys[1:] != keys[:-1])), cells)
     elif possible > 1:
         seen = np.diff(starts, prepend=0, append=len(keys))
-        yield even_cells(np.pad(seen, (0, possible - len(seen))))
+        yield uniformity_test(np.pad(seen, (0, possible - len(seen))))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rng.battery.draws.counting import row_keys
 from rng.battery.draws.form import Form
 from rng.battery.result import Result
-from rng.battery.stretch import Stretch, stretch_around
+from rng.battery.stretch import RepeatedStretch, stretch_around
 from rng.battery.tails import Array
 from rng.compiled import compiled
 
@@ -35,16 +35,16 @@ def items_of(rows: Array, form: Form) -> Array:
 
 
 def repeated_stretch(items: Array, form: Form) -> Result:
-    """The p-value is a bound: all the pairs of places, times the chance that one pair agrees."""
-    log_pairs, surprise = log(max(1, comb(len(items), 2))), _surprise(form)
+    """The p-value is a union bound: the pairs of places, times the chance that one pair agrees."""
+    log_pairs, entropy = log(max(1, comb(len(items), 2))), _min_entropy(form)
     stretch, p_value = None, 1.0
-    if surprise and (stretch := _any_stretch(items, ceil((log_pairs - log(_RARE)) / surprise))):
-        p_value = exp(min(0.0, log_pairs - surprise * stretch.length))
+    if entropy and (stretch := _any_stretch(items, ceil((log_pairs - log(_RARE)) / entropy))):
+        p_value = exp(min(0.0, log_pairs - entropy * stretch.length))
     rows, length = len(items) // items_per_row(form), stretch.length if stretch else 0
     return Result("repeated_stretch", rows, length, (p_value,), p_value, stretch=stretch)
 
 
-def _any_stretch(items: Array, least: int) -> Stretch | None:
+def _any_stretch(items: Array, least: int) -> RepeatedStretch | None:
     hashes = _window_hashes(items, least)
     in_order = np.sort(hashes)
     twice = in_order[1:] == in_order[:-1]
@@ -54,8 +54,8 @@ def _any_stretch(items: Array, least: int) -> Stretch | None:
     return stretch_around(items, *np.flatnonzero(hashes == in_order[twice.argmax()])[:2].tolist())
 
 
-def _surprise(form: Form) -> float:
-    """Minus the logarithm of the chance of the likeliest item."""
+def _min_entropy(form: Form) -> float:
+    """In nats: minus the logarithm of the chance of the likeliest item."""
     if items_per_row(form) == form.width:
         return log(form.size)
     if form.replacement:

@@ -14,48 +14,49 @@ from rng.battery.tails import (
     Part,
     Statistic,
     TooShort,
-    chi_square,
-    even_cells,
-    fit,
-    normal,
-    worst_cell,
+    chi_square_test,
+    extreme_cell_test,
+    goodness_of_fit,
+    uniformity_test,
+    z_test,
 )
 
 _FOR_A_NORMAL_TAIL = 500
 
 
-def card_by_position(counts: Counts, form: Form) -> Iterator[Part]:
+def chi_square(counts: Counts, form: Form) -> Iterator[Part]:
+    """Pearson's test of each card's total, and of each card in each position."""
     table, rows, size, width = counts["by_position"], int(counts["rows"]), form.size, form.width
     totals = table.sum(axis=0)
     if form.replacement or width == 1:
-        yield even_cells(totals)
-        yield worst_cell(totals, rows * width, 1 / size)
+        yield uniformity_test(totals)
+        yield extreme_cell_test(totals, rows * width, 1 / size)
     elif not form.is_whole_deck:
         mean = rows * width / size
         # A row cannot hold a card twice, which narrows Pearson's sum.
         pearson = float(((totals - mean) ** 2).sum()) / mean * (size - 1) / (size - width)
-        yield _if_filled(min(mean, rows - mean), chi_square(pearson, size - 1))
-        yield worst_cell(totals, rows, width / size)
+        yield _if_filled(min(mean, rows - mean), chi_square_test(pearson, size - 1))
+        yield extreme_cell_test(totals, rows, width / size)
     if width > 1 and not form.sorted:
-        # Here the same constraint widens it.
+        # In the table by position, the same constraint widens Pearson's sum.
         scale = 1 if form.replacement else (size - 1) / size
         pearson = float(((table - totals / width) ** 2).sum()) * size / rows * scale
-        yield _if_filled(rows / size, chi_square(pearson, (size - 1) * (width - 1)))
-        yield worst_cell(table, rows, 1 / size)
+        yield _if_filled(rows / size, chi_square_test(pearson, (size - 1) * (width - 1)))
+        yield extreme_cell_test(table, rows, 1 / size)
 
 
 def overlaps(counts: Counts, form: Form) -> Iterator[Part]:
-    """With the row before. Whatever that was, the law is the same, so these are independent."""
+    """With the row before. The counts are independent, since that row never changes their law."""
     if not form.replacement and form.width > 1:
-        yield from fit(counts["in_common"], nulls.in_common(form.size, form.width))
+        yield from goodness_of_fit(counts["in_common"], nulls.in_common(form.size, form.width))
     if form.replacement or not form.sorted or form.width == 1:
-        yield from fit(counts["in_place"], nulls.in_place(form))
+        yield from goodness_of_fit(counts["in_place"], nulls.in_place(form))
 
 
 def coupon_collector(counts: Counts, form: Form) -> Iterator[Part]:
     chances = nulls.steps_to_collect(form.size, form.coupons_per_step)
     if counts["collections"].any():
-        yield from fit(counts["collections"], chances)
+        yield from goodness_of_fit(counts["collections"], chances)
     else:
         steps = int(counts["rows"]) * (form.width if form.replacement else 1)
         yield TooShort(100 * float(chances @ np.arange(len(chances))) / steps)
@@ -64,12 +65,12 @@ def coupon_collector(counts: Counts, form: Form) -> Iterator[Part]:
 def runs(counts: Counts, form: Form) -> Iterator[Part]:
     """Up and down inside a row, and above and below the middle from row to row."""
     if form.has_card_order and form.width > 2:
-        yield from fit(counts["runs"], nulls.runs_up_and_down(form.width))
+        yield from goodness_of_fit(counts["runs"], nulls.runs_up_and_down(form.width))
     changes, pairs, adjoining = counts["changes"].tolist()
     low = form.size // 2 / form.size
     chance = 2 * low * (1 - low)
     variance = pairs * chance * (1 - chance) + adjoining * (chance - 2 * chance**2)
-    yield _normal(pairs, abs(changes - pairs * chance) - 0.5, variance)
+    yield _z_test_if_long(pairs, abs(changes - pairs * chance) - 0.5, variance)
 
 
 def interplay_correlation(counts: Counts, form: Form) -> Iterator[Part]:
@@ -82,22 +83,24 @@ def interplay_correlation(counts: Counts, form: Form) -> Iterator[Part]:
     if form.width > 1 and variance > 1e-9:
         products = counts["products"][np.tril_indices(form.width, -1)]
         excess = float(np.abs(products - rows * mean).max())
-        yield _normal(rows, excess - 2, rows * variance, len(products))
+        yield _z_test_if_long(rows, excess - 2, rows * variance, len(products))
 
 
 def serial_correlation(counts: Counts, form: Form) -> Iterator[Part]:
     """The strongest of any place at any lag, and the table of one row's end against the next's."""
     pairs = counts["lagged_pairs"][:, None]
     scaled = (np.abs(counts["lagged_products"]) - 1) / np.sqrt(np.maximum(pairs, 1))
-    yield _normal(int(pairs.min()), float(scaled.max()), _moments(form.size)[0] ** 2, scaled.size)
-    yield from map(even_cells, counts["successive"])
+    yield _z_test_if_long(
+        int(pairs.min()), float(scaled.max()), _moments(form.size)[0] ** 2, scaled.size
+    )
+    yield from map(uniformity_test, counts["successive"])
 
 
 def triples(counts: Counts, form: Form) -> Iterator[Part]:
     """Three values in a row, or the first and last three cards: where a lattice shows."""
     first, second, third = np.indices((form.size,) * 3 if "triples" in counts else (0, 0, 0))
     possible = (form.replacement | (first != second) & (first != third) & (second != third)).ravel()
-    yield from (even_cells(table[possible]) for table in counts.get("triples", ()))
+    yield from (uniformity_test(table[possible]) for table in counts.get("triples", ()))
 
 
 def neighbours(counts: Counts, form: Form) -> Iterator[Part]:
@@ -112,7 +115,7 @@ def neighbours(counts: Counts, form: Form) -> Iterator[Part]:
     # the same in all its directions, and any one row gives it.
     for part, freedom in parts[: 1 if form.sorted else 2]:
         value = part(counts["neighbours"]) / (rows * part(one_row)) * freedom
-        yield _if_filled(rows * (width - 1) / size**2, chi_square(value, freedom))
+        yield _if_filled(rows * (width - 1) / size**2, chi_square_test(value, freedom))
 
 
 def _side_by_side(table: Array) -> float:
@@ -130,26 +133,26 @@ def _one_way_round(table: Array) -> float:
 
 def fixed_points(counts: Counts, form: Form) -> Iterator[Part]:
     if form.has_card_order and form.width > 1:
-        yield from fit(counts["fixed_points"], nulls.in_place(form))
+        yield from goodness_of_fit(counts["fixed_points"], nulls.in_place(form))
 
 
 def descents(counts: Counts, form: Form) -> Iterator[Part]:
     if form.has_card_order:
-        yield from fit(counts["descents"], nulls.descents(form.width))
+        yield from goodness_of_fit(counts["descents"], nulls.descents(form.width))
 
 
 def rising_sequences(counts: Counts, form: Form) -> Iterator[Part]:
     if form.has_card_order and form.is_whole_deck:
-        yield from fit(counts["rising"], nulls.descents(form.width))
+        yield from goodness_of_fit(counts["rising"], nulls.descents(form.width))
 
 
 def recovered_draws(counts: Counts, form: Form) -> Iterator[Part]:
-    """Independent and even for any fair shuffle. Fisher-Yates shows its own bias in them."""
+    """They are independent and uniform for any fair shuffle, and show a biased Fisher-Yates."""
     rows, choices = int(counts["rows"]), form.size - np.arange(form.width)[:, None]
     for table in counts["recovered"] if form.has_card_order and form.width > 1 else ():
         squares = (table - rows / choices) ** 2 * choices / rows * (np.arange(form.size) < choices)
         yield _if_filled(
-            rows / form.size, chi_square(float(squares.sum()), int((choices - 1).sum()))
+            rows / form.size, chi_square_test(float(squares.sum()), int((choices - 1).sum()))
         )
 
 
@@ -162,23 +165,24 @@ def _if_filled(expected: float, statistic: Statistic) -> Part:
     return statistic if expected >= LEAST_EXPECTED else TooShort(LEAST_EXPECTED / expected)
 
 
-def _normal(terms: int, excess: float, variance: float, tries: int = 1) -> Part:
+def _z_test_if_long(terms: int, excess: float, variance: float, comparisons: int = 1) -> Part:
     if terms < _FOR_A_NORMAL_TAIL:
         return TooShort((_FOR_A_NORMAL_TAIL + 5) / max(1, terms))
-    return normal(max(0.0, excess), variance, tries)
+    return z_test(max(0.0, excess), variance, comparisons)
 
 
-TESTS: dict[str, Callable[[Counts, Form], Iterator[Part]]] = {
-    "chi_square": card_by_position,
-    "overlaps": overlaps,
-    "coupon_collector": coupon_collector,
-    "runs": runs,
-    "interplay_correlation": interplay_correlation,
-    "serial_correlation": serial_correlation,
-    "triples": triples,
-    "neighbours": neighbours,
-    "fixed_points": fixed_points,
-    "descents": descents,
-    "rising_sequences": rising_sequences,
-    "recovered_draws": recovered_draws,
-}
+TESTS: tuple[Callable[[Counts, Form], Iterator[Part]], ...] = (
+    chi_square,
+    overlaps,
+    coupon_collector,
+    runs,
+    interplay_correlation,
+    serial_correlation,
+    triples,
+    neighbours,
+    fixed_points,
+    descents,
+    rising_sequences,
+    recovered_draws,
+)
+"""Each is reported under its own name."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rng.battery.bits import chances, complexity, kernels, sample, sp800_22, spectrum
+from rng.battery.bits import chances, complexity, kernels, sample, spectrum
 
 BITS = np.random.default_rng(0).integers(2, size=6_400, dtype=np.uint8)
 TEXT = "".join(map(str, BITS))
@@ -76,7 +76,7 @@ def bits_of(constant):
 
 @pytest.mark.slow
 def test_the_published_p_values_for_e():
-    values = sp800_22.run_all(bits_of("e"), nist=True)
+    values = sample.run_all(bits_of("e"), nist=True)
     assert list(values) == list(APPENDIX_B)
     for test, (place, p_value) in APPENDIX_B.items():
         assert values[test].p_values[place] == pytest.approx(p_value, abs=2e-6), test
@@ -86,11 +86,11 @@ def test_the_published_p_values_for_e():
 @pytest.mark.parametrize("constant", ["e", "pi"])
 def test_all_188_p_values_of_the_nist_program_and_the_four_corrected(constant):
     known, bits = ANSWERS[constant], bits_of(constant)
-    found = [p for test in sp800_22.run_all(bits, nist=True).values() for p in test.p_values]
+    found = [p for test in sample.run_all(bits, nist=True).values() for p in test.p_values]
     printed = [p for test in known["nist_program"].values() for p in test]
     assert len(printed) == 188
     assert found == pytest.approx(printed, abs=2e-6)
-    exact = sp800_22.run_all(bits, nist=False)
+    exact = sample.run_all(bits, nist=False)
     for test, p_value in known["corrected"].items():
         assert exact[test].p_values[0] == pytest.approx(p_value, abs=2e-6), test
 

@@ -9,8 +9,8 @@ from rng.battery.draws import counting
 from rng.battery.draws import form as nulls
 from rng.battery.draws.form import Form
 from rng.battery.draws.sample import results_of, tally_rows
-from rng.battery.family import holm
-from rng.battery.tails import binomial_p_value, repeats
+from rng.battery.multiple_testing import holm
+from rng.battery.tails import binomial_p_value, collision_test
 
 
 def deals(rows, size, width, seed=0):
@@ -104,7 +104,7 @@ def test_the_null_distributions_by_enumeration():
 def test_exact_tails_and_holm_against_references():
     assert binomial_p_value(3, 100, 0.1) == pytest.approx(2 * stats.binom.cdf(3, 100, 0.1))
     assert binomial_p_value(100, 100, 0.5) == pytest.approx(2.0**-99)
-    assert repeats(3_000, 2_999, 2**64).p_value == pytest.approx(3_000 * 2_999 / 2**64)
+    assert collision_test(3_000, 2_999, 2**64).p_value == pytest.approx(3_000 * 2_999 / 2**64)
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
 
 
