@@ -1,4 +1,8 @@
-"""Bands for totals whose mix of bets is unknown, which allow for looking again every period."""
+"""Chernoff bands for totals whose mix of bets is unknown, tested again after every period.
+
+An alpha-spending sequence divides the significance level among all the periods that may ever come.
+A weighted Bonferroni correction divides each period's part among its windows and their two tails.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,14 +14,14 @@ from numpy.typing import NDArray
 from certification.analysis import BetOdds
 from certification.maths.offered import SLOPES, SLOPES_TO_DOUBLE, Floats
 
-FALSE_ALARMS = 0.01
-"""The chance that honest totals ever fail, however many periods are added."""
+ALPHA = 0.01
+"""The significance level: the chance that honest totals ever fail, however many periods come."""
 
 _UNBOUNDED = 1e100
-_SHARE_OF_SIDE = np.where(SLOPES < 0, 0.7, 0.3)
-"""Of the false alarms. Paying too little is what harms players, so it is watched more closely."""
-_PATIENCE = 24
-"""Half of the false alarms are spent on this many periods, and the rest on all that follow."""
+_TAIL_WEIGHTS = np.where(SLOPES < 0, 0.7, 0.3)
+"""Paying too little is what harms players, so that tail has more weight."""
+_MEDIAN_PERIOD = 24
+"""Half of the significance level is spent on this many periods, and the rest on all that follow."""
 _DOWN, _UP = SLOPES < 0, SLOPES > 0
 
 
@@ -56,32 +60,34 @@ def _upper_hull(across: NDArray[np.int64], up: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Stretches:
-    """Runs of periods. Each array has an entry for each run."""
+class Windows:
+    """Each is one period or several in a row, and has an entry in each array."""
 
     first: NDArray[np.int64]
     last: NDArray[np.int64]
     alpha: Floats
-    """The chance of a false alarm that its band may have."""
+    """The significance level of its band."""
 
 
-def stretches(periods: int, share: float) -> Iterator[Stretches]:
+def windows_of(periods: int, weight: float) -> Iterator[Windows]:
     """Each period, then the running total, and then the latest 3, 6, 12, 24... periods.
 
-    A run's chance depends only on its length and its end, so later periods never move its band.
+    A window's level depends only on its length and its end, so later periods never move its band.
     """
     ends = np.arange(periods)
-    alpha = FALSE_ALARMS * share * _PATIENCE / ((ends + _PATIENCE) * (ends + _PATIENCE + 1))
-    yield Stretches(ends, ends, alpha * 0.15)
-    yield Stretches(np.zeros_like(ends), ends, alpha * 0.25)
-    length, weight = 3, 0.3
+    alpha = (
+        ALPHA * weight * _MEDIAN_PERIOD / ((ends + _MEDIAN_PERIOD) * (ends + _MEDIAN_PERIOD + 1))
+    )
+    yield Windows(ends, ends, alpha * 0.15)
+    yield Windows(np.zeros_like(ends), ends, alpha * 0.25)
+    length, of_length = 3, 0.3
     while length < periods:
-        yield Stretches(ends[length:] - length + 1, ends[length:], alpha[length:] * weight)
-        length, weight = length * 2, weight / 2
+        yield Windows(ends[length:] - length + 1, ends[length:], alpha[length:] * of_length)
+        length, of_length = length * 2, of_length / 2
 
 
 class Bands(NamedTuple):
-    """Shares of what was staked, for each run."""
+    """Shares of what was staked, for each window."""
 
     low: Floats
     high: Floats
@@ -91,20 +97,20 @@ class Bands(NamedTuple):
 
 
 class RunningCumulants:
-    """The cumulants of a series, from which those of any run of periods follow by subtraction."""
+    """The cumulants of a series, from which those of any window follow by subtraction."""
 
     def __init__(self, staked_minor: Floats, cumulants: Floats) -> None:
         unbounded = cumulants > _UNBOUNDED**0.5
         self._staked_minor = running(staked_minor)
         self._cumulants, self._unbounded = running(cumulants * ~unbounded), running(unbounded * 1.0)
 
-    def bands(self, runs: Stretches, each_side: float | None = None) -> Bands:
-        """`each_side` is a chance of being outside, in place of the runs' own."""
-        staked_minor = over(self._staked_minor, runs)[:, None]
-        cumulants = np.where(over(self._unbounded, runs), np.inf, over(self._cumulants, runs))
+    def bands(self, windows: Windows, each_tail: float | None = None) -> Bands:
+        """`each_tail` is a one-sided significance level to use in place of their own."""
+        staked_minor = over(self._staked_minor, windows)[:, None]
+        cumulants = np.where(over(self._unbounded, windows), np.inf, over(self._cumulants, windows))
         due = cumulants / SLOPES / staked_minor
-        alpha = np.outer(runs.alpha, _SHARE_OF_SIDE) if each_side is None else np.array(each_side)
-        limits = due - np.log(alpha * _slack(due, alpha)) / SLOPES / staked_minor
+        alpha = np.outer(windows.alpha, _TAIL_WEIGHTS) if each_tail is None else np.array(each_tail)
+        limits = due - np.log(alpha * _bahadur_rao_factor(due, alpha)) / SLOPES / staked_minor
         return Bands(
             limits[:, _DOWN].max(axis=1).clip(min=0),
             limits[:, _UP].min(axis=1),
@@ -113,8 +119,8 @@ class RunningCumulants:
         )
 
 
-def _slack(due: Floats, alpha: Floats) -> Floats:
-    """By run and slope: how many times Chernoff's bound overstates a tail, rounded down.
+def _bahadur_rao_factor(due: Floats, alpha: Floats) -> Floats:
+    """By window and slope: how many times Chernoff's bound overstates a tail, rounded down.
 
     For a sum of many small wins it is about z * sqrt(2 pi), after Bahadur and Rao. It falls to 1
     where a few large wins decide, which shows as cumulants that are no longer quadratic.
@@ -125,8 +131,8 @@ def _slack(due: Floats, alpha: Floats) -> Floats:
         bend = (rise / np.roll(rise, SLOPES_TO_DOUBLE, axis=2) / 2).reshape(due.shape)
         # The size of the wins that decide, times the slope.
         step = 1e-9 + 6 * abs(bend - 1) * np.maximum(1, abs(bend) ** -3)
-        slack = 0.8 * np.sqrt(-4 * np.pi * np.log(alpha)) * -np.expm1(-step) / step
-    return np.asarray(np.fmax(slack, 1))
+        factor = 0.8 * np.sqrt(-4 * np.pi * np.log(alpha)) * -np.expm1(-step) / step
+    return np.asarray(np.fmax(factor, 1))
 
 
 def running(values: Floats) -> Floats:
@@ -134,5 +140,5 @@ def running(values: Floats) -> Floats:
     return np.concatenate([np.zeros_like(values[:1]), np.cumsum(values, axis=0)])
 
 
-def over(sums: Floats, runs: Stretches) -> Floats:
-    return np.asarray(sums[runs.last + 1] - sums[runs.first])
+def over(sums: Floats, windows: Windows) -> Floats:
+    return np.asarray(sums[windows.last + 1] - sums[windows.first])

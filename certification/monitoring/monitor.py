@@ -16,7 +16,7 @@ from certification.maths.analysis import SolveOptions
 from certification.monitoring import verdicts
 from certification.monitoring.columns import COLUMNS
 from certification.monitoring.reading import read_totals
-from certification.monitoring.series import Chart, Entry
+from certification.monitoring.series import ControlChart, Entry
 from certification.monitoring.totals import Total, Totals
 from certification.monitoring.wagers import Wagers
 from certification.results.monitor import MonitorResult, Series
@@ -143,7 +143,7 @@ class Monitor:
         shares = [share / 2, *(share / 2 / len(parts) for _ in parts)] if parts else [share]
         parts.insert(0, ("wager", None, watched.entries))
         for (kind, value, entries), own_share in zip(parts, shares, strict=True):
-            chart = Chart(entries, own_share, shortfall or 0.0)
+            chart = ControlChart(entries, own_share, shortfall or 0.0)
             loss, gain = chart.detectable(in_a_period=False)
             period_loss, period_gain = chart.detectable(in_a_period=True)
             yield Series(

@@ -1,4 +1,4 @@
-"""One series of totals, held against its bands in every period and every run of periods."""
+"""A control chart: one series of totals, held against its bands in every window of periods."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,21 +9,21 @@ import numpy as np
 
 from certification.maths.offered import SLOPES, Floats
 from certification.monitoring.bands import (
-    FALSE_ALARMS,
+    ALPHA,
     Bands,
     Mixes,
     RunningCumulants,
-    Stretches,
+    Windows,
     over,
     running,
-    stretches,
+    windows_of,
 )
 from certification.monitoring.totals import Total
-from certification.results.monitor import Stretch
+from certification.results.monitor import WindowReturn
 
 Side = Literal["below", "above"]
 
-_MISSED = 0.1
+_TYPE_II_ERROR = 0.1
 
 
 class Entry(NamedTuple):
@@ -37,16 +37,16 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Runs:
-    stretches: Stretches
+class _Judged:
+    windows: Windows
     bands: Bands
     rtp: Floats
 
 
-class Chart:
-    def __init__(self, entries: Sequence[Entry], share: float, shortfall: float) -> None:
-        """`share` is its part of the false alarms, and `shortfall` what poor play should cost."""
-        self._share, self._shortfall = share, shortfall
+class ControlChart:
+    def __init__(self, entries: Sequence[Entry], weight: float, shortfall: float) -> None:
+        """`weight` is its part of the significance level, and `shortfall` the cost of poor play."""
+        self._weight, self._shortfall = weight, shortfall
         periods = sorted({entry.total.period for entry in entries})
         self._labels = [period.label for period in periods]
         place_of = {period: place for place, period in enumerate(periods)}
@@ -63,29 +63,31 @@ class Chart:
             np.add.at(sums, places, np.column_stack([rounds, staked, paid, staked * mixes.rtp]))
             own = mixes.cumulants(rounds, staked) + np.outer(gifts, SLOPES.clip(min=0))
             np.add.at(cumulants, places, own)
-        self._sums, self._ledger = running(sums), RunningCumulants(sums[:, 1], cumulants)
-        self._runs = [self._judged(each) for each in stretches(len(periods), share)]
+        self._sums, self._cumulants = running(sums), RunningCumulants(sums[:, 1], cumulants)
+        self._by_length = [self._judged(each) for each in windows_of(len(periods), weight)]
 
-    def _judged(self, runs: Stretches) -> _Runs:
-        bands, sums = self._ledger.bands(runs), over(self._sums, runs)
+    def _judged(self, windows: Windows) -> _Judged:
+        bands, sums = self._cumulants.bands(windows), over(self._sums, windows)
         low, least_due = ((x - self._shortfall).clip(min=0) for x in (bands.low, bands.least_due))
-        return _Runs(runs, bands._replace(low=low, least_due=least_due), sums[:, 2] / sums[:, 1])
+        return _Judged(
+            windows, bands._replace(low=low, least_due=least_due), sums[:, 2] / sums[:, 1]
+        )
 
-    def periods(self) -> list[Stretch]:
-        return [self._stretch(self._runs[0], place) for place in range(len(self._labels))]
+    def periods(self) -> list[WindowReturn]:
+        return [self._return_in(self._by_length[0], place) for place in range(len(self._labels))]
 
-    def running(self) -> list[Stretch]:
-        return [self._stretch(self._runs[1], place) for place in range(len(self._labels))]
+    def running(self) -> list[WindowReturn]:
+        return [self._return_in(self._by_length[1], place) for place in range(len(self._labels))]
 
-    def worst(self, side: Side) -> Stretch | None:
-        """Measured in widths of its own side of the band."""
+    def worst(self, side: Side) -> WindowReturn | None:
+        """The window that lies furthest outside its band, in widths of that side of the band."""
         furthest, found = 1.0, None
-        for runs in self._runs:
-            low, high, least_due, most_due = runs.bands
+        for judged in self._by_length:
+            low, high, least_due, most_due = judged.bands
             due, limit = (least_due, low) if side == "below" else (most_due, high)
-            widths = (runs.rtp - due) / np.where(limit == due, np.inf, limit - due)
+            widths = (judged.rtp - due) / np.where(limit == due, np.inf, limit - due)
             if widths[place := int(widths.argmax())] > furthest:
-                furthest, found = widths[place], (runs.stretches, place)
+                furthest, found = widths[place], (judged.windows, place)
         if found is None:
             return None
         # A fault that lasts has cost money in every period that shows it, and not just the worst.
@@ -96,44 +98,47 @@ class Chart:
             first -= 1
         while last + 1 in outside:
             last += 1
-        whole = Stretches(np.array([first]), np.array([last]), worst.alpha[place : place + 1])
-        stretch = self._stretch(self._judged(whole), 0)
-        return stretch if stretch.position == side else self._stretch(self._judged(worst), place)
+        whole = Windows(np.array([first]), np.array([last]), worst.alpha[place : place + 1])
+        widened = self._return_in(self._judged(whole), 0)
+        return widened if widened.position == side else self._return_in(self._judged(worst), place)
 
-    def fall(self) -> tuple[Stretch, Stretch] | None:
-        """The periods before and after the plainest fall, each taken against what it was due."""
+    def fall(self) -> tuple[WindowReturn, WindowReturn] | None:
+        """The periods before and after the plainest fall, each taken against what it was due.
+
+        This is a search for one change point, with a Bonferroni correction for all the cuts.
+        """
         count = len(self._labels)
         if not len(cuts := np.arange(1, count)):
             return None
-        alpha = np.full(len(cuts), FALSE_ALARMS * self._share / len(cuts))
-        before = self._judged(Stretches(np.zeros_like(cuts), cuts - 1, alpha))
-        after = self._judged(Stretches(cuts, np.full_like(cuts, count - 1), alpha))
+        alpha = np.full(len(cuts), ALPHA * self._weight / len(cuts))
+        before = self._judged(Windows(np.zeros_like(cuts), cuts - 1, alpha))
+        after = self._judged(Windows(cuts, np.full_like(cuts, count - 1), alpha))
         drop = (before.rtp - before.bands.most_due) - (after.rtp - after.bands.most_due)
-        luck = np.hypot(
+        margin = np.hypot(
             before.bands.high - before.bands.most_due, after.bands.least_due - after.bands.low
         )
         # The mix of bets may have changed too, from the best that fits to the worst.
-        room = luck + after.bands.most_due - after.bands.least_due
+        room = margin + after.bands.most_due - after.bands.least_due
         with np.errstate(all="ignore"):
             widths = np.nan_to_num(drop / room)
         if widths[place := int(widths.argmax())] <= 1:
             return None
-        return self._stretch(before, place), self._stretch(after, place)
+        return self._return_in(before, place), self._return_in(after, place)
 
     def detectable(self, in_a_period: bool) -> tuple[float | None, float]:
-        """The loss and the gain that would take nine in ten of any mix outside the band."""
-        runs = self._runs[0 if in_a_period else 1]
-        usual = self._ledger.bands(runs.stretches, each_side=_MISSED)
-        low, high = float(runs.bands.low[-1]), float(runs.bands.high[-1])
+        """The minimum detectable loss and gain, at a power of 90% whatever the mix of bets."""
+        judged = self._by_length[0 if in_a_period else 1]
+        usual = self._cumulants.bands(judged.windows, each_tail=_TYPE_II_ERROR)
+        low, high = float(judged.bands.low[-1]), float(judged.bands.high[-1])
         loss = float(usual.high[-1]) - self._shortfall - low
         return loss if low else None, high - float(usual.low[-1]) + self._shortfall
 
-    def _stretch(self, runs: _Runs, place: int) -> Stretch:
-        first, last = int(runs.stretches.first[place]), int(runs.stretches.last[place])
+    def _return_in(self, judged: _Judged, place: int) -> WindowReturn:
+        first, last = int(judged.windows.first[place]), int(judged.windows.last[place])
         rounds, staked, paid, best = (self._sums[last + 1] - self._sums[first]).tolist()
-        low, high, least_due, most_due = (float(x[place]) for x in runs.bands)
+        low, high, least_due, most_due = (float(x[place]) for x in judged.bands)
         rtp = paid / staked
-        return Stretch(
+        return WindowReturn(
             first=self._labels[first],
             last=self._labels[last],
             rounds=round(rounds),

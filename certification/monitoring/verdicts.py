@@ -7,7 +7,7 @@ from certification.findings import Finding, Verdict, as_evidence
 from certification.monitoring.periods import months_missing
 from certification.monitoring.totals import Total
 from certification.monitoring.wagers import Sorted
-from certification.results.monitor import Series, Stretch
+from certification.results.monitor import Series, WindowReturn
 from certification.wording import counted, listed, percent
 
 _RULE = (
@@ -33,17 +33,17 @@ def _too_little(series: Sequence[Series]) -> Iterator[Finding]:
     whole, total = series[0], series[0].running[-1]
     outside = [(each, each.worst_below) for each in series if each.worst_below]
     if outside and whole.judges_too_little:
-        for each, stretch in outside:
-            message = _departure(each, stretch) + _fall(each)
-            yield _finding(each, "too_little", "fail", message, _LOOK_CLOSER, stretch)
+        for each, window in outside:
+            message = _departure(each, window) + _fall(each)
+            yield _finding(each, "too_little", "fail", message, _LOOK_CLOSER, window)
     elif outside:
-        each, stretch = outside[0]
+        each, window = outside[0]
         message = (
-            f"{_returned(each, stretch)}. That is below the band of best play, which starts at"
-            f" {percent(stretch.band[0])}. The players' choices may explain it, but so may the"
+            f"{_returned(each, window)}. That is below the band of best play, which starts at"
+            f" {percent(window.band[0])}. The players' choices may explain it, but so may the"
             f" game.{_fall(each)}"
         )
-        yield _finding(each, "too_little", "inconclusive", message, _GIVE_THE_RETURN, stretch)
+        yield _finding(each, "too_little", "inconclusive", message, _GIVE_THE_RETURN, window)
     elif whole.detectable_rtp_loss is None or _is_too_short(total):
         yield _too_short(whole, "too_little")
     else:
@@ -64,10 +64,8 @@ def _fall(series: Series) -> str:
 def _too_much(series: Sequence[Series], shortfall: float) -> Iterator[Finding]:
     whole, total = series[0], series[0].running[-1]
     if outside := [(each, each.worst_above) for each in series if each.worst_above]:
-        for each, stretch in outside:
-            yield _finding(
-                each, "too_much", "fail", _departure(each, stretch), _LOOK_CLOSER, stretch
-            )
+        for each, window in outside:
+            yield _finding(each, "too_much", "fail", _departure(each, window), _LOOK_CLOSER, window)
     elif shortfall and total.rtp > total.band[1] - shortfall:
         message = (
             f"{_returned(whole, total)}, which is too far above the {percent(total.expected_rtp)}"
@@ -85,7 +83,7 @@ def _too_much(series: Sequence[Series], shortfall: float) -> Iterator[Finding]:
         yield _finding(whole, "too_much", "pass", f"{message} for the total. {power}", "", total)
 
 
-def _is_too_short(total: Stretch) -> bool:
+def _is_too_short(total: WindowReturn) -> bool:
     return total.band[0] < total.due[0] * _LEAST_BAND
 
 
@@ -99,11 +97,11 @@ def _too_short(series: Series, side: str) -> Finding:
 
 
 def _finding(
-    series: Series, side: str, verdict: Verdict, message: str, remedy: str, stretch: Stretch
+    series: Series, side: str, verdict: Verdict, message: str, remedy: str, window: WindowReturn
 ) -> Finding:
     if verdict != "fail" and series.narrowed_by:
         remedy = f"{remedy} {_narrowing(series.narrowed_by)}".strip()
-    evidence = {"series": series.name, "currency": series.currency.code, **as_evidence(stretch)}
+    evidence = {"series": series.name, "currency": series.currency.code, **as_evidence(window)}
     return Finding(f"monitor.{side}.{series.wager}", verdict, message, remedy, _RULE, evidence)
 
 
@@ -112,27 +110,27 @@ def _narrowing(columns: list[str]) -> str:
     return f"For a narrower band, split the totals by {listed(columns)}{doubles}."
 
 
-def _returned(series: Series, stretch: Stretch) -> str:
+def _returned(series: Series, window: WindowReturn) -> str:
     return (
-        f"{series.name} returned {percent(stretch.rtp)} of"
-        f" {series.currency.format(stretch.staked_minor)} over {counted(stretch.rounds, 'round')}"
-        f" {_when(stretch)}"
+        f"{series.name} returned {percent(window.rtp)} of"
+        f" {series.currency.format(window.staked_minor)} over {counted(window.rounds, 'round')}"
+        f" {_when(window)}"
     )
 
 
-def _when(stretch: Stretch) -> str:
-    if stretch.first == stretch.last:
-        return f"in {stretch.last}"
-    return f"from {stretch.first} to {stretch.last}"
+def _when(window: WindowReturn) -> str:
+    if window.first == window.last:
+        return f"in {window.last}"
+    return f"from {window.first} to {window.last}"
 
 
-def _departure(series: Series, stretch: Stretch) -> str:
-    is_below = stretch.position == "below"
-    due, limit = stretch.due[not is_below], stretch.band[not is_below]
-    money = series.currency.format(round(abs(stretch.rtp - due) * stretch.staked_minor))
+def _departure(series: Series, window: WindowReturn) -> str:
+    is_below = window.position == "below"
+    due, limit = window.due[not is_below], window.band[not is_below]
+    money = series.currency.format(round(abs(window.rtp - due) * window.staked_minor))
     least, less = ("least", "less") if is_below else ("most", "more")
     return (
-        f"{_returned(series, stretch)}. At {least} {percent(due)} was due, and luck allows no"
+        f"{_returned(series, window)}. At {least} {percent(due)} was due, and luck allows no"
         f" {less} than {percent(limit)}. It paid {money} too {'little' if is_below else 'much'}."
     )
 

@@ -12,7 +12,7 @@ from certification.report.layout import build_pdf
 from certification.report.monitor_tables import periods_table, shown_in_full, span, summary_table
 from certification.report.styles import BAND, GREY, INK, LINE
 from certification.report.table import Badge, Cell, Table
-from certification.results.monitor import MonitorResult, Series, Stretch
+from certification.results.monitor import MonitorResult, Series, WindowReturn
 from certification.wording import percent, scope_sentence, verdict_label
 
 _LEFT, _BOTTOM, _HEIGHT = 36, 14, 100
@@ -57,14 +57,14 @@ def _blocks(result: MonitorResult) -> Iterator[Block]:
     yield Text("End of report", "end")
 
 
-def _chart(series: Series, stretches: Sequence[Stretch], width: float) -> Drawing:
+def _chart(series: Series, windows: Sequence[WindowReturn], width: float) -> Drawing:
     # The wide band of a quiet period is cut off, so that it does not flatten the others.
-    lows, highs = (sorted(x.band[side] for x in stretches) for side in (0, 1))
-    spare = len(stretches) // 10
-    values = [lows[spare], min(highs[-1 - spare], 2.0), *(x.rtp for x in stretches)]
+    lows, highs = (sorted(x.band[side] for x in windows) for side in (0, 1))
+    spare = len(windows) // 10
+    values = [lows[spare], min(highs[-1 - spare], 2.0), *(x.rtp for x in windows)]
     ticks = round_ticks(min(values), max(values))
     chart, up = Drawing(width, _HEIGHT), scale_of(ticks, _BOTTOM, _HEIGHT - 6)
-    step = (width - _LEFT) / len(stretches)
+    step = (width - _LEFT) / len(windows)
 
     def steps(values: Sequence[float]) -> list[list[float]]:
         heights = [up(min(max(value, ticks[0]), ticks[-1])) for value in values]
@@ -73,27 +73,27 @@ def _chart(series: Series, stretches: Sequence[Stretch], width: float) -> Drawin
     def flat(points: Sequence[list[float]]) -> list[float]:
         return [x for point in points for x in point]
 
-    low, high = (steps([x.band[side] for x in stretches]) for side in (0, 1))
+    low, high = (steps([x.band[side] for x in windows]) for side in (0, 1))
     chart.add(Polygon(flat(low + high[::-1]), fillColor=BAND, strokeColor=GREY, strokeWidth=0.4))
     for tick in ticks:
         chart.add(Line(_LEFT, up(tick), width, up(tick), strokeColor=LINE, strokeWidth=0.4))
         write(chart, _LEFT - 4, up(tick) - 2, as_percent(ticks, tick), "end")
-    expected = flat(steps([x.expected_rtp for x in stretches]))
+    expected = flat(steps([x.expected_rtp for x in windows]))
     chart.add(PolyLine(expected, strokeColor=GREY, strokeWidth=0.7, strokeDashArray=[3, 2]))
 
-    points = [[_LEFT + step * (at + 0.5), up(x.rtp)] for at, x in enumerate(stretches)]
+    points = [[_LEFT + step * (at + 0.5), up(x.rtp)] for at, x in enumerate(windows)]
     if points[1:]:
         chart.add(PolyLine(flat(points), strokeColor=INK, strokeWidth=0.8))
-    failed = _in_failed_runs(series) if stretches is series.periods else set()
-    every = -(-len(stretches) // _MOST_LABELS)
-    for at, (stretch, (x, y)) in enumerate(zip(stretches, points, strict=True)):
-        is_low = stretch.position == "below" and series.judges_too_little
-        if is_low or stretch.position == "above" or at in failed:
+    failed = _in_failed_runs(series) if windows is series.periods else set()
+    every = -(-len(windows) // _MOST_LABELS)
+    for at, (window, (x, y)) in enumerate(zip(windows, points, strict=True)):
+        is_low = window.position == "below" and series.judges_too_little
+        if is_low or window.position == "above" or at in failed:
             chart.add(Circle(x, y, 3, fillColor=ALARM, strokeColor=None))
-        elif len(stretches) <= 120:
+        elif len(windows) <= 120:
             chart.add(Circle(x, y, 1.5, fillColor=INK, strokeColor=None))
         if at % every == 0:
-            write(chart, x, 3, stretch.last[:10], "middle")
+            write(chart, x, 3, window.last[:10], "middle")
     return chart
 
 

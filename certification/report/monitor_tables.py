@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from certification.report.table import Badge, Cell, Number, Table, in_units
-from certification.results.monitor import MonitorResult, Series, Stretch
+from certification.results.monitor import MonitorResult, Series, WindowReturn
 from certification.wording import percent
 
 _MOST_PERIODS = 36
@@ -49,8 +49,8 @@ def periods_table(series: Series, title: str = "") -> Table:
         if place >= earlier or (period.position != "inside" and len(rows) < _MOST_PERIODS):
             staked = in_units(period.staked_minor, series.currency)
             rows.append([period.last, Number(period.rounds), staked])
-            for stretch in (period, total):
-                rows[-1] += [Number(stretch.rtp, 2, "percent"), _band(stretch)]
+            for window in (period, total):
+                rows[-1] += [Number(window.rtp, 2, "percent"), _band(window)]
     notes = []
     if left := len(series.periods) - len(rows):
         notes.append(f"--json also has the {left:,} earlier periods.")
@@ -63,6 +63,6 @@ def periods_table(series: Series, title: str = "") -> Table:
     return Table(title, headers, rows, " ".join(notes))
 
 
-def _band(stretch: Stretch) -> str:
-    low, high = map(percent, stretch.band)
-    return f"{low} to {high}" + ("" if stretch.position == "inside" else f", {stretch.position}")
+def _band(window: WindowReturn) -> str:
+    low, high = map(percent, window.band)
+    return f"{low} to {high}" + ("" if window.position == "inside" else f", {window.position}")

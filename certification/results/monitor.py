@@ -9,8 +9,8 @@ from certification.identity import FileIdentity, SpecIdentity
 from specs.model import Currency
 
 
-class Stretch(Struct):
-    """One period, or several in a row."""
+class WindowReturn(Struct):
+    """The return of one period, or of several in a row, beside its band."""
 
     first: str
     last: str
@@ -36,11 +36,11 @@ class Series(Struct):
     value: int | None
     """The stake in minor units, or the count."""
     judges_too_little: bool
-    periods: list[Stretch]
-    running: list[Stretch]
+    periods: list[WindowReturn]
+    running: list[WindowReturn]
     """From the first period to each one."""
-    worst_below: Stretch | None
-    worst_above: Stretch | None
+    worst_below: WindowReturn | None
+    worst_above: WindowReturn | None
     """The run of periods that is furthest outside its band, with any neighbours that are too."""
     detectable_rtp_loss: float | None
     detectable_rtp_gain: float
@@ -50,7 +50,7 @@ class Series(Struct):
     """The same, for the latest period alone."""
     narrowed_by: list[str]
     """The columns by which to split the totals for a narrower band."""
-    fall: tuple[Stretch, Stretch] | None = None
+    fall: tuple[WindowReturn, WindowReturn] | None = None
     """The earlier periods and the later, if the later returned less by more than luck allows."""
 
     @property

@@ -10,13 +10,7 @@ from certification.families.video_poker.maths import base_game
 from certification.findings import overall
 from certification.maths.analysis import analyse
 from certification.maths.offered import SLOPES
-from certification.monitoring.bands import (
-    FALSE_ALARMS,
-    Mixes,
-    RunningCumulants,
-    Stretches,
-    stretches,
-)
+from certification.monitoring.bands import ALPHA, Mixes, RunningCumulants, Windows, windows_of
 from specs.families.video_poker.rules import VideoPokerRules
 from specs.loader import bundled_specs
 from tests.certification.monitoring.operators import (
@@ -175,7 +169,7 @@ def test_a_band_against_the_exact_distribution_of_the_total(rounds, alpha):
     staked = np.array([500.0 * rounds])
     ledger = RunningCumulants(staked, mixes.cumulants(staked / 500, staked))
     only = np.zeros(1, int)
-    bands = ledger.bands(Stretches(only, only, np.ones(1)), each_side=alpha)
+    bands = ledger.bands(Windows(only, only, np.ones(1)), each_tail=alpha)
     assert exact[rates < bands.low[0]].sum() <= alpha
     above = exact[rates > bands.high[0]].sum()
     assert above <= alpha
@@ -184,8 +178,8 @@ def test_a_band_against_the_exact_distribution_of_the_total(rounds, alpha):
 
 
 def test_the_looks_together_spend_no_more_than_one_chance_in_100():
-    spent = sum(runs.alpha.sum() for runs in stretches(100_000, share=1))
-    assert 0.8 * FALSE_ALARMS < spent <= FALSE_ALARMS == 0.01
+    spent = sum(runs.alpha.sum() for runs in windows_of(100_000, weight=1))
+    assert 0.8 * ALPHA < spent <= ALPHA == 0.01
 
 
 def test_a_later_period_moves_no_earlier_band():
