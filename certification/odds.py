@@ -142,7 +142,7 @@ class DealClasses(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class NullModel:
-    """Its `stages` and `draws` are given some thousands of rounds at a time, on any thread."""
+    """Its `stages` and `draws` are given some thousands of rounds at a time."""
 
     layout: Layout
     deals: DealClasses

@@ -18,12 +18,9 @@ from certification.maths.analysis import SolveOptions
 from certification.odds import NullModel
 from certification.rounds import BY, UNNAMED, Flags, Names, Rounds
 from certification.wording import counted
-from certification.workers import Workers
 from specs.model import Spec
 
 _NO_NAME = re.compile(rf"{ERROR_CELL.pattern}|\W+|[0-9][.,][0-9]+E\+[0-9]+")
-_MOST_THREADS = 2
-"""A thread cannot use the memory that another has freed, and more would save little time."""
 
 
 def questions_of(spec: Spec) -> dict[str, str]:
@@ -44,7 +41,6 @@ def fairness_of(
     spec: Spec,
     rounds: Any,
     options: SolveOptions,
-    jobs: int | None = 1,
     files: Sequence[str] = (),
     is_an_extract: bool = False,
 ) -> Fairness:
@@ -63,8 +59,7 @@ def fairness_of(
         tests, failures = exact_tests(model, rounds, usable, questions)
         fairness = without_a_sample(sample, questions, tests, failures)
     else:
-        workers = Workers(min(Workers(jobs).count, _MOST_THREADS))
-        fairness = _of_a_sample(model, rounds, sample, questions, options.slow_solve, workers)
+        fairness = _of_a_sample(model, rounds, sample, questions, options)
     fairness.findings.extend(rare_voids(model, rounds, usable, files, is_an_extract))
     fairness.findings.extend(_not_tested(rounds, usable))
     return fairness
@@ -89,8 +84,7 @@ def _of_a_sample(
     rounds: Rounds,
     sample: Sample,
     questions: dict[str, str],
-    slow_solve: bool,
-    workers: Workers,
+    options: SolveOptions,
 ) -> Fairness:
     from certification.histories.fairness.renumbering import judged_in_order
     from certification.histories.fairness.verdicts import judge
@@ -101,7 +95,7 @@ def _of_a_sample(
         # Rounds with no name are no one player's, but a cheat could hide among them.
         named = Names(are_named.astype(np.int32), ["not named", "named"])
         rounds = rounds.having({BY + "the player": named})
-    judge_in = partial(judge, model, rounds, sample, questions, slow_solve, workers)
+    judge_in = partial(judge, model, rounds, sample, questions, options)
     fairness = judged_in_order(judge_in, model, rounds, sample.rows)
     if why_not:
         message = f"Whether the deal depends on the player: {why_not}."

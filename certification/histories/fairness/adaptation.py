@@ -1,6 +1,7 @@
 """The scan of all the factors: the tests of whether the deal adapts to what was known before it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -35,9 +36,10 @@ class Search:
         endings = self._tally.stages.get(ROUND)
         minor = [factor for factor in factors if factor.minor and endings]
         major = [factor for factor in factors if factor not in minor]
-        shards = [(major, self._stages), (minor, [endings] if endings else [])]
-        scans = self._workers.map(lambda x: self._scanned(*x), shards, threads=True, first=0)
-        by_factor = {factor: tests for scanned in scans for factor, tests in scanned}
+        scan_every_stage = partial(self._scanned, stages=self._stages)
+        with self._workers.begun(scan_every_stage, [major], threads=True) as of_major:
+            by_factor = dict(self._scanned(minor, [endings] if endings else []))
+            by_factor.update(of_major()[0])
         found = [*((factor, by_factor[factor]) for factor in factors), *self._of_covariates()]
         found = [(factor, tests) for factor, tests in found if tests]
 

@@ -61,21 +61,20 @@ class ResidualTally:
         self._deals = np.zeros(len(rows), np.int16)
 
         def later_odds(first: int) -> tuple[list[Stage], list[Draw]]:
-            if only_deals:
+            if only_deals or first >= len(rows):
                 return [], []
             some = rounds[rows[first : first + _ROUNDS_AT_A_TIME]]
             return list(model.stages(some)), list(model.draws(some))
 
-        # Other threads work out the odds of the next rounds while this one sums, in order.
-        firsts = range(0, len(rows), _ROUNDS_AT_A_TIME)
-        for first, later in zip(firsts, workers.map(later_odds, firsts, threads=True), strict=True):
-            some = slice(first, first + _ROUNDS_AT_A_TIME)
-            cards = first_cards[some]
-            deal = model.deals.stage(cards)
-            self._deals[some] = deal.ended
-            self._add_stage(deal, first)
-            self._add_draw(Draw("deal", deal.rows, cards[:, :0], cards), first)
-            self._add_later(*later, first)
+        later = later_odds(0)
+        for first in range(0, len(rows), _ROUNDS_AT_A_TIME):
+            end = first + _ROUNDS_AT_A_TIME
+            # A second thread works out the odds of the next rounds while these are summed. More
+            # would cost memory, since one thread cannot use what another has freed.
+            with workers.begun(later_odds, [end], threads=True) as coming:
+                self._add_deals(first_cards[first:end], first)
+                self._add_later(*later, first)
+                (later,) = coming()
 
         self.stages = {name: _joined(self._pieces.pop(name)) for name in list(self._pieces)}
         self.covariates = {
@@ -93,6 +92,12 @@ class ResidualTally:
     def win_moments(self) -> Array:
         """Of each round's being a win."""
         return self.stages[ROUND].only(slice(None), 0).moments()[:, 0]
+
+    def _add_deals(self, cards: Array, first: int) -> None:
+        deal = self._model.deals.stage(cards)
+        self._deals[first : first + len(cards)] = deal.ended
+        self._add_stage(deal, first)
+        self._add_draw(Draw("deal", deal.rows, cards[:, :0], cards), first)
 
     def _add_later(self, stages: list[Stage], draws: list[Draw], first: int) -> None:
         decided = False

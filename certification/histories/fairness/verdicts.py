@@ -21,6 +21,7 @@ from certification.histories.fairness.sorting import Sorting
 from certification.histories.fairness.tally import ROUND, ResidualTally
 from certification.histories.fairness.totals import Tested
 from certification.histories.fairness.voids import voids_result
+from certification.maths.analysis import SolveOptions
 from certification.odds import NullModel
 from certification.randomness.decision import ALPHA
 from certification.results.audit import ReturnInBand
@@ -28,7 +29,6 @@ from certification.results.battery import JudgedTest
 from certification.results.fairness import Departure, FairnessSummary
 from certification.rounds import Rounds
 from certification.wording import listed
-from certification.workers import Workers
 from rng.battery.result import from_parts
 
 ByFactor = dict[str, list[ScoreTest]]
@@ -39,8 +39,7 @@ def judge(
     rounds: Rounds,
     sample: Sample,
     questions: dict[str, str],
-    slow_solve: bool,
-    workers: Workers,
+    options: SolveOptions,
     sorting: Sorting,
 ) -> Fairness:
     order, money, left_out = sorting.order, model.layout.currency.format, sample.left_out
@@ -53,7 +52,7 @@ def judge(
     of_voids = Tested(voids_result(model, rounds, sample.usable))
     factors, played = circumstances(model, rounds, order)
 
-    tally = ResidualTally(model, rounds, order, sample.only_deals, workers)
+    tally = ResidualTally(model, rounds, order, sample.only_deals, options.workers)
     detectable, in_words = power.detectable_loss(tally, ALPHA * weights.TOO_FEW_WINS, left_out)
     del tally.amounts  # What follows needs the memory.
     tested += totals.of_repeats(tally.fingerprints, rounds, order), of_voids
@@ -62,7 +61,7 @@ def judge(
     factors += tally.bets
     if played is not None and ROUND in tally.stages:
         factors += cycles(rounds, order, played, tally.win_moments)
-    search = Search(tally, left_out, workers)
+    search = Search(tally, left_out, options.workers)
     scanned = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests(factors).items()}
     scanned[EVERY_ROUND] += _too_few_wins(tally, left_out)
     adapted, departures = _judged_scans(scanned, len(order.rows), money)
@@ -88,7 +87,7 @@ def judge(
         leads=leads,
         sorting=sorting,
         is_solved=ROUND in tally.stages,
-        is_quick=not slow_solve,
+        is_quick=not options.slow_solve,
     )
     findings = list(findings_of(answers, questions, rounds, sample))
     summary = FairnessSummary(
