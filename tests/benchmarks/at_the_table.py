@@ -9,7 +9,7 @@ async def leave(pilot):
     pilot.app.exit()
 
 
-if __name__ == "__main__":  # Workers import this file too.
+if __name__ == "__main__":
     from textual.app import App
 
     from certification.cli.main import main

@@ -4,6 +4,7 @@ import pytest
 
 from certification import api
 from certification.workers import Workers
+from tests.certification.histories.support import honest, written
 from tests.support import spec
 
 pytestmark = pytest.mark.slow
@@ -60,3 +61,10 @@ def test_a_function_solves_with_its_jobs(jobs, tmp_path):
     ):
         with pytest.raises(SolveBegunError, match=f"^{jobs}$"):
             call()
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_an_audit_solves_with_its_jobs(jobs, tmp_path):
+    history = written(honest("wild-five", 2_000), tmp_path / "history.csv")
+    with pytest.raises(SolveBegunError, match=f"^{jobs}$"):
+        api.audit(spec("wild-five"), history, jobs=jobs)
