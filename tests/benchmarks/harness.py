@@ -1,4 +1,4 @@
-"""Time whole processes, and lay the figures beside their targets and beside release 1.0."""
+"""Time whole processes, and lay the figures beside those of release 2.0."""
 
 import atexit
 import io
@@ -18,7 +18,9 @@ from pathlib import Path
 import psutil
 
 ROOT = Path(__file__).parents[2]
-RELEASE_1 = "af8222d"
+RELEASE = "8d73bd2"
+SLOWEST = 1.15
+"""The most that any work may take, as a multiple of that release's time."""
 
 
 @dataclass(frozen=True)
@@ -84,9 +86,9 @@ def cardcert(*arguments, **options):
 
 
 def both(*arguments, repeats=1, run=cardcert, **options):
-    """The costs of today's code and of release 1.0. They take turns, so as to share any noise."""
+    """The costs of today's code and of the release. They take turns, so as to share any noise."""
     turns = [
-        (run(*arguments, **options), run(*arguments, release=RELEASE_1, **options))
+        (run(*arguments, **options), run(*arguments, release=RELEASE, **options))
         for _ in range(repeats)
     ]
     return quickest(now for now, _ in turns), quickest(then for _, then in turns)
@@ -115,17 +117,20 @@ def _seconds_used_by_children():
     return times.children_user + times.children_system
 
 
-def against_release(now, then):
-    """For the last column, from the two costs that `both` gives."""
-    words = f"Release 1.0: {then.seconds:.2f} s, {then.peak_mb:,.0f} MB."
-    words += f" {then.seconds / now.seconds:.1f} times as fast"
-    if now.processor_seconds:  # Windows does not count it.
-        words += f", {then.processor_seconds / now.processor_seconds:.1f} by processor time"
-    return words
+def compared(work, costs, slowest=SLOWEST, rounds=None, more=""):
+    """A row from the two costs that `both` gives. With `rounds`, its figure is their rate."""
+    now, then = costs
+    figure = f"{rounds / now.seconds:,.0f}/s" if rounds else f"{now.seconds:.2f} s"
+    ratio = now.seconds / then.seconds
+    beside = f"{ratio:.2f} of its {then.seconds:.2f} s" + " (**missed**)" * (ratio > slowest)
+    if then.processor_seconds:  # Windows does not count it.
+        beside += f", {now.processor_seconds / then.processor_seconds:.2f} by processor time"
+    beside += f", {then.peak_mb:,.0f} MB. {more}"
+    return Row(work, figure, f"{slowest:.2f} of release 2.0", now.peak_mb, beside.strip())
 
 
-def timed(work, target, cost, beside=""):
-    return Row(work, f"{cost.seconds:.2f} s", target, cost.peak_mb, beside)
+def growth(costs, of_a_tenth):
+    return f"{costs[0].seconds / of_a_tenth[0].seconds:.1f} times the time of a tenth"
 
 
 def seconds_for(function, repeats=3):

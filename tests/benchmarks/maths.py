@@ -2,14 +2,13 @@ from itertools import count
 
 from certification.families.video_poker.maths.base_game import solve
 from specs.families.video_poker.rules import VideoPokerRules
-from tests.benchmarks.harness import Row, cardcert, seconds_for, timed
+from tests.benchmarks.harness import Row, both, compared, seconds_for
 from tests.support import spec
 
 
 def rows(folder):
     for name in ("deuces-wild", "jacks-or-better", "double-double-bonus", "joker-poker"):
-        cost = cardcert("math", name, "--no-cache", repeats=5)
-        yield timed(f"PAR sheet of {name}, 1 to 21 hands", "1.5 s", cost)
+        yield compared(f"PAR sheet of {name}", both("math", name, "--no-cache", repeats=4))
 
     pays = count(100)
 
@@ -17,10 +16,8 @@ def rows(folder):
         solve(VideoPokerRules.of(spec("deuces-wild", {"base.four_deuces": next(pays)})))
 
     milliseconds = seconds_for(another_table, repeats=30) * 1000
-    yield Row("Each further pay table in one process", f"{milliseconds:.1f} ms", "20 ms")
+    yield Row("Each further pay table in one process", f"{milliseconds:.1f} ms")
 
-    cost = cardcert("math", "wild-five", "--wager", "wild_7", "--no-cache", repeats=3)
-    yield timed("Wild 7", "3 s", cost)
-    cardcert("math", "wild-five")  # compiles, if need be
-    cost = cardcert("math", "wild-five", "--wager", "main", "--no-cache")
-    yield timed("Wild Five main game", "60 s, 2 GB", cost)
+    for work, wager, repeats in (("Wild 7", "wild_7", 3), ("Wild Five's main game", "main", 2)):
+        costs = both("math", "wild-five", "--wager", wager, "--no-cache", repeats=repeats)
+        yield compared(work, costs)

@@ -6,20 +6,20 @@ from game.cards import STANDARD_DECK
 from game.ranking import best_value
 from rng.bulk import shuffles
 from specs.model import Deck
-from tests.benchmarks.harness import Row, cardcert, seconds_for
+from tests.benchmarks.harness import Row, both, compared, growth, seconds_for
+
+ROUNDS = 2 * 10**8
 
 
 def rows(folder):
     for name in ("deuces-wild", "wild-five"):
-        cardcert("simulate", name, "--rounds", 1)
-        for rounds in (10**8, 10**9):
-            cost = cardcert("simulate", name, "--rounds", rounds, "--seed", "bench")
-            yield Row(
-                f"Simulate {rounds:,} rounds of {name}",
-                f"{rounds / cost.seconds / 1e6:.1f} M/s",
-                "5 M/s",
-                cost.peak_mb,
-            )
+        both("simulate", name, "--rounds", 1)  # This compiles, and solves the game.
+        tenth, whole = (
+            both("simulate", name, "--rounds", rounds, "--seed", "bench")
+            for rounds in (ROUNDS // 10, ROUNDS)
+        )
+        work = f"Simulate {ROUNDS:,} rounds of {name}"
+        yield compared(work, whole, rounds=ROUNDS, more=growth(whole, tenth))
 
     sevens = shuffles(bytes(32), 1, 200_000, 52, count=7)
     boards, hands = (
