@@ -1,16 +1,11 @@
 """The best way to play any game, by its family's policy."""
 
-from typing import Generic
-
 from msgspec.structs import astuple
 
 from certification.analysis import Analysis
 from certification.family import family_of
 from certification.maths.analysis import SolveOptions, analyse
 from certification.policy import Policy
-from certification.policy import RankedMove as RankedMove
-from certification.workers import Workers
-from game.engine import StateT
 from game.families import engine_for
 from game.round import Move, State
 from specs.model import Spec
@@ -39,12 +34,3 @@ def is_same_choice(move: Move, other: Move) -> bool:
 
 def _unordered(move: Move) -> list[object]:
     return [set(part) if isinstance(part, tuple) else part for part in astuple(move)]
-
-
-class Adviser(Generic[StateT]):
-    """Only for the callers that have yet to use `policy_for`."""
-
-    def __init__(self, spec: Spec) -> None:
-        policy = policy_for(spec, SolveOptions(workers=Workers(None)))
-        self.ranked_moves, self.prepare = policy.ranked_moves, policy.prepare
-        self.is_same_choice = is_same_choice

@@ -1,5 +1,0 @@
-"""Only for the callers that have yet to use `policy_for`."""
-
-from certification.advice import Adviser
-
-TableAdviser = Adviser
