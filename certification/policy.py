@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from game.round import Move
 
+Flags = NDArray[np.bool_]
 Integers = NDArray[np.int64]
 
 
@@ -89,3 +90,21 @@ class Policy(Protocol):
         """Makes in a round that has been dealt the very moves that `in_bulk` makes."""
 
     def expected(self, bet: Bet) -> Expected: ...
+
+
+class CasualChoices(NamedTuple):
+    """What a casual player makes of some deals. Each array has a row for each round."""
+
+    seen: Flags
+    """By place in the deal: the cards that she had seen when she last chose."""
+    antes: Mapping[str, Integers]
+    """By the column of each wager that she may raise or take back: what is on it at the end."""
+    picked: Mapping[str, Flags]
+    """By the column of each of the layout's choices: the cards that she picks out."""
+
+
+CasualPlayer = Callable[[NDArray[np.int8], Flags, np.random.Generator], CasualChoices]
+"""Given the deals by round and place, the rounds to play at random, and a generator for those.
+
+A family's `casual.py` makes one from a spec. It plays by rules of thumb, and solves nothing.
+"""

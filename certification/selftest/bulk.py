@@ -1,25 +1,26 @@
 """A make-believe supplier that deals on arrays, for faults that take many rounds to show.
 
-Every round is dealt twice beforehand. The rounds are then gone through one by one, so that players
-and a cheat can both react to what came before, and the cheat picks which deal is used.
+A cheat deals every round twice beforehand. The rounds are then gone through one by one, so that the
+players and the cheat can both react to what came before, and the cheat picks which deal is used.
 """
 
 import heapq
 import random
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from certification.histories.round_columns import UNNAMED, Coded, Columnar, Named, RoundColumns
-from game.cards import Card
+from certification.ingest.times import minutes_of_day
+from certification.rounds import UNNAMED, Names, Rounds
+from certification.selftest.dealer import Dealer
+from certification.selftest.rows import history_rows
 from rng.battery.tails import Array
 from specs.model import Spec
 
 _START = np.datetime64("2026-01-01", "us").astype(np.int64)
-_NAMES = np.array([*(Card(card).name for card in range(53)), ""])
 
 
 @dataclass(frozen=True)
@@ -36,20 +37,14 @@ class Crowd:
     timed_at_the_end: bool = False
 
 
-class SettledDeals(NamedTuple):
-    own: Any
-    staked_minor: Array
-    paid_minor: Array
-    won: Array
-
-
 @dataclass
 class Moment:
     """What a cheat knows as a round is about to be shown."""
 
     rounds: int
-    first_deals: SettledDeals
-    """Of every round, at the least stake."""
+    first_deals: Rounds
+    """Of every round, settled at the least stake."""
+    least_stake_minor: int
     number: int = 0
     player: int = 0
     second: float = 0
@@ -74,121 +69,95 @@ class Rig(NamedTuple):
     deals_again: Callable[[Moment], float] = lambda moment: 0
     """The chance that this round's second deal is used."""
     keeps_first_cards: bool = False
+    """Whether that deal keeps the player's choices, and the cards that she had seen by the last."""
 
 
 HONEST = Rig()
 
 
-class BulkSupplier(ABC):
+class BulkSupplier:
     def __init__(self, spec: Spec, seed: str, rig: Rig = HONEST, crowd: Crowd = Crowd()) -> None:
         self.spec, self.rig, self.crowd = spec, rig, crowd
-        self._random = random.Random(seed)
-        self.chance = np.random.default_rng(self._random.getrandbits(128))
+        self.chance = np.random.default_rng(random.Random(seed).getrandbits(128))
 
-    @property
-    @abstractmethod
-    def stakes_minor(self) -> Sequence[int]:
-        """Those that its players use, in rising order."""
-
-    @abstractmethod
-    def play(self, count: int, earlier: Any = None, keep_first_cards: bool = False) -> Columnar:
-        """Cards and choices, with the bets of an earlier play if there is one."""
-
-    @abstractmethod
-    def settle(self, played: Any, stakes_minor: Array) -> SettledDeals: ...
-
-    @abstractmethod
-    def cells(self, own: Any) -> dict[str, list[str]]:
-        """The family's columns of a history."""
-
-    def draw(self, deck_size: int, count: int, gone: Array) -> Array:
-        """For each row: so many cards, of those that are not gone."""
-        cards = np.empty((len(gone), count), np.int8)
-        taken = (np.int64(1) << gone).sum(axis=1)
-        for place in range(count):
-            rows = np.arange(len(gone))
-            while len(rows):
-                cards[rows, place] = tried = self.chance.integers(deck_size, size=len(rows))
-                rows = rows[taken[rows] >> tried & 1 > 0]
-            taken |= np.int64(1) << cards[:, place]
-        return cards
-
-    def amounts(self, amounts_minor: Array) -> list[str]:
-        return [str(self.spec.currency.to_units(x)) for x in amounts_minor.tolist()]
-
-    def rounds(self, count: int) -> RoundColumns[Any]:
-        first = self.play(count)
-        both = type(first).joined([first, self.play(count, first, self.rig.keeps_first_cards)])
-        least = np.full(2 * count, self.stakes_minor[0])
-        picked, players, stakes, seconds = self._session(self.settle(both, least), count)
-        own, staked, due, _ = self.settle(both[picked], stakes)
-        void = self.chance.random(count) < self.crowd.voids
-        yes, no = np.ones(count, bool), np.zeros(count, bool)
-        return RoundColumns(
-            file=np.zeros(count, np.int32),
-            line=np.arange(count) + 2,
-            id_order=np.arange(count),
-            time=_START + seconds.astype(np.int64) * 1_000_000,
-            zone_minutes=np.zeros(count, np.int16),
-            player=Coded(players.astype(np.int32), [f"P{x}" for x in range(players.max() + 1)]),
-            by=Named({}),
-            currency=Coded(np.full(count, UNNAMED, np.int32), []),
-            staked_minor=staked,
-            paid_minor=np.where(void, staked, due),
-            due_minor=due,
-            void=void,
-            forced=no,
-            readable=yes,
-            faulty=no,
-            dealt=yes,
-            played=yes,
-            own=own,
-        )
-
-    def _session(self, deals: SettledDeals, count: int) -> list[Array]:
-        """For each round: the deal that is used, the player, the stake and the time."""
-        crowd, chance, stakes = self.crowd, self._random, self.stakes_minor
-        staked, paid = ((x / stakes[0]).tolist() for x in (deals.staked_minor, deals.paid_minor))
-        won, moment, rounds = deals.won.tolist(), Moment(count, deals), []
-        seats = [(float(x), x, chance.randrange(len(stakes))) for x in range(crowd.seats)]
-        newcomer = crowd.seats
-        for number in range(count):
-            start, player, level = seats[0]
-            moment.number, moment.player, moment.second = number, player, start
-            moment.stake_minor, moment.won = stakes[level], won[number]
-            deal = number + count * (chance.random() < self.rig.deals_again(moment))
-            end = start + 5 + 15 * won[deal]  # A win takes longer to show.
-            rounds.append((deal, player, stakes[level], end if crowd.timed_at_the_end else start))
-            moment.staked.append(moment.staked[-1] + staked[deal] * stakes[level])
-            moment.paid.append(moment.paid[-1] + paid[deal] * stakes[level])
-            moment.results.setdefault(player, []).append(won[deal])
-            if crowd.raises_after_a_win:
-                level = min(level + 1, len(stakes) - 1) if won[deal] else 0
-            elif chance.random() < 0.1:
-                level = chance.randrange(len(stakes))
-            if not won[deal] and chance.random() < crowd.leaves_after_a_loss:
-                player, newcomer = newcomer, newcomer + 1
-            pause = chance.expovariate(1 / crowd.pause_seconds)
-            heapq.heapreplace(seats, (end + pause, player, level))
-        return [np.array(column) for column in zip(*rounds, strict=True)]
+    @cached_property
+    def dealer(self) -> Dealer:
+        return Dealer(self.spec)
 
     def history(self, rounds: int) -> Iterator[Sequence[str]]:
         """With its header."""
-        return self.rows(self.rounds(rounds))
+        return history_rows(self.dealer.layout, self.rounds(rounds))
 
-    def rows(self, rounds: RoundColumns[Any]) -> Iterator[Sequence[str]]:
-        cells = {
-            "round_id": list(map(str, (rounds.id_order + 1).tolist())),
-            "time": np.datetime_as_string(rounds.time.view("M8[us]"), "s").tolist(),
-            "player": [rounds.player.names[x] for x in rounds.player.codes.tolist()],
-            **self.cells(rounds.own),
-            "paid": self.amounts(rounds.paid_minor),
-            "status": np.where(rounds.void, "void", "complete").tolist(),
+    def rounds(self, count: int) -> Rounds:
+        """With the columns that an audit would give them."""
+        dealer, deals = self.dealer, self._deals(count)
+        at_least_stake = dealer.settle(deals, np.full(len(deals), dealer.antes_minor[0]))
+        picked, players, antes_minor, seconds = self._session(at_least_stake, count)
+        settled = dealer.settle(deals[picked], antes_minor)
+        void = self.chance.random(count) < self.crowd.voids
+        times = _START + seconds.astype(np.int64) * 1_000_000
+        columns = {
+            "file": np.zeros(count, np.int32),
+            "line": np.arange(count) + 2,
+            "id_order": np.arange(count),
+            "time": times,
+            "instant": times,
+            "minute_of_day": minutes_of_day(times),
+            "player": Names(players.astype(np.int32), [f"P{x}" for x in range(players.max() + 1)]),
+            "currency": Names(np.full(count, UNNAMED, np.int32), []),
+            "paid_minor": np.where(void, settled.staked_minor, settled.due_minor),
+            "void": void,
         }
-        yield list(cells)
-        yield from zip(*cells.values(), strict=True)
+        columns |= dict.fromkeys(("readable", "dealt", "played"), np.ones(count, np.bool_))
+        columns |= dict.fromkeys(("forced", "faulty"), np.zeros(count, np.bool_))
+        return settled.having(columns)
 
+    def _deals(self, count: int) -> Rounds:
+        """The first deal of every round, and for a cheat then the second of every round."""
+        bets = self.dealer.bets(count, self.chance)
+        first = self.dealer.deal(bets, self.crowd.careless, self.chance)
+        if self.rig is HONEST:
+            return first
+        if self.rig.keeps_first_cards:
+            return Rounds.joined([first, self.dealer.deal_the_unseen_again(first, self.chance)])
+        return Rounds.joined([first, self.dealer.deal(bets, self.crowd.careless, self.chance)])
 
-def shown(cards: Array) -> list[str]:
-    """Rows of cards as cells. `NO_CARD` is left out."""
-    return [" ".join(filter(None, names)) for names in _NAMES[cards].tolist()]
+    def _session(self, deals: Rounds, count: int) -> tuple[Array, Array, Array, Array]:
+        """For each round: the deal that is used, the player, the stake and the time."""
+        crowd, chance, stakes = self.crowd, self.chance, self.dealer.antes_minor
+        staked, paid = ((x / stakes[0]).tolist() for x in (deals.staked_minor, deals.due_minor))
+        won = deals.column("won").tolist()
+        # Drawing the chances all at once is far quicker than drawing them in the loop.
+        luck = chance.random(count).tolist()
+        changes_stake = (chance.random(count) < 0.1).tolist()
+        new_levels = chance.integers(len(stakes), size=count).tolist()
+        would_leave = (chance.random(count) < crowd.leaves_after_a_loss).tolist()
+        pauses = chance.exponential(crowd.pause_seconds, count).tolist()
+
+        moment = Moment(count, deals[:count], least_stake_minor=stakes[0])
+        seats = [(float(x), x, int(chance.integers(len(stakes)))) for x in range(crowd.seats)]
+        newcomer, deals_again = crowd.seats, self.rig.deals_again
+        used, players, stakes_minor, seconds = [], [], [], []
+        for number in range(count):
+            start, player, level = seats[0]
+            stake_minor = stakes[level]
+            moment.number, moment.player, moment.second = number, player, start
+            moment.stake_minor, moment.won = stake_minor, won[number]
+            deal = number + count if luck[number] < deals_again(moment) else number
+            is_won = won[deal]
+            end = start + (20 if is_won else 5)  # A win takes longer to show.
+            used.append(deal)
+            players.append(player)
+            stakes_minor.append(stake_minor)
+            seconds.append(end if crowd.timed_at_the_end else start)
+            moment.staked.append(moment.staked[-1] + staked[deal] * stake_minor)
+            moment.paid.append(moment.paid[-1] + paid[deal] * stake_minor)
+            moment.results.setdefault(player, []).append(is_won)
+            if crowd.raises_after_a_win:
+                level = min(level + 1, len(stakes) - 1) if is_won else 0
+            elif changes_stake[number]:
+                level = new_levels[number]
+            if would_leave[number] and not is_won:
+                player, newcomer = newcomer, newcomer + 1
+            heapq.heapreplace(seats, (end + pauses[number], player, level))
+        return np.array(used), np.array(players), np.array(stakes_minor), np.array(seconds)

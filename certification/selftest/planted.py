@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from certification.histories.audit import Options, audit
 from certification.histories.results import Audit
 from certification.progress import Progress, quietly
 from certification.report.spreadsheets import write_csv
-from certification.selftest.bulk import BulkSupplier
+from certification.selftest.bulk import BulkSupplier, Rig
 from certification.selftest.supplier import Supplier
 from certification.wording import listed
 from certification.workers import Workers
@@ -30,8 +31,16 @@ class Planted(NamedTuple):
     """Whether it takes the family's slow solve to find."""
 
 
+def adapting(about: str, rig: Rig, game: str, rounds: int, solves: bool = False) -> Planted:
+    """A supplier that pays every round rightly, and deals some of them again."""
+    return Planted(about, partial(BulkSupplier, rig=rig), game, rounds, "adaptation", solves)
+
+
 def every_planted() -> dict[str, Planted]:
-    return {name: each for family in every_family() for name, each in family.planted().items()}
+    planted: dict[str, Planted] = {}
+    for family in every_family():
+        planted |= family.part("planted").PLANTED
+    return planted
 
 
 def audited(supplier: Supplier | BulkSupplier, spec: Spec, rounds: int, options: Options) -> Audit:

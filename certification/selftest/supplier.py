@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 from certification.family import layout_of
-from certification.ingest.columns import METER, amount
+from certification.ingest.columns import METER, amount, columns_of
 from certification.round_cells import cells_of
 from game.cards import Cards
 from game.money import MICRO_PER_MINOR
@@ -61,7 +61,7 @@ class Supplier:
 
     def history(self, rounds: int) -> Iterator[list[str]]:
         """With its header."""
-        columns = ("round_id", "time", "player", *self.layout.columns, "paid", "status")
+        columns = columns_of(self.spec).clean
         yield list(columns)
         for number in range(1, rounds + 1):
             time = f"{_START + timedelta(seconds=20 * number):%Y-%m-%dT%H:%M:%SZ}"

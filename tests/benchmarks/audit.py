@@ -1,5 +1,5 @@
-from certification.families.table.bulk_supplier import TableBulk
 from certification.report.spreadsheets import write_csv
+from certification.selftest.bulk import BulkSupplier
 from certification.selftest.supplier import Supplier
 from tests.benchmarks.harness import RELEASE_1, against_release, both, cardcert, timed
 from tests.support import spec
@@ -26,6 +26,6 @@ def rows(folder):
     for name in ("three-card-poker", "ultimate-texas-holdem"):
         for rounds in (2_000, 1_000_000):
             with (path := folder / f"{rounds}.csv").open("wb") as file:
-                write_csv(file, TableBulk(spec(name), "bench").history(rounds))
+                write_csv(file, BulkSupplier(spec(name), "bench").history(rounds))
             cost = cardcert("audit", name, path)  # The first run compiles, and is not reported.
         yield timed(f"Audit 1,000,000 rounds of {name}", "As fast as video poker", cost)

@@ -26,12 +26,13 @@ def caught(game, rig, runs, rounds):
 def share_that_keeps(game, loss, rounds=300_000):
     """The share of wins to deal again for such a loss of return, found by counting the money."""
     supplier = exports.supplier_of(game, "loss")
-    stakes, first = np.full(rounds, supplier.stakes_minor[0]), supplier.play(rounds)
-    one, other = (supplier.settle(x, stakes) for x in (first, supplier.play(rounds, first)))
-    rtp = one.paid_minor.sum() / one.staked_minor.sum()
-    before, after = (x.paid_minor - rtp * x.staked_minor for x in (one, other))
+    dealer, chance, careless = supplier.dealer, supplier.chance, supplier.crowd.careless
+    bets, antes = dealer.bets(rounds, chance), np.full(rounds, dealer.antes_minor[0])
+    one, other = (dealer.settle(dealer.deal(bets, careless, chance), antes) for _ in range(2))
+    rtp = one.due_minor.sum() / one.staked_minor.sum()
+    before, after = (x.due_minor - rtp * x.staked_minor for x in (one, other))
     # Where both deals win, either is as likely to pay more, and counting them would add only noise.
-    kept = (before - after) @ (one.won.astype(int) - other.won) / 2
+    kept = (before - after) @ (one.column("won").astype(int) - other.column("won")) / 2
     return loss / (kept / one.staked_minor.sum())
 
 

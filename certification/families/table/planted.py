@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from certification.families.table.bulk_supplier import TableBulk
-from certification.selftest.bulk import Moment, Rig
-from certification.selftest.planted import Planted
+from certification.selftest.bulk import BulkSupplier, Moment, Rig
+from certification.selftest.planted import Planted, adapting
 from certification.selftest.supplier import Supplier
 from game.cards import ACE, Cards
 from rng.keys import Use
@@ -27,7 +26,7 @@ class GivesTheDealerAces(Supplier):
 def _spoils_the_largest_raises(moment: Moment) -> float:
     """The last card is dealt again for a third of the wins on six antes or more."""
     deals, number = moment.first_deals, moment.number
-    return 0.33 * (moment.won and deals.staked_minor[number] >= 6 * deals.own.ante_minor[number])
+    return 0.33 * (moment.won and deals.staked_minor[number] >= 6 * moment.least_stake_minor)
 
 
 def _deals_wins_again(moment: Moment) -> float:
@@ -44,25 +43,21 @@ _WITH_SEVERAL_RAISES = _smallest_game(
     lambda rules: sum(bool(x.raises) for x in rules.decisions) > 1
 )
 
+_adapting = partial(adapting, rounds=20_000, solves=True)
+
 PLANTED = {
     "honest_table_game": Planted(
-        "An honest table game", TableBulk, _WITH_SEVERAL_RAISES, 5_000, ""
+        "An honest table game", BulkSupplier, _WITH_SEVERAL_RAISES, 5_000, ""
     ),
-    "spoiled_raises": Planted(
+    "spoiled_raises": _adapting(
         "The last card dealt again after large raises",
-        partial(TableBulk, rig=Rig(_spoils_the_largest_raises, keeps_first_cards=True)),
+        Rig(_spoils_the_largest_raises, keeps_first_cards=True),
         _WITH_SEVERAL_RAISES,
-        20_000,
-        "adaptation",
-        solves=True,
     ),
-    "dealers_second_hand": Planted(
+    "dealers_second_hand": _adapting(
         "A beaten dealer is given new cards one time in four",
-        partial(TableBulk, rig=Rig(_deals_wins_again, keeps_first_cards=True)),
+        Rig(_deals_wins_again, keeps_first_cards=True),
         _AGAINST_A_DEALER,
-        20_000,
-        "adaptation",
-        solves=True,
     ),
     "dealers_aces": Planted(
         "Aces slipped to the dealer", GivesTheDealerAces, _AGAINST_A_DEALER, 2_000, "dealer"

@@ -1,14 +1,12 @@
 """Suppliers of video poker for `selftest`: an honest one, and faults mostly from public cases."""
 
-import random
 from collections import Counter
 from decimal import Decimal
 from functools import partial
 
-from certification.families.video_poker.bulk_supplier import VideoPokerBulk
 from certification.selftest import rigs
-from certification.selftest.bulk import Rig
-from certification.selftest.planted import Planted
+from certification.selftest.cheats import ShowsItsLowestCardFirst, StartsAgainFromItsSeed
+from certification.selftest.planted import Planted, adapting
 from certification.selftest.supplier import Cells, Supplier
 from game.cards import JOKER, Cards
 from game.families.video_poker.model import Deal, Draw, VideoPokerState
@@ -102,16 +100,6 @@ class SharesOneDeck(KeepsWildsAndPairs):
         return super().shuffle(use, tuple(card for card in pool if card not in before), count)
 
 
-class StartsAgainFromItsSeed(KeepsWildsAndPairs):
-    def __init__(self, spec: Spec, seed: str) -> None:
-        super().__init__(spec, seed)
-        self._seed, self._deals = seed, 0
-
-    def shuffle(self, use: Use, pool: Cards, count: int) -> Cards:
-        self._deals += use == DEAL
-        return tuple(random.Random(f"{self._seed}/{self._deals % 1_195}/{use}").sample(pool, count))
-
-
 class Teases(KeepsWildsAndPairs):
     """A losing draw is made again until it loses with four of a suit, if that comes soon."""
 
@@ -138,17 +126,7 @@ class ThinsWinners(KeepsWildsAndPairs):
         return cards
 
 
-class ShowsItsLowestCardFirst(KeepsWildsAndPairs):
-    def shuffle(self, use: Use, pool: Cards, count: int) -> Cards:
-        cards = super().shuffle(use, pool, count)
-        if use == DEAL and self.chance.random() < 0.15:
-            return (min(cards), *(card for card in cards if card != min(cards)))
-        return cards
-
-
-def _adapting(about: str, rig: Rig) -> Planted:
-    return Planted(about, partial(VideoPokerBulk, rig=rig), "jacks-or-better", 30_000, "adaptation")
-
+_adapting = partial(adapting, game="jacks-or-better", rounds=30_000)
 
 PLANTED = {
     "honest_deuces": Planted("An honest Deuces Wild", KeepsWildsAndPairs, "deuces-wild", 3_000, ""),

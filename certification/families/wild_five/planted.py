@@ -1,33 +1,15 @@
 """Suppliers of Wild Five for `selftest`: an honest one, and faults mostly from public cases."""
 
-import random
 from functools import partial
 
-from certification.families.wild_five.bulk_supplier import WildFiveBulk
-from certification.families.wild_five.round_columns import LOSS, WIN
+from certification.families.wild_five.layout import LOSS, WIN
 from certification.selftest.bulk import Moment, Rig
-from certification.selftest.planted import Planted
+from certification.selftest.cheats import LacksFiveCards, LosesRounds, SeedsFromTheClock, VoidsWins
+from certification.selftest.planted import Planted, adapting
 from certification.selftest.rigs import ALL_WINS
-from certification.selftest.supplier import Cells, Supplier
-from game.cards import JOKER, Cards, parse_cards
+from certification.selftest.supplier import Supplier
+from game.cards import JOKER, Cards
 from rng.keys import Use
-
-
-class LosesRounds(Supplier):
-    def record(self, cells: Cells) -> Cells | None:
-        return None if self.chance.random() < 0.02 else cells
-
-
-class SeedsFromTheClock(Supplier):
-    def shuffle(self, use: Use, pool: Cards, count: int) -> Cards:
-        return tuple(random.Random(self.chance.randrange(86_400)).sample(pool, count))
-
-
-class LacksFiveCards(Supplier):
-    MISSING = parse_cards("3d 7c 9h Js Kd")
-
-    def shuffle(self, use: Use, pool: Cards, count: int) -> Cards:
-        return super().shuffle(use, tuple(card for card in pool if card not in self.MISSING), count)
 
 
 class MovesTheJokerToTheDealer(Supplier):
@@ -39,21 +21,19 @@ class MovesTheJokerToTheDealer(Supplier):
         return tuple(cards)
 
 
-class VoidsWins(Supplier):
-    def voids(self, staked_minor: int, paid_minor: int) -> bool:
-        return self.chance.random() < (0.04 if paid_minor > staked_minor else 0.002)
-
-
 def _follows_the_play(moment: Moment) -> float:
     """The dealer is helped at the largest Play, and hindered at the smallest."""
-    own, number = moment.first_deals.own, moment.number
-    multiple, result = own.play_minor[number] // own.ante_minor[number], own.result[number]
+    deals, number = moment.first_deals, moment.number
+    multiple = deals.stakes("play")[number] // deals.stakes("ante")[number]
+    result = deals.outcome("result")[number]
     return 0.15 * ((multiple, result) in ((3, WIN), (1, LOSS)))
 
 
 def _spoils_wild_5(moment: Moment) -> float:
-    return 0.25 * bool(moment.first_deals.own.wild_5_back_minor[moment.number])
+    return 0.25 * bool(moment.first_deals.outcome("wild_5_back_minor")[moment.number])
 
+
+_adapting = partial(adapting, game="wild-five", rounds=30_000, solves=True)
 
 PLANTED = {
     "honest_wild_five": Planted("An honest Wild Five", Supplier, "wild-five", 3_000, ""),
@@ -74,28 +54,12 @@ PLANTED = {
         "dealer",
     ),
     "voided_wins": Planted("Winning rounds voided", VoidsWins, "wild-five", 3_000, "voids"),
-    "all_wins": Planted(
-        "6% of all wins dealt again",
-        partial(WildFiveBulk, rig=ALL_WINS),
-        "wild-five",
-        30_000,
-        "adaptation",
-        solves=True,
-    ),
-    "follows_the_play": Planted(
+    "all_wins": _adapting("6% of all wins dealt again", ALL_WINS),
+    "follows_the_play": _adapting(
         "The dealer helped at the largest Play, and hindered at the smallest",
-        partial(WildFiveBulk, rig=Rig(_follows_the_play, keeps_first_cards=True)),
-        "wild-five",
-        30_000,
-        "adaptation",
-        solves=True,
+        Rig(_follows_the_play, keeps_first_cards=True),
     ),
-    "placed_side_bet": Planted(
-        "Wild 5 loses a quarter of its wins when it is placed",
-        partial(WildFiveBulk, rig=Rig(_spoils_wild_5)),
-        "wild-five",
-        30_000,
-        "adaptation",
-        solves=True,
+    "placed_side_bet": _adapting(
+        "Wild 5 loses a quarter of its wins when it is placed", Rig(_spoils_wild_5)
     ),
 }

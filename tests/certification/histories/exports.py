@@ -4,39 +4,34 @@ from functools import cache
 
 import numpy as np
 
-from certification.families.video_poker.bulk_supplier import VideoPokerBulk
 from certification.families.video_poker.draw_odds import draw_odds
-from certification.families.wild_five.bulk_supplier import WildFiveBulk
-from certification.histories.as_rounds import as_rounds
 from certification.histories.fairness_tests import fairness_of
 from certification.ingest.times import NO_TIME, minutes_of_day
 from certification.maths.analysis import SolveOptions
 from certification.rounds import CARDS, UNNAMED, Names, Repeated
-from certification.selftest.bulk import HONEST, Crowd
+from certification.selftest.bulk import HONEST, BulkSupplier, Crowd
+from certification.selftest.dealer import Dealer
 from specs.families.video_poker.rules import VideoPokerRules
 from tests.support import spec
 
-_SUPPLIERS = {"video_poker": VideoPokerBulk, "wild_five": WildFiveBulk}
 _USUAL = Crowd()
 _MINUTE = 60_000_000
 
 
 @cache
-def _tables(name):
-    """A supplier whose tables are built, so that others can share them."""
-    supplier = _SUPPLIERS[spec(name).family](spec(name), "")
-    supplier.rounds(1)
-    return supplier
+def _dealer(name):
+    """Its tables take longer to build than most tests take to deal."""
+    return Dealer(spec(name))
 
 
 def supplier_of(name, seed="tests", rig=HONEST, crowd=_USUAL):
-    supplier = type(_tables(name))(spec(name), seed, rig, crowd)
-    vars(supplier).update(vars(_tables(name)) | vars(supplier))
+    supplier = BulkSupplier(spec(name), seed, rig, crowd)
+    supplier.dealer = _dealer(name)
     return supplier
 
 
 def dealt(name, rounds, seed="tests", rig=HONEST, crowd=_USUAL):
-    return as_rounds(spec(name), supplier_of(name, seed, rig, crowd).rounds(rounds))
+    return supplier_of(name, seed, rig, crowd).rounds(rounds)
 
 
 def judged(name, rounds):

@@ -3,13 +3,12 @@
 import numpy as np
 
 from certification.families.video_poker import planted as video_poker
-from certification.families.wild_five.bulk_supplier import WildFiveBulk
 from certification.rounds import BY, Names
 from certification.selftest.bulk import Rig
+from certification.selftest.cheats import StartsAgainFromItsSeed
 from tests.certification.histories import exports
 from tests.certification.histories.support import audit_findings, dealt_by, honest, without
 from tests.planting import planted
-from tests.support import spec
 
 
 @planted("history.adaptation")
@@ -39,9 +38,7 @@ def players_who_are_named_only_when_paid():
 
 @planted("history.repeats")
 def a_seed_that_is_used_again():
-    return audit_findings(
-        "deuces-wild", dealt_by(video_poker.StartsAgainFromItsSeed, "deuces-wild", 1_200)
-    )
+    return audit_findings("deuces-wild", dealt_by(StartsAgainFromItsSeed, "deuces-wild", 1_200))
 
 
 @planted("history.near_misses")
@@ -56,8 +53,8 @@ def winners_that_are_cut_down():
 
 @planted("history.side_bets")
 def a_side_bet_that_hardly_wins():
-    rig = Rig(lambda x: x.first_deals.own.wild_5_back_minor[x.number] > 0)
-    header, *rows = WildFiveBulk(spec("wild-five"), "planted", rig).history(2_000)
+    rig = Rig(lambda x: x.first_deals.outcome("wild_5_back_minor")[x.number] > 0)
+    header, *rows = exports.supplier_of("wild-five", "planted", rig).history(2_000)
     return audit_findings("wild-five", [dict(zip(header, row, strict=True)) for row in rows])
 
 

@@ -25,6 +25,7 @@ from certification.report.spreadsheets import write_csv
 from certification.rounds import BY, NO_CARD, Names
 from certification.selftest.bulk import Crowd, Rig
 from certification.selftest.planted import audited
+from certification.workers import Workers
 from game.cards import parse_cards
 from specs.families.video_poker.rules import VideoPokerRules
 from tests.benchmarks.fairness import caught_at_the_stated_loss
@@ -41,7 +42,7 @@ def last(moment, count):
 
 
 def held_one_and_won(moment):
-    return moment.won and moment.first_deals.own.held[moment.number].sum() == 1
+    return moment.won and (moment.first_deals.cards("held")[moment.number] != NO_CARD).sum() == 1
 
 
 RIGS = {
@@ -87,7 +88,8 @@ def test_players_who_are_named_only_when_paid_are_not_taken_for_favourites():
 
 def test_threads_make_no_difference():
     rounds = dealt(GAME, 30_000)
-    alone, shared = (fairness_of(spec(GAME), rounds, SolveOptions(), jobs) for jobs in (1, 2))
+    options = (SolveOptions(workers=Workers(jobs)) for jobs in (1, 2))
+    alone, shared = (fairness_of(spec(GAME), rounds, each) for each in options)
     assert alone == shared
 
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from certification.families.table.bulk_supplier import TableBulk
 from certification.findings import Finding, overall
 from certification.histories.audit import Options
 from certification.histories.fairness.band import BINS, Band, add_variances
@@ -33,11 +32,7 @@ def test_each_planted_fault_is_caught_by_its_own_check(name, request):
     "name", ["jacks-or-better", "deuces-wild", "wild-five", "three-card-poker", "casino-holdem"]
 )
 def test_honest_short_histories_with_many_voids_are_seldom_doubted(name, showdowns):
-    crowd = Crowd(voids=0.02)
-    if spec(name).family == "table":
-        rounds = TableBulk(spec(name), "short", crowd=crowd).rounds(60_000)
-    else:
-        rounds = exports.dealt(name, 60_000, "short", crowd=crowd)
+    rounds = exports.dealt(name, 60_000, "short", crowd=Crowd(voids=0.02))
     paid = Finding("history.rounds", "pass", "")
     ends = np.cumsum([0, *[30, 150, 720] * 66])
     verdicts = [

@@ -77,14 +77,14 @@ def test_dates_do_not_prove_the_order_within_a_day():
 @pytest.mark.parametrize(
     "again",
     [
-        lambda x: x.won and x.number >= 3_000 and 0.7,
+        lambda x: x.won and x.number >= 7_000 and 0.7,
         lambda x: 0.6 * (x.won == (x.recent_return(20) > 0.8)),
     ],
     ids=["a late change", "compensated"],
 )
 @pytest.mark.parametrize("export", [exports.as_it_is, exports.without_players])
 def test_a_rig_fails_on_ids_that_show_no_sign_of_a_sort(again, export):
-    rounds = export(exports.without_times(dealt(GAME, 4_000, rig=Rig(again))))
+    rounds = export(exports.without_times(dealt(GAME, 8_000, rig=Rig(again))))
     assert "adaptation" in failed(judged(GAME, rounds))
 
 

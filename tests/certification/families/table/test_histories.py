@@ -3,9 +3,9 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from certification.families.table.bulk_supplier import TableBulk
 from certification.histories.audit import Options, audit
 from certification.histories.cases import cases_of
+from certification.selftest.bulk import BulkSupplier
 from certification.selftest.supplier import Supplier
 from game.cards import parse_cards, show_cards
 from tests.certification.histories.support import failures, written
@@ -121,7 +121,7 @@ def rows_of(supplier, rounds):
 @pytest.mark.parametrize("name", EVERY)
 def test_the_engine_s_rounds_and_the_kernel_s_pass_both_ways(kernel_alone, name):
     game = table_game(name)
-    rows = rows_of(Supplier(game, "both"), 150) + rows_of(TableBulk(game, "both"), 150)
+    rows = rows_of(Supplier(game, "both"), 150) + rows_of(BulkSupplier(game, "both"), 150)
     cleared, by_engine = both_ways(game, rows)
     assert not by_engine.rounds.faulty.any()
     assert by_engine.rounds.readable.all()
@@ -148,7 +148,7 @@ def test_both_ways_agree_on_the_rare_hands_of_the_forced_deals(kernel_alone, nam
 @given(data=st.data())
 def test_the_kernel_changes_no_finding_of_a_mutated_history(kernel_alone, tmp_path, name, data):
     game = table_game(name)
-    rows = rows_of(TableBulk(game, "mutated"), 40)
+    rows = rows_of(BulkSupplier(game, "mutated"), 40)
     for row in rows[1::2]:
         for column in data.draw(st.lists(st.sampled_from(sorted(row)), min_size=1, max_size=2)):
             row[column] = data.draw(st.sampled_from(MUTATIONS))(data.draw, row[column])
@@ -162,10 +162,15 @@ def test_the_kernel_changes_no_finding_of_a_mutated_history(kernel_alone, tmp_pa
 
 def test_the_deals_of_an_honest_game_pass_although_they_have_hundreds_of_classes(tmp_path):
     game = table_game("three-card-poker")
-    path = written(rows_of(TableBulk(game, "classes"), 20_000), tmp_path / "history.csv")
+    path = written(rows_of(BulkSupplier(game, "classes"), 20_000), tmp_path / "history.csv")
     findings = audit(game, [path], Options(solve=False)).grouped_findings()
     verdicts = {finding.id: finding.verdict for finding in findings}
     assert (verdicts["history.deal"], verdicts["history.dealer"]) == ("pass", "pass")
+
+
+def has_equal_ranks(row):
+    hers, his = (sorted(row[column][::3]) for column in ("player_cards", "dealer_cards"))
+    return hers == his
 
 
 @pytest.mark.parametrize(
@@ -185,7 +190,9 @@ def test_the_deals_of_an_honest_game_pass_although_they_have_hundreds_of_classes
 def test_a_game_that_differs_in_one_word_is_named(cardcert, wager, change, match):
     theirs = table_game("three-card-poker").document()
     theirs["game"]["wagers"][wager] |= change
-    path = written(rows_of(TableBulk(completed(theirs), "variant"), 600))
+    # About one round in 400 is played and lost to a dealer who does not qualify.
+    rows = rows_of(BulkSupplier(completed(theirs), "variant"), 4_000)
+    path = written([row for row in rows if not has_equal_ranks(row)])
     assert cardcert("audit", "three-card-poker", path, "--json").json["matches"] == match.split()
 
 
@@ -199,7 +206,7 @@ def test_a_game_that_differs_in_one_word_is_named(cardcert, wager, change, match
 )
 def test_sorted_cards_accuse_nobody(tmp_path, name, column, first, verdict):
     """A flop is turned all at once, so its order is nothing to the tests."""
-    rows = rows_of(TableBulk(table_game(name), "sorted"), 2_000)
+    rows = rows_of(BulkSupplier(table_game(name), "sorted"), 2_000)
     for row in rows:
         cards = parse_cards(row[column])
         row[column] = show_cards([*sorted(cards[:first]), *cards[first:]])

@@ -3,13 +3,11 @@
 import numpy as np
 import pytest
 
-from certification.families.table.bulk_supplier import TableBulk
 from certification.families.table.odds import null_model
-from certification.histories.as_rounds import as_rounds
 from certification.histories.fairness_tests import fairness_of
 from certification.maths.analysis import SolveOptions
 from certification.rounds import CARDS, NO_CARD
-from certification.selftest.bulk import Crowd, Rig
+from certification.selftest.bulk import BulkSupplier, Crowd, Rig
 from specs.families.table.rules import TableRules
 from tests.certification.families.table.small_games import LISTED, small_game
 from tests.certification.histories.exports import failed
@@ -22,7 +20,7 @@ NO_VOIDS = Crowd(voids=0)
 @pytest.mark.parametrize("name", [*BUNDLED, "texas-holdem-bonus", "oddities", *LISTED])
 def test_an_honest_history_fits_the_odds_of_every_stage(name):
     spec = small_game(name) if name in LISTED else table_game(name)
-    rounds = as_rounds(spec, TableBulk(spec, "stages", crowd=NO_VOIDS).rounds(20_000))
+    rounds = BulkSupplier(spec, "stages", crowd=NO_VOIDS).rounds(20_000)
     stages = list(null_model(spec, SolveOptions()).stages(rounds))
     for stage in stages:
         chances = np.broadcast_to(stage.chances, (len(stage.rows), len(stage.outcomes.lines)))
@@ -53,13 +51,13 @@ def test_an_honest_history_fits_the_odds_of_every_stage(name):
 )
 def test_a_supplier_that_deals_the_unseen_cards_again_after_a_win_is_caught(name, question):
     spec, rig = table_game(name), Rig(lambda moment: 0.3 * moment.won, keeps_first_cards=True)
-    rounds = TableBulk(spec, "cheat", rig).rounds(30_000)
+    rounds = BulkSupplier(spec, "cheat", rig).rounds(30_000)
     assert question in failed(fairness_of(spec, rounds, SolveOptions()))
 
 
 def test_an_export_that_drops_the_board_of_a_folded_hand_is_not_accused():
     spec = table_game("casino-holdem")
-    rounds = as_rounds(spec, TableBulk(spec, "dropped").rounds(10_000))
+    rounds = BulkSupplier(spec, "dropped").rounds(10_000)
     (side_bet,) = TableRules.of(spec).side_bets
     is_dropped = rounds.outcome("folded") & (rounds.stakes(side_bet.id) == 0)
     columns = {}
@@ -73,5 +71,5 @@ def test_an_export_that_drops_the_board_of_a_folded_hand_is_not_accused():
 @pytest.mark.slow
 def test_folds_between_the_cards_do_not_pass_for_repeated_rounds():
     spec = table_game("mississippi-stud")
-    rounds = TableBulk(spec, "repeats").rounds(400_000)
+    rounds = BulkSupplier(spec, "repeats").rounds(400_000)
     assert failed(fairness_of(spec, rounds, SolveOptions())) == []
