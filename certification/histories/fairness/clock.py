@@ -15,7 +15,7 @@ _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Su
 _MOST_STEPS = 4_096
 _LEAST_STEP = 50
 _CYCLES = (*range(51, 101), 128, 150, 200, 250, 256, 500, 1_000)
-"""Their divisors are tried too."""
+"""The lengths of cycle that are tried, each with all its divisors."""
 
 
 def of_the_time_of_day(minutes: Array) -> Iterator[Factor]:

@@ -12,7 +12,7 @@ from certification.wording import in_words
 from rng.compiled import compiled
 
 OBSERVED, TRIALS = MOMENTS, MOMENTS + 1
-"""Two more sums, after the moments."""
+"""The places of two more sums, after the moments."""
 
 
 class Counted(NamedTuple):
@@ -56,7 +56,7 @@ class Residuals:
         )
 
     def add_moments(self, places: Array, into: Array, column: int) -> None:
-        """To these rows of a table, from a column on."""
+        """Add each row's moments to a table, in the row at its place and from this column on."""
         term = self.deal_term or DealTerm(np.zeros((0, 0, MOMENTS)), np.zeros(0, np.int32))
         _add_moments(*self.counted, *term, places, into, column)
 
@@ -120,7 +120,7 @@ class EventCounts:
         return np.ascontiguousarray(is_event, np.uint16), np.ascontiguousarray(among, np.uint16)
 
     def add(self, stage: Stage, times: Array, stakes: Array) -> Counted:
-        """Give the counts of the chief events."""
+        """Add some trials to the sums, and give their counts of the chief events."""
         is_event, among = self._flags
         ended, chances = stage.ended.astype(np.int64), stage.chances.astype(np.float32)
         odds = chances @ is_event.astype(np.float32), chances @ among.astype(np.float32)

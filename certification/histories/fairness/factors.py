@@ -63,7 +63,7 @@ def codes_of(values: Array, edges: Sequence[float]) -> Array:
 def between(
     edges: Sequence[int], show: Callable[[int], str], whole: bool = False
 ) -> Callable[[int, int], str]:
-    """Words for levels that are cut at these edges. `whole` numbers have a last one in a level."""
+    """Words for levels that are cut at these edges. A level of `whole` numbers names its last."""
 
     def span(first: int, last: int) -> str:
         if last >= len(edges):

@@ -40,7 +40,7 @@ def _table(jokers: int) -> Array:
 
 @compiled
 def _places(hands: Array, binomial: Array) -> Array:
-    """Among all hands."""
+    """Each hand's place among all hands, in the combinatorial number system."""
     places = np.zeros(len(hands), np.int64)
     for row in range(len(hands)):
         for first in range(5):

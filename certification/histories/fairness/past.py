@@ -183,7 +183,7 @@ def _rates(past: _Past, who: str, windows: Sequence[int]) -> Iterator[Factor]:
         return np.asarray(amounts_minor / results.staked_minor.clip(1))
 
     def measures() -> Iterator[tuple[str, str, Array, Array, Sequence[int]]]:
-        """Each running total is made only when its turn comes."""
+        """Each running total is made only when its turn comes, which saves memory."""
         yield "return", "return", past.paid, past.staked, (*windows[1:], 0)
         sums = _running(per_stake(results.paid_minor))
         yield "mean_return", "mean return per round", sums, rounds, windows[2:8]
@@ -217,7 +217,7 @@ def _rates(past: _Past, who: str, windows: Sequence[int]) -> Iterator[Factor]:
 def _levels(
     sums: Array, bases: Array, starts: Array, ends: Array, window: int, level_of_percent: Array
 ) -> Array:
-    """Of one running total's rise as a percentage of another's, over each round's window."""
+    """Each round's level, by one running total's rise over its window as a share of another's."""
     codes = np.full(len(ends), level_of_percent[-1] + 1, np.uint8)
     for row in range(len(ends)):
         end = ends[row]

@@ -87,7 +87,7 @@ def _some(count: int, voids: int) -> str:
 def rare_voids(
     model: NullModel, rounds: Rounds, usable: Array, files: Sequence[str], is_an_extract: bool
 ) -> Iterator[Finding]:
-    """Nothing, if the voids are such as chance gives."""
+    """There is a finding only if the voids are less likely than chance allows."""
     voids = np.flatnonzero(usable & rounds.void & rounds.played)
     multiples = model.wins_minor(rounds)[voids] / rounds.staked_minor[voids].clip(1)
     exact = list(_of_the_deal(model, rounds, usable))

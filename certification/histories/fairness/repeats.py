@@ -31,7 +31,7 @@ class Repeat(NamedTuple):
 
 
 class Fingerprints:
-    """Of each round's first cards, and of all the cards that followed from the same deck."""
+    """A hash of each round's first cards, and of all the cards that followed from the same deck."""
 
     def __init__(self, first_cards: Array, deck_size: int) -> None:
         self._deck_size, self._deals = deck_size, comb(deck_size, first_cards.shape[1])
@@ -39,7 +39,7 @@ class Fingerprints:
         for column in first_cards.T:
             self._dealt |= np.int64(1) << column
         self._alike = self._dealt.copy()
-        """The same for rounds with the same first cards, whose next draw was of as many."""
+        """Rounds share this if they had the same first cards, and then drew as many cards."""
         self._drawn = np.zeros_like(self._dealt)
         self._log_chance = np.zeros(len(first_cards), np.float32)
 
@@ -78,7 +78,10 @@ class Fingerprints:
                 yield _repeated(words, runs, expected, order)
 
     def _whole_rounds(self) -> Iterator[Repeat]:
-        """Of the rounds that began alike, those that ended alike. The rarer are tested apart."""
+        """Of the rounds that began alike, those that ended alike.
+
+        The less likely matches are also tested apart, so that common ones cannot hide them.
+        """
         order = np.argsort(self._alike)
         same = np.append(False, np.diff(self._alike[order]) == 0)
         shared = same | np.append(same[1:], False)

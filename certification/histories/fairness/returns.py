@@ -14,7 +14,10 @@ _MAX_PERIODS = 31
 
 
 def periods_of(times: Array) -> tuple[Array, list[str]]:
-    """The finest of which there are not too many. Rounds with no time come after the last."""
+    """Hours, days, months or years: the finest of which there are not too many.
+
+    Each round gets a code, and those with no time get the one after the last period's.
+    """
     timed = times != NO_TIME
     hours, hour_of = np.unique(times[timed].view("M8[us]").astype("M8[h]"), return_inverse=True)
     for unit in "hDMY":
@@ -54,7 +57,7 @@ class Returns:
         self._wagers: dict[str, _Totals] = {}
 
     def add(self, stage: Stage, rows: Array, trials: Array, new_rounds: bool) -> Array:
-        """Give what each row should have brought back."""
+        """Add a stage's money to the totals, and give each row's expected return."""
         assert stage.money
         money, groups = stage.money, self._groups[rows].astype(np.int64)
         if money.wager not in self._wagers:

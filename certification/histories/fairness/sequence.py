@@ -81,7 +81,7 @@ def _agree(instants: Array) -> bool:
 
 
 def by_player(players: Array) -> Array:
-    """An order that keeps each one's rounds in theirs. Short numbers sort several times faster."""
+    """A stable sort by player. It narrows the codes, since short ones sort several times faster."""
     return np.argsort(players.astype(np.min_scalar_type(-int(players.max()) - 1)), kind="stable")
 
 
@@ -96,7 +96,7 @@ def surely_known(rounds: Rounds, order: PlayOrder) -> Array:
     if players.min() < players.max():
         rows, previous = by_player(players), np.full(len(places), -_SAFE_LAG)
         own, earlier = players[rows], order.earlier[rows]
-        # Among rounds that tie, which is listed first is our own doing, and none is previous.
+        # Rounds that tie are in a random order, so none of them counts as another's previous.
         is_new = (np.diff(own, prepend=-2) != 0) | (np.diff(earlier, prepend=-1) != 0)
         last = np.maximum.accumulate(np.where(is_new, places, 0)) - 1
         again = (last >= 0) & (own[last] == own)

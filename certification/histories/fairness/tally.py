@@ -90,7 +90,7 @@ class ResidualTally:
 
     @cached_property
     def win_moments(self) -> Array:
-        """Of each round's being a win."""
+        """By round: the moments of the event that it was won."""
         return self.stages[ROUND].only(slice(None), 0).moments()[:, 0]
 
     def _add_deals(self, cards: Array, first: int) -> None:

@@ -41,7 +41,7 @@ class Tested(NamedTuple):
     words: str = ""
     """What it counted, for a finding."""
     departure: Departure | None = None
-    """The same in figures. Its verdict and p-value are for the judge to set."""
+    """The same in figures. Its verdict and p-value are set after Holm's correction."""
 
 
 def judged_totals(tested: list[Tested]) -> list[JudgedTest]:
@@ -82,7 +82,7 @@ def of_stages(
                     result, departure = _of_events(tally, counts, kind, levels, left_out)
                     result = replace(result, id=test, sample_size=int(at_stake.sum()))
                     if kind == "lines" and len(stage.rows) < _LEAST_TRIALS:
-                        # So few can show a fault, but cannot clear the game.
+                        # So few trials can show a fault, but have too little power to pass.
                         result = replace(result, needs=rounds * _LEAST_TRIALS // len(stage.rows))
                     if departure:
                         departure.test, departure.cost_minor = test, cost

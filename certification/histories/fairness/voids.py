@@ -31,7 +31,7 @@ def voids_result(model: NullModel, rounds: Rounds, usable: Array) -> Result:
             good = won > times * rounds.staked_minor[played]
             parts += _better_than_others(rounds.void[played], strata, good)
     result = from_parts("voids", count, parts)
-    # A handful can show a fault, but cannot clear the game.
+    # A handful of voids can show a fault, but have too little power to pass.
     if 0 < voids < _LEAST_VOIDS:
         return replace(result, needs=count * _LEAST_VOIDS // voids)
     return result

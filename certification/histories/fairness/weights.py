@@ -2,7 +2,7 @@
 
 All the tests are one family, whose family-wise error rate is held to `ALPHA` by a weighted
 Bonferroni correction: a test's adjusted p-value is its p-value divided by its weight. A weight is
-the product of one figure from each level below that applies, and none depends on the results.
+the product of one figure from each level below that applies.
 """
 
 # The kinds of test. These add up to one.
