@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from certification.account import narrowing
 from certification.family import family_of
 from certification.findings import Finding
-from certification.histories.as_rounds import as_rounds
 from certification.histories.fairness.findings import Fairness, without_a_sample
 from certification.histories.fairness.sample import NoSample, Sample, negligible, sample_of
 from certification.ingest.remarks import ERROR_CELL
@@ -39,12 +37,11 @@ def questions_of(spec: Spec) -> dict[str, str]:
 
 def fairness_of(
     spec: Spec,
-    rounds: Any,
+    rounds: Rounds,
     options: SolveOptions,
     files: Sequence[str] = (),
     is_an_extract: bool = False,
 ) -> Fairness:
-    rounds = as_rounds(spec, rounds)
     questions, usable = questions_of(spec), rounds.readable & ~rounds.forced
     sample = sample_of(rounds, usable)
     if isinstance(sample, NoSample) and not (usable & rounds.dealt).any():
