@@ -35,7 +35,7 @@ class JackpotAwarded(Event, frozen=True, tag="jackpot_awarded"):
     meter_after_micro: int
 
 
-MONEY_EVENTS = frozenset([Staked, Paid, Contributed, JackpotAwarded])
+MoneyEvent = Staked | Paid | Contributed | JackpotAwarded
 
 
 class Voided(Struct, frozen=True):

@@ -14,9 +14,8 @@ It is given the lines in order, and holds these to be true of them:
    that the records before them add up to. No round is voided twice.
 9. Each move leads to the events logged with it, when its round is dealt again from its key.
 
-`lines` checks 1 and 2, and the `ledger` 4 to 8. The ninth is the slow one, and needs nothing but
-the round. So `add` gives back each round once its key is known, for the caller to put through
-`redeal` in any process. A writer leaves that to `replay`.
+`lines` checks 1 and 2, the `ledger` 4 to 8, and `redeal` the ninth, which a writer leaves out.
+The second and the ninth are the slow ones, so `read_ahead` has workers do them beforehand.
 """
 
 from collections.abc import Callable
@@ -25,7 +24,9 @@ from typing import Literal, NamedTuple
 from certification.logs.format.ledger import Ledger
 from certification.logs.format.lines import LogError, decoder_for, read_header, read_record
 from certification.logs.format.records import NO_PREVIOUS, Record, Seal, sha256
-from certification.logs.format.rounds import Round
+from certification.logs.format.rounds import MoveEntry, Round
+from certification.logs.redeal import MismatchError, check_round
+from game.families import engine_for
 
 
 class Fault(NamedTuple):
@@ -43,13 +44,20 @@ class Verifier:
     """
 
     def __init__(
-        self, first_line: bytes, number: int, source: str, complain: Callable[[Fault], None]
+        self,
+        first_line: bytes,
+        number: int,
+        source: str,
+        complain: Callable[[Fault], None],
+        *,
+        deal_again: bool,
     ) -> None:
         header, spec = read_header(first_line, source)
         self.ledger = Ledger(spec, lambda *fault: complain(Fault("log.record", *fault)))
         self.decoder = decoder_for(spec.family)
+        self.deals_again, self._engine = deal_again, engine_for(spec)
         self.head = NO_PREVIOUS
-        self.latest: Record = header
+        self.latest: Record | MoveEntry = header
         self._source, self._complain = source, complain
         self._link(header, first_line, number)
 
@@ -57,16 +65,32 @@ class Verifier:
     def sealed(self) -> bool:
         return isinstance(self.latest, Seal)
 
-    def add(self, line: bytes, number: int, record: Record | None = None) -> list[Round]:
+    def add(
+        self, line: bytes, number: int, record: Record | MoveEntry | None = None
+    ) -> list[Round]:
         """The rounds that the line ends, or gives a key to. `record` is it, if already read."""
         record = record or read_record(line, self._source, number, self.decoder)
         self._link(record, line, number)
         try:
-            return self.ledger.apply(record, line, number)
+            ended = self.ledger.apply(record, line, number)
         except LogError as error:
             raise LogError(str(error), _round_of(record)) from None
+        if self.deals_again:
+            for played in ended:
+                self._deal_again(played, record)
+        return ended
 
-    def _link(self, record: Record, line: bytes, number: int) -> None:
+    def _deal_again(self, played: Round, last: Record | MoveEntry) -> None:
+        # What a worker found holds only if it played these very lines with the ledger's balances.
+        given = [(move.line, move.real_minor) for move in played.moves]
+        if played.key is None or (isinstance(last, MoveEntry) and last.agreed_given == given):
+            return
+        try:
+            check_round(self._engine, played, played.key)
+        except MismatchError as error:
+            self._complain(Fault("log.round", *error.args))
+
+    def _link(self, record: Record | MoveEntry, line: bytes, number: int) -> None:
         if record.previous != self.head:
             reason = (
                 "the chain is broken. The line before was changed, or a record was removed,"
@@ -77,5 +101,5 @@ class Verifier:
         self.head, self.latest = sha256(line), record
 
 
-def _round_of(record: Record) -> int | None:
+def _round_of(record: Record | MoveEntry) -> int | None:
     return getattr(record, "round", None)

@@ -11,6 +11,7 @@ from certification.logs.writing.journal import Journal
 from certification.logs.writing.log_file import beside
 from certification.logs.writing.session import Session
 from certification.table.live import LiveTable
+from certification.workers import Workers
 from game.cards import Cards
 from rng.keys import fresh_seed
 from specs.errors import InputError
@@ -25,7 +26,9 @@ def table_for(
 ) -> Iterator[LiveTable]:
     # Forced cards make it a test, whatever deals the rest.
     with (
-        Journal(log, spec, seed=seed or (fresh_seed() if stack else None)) as journal,
+        Journal(
+            log, spec, seed=seed or (fresh_seed() if stack else None), workers=Workers(None)
+        ) as journal,
         _seat(journal, player) as name,
     ):
         session = Session(journal, name)

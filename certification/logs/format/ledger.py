@@ -15,7 +15,6 @@ from certification.logs.format import records
 from certification.logs.format.lines import LogError, difference
 from certification.logs.format.records import (
     MoveRecord,
-    Played,
     Record,
     Shown,
     Totals,
@@ -23,8 +22,15 @@ from certification.logs.format.records import (
     VoidRecord,
     sha256,
 )
-from certification.logs.format.rounds import ByRound, ClosedRound, Logged, Round
-from game.money import MICRO_PER_MINOR, MONEY_EVENTS, Books, Paid, Voided, post
+from certification.logs.format.rounds import (
+    ByRound,
+    ClosedRound,
+    Logged,
+    MoveEntry,
+    Round,
+    entry_of,
+)
+from game.money import MICRO_PER_MINOR, Books, Paid, Voided, post
 from game.seat import Seat
 from game.void import tally, void
 from rng.keys import child_key
@@ -94,11 +100,13 @@ class Ledger:
         sums |= {"meter_micro": self.meter_micro, "house_micro": self._house_micro}
         return Totals(**sums | {"rounds": self.rounds})
 
-    def apply(self, record: Record, text: bytes, line: int) -> list[Round]:
+    def apply(self, record: Record | MoveEntry, text: bytes, line: int) -> list[Round]:
         """The rounds that this ends, or gives a key to. Raises LogError if it cannot come here."""
         match record:
-            case MoveRecord():
+            case MoveEntry():
                 return self._move(record, text, line)
+            case MoveRecord():
+                return self._move(entry_of(record), text, line)
             case VoidRecord():
                 return self._void(record, text, line)
             case records.Deposit():
@@ -128,15 +136,14 @@ class Ledger:
                 raise LogError("a log has only one header")
         return []
 
-    def _move(self, record: Played, text: bytes, line: int) -> list[Round]:
+    def _move(self, record: MoveEntry, text: bytes, line: int) -> list[Round]:
         played, books = self._round_of(record, line), self.books(record.player)
         logged = Logged(line, played.family, Raw(text), books.real_minor, books.meter_micro)
         played.moves.append(logged)
         money = played.money
-        for event in record.events:
-            if type(event) in MONEY_EVENTS:
-                books, money = post(books, event), tally(money, event)
-                played.finished |= type(event) is Paid
+        for event in record.money:
+            books, money = post(books, event), tally(money, event)
+            played.finished |= type(event) is Paid
         self._sums["staked_minor"] += money.staked_minor - played.money.staked_minor
         self._sums["paid_minor"] += money.paid_minor
         played.money = money
@@ -175,7 +182,7 @@ class Ledger:
         self._keep(record, line, post(books, due), due.refund_minor)
         return now_ended
 
-    def _round_of(self, record: Played | Void, line: int) -> Round:
+    def _round_of(self, record: MoveEntry | Void, line: int) -> Round:
         if record.opening is None:
             continued = self._open_round(record.round)
             if continued.player != record.player:
@@ -217,7 +224,7 @@ class Ledger:
         )
         return ended
 
-    def _keep(self, record: Played | Void, line: int, books: Books, paid_minor: int) -> None:
+    def _keep(self, record: MoveEntry | Void, line: int, books: Books, paid_minor: int) -> None:
         due, shown = shown_for(books, paid_minor), record.shown
         if due != shown:
             self._expect("shown", due, shown, line, record.round)

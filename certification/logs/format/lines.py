@@ -1,6 +1,5 @@
 """From a log's lines to its records, and how a record differs from what it should be."""
 
-from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
@@ -12,18 +11,15 @@ from certification.logs.format.records import (
     LOG_FORMAT_VERSION,
     Header,
     MoveRecord,
-    Play,
     Played,
     Record,
     Seal,
     Void,
     VoidRecord,
-    play_type,
     record_type,
 )
 from game.codec import as_written, read_cards
 from game.families import ENGINES
-from game.round import Event, Move
 from specs.errors import InputError, Problem
 from specs.json_text import TooDeepError, canonical, parse
 from specs.loader import bundled_specs, spec_from_document
@@ -31,7 +27,6 @@ from specs.model import Spec
 
 _OF_ANY_GAME = msgspec.json.Decoder(record_type(dict[str, Any], dict[str, Any]))
 _SHOWN_LENGTH = 200
-_LINES_READ_TOGETHER = 64
 
 
 class LogError(Exception):
@@ -84,12 +79,6 @@ def decoder_for(family: str) -> msgspec.json.Decoder[Record]:
     return msgspec.json.Decoder(record_type(engine.moves, engine.events), dec_hook=read_cards)
 
 
-@cache
-def play_decoder_for(family: str) -> msgspec.json.Decoder[Play[Move, Event]]:
-    engine = ENGINES[family]
-    return msgspec.json.Decoder(play_type(engine.moves, engine.events), dec_hook=read_cards)
-
-
 def line_of(record: Record) -> bytes:
     """Without its line ending."""
     if isinstance(record, MoveRecord):
@@ -109,30 +98,6 @@ def read_record(
         if isinstance(record, MoveRecord | VoidRecord):
             _check_spelling(line, record)
     return record
-
-
-def read_ahead(
-    lines: Iterable[bytes], decoder: msgspec.json.Decoder[Record]
-) -> Iterator[tuple[bytes, Record | None]]:
-    """Each line with its record, or with None if reading it fails, so that a fault waits its turn.
-
-    Reading some lines together takes a fifth less time than going to and fro between each line
-    and the books.
-    """
-    together: list[tuple[bytes, Record | None]] = []
-    try:
-        for line in lines:
-            try:
-                together.append((line, read_record(line.rstrip(b"\r\n"), "", 0, decoder)))
-            except (LogError, InputError):
-                together.append((line, None))
-            if len(together) == _LINES_READ_TOGETHER:
-                yield from together
-                together.clear()
-    except InputError:  # The file can be read no further.
-        yield from together
-        raise
-    yield from together
 
 
 def decoded(line: bytes, source: str, number: int, decoder: msgspec.json.Decoder[Record]) -> Record:

@@ -132,14 +132,6 @@ class MoveRecord(_Timed, Generic[MoveT, EventT], frozen=True, tag="move"):
     by: Name | None = None
 
 
-class Play(msgspec.Struct, Generic[MoveT, EventT]):
-    """All that an engine needs of a move's record, which is twice as quick to read as the whole."""
-
-    move: MoveT
-    events: list[EventT]
-    forced: dict[str, str] = {}
-
-
 class VoidRecord(_Timed, Generic[MoveT], frozen=True, tag="void"):
     """A round undone. `move` is the one that met the malfunction, and had no effect."""
 
@@ -183,10 +175,6 @@ Record = _Plain | Played | Void
 def record_type(moves: Any, events: Any) -> Any:
     """The records of a log whose game has these unions of moves and events."""
     return _Plain | MoveRecord[moves, events] | VoidRecord[moves]
-
-
-def play_type(moves: Any, events: Any) -> Any:
-    return Play[moves, events]
 
 
 def sha256(content: bytes) -> str:

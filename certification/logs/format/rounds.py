@@ -4,19 +4,53 @@ import re
 import sqlite3
 import weakref
 from collections.abc import Iterator
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast, get_args
 
 import msgspec
 
-from certification.logs.format.lines import decoder_for, play_decoder_for
-from certification.logs.format.records import Opening, Play, Played, Void
-from game.round import Event, Move, Step
+from certification.logs.format.lines import decoder_for
+from certification.logs.format.records import Opening, Played, Shown, Void
+from game.money import MoneyEvent
+from game.round import Step
 from game.void import RoundMoney
 from specs.errors import InputError
 
 T = TypeVar("T")
 
 _ROUNDS_PER_PAGE = 128
+_MONEY_EVENTS = frozenset(get_args(MoneyEvent))
+
+
+class MoveEntry(msgspec.Struct, array_like=True):
+    """What the ledger needs of a move's record. It has no cards, and so is quick to pass on."""
+
+    previous: str | None
+    time: str | None
+    round: int
+    player: str
+    money: list[MoneyEvent]
+    shown: Shown
+    opening: Opening | None
+    key: str | None
+    forced: bool
+    agreed_given: list[tuple[int, int]] | None = None
+    """Set on a round's last move, if the round has been dealt again already and came out as it was
+    logged: the line of each of its moves, and the real balance that the move was played with."""
+
+
+def entry_of(record: Played) -> MoveEntry:
+    money: list[Any] = [event for event in record.events if type(event) in _MONEY_EVENTS]
+    return MoveEntry(
+        record.previous,
+        record.time,
+        record.round,
+        record.player,
+        money,
+        record.shown,
+        record.opening,
+        record.key,
+        bool(record.forced),
+    )
 
 
 class Logged(msgspec.Struct, frozen=True, array_like=True):
@@ -32,13 +66,9 @@ class Logged(msgspec.Struct, frozen=True, array_like=True):
     def record(self) -> Played:
         return cast(Played, decoder_for(self.family).decode(self.text))
 
-    @property
-    def play(self) -> Play[Move, Event]:
-        return play_decoder_for(self.family).decode(self.text)
-
 
 class Round(msgspec.Struct, array_like=True):
-    """It holds its records as their lines, which are quick to store and to send to a worker."""
+    """It holds its records as their lines, which are quick to store."""
 
     family: str
     number: int
@@ -60,8 +90,8 @@ class Round(msgspec.Struct, array_like=True):
 
     @property
     def steps(self) -> list[Step]:
-        plays = (logged.play for logged in self.moves)
-        return [Step(play.move, play.events) for play in plays]
+        records = (logged.record for logged in self.moves)
+        return [Step(record.move, record.events) for record in records]
 
     @property
     def void(self) -> Void | None:

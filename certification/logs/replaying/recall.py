@@ -71,7 +71,7 @@ def _judged_choices(spec: Spec, played: Round, policy: Policy) -> dict[int, Judg
         return {}
     engine = engine_for(spec)
     state = engine.idle
-    redealt = redeal(engine, played, KeyedCards(bytes.fromhex(played.key)))
+    redealt = redeal(engine, played.moves, KeyedCards(bytes.fromhex(played.key)))
     choices = {}
     with suppress(MismatchError):
         for place, (logged, after) in enumerate(zip(played.moves, redealt, strict=True)):

@@ -2,33 +2,26 @@
 
 import re
 from bisect import insort
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from certification.findings import Finding
 from certification.ingest.source import Source, opened
 from certification.logs.format import records
-from certification.logs.format.lines import LogError, is_torn, read_ahead
+from certification.logs.format.lines import LogError, is_torn
 from certification.logs.format.records import MAX_LINE_BYTES
-from certification.logs.format.rounds import ByRound, Round
-from certification.logs.redeal import Shard, faults_in
+from certification.logs.format.rounds import ByRound, MoveEntry, Round
+from certification.logs.read_ahead import read_ahead
 from certification.logs.replaying.conclusions import MAX_FAULTS, RULE, Replay, conclusions
 from certification.logs.verifier import Fault, Verifier
 from certification.progress import Progress, quietly
 from certification.workers import Workers
 from specs.errors import InputError
-from specs.json_text import canonical
 from specs.model import Spec
 
-_ROUNDS_PER_SHARD = 1_000
-_SHARDS_WORTH_WORKERS = 8
-_BYTES_WORTH_WORKERS = 10_000_000
-_BYTES_WORTH_BULK = 40_000_000
-_ROUNDS_WORTH_BULK = 30_000
+_LINES_PER_REPORT = 2_000
 _ALTERED = "Treat the log as altered, or the game that wrote it as faulty."
 
 
@@ -80,7 +73,8 @@ class _Reader:
         for number, raw in enumerate(self._unread, start=1):
             if line := raw.rstrip(b"\r\n"):
                 try:
-                    verifier = Verifier(line, number, self._source.name, self._note_fault)
+                    name = self._source.name
+                    verifier = Verifier(line, number, name, self._note_fault, deal_again=True)
                 except LogError as error:
                     self._stop_at(error, number)
                     return None
@@ -90,31 +84,19 @@ class _Reader:
         raise InputError(f"{self._source.name} is not a cardcert log: it is empty.")
 
     def read_the_rest(self, verifier: Verifier, workers: Workers, progress: Progress) -> None:
-        """The lines are followed here, in order, while workers deal their rounds again."""
-        # A short log is done before workers could start, and a long one should not wait for them.
-        is_long = (self._source.size or 0) > _BYTES_WORTH_WORKERS
-        first = 0 if is_long else _SHARDS_WORTH_WORKERS
-        for faults in workers.map(faults_in, self._shards(verifier, progress), first=first):
-            for fault in faults:
-                self._note_fault(fault)
+        self._follow(verifier, workers, progress)
         for still_open in verifier.ledger.open.values():
             self._store(still_open)
         self.replay.ledger = verifier.ledger
         self.replay.head, self.replay.sealed = verifier.head, verifier.sealed
 
-    def _shards(self, verifier: Verifier, progress: Progress) -> Iterator[Shard]:
-        source, spec = self._source, canonical(verifier.ledger.spec)
-        rounds = self._rounds_to_deal(verifier)
-        while some := list(islice(rounds, _ROUNDS_PER_SHARD)):
-            progress("Replaying", source.bytes_read, source.size or 0)
-            # The size of a gzipped log, or of one in a pipe, does not show how long it is.
-            in_bulk = (source.size or 0) > _BYTES_WORTH_BULK or some[0].number > _ROUNDS_WORTH_BULK
-            yield Shard(spec, msgspec.json.encode(some), in_bulk)
-
-    def _rounds_to_deal(self, verifier: Verifier) -> Iterator[Round]:
-        """Reads on to the end, or as far as the log can be followed."""
-        lines = read_ahead(self._unread, verifier.decoder)
-        for number, (raw, record) in enumerate(lines, start=self._line_of_header + 1):
+    def _follow(self, verifier: Verifier, workers: Workers, progress: Progress) -> None:
+        """To the end, or as far as the log can be followed."""
+        source, first_line = self._source, self._line_of_header + 1
+        lines = read_ahead(self._unread, first_line, source.size or 0, verifier, workers)
+        for number, (raw, record) in enumerate(lines, first_line):
+            if (number - first_line) % _LINES_PER_REPORT == 0:
+                progress("Replaying", source.bytes_read, source.size or 0)
             if not (line := raw.rstrip(b"\r\n")):
                 continue
             if record is None and is_torn(raw):
@@ -130,7 +112,6 @@ class _Reader:
                 self._store(played)
                 if played.key:
                     self.replay.forced_rounds += played.forced
-                    yield played
             if self._reading_faults >= MAX_FAULTS:
                 self.replay.stopped = True
                 return
@@ -140,7 +121,7 @@ class _Reader:
         if verifier.head == self._expected_head:
             replay.line_of_expected_head = number
         match record := verifier.latest:
-            case records.MoveRecord():
+            case MoveEntry() | records.MoveRecord():
                 replay.one_at_a_time &= record.round == verifier.ledger.rounds
             case records.VoidRecord(cause=cause):
                 replay.one_at_a_time &= record.round == verifier.ledger.rounds
@@ -166,7 +147,7 @@ class _Reader:
         place = f"Line {line:,}" + (f", round {number}" if number else "")
         message, round_id = f"{place}: {reason}.", str(number) if number else None
         finding = Finding(check, "fail", message, _ALTERED, RULE, line=line, round_id=round_id)
-        # What a worker finds comes last on its line, so that the order is the same for any --jobs.
+        # Of the faults on one line, those in the record come before those in its cards.
         faults = self.replay.faults
         insort(faults, finding, key=lambda each: (each.line, each.id == "log.round"))
         del faults[MAX_FAULTS + 1 :]  # One more than is reported shows that there were more.

@@ -22,6 +22,7 @@ from certification.logs.format.records import (
 from certification.logs.format.rounds import Round
 from certification.logs.writing.secret_seeds import SecretSeeds
 from certification.logs.writing.writer import Clock, Writer, wall_clock
+from certification.workers import Workers
 from game.money import post
 from game.round import Move
 from game.void import RoundMoney, void
@@ -45,9 +46,10 @@ class Journal(Writer):
         clock: Clock = wall_clock,
         durable: bool = True,
         mend: bool = True,
+        workers: Workers = Workers(),
     ) -> None:
-        """Without `seed`, seeds come from the operating system."""
-        super().__init__(path, spec, clock, durable, mend)
+        """Without `seed`, seeds come from the operating system. `workers` read a long log."""
+        super().__init__(path, spec, clock, durable, mend, workers)
         self._seed, self.secret_seeds = seed, SecretSeeds(path)
         self._seed_key = lru_cache(maxsize=4)(seed_key)
 

@@ -82,9 +82,13 @@ class LogFile:
         finally:
             self._lock.release()
 
+    @property
+    def size(self) -> int:
+        return os.fstat(self._file.fileno()).st_size
+
     def lines_from(self, offset: int, number: int) -> Iterator[bytes]:
         """`number` is that of the line at `offset`."""
-        size = os.fstat(self._file.fileno()).st_size
+        size = self.size
         if size < offset:
             raise InputError(f"{self.path} has been cut short while it was in use.")
         if size > offset:

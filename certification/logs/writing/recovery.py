@@ -11,6 +11,7 @@ from certification.logs.writing.journal import Journal
 from certification.logs.writing.log_file import beside
 from certification.logs.writing.session import Session
 from certification.results.logs import RecoveryResult, VoidedRound, VoidResult
+from certification.workers import Workers
 from specs.errors import InputError, checked_text
 
 RECOVERY = "cardcert recover"
@@ -18,7 +19,7 @@ RECOVERY = "cardcert recover"
 
 def recover(path: Path, *, finish: bool = False, seed: str | None = None) -> RecoveryResult:
     """A person's round waits for them unless told to `finish`. An automatic player's never does."""
-    with Journal(path, seed=seed) as journal, journal.locked() as ledger:
+    with Journal(path, seed=seed, workers=Workers(None)) as journal, journal.locked() as ledger:
         if seed is not None:
             journal.check_seed()
         journal.note_a_missing_seal()
@@ -51,7 +52,7 @@ def recover(path: Path, *, finish: bool = False, seed: str | None = None) -> Rec
 def void_by_hand(path: Path, round_id: str, reason: str, by: str) -> VoidResult:
     checked_text("--reason", reason, MAX_REASON_LENGTH)
     checked_text("--by", by)
-    with Journal(path, mend=False) as journal, journal.locked() as ledger:
+    with Journal(path, mend=False, workers=Workers(None)) as journal, journal.locked() as ledger:
         number, void = round_number(round_id, ledger.rounds), None
         if journal.lacks_a_secret():
             raise InputError(

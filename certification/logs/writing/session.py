@@ -114,7 +114,7 @@ class Session:
                 return Resumed(played, [])
             try:
                 cards = self.parts.cards(KeyedCards(key))
-                *_, latest = redeal(self._idle.engine, played, cards)
+                *_, latest = redeal(self._idle.engine, played.moves, cards)
             except (MismatchError, OSError) as error:
                 reason = f"The round does not come out as it was logged: {error.args[0]}"
                 self.journal.void(played.number, "cannot_resume", reason)

@@ -10,11 +10,14 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from certification.logs.format.ledger import Ledger
-from certification.logs.format.lines import LogError, decoded, is_torn, line_of, read_ahead
+from certification.logs.format.lines import LogError, decoded, is_torn, line_of
 from certification.logs.format.records import NO_PREVIOUS, Header, Record, Repair, Seal, sha256
+from certification.logs.format.rounds import MoveEntry
+from certification.logs.read_ahead import read_ahead
 from certification.logs.verifier import Fault, Verifier
 from certification.logs.writing.capacity import LogFullError, check_the_floor, fits
 from certification.logs.writing.log_file import LogFile
+from certification.workers import Workers
 from specs.errors import InputError
 from specs.model import Spec
 
@@ -37,7 +40,13 @@ class Writer:
     ledger: Ledger
 
     def __init__(
-        self, path: Path, spec: Spec | None, clock: Clock, durable: bool, mend: bool
+        self,
+        path: Path,
+        spec: Spec | None,
+        clock: Clock,
+        durable: bool,
+        mend: bool,
+        workers: Workers,
     ) -> None:
         """With a spec, the log is made if need be. If `durable`, each record is synced."""
         self.path, self._spec, self._clock, self._durable = path, spec, clock, durable
@@ -46,7 +55,7 @@ class Writer:
         self.file = LogFile(path, create=spec is not None)
         self.repairs: list[Repair] = []
         """Those that this writer made."""
-        self._holding, self._mend = False, mend
+        self._holding, self._mend, self._workers = False, mend, workers
         self._start_again()
         try:
             with self.locked():
@@ -136,18 +145,20 @@ class Writer:
             self.append(self.repairs[-1])
             self.file.cut(self._offset)
 
-    def _new_lines(self) -> Iterator[tuple[bytes, Record | None]]:
+    def _new_lines(self) -> Iterator[tuple[bytes, MoveEntry | None]]:
         """The header must be taken before the rest can be read, since it says what the game is."""
+        if (unread := self.file.size - self._offset) == 0:
+            return
         lines = self.file.lines_from(self._offset, self._lines + 1)
         while self._verifier is None and (line := next(lines, None)):
             yield line, None
         if self._verifier:
-            yield from read_ahead(lines, self._verifier.decoder)
+            yield from read_ahead(lines, self._lines + 1, unread, self._verifier, self._workers)
 
     def _is_a_torn_header(self, line: bytes) -> bool:
         return self._spec is not None and _HEADER_START.startswith(line[: len(_HEADER_START)])
 
-    def _take(self, raw: bytes, record: Record | None) -> None:
+    def _take(self, raw: bytes, record: Record | MoveEntry | None) -> None:
         self._in_step = False  # until the end, so that Ctrl-C cannot leave half a record applied
         if line := raw.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n"):
             if self._verifier:
@@ -160,7 +171,7 @@ class Writer:
         self._in_step = True
 
     def _begin(self, line: bytes) -> Verifier:
-        verifier = Verifier(line, self._lines + 1, str(self.path), _stop)
+        verifier = Verifier(line, self._lines + 1, str(self.path), _stop, deal_again=False)
         spec = verifier.ledger.spec
         if self._spec and self._spec.sha256() != verifier.ledger.spec_sha256:
             other = "another version of it" if spec.id == self._spec.id else spec.id

@@ -7,6 +7,7 @@ import random
 
 import pytest
 
+from certification.logs import read_ahead
 from certification.logs.format.rounds import ByRound, Round
 from certification.logs.replaying import replay as replaying
 from certification.logs.replaying.replay import replay
@@ -148,22 +149,25 @@ def test_a_jackpot_is_dealt_again_at_the_exact_meter(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ONE_OF_EACH_FAMILY)
-def test_mutated_logs_get_the_same_findings_in_any_shards_and_in_bulk(tmp_path, monkeypatch, name):
-    def in_small_shards_and_in_bulk(**options):
+def test_mutated_logs_get_the_same_findings_with_or_without_reading_ahead(
+    tmp_path, monkeypatch, name
+):
+    def with_nothing_read_ahead(**options):
         with monkeypatch.context() as patch:
-            patch.setattr(replaying, "_ROUNDS_PER_SHARD", 3)
-            patch.setattr(replaying, "_BYTES_WORTH_BULK", 0)
+            patch.setattr(replaying, "read_ahead", lambda lines, *_: ((x, None) for x in lines))
             return outcome(log, **options)
 
     records = records_of(log := busy_log(tmp_path / "log", name))
-    assert outcome(log) == in_small_shards_and_in_bulk()
+    assert outcome(log) == with_nothing_read_ahead()
     assert outcome(log)[0].verdict == "pass"
     chance = random.Random(name)
     for _ in range(80):
+        monkeypatch.setattr(read_ahead, "_BLOCK_BYTES", chance.choice([15_000, 10**6]))
+        monkeypatch.setattr(read_ahead, "_BYTES_WORTH_BULK", chance.choice([0, 10**9]))
         mutate(log, records, chance)
         head = hashlib.sha256(chance.choice(log.read_bytes().splitlines())).hexdigest()
         found = outcome(log, head=head)
-        assert found == in_small_shards_and_in_bulk(head=head)
+        assert found == with_nothing_read_ahead(head=head)
         failed = {x.id for x in found[0].findings if x.verdict == "fail"}
         assert is_refused_by_a_writer(log) == bool(failed & {"log.chain", "log.record"})
 
@@ -199,10 +203,28 @@ def test_workers_find_the_same_in_the_same_order(tmp_path, monkeypatch):
     alone = replay(write(log, records))
     faults = [(x.id, x.round_id) for x in alone.findings if x.verdict == "fail"]
     assert faults == [("log.record", "41"), ("log.round", "41"), ("log.record", "41")]
-    monkeypatch.setattr(replaying, "_ROUNDS_PER_SHARD", 7)
-    monkeypatch.setattr(replaying, "_BYTES_WORTH_WORKERS", 0)
+    monkeypatch.setattr(read_ahead, "_BLOCK_BYTES", 20_000)
+    monkeypatch.setattr(read_ahead, "_BYTES_WORTH_WORKERS", 0)
     for jobs in (1, 2):
         assert replay(log, workers=Workers(jobs)).result() == alone.result()
+    with pytest.raises(InputError, match="hash of the key"):
+        Journal(log, workers=Workers(2))
+
+
+def test_a_round_that_was_dealt_ahead_with_the_wrong_balance_is_dealt_again(tmp_path):
+    """A void empties the wallet, so the balance that the last move showed is no longer there."""
+    log = played(tmp_path / "log", rounds=2)
+    void_by_hand(log, "1", "Disputed", "Test lab")
+    records = records_of(played(log, rounds=1, seed="later"))
+    at = next(at for at, record in enumerate(records) if record["type"] == "void")
+    held_minor = records[at]["shown"]["real_minor"]
+    later = [record for record in records[at:] if record["type"] != "deposit"]
+    for record in later:
+        if "shown" in record:
+            record["shown"]["real_minor"] -= held_minor
+    findings = replay(write(log, records[:at] + later)).findings
+    (refused,) = (finding for finding in findings if finding.id == "log.round")
+    assert (refused.round_id, "needs" in refused.message) == ("3", True)
 
 
 @pytest.mark.parametrize("respell", [str.lower, " {}".format, lambda x: x.replace(" ", ",")])
