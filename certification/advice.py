@@ -2,18 +2,12 @@
 
 from msgspec.structs import astuple
 
-from certification.analysis import Analysis
-from certification.family import family_of
-from certification.maths.analysis import SolveOptions, analyse
+from certification.family import analyse, policy_of
 from certification.policy import Policy
+from certification.solve_options import SolveOptions
 from game.families import engine_for
 from game.round import Move, State
 from specs.model import Spec
-
-
-def policy_of(analysis: Analysis) -> Policy:
-    policy: Policy = family_of(analysis.spec).part("policy").policy(analysis)
-    return policy
 
 
 def policy_for(spec: Spec, options: SolveOptions = SolveOptions()) -> Policy:

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from certification import family
 from certification.certify import pipeline
 from certification.certify.supplied import Inputs
 from certification.conform import run as conforming
@@ -20,12 +21,12 @@ from certification.identity import identity
 from certification.ingest.draw_layout import Layout
 from certification.ingest.mapping import load_mapping
 from certification.logs.replaying import replay as replaying
-from certification.maths import analysis
 from certification.maths.par import solved_par_sheet
 from certification.monitoring.monitor import monitor_files
 from certification.results.conform import DEFAULT_ROUNDS, DEFAULT_SECONDS
 from certification.results.par import MathResult
 from certification.revisions.diff import diff_specs
+from certification.solve_options import SolveOptions
 from certification.workers import Workers
 from game.card_source import KeyedCards
 from game.codec import decode_move, encode
@@ -111,8 +112,8 @@ def analyse(
     """The PAR sheet."""
     _check_specs(spec)
     hands, coins = checked_hands(spec, hands), checked_coins(spec, coins)
-    solving = analysis.SolveOptions(hands, use_cache=use_cache, coins=coins, workers=_workers(jobs))
-    solved = analysis.analyse(spec, solving)
+    solving = SolveOptions(hands, use_cache=use_cache, coins=coins, workers=_workers(jobs))
+    solved = family.analyse(spec, solving)
     figures = solved_par_sheet(solved)
     return _plain(MathResult(identity(spec), solved.cached, figures).as_json())
 
@@ -151,7 +152,7 @@ def monitor(
     if not files:
         raise InputError("There is no file of totals.")
     expected = None if expected_rtp is None else str(expected_rtp)
-    paths, solving = _paths("files", files), analysis.SolveOptions(workers=_workers(jobs))
+    paths, solving = _paths("files", files), SolveOptions(workers=_workers(jobs))
     return _plain(monitor_files(spec, paths, _path(mapping), game, expected, solving))
 
 
@@ -194,7 +195,7 @@ def diff(
 ) -> Json:
     """What changed, what it does to each return, and what must be tested again."""
     _check_specs(old, new)
-    solving = analysis.SolveOptions(slow_solve=not quick, workers=_workers(jobs))
+    solving = SolveOptions(slow_solve=not quick, workers=_workers(jobs))
     return _plain(diff_specs(old, new, load_standard(Path(standard)), solving))
 
 

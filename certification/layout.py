@@ -125,6 +125,10 @@ class Layout:
     """Other usual headers, each with the column that it stands for."""
     likely_headers: Mapping[str, str] = field(default_factory=dict)
     """By column: words that suggest it. They only go into a starter mapping, to be confirmed."""
+    fairness_subjects: Mapping[str, str]
+    """What the fairness tests ask about beyond the deal: each finding's id, with its words."""
+    slow_solve: str = ""
+    """The part of its maths that `--quick` leaves out, in words."""
     most_doubles: int = 0
     step_minor: int = 1
     """Of every stake that is offered as a range."""

@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from certification.family import family_of
 from game.cards import Cards
 from game.legal_moves import AnyOf
 from game.round import Move
-from specs.model import ScenarioStep, Spec, Value
+from specs.model import ScenarioStep, Value
 
 Stakes = Mapping[str, int]
 """The stakes and counts that open a round, each under the name of its column in the layout."""
@@ -87,8 +86,3 @@ class NotableDeals:
     """The search of `conform` adds the stakes and the illegal moves."""
     allows: Callable[[str, Any, Any, Cards], bool] = lambda fact, due, found, dealt: False
     """Whether the rules leave a game free to differ so from the reference."""
-
-
-def notable_deals_of(spec: Spec) -> NotableDeals:
-    notable: NotableDeals = family_of(spec).part("deals").notable_deals(spec)
-    return notable

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from certification.controls import Controls
-from certification.family import family_of, layout_of
+from certification.family import layout_of, show_step
 from certification.layout import Layout
 from certification.results.logs import RecalledStep
 from certification.round_view import RoundView, StepView
@@ -26,17 +25,12 @@ def add_step(view: RoundView, step: Step) -> StepView:
     view.steps.append(StepView(str(step.move.__struct_config__.tag)))
     if stakes := [event.amount_minor for event in step.events if isinstance(event, Staked)]:
         view.step.facts["staked_minor"] = sum(stakes)
-    family_of(view.spec).part("view").add_step(view, step)
+    show_step(view, step)
     return view.step
 
 
 def move_in_words(spec: Spec, earlier: Iterable[Step], move: Move) -> str:
     return view_of(spec, [*earlier, Step(move, ())]).step.choice
-
-
-def controls_of(view: RoundView, meter_minor: int) -> Controls:
-    controls: Controls = family_of(view.spec).part("view").controls(view, meter_minor)
-    return controls
 
 
 def cited_rules(spec: Spec, steps: list[RecalledStep]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 They run as each file is read, and not from `registry`, since one pass over a file serves them all.
 """
 
-from certification.family import family_of
+from certification.family import layout_of
 from specs.model import Spec
 
 OF_A_SHEET = (
@@ -73,6 +73,6 @@ JOINT_PASSES = {"sheet.every_line": ("sheet.uncited_line", "sheet.unexplained_nu
 
 
 def checks_of_supplied_data(spec: Spec) -> list[str]:
-    own = [f"history.{subject}" for subject in family_of(spec).part("subjects").subjects(spec)]
+    own = [f"history.{subject}" for subject in layout_of(spec).fairness_subjects]
     of_a_history = [*OF_EACH_ROUND, *ACROSS_ROUNDS, *OF_FAIRNESS, *own]
     return [*OF_A_SHEET, *OF_A_SAMPLE, *OF_A_LOG, *of_a_history, *OF_THE_AMOUNT, *OF_A_RUNNING_GAME]

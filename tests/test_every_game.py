@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from certification.family import family_of
-from certification.maths.analysis import analyse
+from certification.family import analyse, layout_of
 from certification.players import RandomPlayer
 from certification.simulation.bet import with_every_side_bet
 from certification.simulation.player import optimal_player
@@ -101,7 +100,7 @@ def test_random_legal_play_logs_replays_exports_and_audits_clean(spec, cardcert)
 
 @pytest.mark.slow
 def test_the_kernel_agrees_with_the_engine_to_the_penny(spec, request):
-    if family_of(spec).slow_solve:
+    if layout_of(spec).slow_solve:
         request.getfixturevalue("slow_solves")
     analysis, rounds = analyse(spec), 1_000
     player = optimal_player(analysis, with_every_side_bet(spec))

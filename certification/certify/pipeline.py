@@ -36,7 +36,6 @@ from certification.evidence.manifest import MANIFEST, REPORT, RESULTS, SOURCE, a
 from certification.evidence.software import software, source_hashes
 from certification.findings import OBSERVATION, Finding, overall, scope
 from certification.identity import identity
-from certification.maths.analysis import SolveOptions
 from certification.maths.par import assumed_values, par_sheet
 from certification.progress import Progress, WholeRun, quietly
 from certification.report.listings import FINDINGS_CSV, findings_csv, junit_xml
@@ -52,6 +51,7 @@ from certification.results.certification import (
 from certification.results.conform import GameUnderTest
 from certification.results.evidence import LogEvidence
 from certification.results.par import ParSheet
+from certification.solve_options import SolveOptions
 from certification.workers import Workers
 from rng.keys import fresh_seed
 from specs.errors import InputError

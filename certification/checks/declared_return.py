@@ -11,10 +11,9 @@ from certification.analysis import Analysis
 from certification.checks.claims import left_to_a_person, resting_on
 from certification.checks.subject import LEFT_OUT, Game, not_solved
 from certification.declared import CEILINGS, FLOORS, Claim, Comparison, claim_of
-from certification.family import family_of
 from certification.findings import OBSERVATION, Finding
 from certification.sheets.numbers import NumberReader, counts_in
-from certification.sheets.terms import MOST_COINS, OTHER_COINS
+from certification.sheets.terms import MOST_COINS, OTHER_COINS, terms_of
 from certification.wording import listed, percent, wager_name
 from specs.model import DeclaredReturn, Spec
 
@@ -123,7 +122,7 @@ def _is_for_some_bets(analysis: Analysis, declared: DeclaredReturn) -> bool:
 
 def _names_coins(spec: Spec, declared: DeclaredReturn) -> bool:
     """Whether its words single out the numbers of coins that the spec gives it for."""
-    terms, words = family_of(spec).sheet_terms(), declared.conditions
+    terms, words = terms_of(spec), declared.conditions
     offered = terms.coin_counts(spec)
     named = []
     for offer in terms.offers_in(spec):

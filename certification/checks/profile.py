@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from certification.checks.subject import FULL, LEFT_OUT, QUICK, Game
-from certification.family import family_of
+from certification.family import layout_of
 from certification.findings import Finding
 from certification.results.certification import Profile, Thresholds
 from certification.wording import listed
@@ -38,7 +38,7 @@ def borrowed_name(game: Game) -> Iterator[Finding]:
 
 def quick(game: Game) -> Iterator[Finding]:
     if game.run.quick:
-        solves = filter(None, [family_of(game.spec).slow_solve])
+        solves = filter(None, [layout_of(game.spec).slow_solve])
         left_out = listed([*solves, "the simulation", "the battery's proof of power"])
         message = (
             f"--quick left out {left_out}. It tested {QUICK.deals:,} of the usual"

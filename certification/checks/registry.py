@@ -23,7 +23,7 @@ from certification.checks import (
 )
 from certification.checks.claims import doubted
 from certification.checks.subject import Check, Game, Run
-from certification.family import family_of
+from certification.family import part_of
 from certification.findings import Finding
 from certification.workers.shard import Shard
 from specs.model import Spec
@@ -70,7 +70,7 @@ _OF_THE_VALUES = ("rtp.minimum", "rtp.declared.", "rtp.double", "spec.pay_order.
 
 
 def checks_for(spec: Spec) -> dict[str, Check]:
-    own = family_of(spec).checks()
+    own: dict[str, Check] = part_of(spec.family, "checks").CHECKS
     return {**OF_RETURNS, **own, **OF_THE_REST, **own}
 
 

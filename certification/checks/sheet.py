@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from certification.family import family_of
 from certification.findings import Finding
 from certification.results.sheet import CitedValue, SheetRecord, Unruled
 from certification.sheets.cited_values import Citations
@@ -11,6 +10,7 @@ from certification.sheets.editions import is_recorded, recorded_fingerprints
 from certification.sheets.following import Moves, moves_between, with_citations_moved
 from certification.sheets.headings import needs_no_rule
 from certification.sheets.reading import SheetText, excerpt, one_line
+from certification.sheets.terms import terms_of
 from certification.wording import counted, listed
 from specs.links import accounted_lines, cited_lines
 from specs.model import Spec
@@ -40,7 +40,7 @@ def hold_to_sheet(spec: Spec, sheet: SheetText, earlier: Iterable[SheetText] = (
         blank = accounted_lines(spec).difference(moves.places, moves.removed)
         spec = with_citations_moved(spec, moves)
 
-    citations = Citations(spec, sheet, family_of(spec).sheet_terms())
+    citations = Citations(spec, sheet, terms_of(spec))
     values, cited = citations.values(), cited_lines(spec)
     aside = {number for part in set_aside(spec) for number in part.sheet_lines}
     with_text = [number for number, line in enumerate(sheet.lines, start=1) if line.strip()]
@@ -95,7 +95,7 @@ def _not_set_aside(spec: Spec, number: int, figures: list[str]) -> list[str]:
 
 
 def _is_a_heading(spec: Spec, sheet: SheetText, number: int) -> bool:
-    names = family_of(spec).sheet_terms().own_names(spec)
+    names = terms_of(spec).own_names(spec)
     return needs_no_rule(sheet.lines, number - 1, spec.title, names)
 
 

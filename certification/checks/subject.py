@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 
 from certification.analysis import Analysis
 from certification.checks.sheet import HeldSpec
+from certification.family import analyse
 from certification.findings import Finding
-from certification.maths.analysis import SolveOptions, analyse
 from certification.progress import Progress, quietly
 from certification.scenarios.coverage import Coverage, run_scenarios
+from certification.solve_options import SolveOptions
 from certification.wording import wager_name
 from certification.workers import Workers
 from certification.workers.shard import Shard

@@ -47,7 +47,7 @@ def hand(
 ) -> None:
     """Show what a hand is worth, and every way to play it, best first."""
     from certification.advice import policy_for
-    from certification.maths.analysis import SolveOptions
+    from certification.solve_options import SolveOptions
     from certification.workers import Workers
 
     spec = in_currency(specs_from([name], readings, pays)[0], currency)

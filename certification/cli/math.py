@@ -72,8 +72,9 @@ def math(
         check_output("--out", path, overwrite, [Path(name)])
 
     with progress_display() as progress:
-        from certification.maths.analysis import SolveOptions, analyse
+        from certification.family import analyse
         from certification.maths.par import solved_par_sheet
+        from certification.solve_options import SolveOptions
         from certification.workers import Workers
 
         options = SolveOptions(

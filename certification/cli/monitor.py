@@ -62,8 +62,8 @@ def monitor(
     (spec,) = specs_from([name], readings, pays)
     check_output("--out", out, overwrite, [*files, Path(name), *filter(None, [mapping])])
     with progress_display() as progress:
-        from certification.maths.analysis import SolveOptions
         from certification.monitoring.monitor import monitor_files
+        from certification.solve_options import SolveOptions
         from certification.workers import Workers
 
         options = SolveOptions(use_cache=not no_cache, progress=progress, workers=Workers(jobs))

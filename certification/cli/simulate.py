@@ -121,9 +121,10 @@ def simulate(
     with progress_display() as progress:
         from tempfile import TemporaryDirectory
 
-        from certification.maths.analysis import SolveOptions, analyse
+        from certification.family import analyse
         from certification.simulation import simulate as simulation
         from certification.simulation.player import optimal_player
+        from certification.solve_options import SolveOptions
         from certification.workers import Workers
         from rng.keys import fresh_seed
 

@@ -10,7 +10,7 @@ from certification.cli import spec_versions
 from certification.cli.options import EXIT_CODES, AsJson, Pays, Readings, SpecName, specs_from
 from certification.cli.spec_versions import OldSheet
 from certification.cli.terminal import print_identity, print_json, print_table, print_verdict, say
-from certification.family import family_of
+from certification.family import part_of
 from certification.findings import Finding, Judgement, overall, scope
 from certification.identity import SpecIdentity, identity
 from certification.report.sheet_tables import sheet_tables
@@ -169,7 +169,8 @@ def _row(finding: Finding) -> list[Cell]:
 
 
 def _tables(spec: Spec) -> Iterator[Table]:
-    yield from family_of(spec).game_tables(spec)
+    if spec.game:  # Only a family that has words for its game uses this key.
+        yield from part_of(spec.family, "spec_tables").game_tables(spec)
     for wager, lines in spec.pay_tables.items():
         pays: list[list[Cell]] = [
             [x.id, x.text, Number(x.pay) if isinstance(x.pay, int) else show_value(x.pay), basis(x)]

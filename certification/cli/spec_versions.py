@@ -109,8 +109,8 @@ def diff(
     """
     (was,), (now,) = specs_from([old], None, None), specs_from([new], readings, pays)
     with progress_display() as progress:
-        from certification.maths.analysis import SolveOptions
         from certification.revisions.diff import diff_specs
+        from certification.solve_options import SolveOptions
         from certification.workers import Workers
 
         solving = SolveOptions(slow_solve=not quick, progress=progress, workers=Workers(jobs))

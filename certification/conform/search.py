@@ -20,7 +20,7 @@ from certification.conform.ladder import near_an_end
 from certification.conform.reference_game import ReferenceGame
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import Difference, tried
-from certification.notable import notable_deals_of
+from certification.family import notable_deals_of
 from certification.progress import Progress
 from certification.scenarios.reference import STOPS
 from certification.wording import counted

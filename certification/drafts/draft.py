@@ -18,7 +18,6 @@ from certification.drafts.pays import NOT_FOUND, UNSURE, drafted_table, find_pay
 from certification.drafts.returns import drafted_returns, with_rivals_marked
 from certification.drafts.rules import drafted_rules, rules_still_needed, without_behaviours_lacking
 from certification.drafts.sentences import Sentence, sentences_of
-from certification.family import family_of
 from certification.scenarios.generated import behaviours_shown
 from certification.sheets.cited_values import Citations
 from certification.sheets.editions import recorded_fingerprints
@@ -26,7 +25,7 @@ from certification.sheets.following import fingerprints, moves_between
 from certification.sheets.numbers import NumberReader
 from certification.sheets.qualifiers import OF_A_WIN
 from certification.sheets.reading import SheetText, one_line
-from certification.sheets.terms import SheetTerms
+from certification.sheets.terms import SheetTerms, terms_of
 from specs.errors import InvalidSpecError, Problem
 from specs.links import accounted_lines
 from specs.loader import spec_from_document
@@ -43,7 +42,7 @@ _CHOOSE = "Choose the value that the sheet gives, and its basis."
 
 def draft_spec(template: Spec, sheet: SheetText, earlier: Iterable[SheetText] = ()) -> Spec:
     """If the template was written from an earlier edition of the sheet, its work is kept."""
-    terms = family_of(template).sheet_terms()
+    terms = terms_of(template)
     reader = NumberReader(*template.currencies().values())
     title = _title(template, sheet)
     sentences = sentences_of(sheet, title, terms.own_names(template), reader)

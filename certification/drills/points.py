@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from certification.notable import DrilledRound, notable_deals_of
+from certification.family import notable_deals_of
+from certification.notable import DrilledRound
 from game.card_source import ForcedCards, KeyedCards
 from game.cards import Cards
 from game.round import Move

@@ -31,10 +31,10 @@ from certification.histories.round_ids import RoundIds
 from certification.histories.round_totals import of_currencies, of_rounds, total, totals_apart
 from certification.identity import identity
 from certification.ingest.mapping import Mapping
-from certification.maths.analysis import SolveOptions
 from certification.progress import Progress, quietly
 from certification.results.audit import AuditSummary, HistoryCoverage
 from certification.rounds import BY, UNNAMED, Names, Rounds
+from certification.solve_options import SolveOptions
 from certification.wording import counted, listed
 from certification.workers import Workers
 from specs.model import Spec

@@ -7,14 +7,14 @@ from functools import partial
 import numpy as np
 
 from certification.account import narrowing
-from certification.family import family_of
+from certification.family import layout_of, null_model_of
 from certification.findings import Finding
 from certification.histories.fairness.findings import Fairness, without_a_sample
 from certification.histories.fairness.sample import NoSample, Sample, negligible, sample_of
 from certification.ingest.remarks import ERROR_CELL
-from certification.maths.analysis import SolveOptions
 from certification.odds import NullModel
 from certification.rounds import BY, UNNAMED, Flags, Names, Rounds
+from certification.solve_options import SolveOptions
 from certification.wording import counted
 from specs.model import Spec
 
@@ -25,7 +25,7 @@ def questions_of(spec: Spec) -> dict[str, str]:
     """Each has a finding, which begins with these words."""
     return {
         "deal": "The dealt cards",
-        **family_of(spec).part("subjects").subjects(spec),
+        **layout_of(spec).fairness_subjects,
         "adaptation": "Results against what was known beforehand",
         "thinned": "The lines that winners reach",
         "near_misses": "Near misses",
@@ -51,7 +51,7 @@ def fairness_of(
     from certification.histories.fairness.rare_voids import rare_voids
     from certification.histories.fairness.short_history import exact_tests
 
-    model: NullModel = family_of(spec).part("odds").null_model(spec, options)
+    model = null_model_of(spec, options)
     if isinstance(sample, NoSample):
         tests, failures = exact_tests(model, rounds, usable, questions)
         fairness = without_a_sample(sample, questions, tests, failures)

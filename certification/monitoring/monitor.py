@@ -12,7 +12,6 @@ from certification.analysis import Split
 from certification.findings import Finding
 from certification.identity import identity
 from certification.ingest.mapping import load_mapping
-from certification.maths.analysis import SolveOptions
 from certification.monitoring import verdicts
 from certification.monitoring.columns import COLUMNS
 from certification.monitoring.reading import read_totals
@@ -20,6 +19,7 @@ from certification.monitoring.series import ControlChart, Entry
 from certification.monitoring.totals import Total, Totals
 from certification.monitoring.wagers import Wagers
 from certification.results.monitor import MonitorResult, Series
+from certification.solve_options import SolveOptions
 from certification.wording import counted, percent, wager_name
 from specs.errors import InputError
 from specs.model import Currency, Spec

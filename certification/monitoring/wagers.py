@@ -9,12 +9,13 @@ from functools import cache
 import numpy as np
 
 from certification.analysis import BetOdds, OfferedWager, Split
+from certification.family import analyse
 from certification.ingest.tables import plain_name
-from certification.maths.analysis import SolveOptions, analyse
 from certification.maths.offered import SLOPES, can_average
 from certification.monitoring.bands import Mixes
 from certification.monitoring.series import Entry
 from certification.monitoring.totals import Total
+from certification.solve_options import SolveOptions
 from certification.wording import wager_name
 from specs.model import Spec
 

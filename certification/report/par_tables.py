@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from certification.family import family_named
+from certification.family import part_of
 from certification.identity import SpecIdentity
 from certification.report.table import Cell, Number, Table, in_units
 from certification.results.par import DeclaredFigure, ParSheet, ReadingWorth, WagerFigures
@@ -50,7 +50,7 @@ class ParFormat(NamedTuple):
 
 
 def par_format(spec: SpecIdentity) -> ParFormat:
-    found: ParFormat = family_named(spec.family).part("par_tables").PAR_FORMAT
+    found: ParFormat = part_of(spec.family, "par_tables").PAR_FORMAT
     return found
 
 

@@ -6,14 +6,15 @@ from fractions import Fraction
 
 from certification.analysis import Analysis
 from certification.driver import Facts, play_steps
-from certification.family import family_of
+from certification.family import analyse
 from certification.identity import identity
-from certification.maths.analysis import SolveOptions, analyse
 from certification.results.revision import BetChange, Retest, SpecDiff, WagerChange
 from certification.revisions.changes import differences
 from certification.scenarios.coverage import run_scenarios
 from certification.scenarios.generated import every_scenario, offered_to
 from certification.scenarios.reference import ReferenceDriver
+from certification.sheets.terms import terms_of
+from certification.solve_options import SolveOptions
 from certification.wording import counted
 from specs.errors import InputError
 from specs.model import Scenario, Spec
@@ -66,7 +67,7 @@ def _clauses(standard: Standard, checks: Collection[str], limits: Sequence[str])
 def _returns(analysis: Analysis, solving: SolveOptions) -> dict[str, dict[str, Fraction | None]]:
     """By wager, and then by bet."""
     spec = analysis.spec
-    coin_counts = family_of(spec).sheet_terms().coin_counts(spec)
+    coin_counts = terms_of(spec).coin_counts(spec)
     returns = {}
     for name, wager in analysis.wagers.items():
         returns[name] = {_QUOTED: analysis.rtp(name)}

@@ -11,8 +11,8 @@ import random
 from collections.abc import Iterator, Sequence
 
 from certification.driver import play_steps
-from certification.family import family_of
-from certification.notable import Outline, notable_deals_of
+from certification.family import notable_deals_of, scenario_model_of
+from certification.notable import Outline
 from certification.scenarios.limits import Limits
 from certification.scenarios.reference import ReferenceDriver, played
 from game.card_source import KeyedCards
@@ -88,7 +88,7 @@ def _under(spec: Spec, outline: Outline) -> Spec:
 
 def _worked_out(spec: Spec, outline: Outline, prefix: str) -> GeneratedScenario:
     game, steps = _under(spec, outline), _ended(spec, outline)
-    due = play_steps(family_of(spec).scenario_model(game), steps)
+    due = play_steps(scenario_model_of(game), steps)
     applied = played(game, steps).applied()
     return GeneratedScenario(
         id=prefix + outline.id.replace("_", "-"),

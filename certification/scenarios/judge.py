@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from certification.driver import Facts, play_steps
-from certification.family import family_of
+from certification.family import scenario_model_of
 from certification.findings import Verdict
 from certification.scenarios.generated import GeneratedScenario, offered_to
 from certification.scenarios.reference import STOPS, ReferenceDriver
@@ -71,7 +71,7 @@ def run_scenario(spec: Spec, scenario: Scenario) -> ScenarioResult:
         edited_spec = with_values(spec, scenario.under)
         driver = ReferenceDriver(edited_spec)
         observed = play_steps(driver, scenario.steps)
-        due = play_steps(family_of(spec).scenario_model(edited_spec), scenario.steps)
+        due = play_steps(scenario_model_of(edited_spec), scenario.steps)
         faults += _differences(scenario.steps, due, observed)
         if observed == as_written:  # the limits that all scenarios share did not matter here
             edited = {name: value for name, value in edited.items() if name in named}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from certification.driver import Driver, Facts, Given, play_steps
-from certification.family import family_of
+from certification.family import part_of
 from certification.viewing import add_step, view_of
 from game.card_source import StackedCards
 from game.cards import Cards
@@ -57,7 +57,7 @@ class ReferenceDriver(Driver):
 
     def applied(self) -> set[str]:
         """The behaviours, and the full names of the pay lines, that the engine has applied."""
-        applied, behaviours = set(self.stopped_by), family_of(self._spec).part("behaviours")
+        applied, behaviours = set(self.stopped_by), part_of(self._spec.family, "behaviours")
         for moves in self.rounds():
             if len(moves) > 1 or "paid_minor" in moves[0].facts:
                 applied |= self._seat.engine.rules_applied([move.step for move in moves])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from certification.family import family_of, layout_of, settling_of
+from certification.family import layout_of, part_of, settling_of
 from certification.layout import Holder
 from certification.policy import CasualPlayer
 from certification.rounds import (
@@ -44,7 +44,7 @@ class Bets(NamedTuple):
 class Dealer:
     def __init__(self, spec: Spec) -> None:
         self.layout, self._settling = layout_of(spec), settling_of(spec)
-        self._player: CasualPlayer = family_of(spec).part("casual").casual_player(spec)
+        self._player: CasualPlayer = part_of(spec.family, "casual").casual_player(spec)
 
     @property
     def antes_minor(self) -> Sequence[int]:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from certification.family import every_family
+from certification.family import part_of
 from certification.findings import Finding
 from certification.histories.audit import Options, audit
 from certification.histories.results import Audit
@@ -16,6 +16,7 @@ from certification.selftest.bulk import BulkSupplier, Rig
 from certification.selftest.supplier import Supplier
 from certification.wording import listed
 from certification.workers import Workers
+from specs.families import FAMILIES
 from specs.loader import load_spec
 from specs.model import Spec
 
@@ -38,8 +39,8 @@ def adapting(about: str, rig: Rig, game: str, rounds: int, solves: bool = False)
 
 def every_planted() -> dict[str, Planted]:
     planted: dict[str, Planted] = {}
-    for family in every_family():
-        planted |= family.part("planted").PLANTED
+    for family in FAMILIES:
+        planted |= part_of(family, "planted").PLANTED
     return planted
 
 

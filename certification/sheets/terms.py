@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from certification.family import part_of
 from certification.sheets.hand_names import HandName, hand_names
 from certification.sheets.numbers import Number, NumberReader, counts_in
 from certification.sheets.reading import SheetText
@@ -158,3 +159,9 @@ class SheetTerms:
     ) -> Condition:
         """For a draft: what a pay line of this name must be, among the others of its table."""
         return Condition(name.when.category, name.when.ranks, name.when.kickers)
+
+
+def terms_of(spec: Spec) -> SheetTerms:
+    """How the rule sheets of its family speak of their limits."""
+    terms: SheetTerms = part_of(spec.family, "sheet_terms").TERMS
+    return terms

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from certification.advice import policy_of
 from certification.analysis import Analysis
+from certification.family import policy_of
 from certification.players import Player
 from certification.policy import Bet
 from certification.simulation.bet import BetChoices, bet_of, deal_of

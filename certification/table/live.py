@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from certification.family import layout_of, opening_move
+from certification.family import controls_of, layout_of, opening_move
 from certification.layout import Wager
 from certification.logs.format.ledger import shown_for
 from certification.logs.writing.session import Session
@@ -14,7 +14,7 @@ from certification.table import bets
 from certification.table.keys import betting_keys, hints, playing_keys
 from certification.table.scene import Scene, before_the_deal, scene_of
 from certification.table.screen import TableScreen
-from certification.viewing import controls_of, move_in_words, view_of
+from certification.viewing import move_in_words, view_of
 from game.errors import RefusedError
 from game.money import MICRO_PER_MINOR
 from game.round import Move, Step
@@ -296,7 +296,7 @@ class LiveTable(TableScreen):
         def work_out() -> None:
             # The table opens without waiting for the maths to load.
             from certification.advice import policy_for
-            from certification.maths.analysis import SolveOptions
+            from certification.solve_options import SolveOptions
             from certification.workers import Workers
 
             text = "There is a best play only for cards that are waiting on your choice."

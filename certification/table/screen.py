@@ -13,11 +13,12 @@ from textual.events import Event, Resize
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
+from certification.family import controls_of
 from certification.logs.format.records import Shown
 from certification.table.board import Board, pay_tables_in_full
 from certification.table.scene import Scene
 from certification.table.widgets import HIGHLIGHT, Words
-from certification.viewing import controls_of, view_of
+from certification.viewing import view_of
 from certification.wording import harmless
 from game.families import engine_for
 from game.round import Move

@@ -7,8 +7,8 @@ from contextlib import ExitStack, suppress
 import pytest
 from distributed import Client
 
+from certification.family import analyse
 from certification.histories import audit
-from certification.maths.analysis import analyse
 from certification.randomness.sample_test import judge_our_generator
 from certification.simulation import shards
 from certification.simulation.player import optimal_player

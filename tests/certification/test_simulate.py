@@ -1,7 +1,7 @@
 import pytest
 
 from certification.families.wild_five.maths.analysis import WildFiveAnalysis
-from certification.maths.analysis import analyse
+from certification.family import analyse
 from certification.simulation import shards
 from certification.simulation.player import optimal_player
 from certification.simulation.simulate import simulate

@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from certification.family import controls_of
 from certification.round_cells import cells_of
-from certification.viewing import controls_of, view_of
+from certification.viewing import view_of
 from game.card_source import KeyedCards, StackedCards
 from game.cards import parse_cards
 from game.families.video_poker.model import Deal, Double, Draw, Pick

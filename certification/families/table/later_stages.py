@@ -18,10 +18,10 @@ from certification.families.table.maths.side_bets import unconditional_cases
 from certification.families.table.maths.stage_odds import HandOdds
 from certification.families.table.turn_stage import TurnStage
 from certification.layout import Layout, Wager
-from certification.maths.analysis import SolveOptions
 from certification.maths.boards import Ints
 from certification.odds import LARGE_SIDE_WIN, Array, Money, Stage, side_bet_outcomes
 from certification.rounds import NO_CARD, Flags, Rounds
+from certification.solve_options import SolveOptions
 from specs.families.table.rules import TableRules
 
 

@@ -11,13 +11,12 @@ from specs.families.table.rules import RuleId, TableRules, TableWager
 from specs.families.table.vocabulary import Holder as HolderName
 from specs.model import Spec
 
-SLOW_SOLVE = "the main game of a Hold'em table game"
-
 COLUMN_OF_HOLDER: dict[HolderName, str] = {
     "player": "player_cards",
     "dealer": "dealer_cards",
     "community": "community",
 }
+_SUBJECTS = {"dealer": "The dealer's cards", "community": "The community cards"}
 _LIKELY_HEADERS = {
     "player_cards": "playerhand holecards hole cards hand",
     "dealer_cards": "dealerhand dealer banker house",
@@ -43,6 +42,8 @@ def layout(spec: Spec) -> Layout:
         first_places=tuple(first_places(rules)),
         wagers=wagers,
         columns=(*staked, *(holder.column for holder in holders)),
+        fairness_subjects={holder.text: _SUBJECTS[holder.text] for holder in holders[1:]},
+        slow_solve="the main game of a Hold'em table game",
         likely_headers=likely | {x.column: _LIKELY_HEADERS[x.column] for x in holders},
         step_minor=rules.stake_step_minor,
         caps={} if rules.max_payout == "none" else {"max_payout_minor": rules.max_payout_minor},

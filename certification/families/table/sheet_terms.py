@@ -128,3 +128,6 @@ def _name(wager: WagerEntry) -> str:
 
 def _paid_by(spec: Spec, table: str) -> TableWager:
     return next(wager for wager in TableRules.of(spec).wagers.values() if table in wager.tables)
+
+
+TERMS = TableTerms()

@@ -9,8 +9,6 @@ from game.round import Move
 from specs.families.video_poker.rules import RuleId, VideoPokerRules
 from specs.model import Spec
 
-SLOW_SOLVE = ""
-
 _HOLDERS = (
     Holder(
         column="dealt",
@@ -31,6 +29,11 @@ _HOLDERS = (
     # A history shows the up card of a double and the card that was picked, and no others.
     Holder(column="doubles", text="double", size=2, repeats="double", own_deck=STANDARD_DECK),
 )
+_SUBJECTS = {
+    "draws": "The draws",
+    "independence": "The independence of a round's hands",
+    "double": "The doubles",
+}
 _LIKELY_HEADERS = {
     "price": "denomination denom coinvalue coinsize betperhand unitbet stakeperhand",
     "coins": "betlevel coincount credits",
@@ -88,6 +91,7 @@ def layout(spec: Spec) -> Layout:
         reported=(Reported("win", "win"),),
         columns=(*bet, "dealt", "held", "final", "jackpot_meter", "win", "doubles"),
         aliases=dict.fromkeys(("double", "doubleup", "doubleups", "gamble"), "doubles"),
+        fairness_subjects=_SUBJECTS,
         likely_headers=_LIKELY_HEADERS,
         most_doubles=rules.double.count_max if rules.double else 0,
         caps={"double_win_max_minor": rules.double.win_max_minor} if rules.double else {},

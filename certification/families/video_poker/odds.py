@@ -9,7 +9,6 @@ from certification.families.video_poker.draw_odds import DrawOdds, draw_odds
 from certification.families.video_poker.layout import layout
 from certification.families.video_poker.maths.prizes import prizes_at, share_of_meter
 from certification.histories.fairness.hand_classes import classes_of
-from certification.maths.analysis import SolveOptions
 from certification.maths.boards import JOKER, suit_classes
 from certification.maths.strength import rank_number
 from certification.odds import (
@@ -25,6 +24,7 @@ from certification.odds import (
     Stage,
 )
 from certification.rounds import NO_CARD, Integers, Rounds
+from certification.solve_options import SolveOptions
 from certification.wording import in_words
 from game.cards import RANK_NAMES
 from specs.families.video_poker.rules import VideoPokerRules

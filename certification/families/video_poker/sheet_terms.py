@@ -90,3 +90,6 @@ class VideoPokerTerms(SheetTerms):
         if when.category == "royal_flush" and not name.wild and any(x.wild for x in table):
             return replace(when, wilds=(0,))
         return when if spec.deck.wild_rank or spec.deck.jokers else replace(when, wilds=())
+
+
+TERMS = VideoPokerTerms()

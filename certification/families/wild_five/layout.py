@@ -9,8 +9,6 @@ from game.round import Move
 from specs.families.wild_five.rules import RuleId, WildFiveRules
 from specs.model import Spec
 
-SLOW_SOLVE = "Wild Five's main game"
-
 RESULTS = ("fold", "win", "tie", "loss")
 FOLD, WIN, TIE, LOSS = range(len(RESULTS))
 """The values of the outcome `result`."""
@@ -25,6 +23,11 @@ _COLUMNS = (
     *("ante", "wild_5", "wild_7", "player_cards", "dealer_cards", "community"),
     *("play", "discard", "dealer_discard"),
 )
+_SUBJECTS = {
+    "dealer": "The dealer's cards",
+    "community": "The community cards",
+    "side_bets": "The side bets",
+}
 _LIKELY_HEADERS = {
     "ante": "antebet",
     "wild_5": "wildfive",
@@ -93,6 +96,8 @@ def layout(spec: Spec) -> Layout:
         choices=(_DISCARD,),
         reported=(Reported("dealer_discard", "card"),),
         columns=_COLUMNS,
+        fairness_subjects=_SUBJECTS,
+        slow_solve="Wild Five's main game",
         likely_headers=_LIKELY_HEADERS,
         step_minor=step,
         caps={} if rules.max_payout == "none" else {"max_payout_minor": rules.max_payout_minor},

@@ -23,7 +23,6 @@ from certification.families.wild_five.showdown_stage import (
 )
 from certification.histories.fairness.hand_classes import classes_of
 from certification.layout import Layout
-from certification.maths.analysis import SolveOptions
 from certification.maths.boards import DECK_SIZE, JOKER, suit_classes
 from certification.maths.strength import CATEGORIES, strengths
 from certification.maths.wager import Odds
@@ -40,6 +39,7 @@ from certification.odds import (
     side_bet_outcomes,
 )
 from certification.rounds import NO_CARD, Integers, Rounds
+from certification.solve_options import SolveOptions
 from specs.families.wild_five.rules import WildFiveRules
 from specs.model import Spec
 

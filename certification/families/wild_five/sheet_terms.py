@@ -30,3 +30,6 @@ class WildFiveTerms(SheetTerms):
             limits={x: limit for x, limit in template.limits.items() if not x.startswith(unsaid)},
             readings={x: each for x, each in template.readings.items() if not x.startswith(unsaid)},
         )
+
+
+TERMS = WildFiveTerms()

@@ -21,13 +21,13 @@ from certification.histories.fairness.sorting import Sorting
 from certification.histories.fairness.tally import ROUND, ResidualTally
 from certification.histories.fairness.totals import Tested
 from certification.histories.fairness.voids import voids_result
-from certification.maths.analysis import SolveOptions
 from certification.odds import NullModel
 from certification.randomness.decision import ALPHA
 from certification.results.audit import ReturnInBand
 from certification.results.battery import JudgedTest
 from certification.results.fairness import Departure, FairnessSummary
 from certification.rounds import Rounds
+from certification.solve_options import SolveOptions
 from certification.wording import listed
 from rng.battery.result import from_parts
 

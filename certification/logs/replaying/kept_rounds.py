@@ -11,10 +11,10 @@ from certification.logs.format.rounds import ByRound, Round, no_such_round, roun
 from certification.logs.replaying.conclusions import Replay
 from certification.logs.replaying.recall import recall_round
 from certification.logs.replaying.replay import replay
-from certification.maths.analysis import SolveOptions
 from certification.policy import Policy
 from certification.progress import Progress
 from certification.results.logs import ReplayResult
+from certification.solve_options import SolveOptions
 from certification.workers import Workers
 from specs.model import Spec
 

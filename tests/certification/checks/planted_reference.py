@@ -6,9 +6,9 @@ import numpy as np
 
 from certification.checks import cross_checks, subject
 from certification.checks.subject import SampleSizes
+from certification.family import analyse
 from certification.logs.format import ledger
 from certification.logs.writing import session
-from certification.maths.analysis import analyse
 from certification.randomness import generated, power
 from certification.simulation.player import OptimalPlayer, optimal_player
 from game.card_source import KeyedCards

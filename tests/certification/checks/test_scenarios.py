@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from certification.driver import play_steps
-from certification.family import family_of
+from certification.family import scenario_model_of
 from certification.findings import overall
 from certification.scenarios.coverage import completeness, outcomes, run_scenarios
 from certification.scenarios.judge import broken_expectations, run_scenario
@@ -90,7 +90,7 @@ def test_every_scenario_holds_as_written_and_nothing_is_uncovered(game):
 @pytest.mark.parametrize("game", SPECS, ids=lambda game: game.id)
 def test_the_scenario_model_also_reaches_the_written_results(game):
     for scenario in game.scenarios:
-        model = family_of(game).scenario_model(with_values(game, scenario.under))
+        model = scenario_model_of(with_values(game, scenario.under))
         shown = play_steps(model, scenario.steps)
         assert list(broken_expectations(scenario.steps, shown)) == [], scenario.id
 

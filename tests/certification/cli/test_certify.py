@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 from certification.checks import subject
 from certification.checks.subject import SampleSizes
-from certification.maths.analysis import analyse
+from certification.family import analyse
 from certification.simulation.player import OptimalPlayer, optimal_player
 from tests.certification.checks.support import found_by, game_of
 from tests.certification.histories.support import honest, written

@@ -10,7 +10,7 @@ import sys
 from certification.driver import play_steps
 from certification.families.table.maths import scenario_model as table_model
 from certification.families.wild_five.maths import scenario_model as wild_five_model
-from certification.family import family_of
+from certification.family import scenario_model_of
 from specs.loader import load_spec
 
 REQUIRED = ("real_minor", "shown", "paid_minor")
@@ -45,7 +45,7 @@ class Game:
         return answer | ({"refused": True} if "refused" in facts else {})
 
     def start(self, books):
-        self.model = family_of(self.spec).scenario_model(self.spec)
+        self.model = scenario_model_of(self.spec)
         vars(self.model).update(books)
         self.staked, self.shown = 0, ""
         self.paid, self.was_resumed = 0, False

@@ -8,7 +8,7 @@ import pytest
 from certification.conform.protocol import schema
 from certification.conform.run import ConformOptions, conform
 from certification.conform.search import ROUNDS
-from certification.notable import notable_deals_of
+from certification.family import notable_deals_of
 from certification.scenarios.generated import generated_scenarios
 from certification.selftest.games import PLANTED_GAMES, try_planted_game
 from game.cards import parse_cards

@@ -7,10 +7,10 @@ import numpy as np
 from certification.families.video_poker.draw_odds import draw_odds
 from certification.histories.fairness_tests import fairness_of
 from certification.ingest.times import NO_TIME, minutes_of_day
-from certification.maths.analysis import SolveOptions
 from certification.rounds import CARDS, UNNAMED, Names, Repeated
 from certification.selftest.bulk import HONEST, BulkSupplier, Crowd
 from certification.selftest.dealer import Dealer
+from certification.solve_options import SolveOptions
 from specs.families.video_poker.rules import VideoPokerRules
 from tests.support import spec
 

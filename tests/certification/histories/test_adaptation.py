@@ -17,7 +17,6 @@ from certification.histories.fairness.saddlepoint import log_tail
 from certification.histories.fairness.sequence import surely_known
 from certification.histories.fairness.sorting import order_of
 from certification.histories.fairness_tests import fairness_of
-from certification.maths.analysis import SolveOptions
 from certification.odds import Money, Stage
 from certification.report.blocks import Figure
 from certification.report.fairness import fairness_blocks
@@ -25,6 +24,7 @@ from certification.report.spreadsheets import write_csv
 from certification.rounds import BY, NO_CARD, Names
 from certification.selftest.bulk import Crowd, Rig
 from certification.selftest.planted import audited
+from certification.solve_options import SolveOptions
 from certification.workers import Workers
 from game.cards import parse_cards
 from specs.families.video_poker.rules import VideoPokerRules

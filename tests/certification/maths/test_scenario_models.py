@@ -5,7 +5,7 @@ import random
 import pytest
 
 from certification.driver import play_steps
-from certification.family import family_of
+from certification.family import scenario_model_of
 from certification.scenarios.reference import ReferenceDriver
 from game.cards import deck_with, show_cards
 from specs.settings import values_of
@@ -92,6 +92,6 @@ def test_engine_and_scenario_model_agree(name, a_round, limits):
         game = any_rules(name, chance, limits)
         steps = [step for _ in range(15) for step in a_round(chance, game)]
         played = play_steps(ReferenceDriver(game), steps)
-        assert played == play_steps(family_of(game).scenario_model(game), steps)
+        assert played == play_steps(scenario_model_of(game), steps)
         payments += sum(bool(facts.get("paid_minor")) for facts in played)
     assert payments > 200

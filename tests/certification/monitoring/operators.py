@@ -13,7 +13,7 @@ from certification.account import Place
 from certification.analysis import Split
 from certification.families.video_poker.maths.base_game import best_holds
 from certification.families.video_poker.maths.holds import all_deals
-from certification.maths.analysis import analyse
+from certification.family import analyse
 from certification.monitoring.monitor import Monitor
 from certification.monitoring.periods import Period
 from certification.monitoring.totals import Total, Totals

@@ -7,8 +7,8 @@ import pytest
 
 from certification.analysis import Split
 from certification.families.video_poker.maths import base_game
+from certification.family import analyse
 from certification.findings import overall
-from certification.maths.analysis import analyse
 from certification.maths.offered import SLOPES
 from certification.monitoring.bands import ALPHA, Mixes, RunningCumulants, Windows, windows_of
 from specs.families.video_poker.rules import VideoPokerRules

@@ -1,4 +1,4 @@
-from certification.notable import notable_deals_of
+from certification.family import notable_deals_of
 from certification.scenarios.bets import at_stakes_on_offer
 from certification.scenarios.limits import Limits
 from tests.support import spec

@@ -28,8 +28,8 @@ from certification.families.table.maths.stakes import (
     worst_stake,
 )
 from certification.families.table.maths.wager_figures import main_figures, wager_figures
-from certification.maths.analysis import SolveOptions
 from certification.results.par import ParSheet, TopStakes, WagerFigures
+from certification.solve_options import SolveOptions
 from certification.wording import percent
 from specs.families.table.rules import MAIN, TableRules, TableWager
 from specs.model import DeclaredReturn, Spec, Value

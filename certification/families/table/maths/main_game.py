@@ -17,7 +17,7 @@ from certification.families.table.maths.shape import GameShape
 from certification.families.table.maths.solver import Solution, Solver, check_size
 from certification.families.table.maths.strategy import Strategy, cells_of
 from certification.maths import cache
-from certification.maths.analysis import SolveOptions
+from certification.solve_options import SolveOptions
 from specs.families.table.rules import MAIN, TableRules, TableWager
 
 _LEAST_CELLS_STORED = 5_000_000

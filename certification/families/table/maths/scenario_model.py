@@ -264,3 +264,7 @@ def _way(wager: WagerEntry, result: str, qualified: bool) -> Action | ByTable:
             way = showdown.unqualified
         way = getattr(showdown, f"unqualified_{result}", None) or way
     return way
+
+
+def scenario_model(spec: Spec) -> ScenarioModel:
+    return TableModel(spec)

@@ -18,8 +18,8 @@ from certification.families.table.maths.sets import DECK
 from certification.families.table.maths.shape import GameShape
 from certification.families.table.maths.showdowns import WEAKER, Counts, swept_counts, to_results
 from certification.families.table.maths.strategy import Strategy
-from certification.maths.analysis import SolveOptions
 from certification.maths.boards import Ints
+from certification.solve_options import SolveOptions
 
 S = TypeVar("S")
 T = TypeVar("T")

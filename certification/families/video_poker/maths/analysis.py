@@ -23,11 +23,11 @@ from certification.families.video_poker.maths.base_game import BaseGame, break_e
 from certification.families.video_poker.maths.bets import OfferedBet, OfferedBets
 from certification.families.video_poker.maths.double import double_odds
 from certification.families.video_poker.maths.offered import offered_base_game
-from certification.maths.analysis import SolveOptions
 from certification.maths.offered import Outcomes, at_any_stake
 from certification.maths.par import figures_of_odds, top_award_of_odds
 from certification.maths.wager import Odds, exact
 from certification.results.par import ParSheet, WagerFigures
+from certification.solve_options import SolveOptions
 from certification.wording import percent
 from specs.families.video_poker.rules import JackpotRules, VideoPokerRules
 from specs.model import DeclaredReturn, Spec, Value

@@ -149,3 +149,7 @@ class VideoPokerModel(ScenarioModel):
         else:
             self.bonus_minor += self.win_minor
         return {"paid_minor": self.win_minor, "ended": ended}
+
+
+def scenario_model(spec: Spec) -> ScenarioModel:
+    return VideoPokerModel(spec)

@@ -27,11 +27,11 @@ from certification.families.wild_five.maths.main_game import (
     sweep_inputs,
 )
 from certification.families.wild_five.maths.side_bets import wild_5_odds, wild_7_odds
-from certification.maths.analysis import SolveOptions
 from certification.maths.offered import Outcomes, at_any_stake
 from certification.maths.par import figures_of_odds, top_award_of_odds
 from certification.maths.wager import Odds
 from certification.results.par import ParSheet, TopStakes, WagerFigures
+from certification.solve_options import SolveOptions
 from certification.wording import percent
 from certification.workers import Workers
 from specs.families.wild_five.rules import WildFiveRules, whole_pay

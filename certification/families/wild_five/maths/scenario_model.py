@@ -133,3 +133,7 @@ class WildFiveModel(ScenarioModel):
             "returns_minor": returns,
             "paid_minor": sum(returns.values()),
         }
+
+
+def scenario_model(spec: Spec) -> ScenarioModel:
+    return WildFiveModel(spec)

@@ -10,10 +10,11 @@ from certification.checks.registry import OF_RETURNS
 from certification.checks.subject import Game, Run
 from certification.families.table.maths import main_game
 from certification.families.table.maths.solver import Solver
-from certification.maths.analysis import SolveOptions, analyse
+from certification.family import analyse
 from certification.maths.par import par_sheet
 from certification.simulation.player import optimal_player
 from certification.simulation.simulate import simulate
+from certification.solve_options import SolveOptions
 from game.card_source import StackedCards
 from game.cards import parse_cards
 from game.families.table.model import Check, Deal, Fold, Raise, TakeBack

@@ -5,9 +5,9 @@ import pytest
 
 from certification.families.table.odds import null_model
 from certification.histories.fairness_tests import fairness_of
-from certification.maths.analysis import SolveOptions
 from certification.rounds import CARDS, NO_CARD
 from certification.selftest.bulk import BulkSupplier, Crowd, Rig
+from certification.solve_options import SolveOptions
 from specs.families.table.rules import TableRules
 from tests.certification.families.table.small_games import LISTED, small_game
 from tests.certification.histories.exports import failed

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from certification.checks import declared_return, returns
 from certification.checks.subject import Game, Run
 from certification.driver import play_steps
-from certification.family import family_of
-from certification.maths.analysis import SolveOptions, analyse
+from certification.family import analyse, scenario_model_of
 from certification.maths.rounding import rounded_quotient
 from certification.scenarios.judge import run_scenario
 from certification.scenarios.reference import ReferenceDriver
 from certification.simulation.player import optimal_player
 from certification.simulation.simulate import simulate
+from certification.solve_options import SolveOptions
 from game.card_source import KeyedCards
 from game.money import MICRO_PER_MINOR
 from game.seat import AMPLE_MINOR, Seat
@@ -205,7 +205,7 @@ def test_the_scenario_model_shows_what_the_engine_shows(price_minor, hands, coin
     cards = data.draw(st.sampled_from(["Ts Js Qs Ks As", "2d 6d 9d Jd Kd", "3c 6d 9h Js Kc"]))
     deal = {"move": "deal", "price_minor": price_minor, "hands": hands, "coins": coins}
     steps = [deal | {"stack": [cards]}, {"move": "draw", "hold": cards}]
-    model = family_of(UNEVEN).scenario_model(UNEVEN)
+    model = scenario_model_of(UNEVEN)
     assert play_steps(model, steps) == play_steps(ReferenceDriver(UNEVEN), steps)
 
 

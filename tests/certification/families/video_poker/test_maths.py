@@ -12,7 +12,7 @@ from certification.families.video_poker.maths.base_game import (
     solve,
 )
 from certification.families.video_poker.maths.holds import all_deals
-from certification.maths.analysis import analyse
+from certification.family import analyse
 from certification.maths.par import par_sheet
 from game.cards import STANDARD_DECK, deck_with, parse_cards, show_cards
 from game.pay_lines import line_of_shape

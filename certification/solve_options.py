@@ -1,12 +1,9 @@
-"""A spec's exact figures, from its family, and the options for solving them."""
+"""How the exact figures of a spec are to be solved."""
 
 from dataclasses import dataclass
 
-from certification.analysis import Analysis
-from certification.family import family_of
 from certification.progress import Progress, quietly
 from certification.workers import Workers
-from specs.model import Spec
 
 
 @dataclass(frozen=True)
@@ -22,8 +19,3 @@ class SolveOptions:
     coins: int | None = None
     """In a game that is bet in coins. The default is the most."""
     workers: Workers = Workers()
-
-
-def analyse(spec: Spec, options: SolveOptions = SolveOptions()) -> Analysis:
-    analysis: Analysis = family_of(spec).part("maths.analysis").analysis(spec, options)
-    return analysis
