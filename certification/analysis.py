@@ -15,7 +15,7 @@ from specs.model import DeclaredReturn, Spec, Value
 
 
 @dataclass(frozen=True)
-class Wager:
+class WagerTraits:
     kind: Literal["main", "side", "double"]
     inputs: WagerInputs
     fixed_prizes: bool = False
@@ -100,7 +100,7 @@ class Analysis(Protocol):
     """
 
     spec: Spec
-    wagers: dict[str, Wager]
+    wagers: dict[str, WagerTraits]
 
     @property
     def cached(self) -> bool:

@@ -18,7 +18,7 @@ from certification.conform import run as conforming
 from certification.conform.scenario_file import load_scenarios
 from certification.histories import audit as auditing
 from certification.identity import identity
-from certification.ingest.draw_layout import Layout
+from certification.ingest.draw_layout import DrawFormat
 from certification.ingest.mapping import load_mapping
 from certification.logs.replaying import replay as replaying
 from certification.maths.par import solved_par_sheet
@@ -230,7 +230,7 @@ def certify(
         mapping=_path(mapping),
         extract=extract,
         rng_samples=_paths("rng_samples", rng_samples),
-        rng_layout=_layout(rng_format, rng_range),
+        draw_format=_draw_format(rng_format, rng_range),
         logs=_paths("logs", logs),
         sheets=_paths("sheets", sheets),
         keep_histories=keep_histories,
@@ -268,14 +268,14 @@ def _command(game: object) -> str:
     return game
 
 
-def _layout(unit: str | None, span: tuple[int, int] | None) -> Layout:
+def _draw_format(unit: str | None, span: tuple[int, int] | None) -> DrawFormat:
     if unit not in (None, "bits", "decks", "draws"):
         raise InputError("rng_format must be bits, decks or draws.")
     match span:
         case None:
-            return Layout(unit)
+            return DrawFormat(unit)
         case (int(low), int(high)) if 0 < high - low < 2**64:
-            return Layout(unit, (low, high))
+            return DrawFormat(unit, (low, high))
     raise InputError("Give rng_range the lowest and the highest, as in (0, 36).")
 
 

@@ -54,7 +54,7 @@ class Expected(NamedTuple):
     """By wager placed, in the order in which the kernel numbers its lines."""
 
 
-class Played(NamedTuple):
+class PlayedInBulk(NamedTuple):
     """Each array has a place for each round."""
 
     staked_minor: Integers
@@ -63,7 +63,7 @@ class Played(NamedTuple):
     """By wager: the round's place in its lines. With many hands, that of the first."""
 
 
-BulkPlay = Callable[[bytes, int, int], Played]
+BulkPlay = Callable[[bytes, int, int], PlayedInBulk]
 """From a key, the number of the first round and a count of rounds. The cards are those that the
 engine deals from the same key, and they are settled the second way."""
 

@@ -15,7 +15,7 @@ from certification.conform.scenario_file import load_scenarios
 from certification.drafts.draft import draft_spec
 from certification.evidence.details import details_from
 from certification.histories.audit import Options, audit
-from certification.ingest.draw_layout import Layout
+from certification.ingest.draw_layout import DrawFormat
 from certification.ingest.mapping import load_mapping
 from certification.monitoring.monitor import monitor_files
 from certification.randomness.sample_test import judge_files
@@ -111,7 +111,7 @@ FILES = {
     ),
     "numbers.txt": (
         lambda: draws([str(number) for number in range(1, 50)], 6),
-        lambda file: judge_files([file], Layout(range=(1, 49), replacement=False)),
+        lambda file: judge_files([file], DrawFormat(range=(1, 49), replacement=False)),
     ),
 }
 """By name: how to make a sound one, and what reads it."""

@@ -16,7 +16,7 @@ from certification.checks.logs import as_one_finding
 from certification.checks.sheet import HeldSpec, hold_to_sheet
 from certification.findings import Finding, as_evidence
 from certification.histories import audit as auditing
-from certification.ingest.draw_layout import Layout
+from certification.ingest.draw_layout import DrawFormat
 from certification.ingest.history import History
 from certification.ingest.mapping import load_mapping
 from certification.ingest.source import opened
@@ -43,7 +43,7 @@ class Inputs:
     mapping: Path | None = None
     extract: bool = False
     rng_samples: Sequence[Path] = ()
-    rng_layout: Layout = field(default_factory=Layout)
+    draw_format: DrawFormat = field(default_factory=DrawFormat)
     logs: Sequence[Path] = ()
     sheets: Sequence[Path] = ()
     keep_histories: bool = False
@@ -78,11 +78,11 @@ class Supplied:
             self._log(self._keep("--log", path))
         check_named_once(inputs.rng_samples)
         kept = [self._keep("--rng-sample", path) for path in inputs.rng_samples]
-        for paths in samples_among(kept, inputs.rng_layout):
-            self._sample(paths, inputs.rng_layout)
-        if span := inputs.rng_layout.range:
+        for paths in samples_among(kept, inputs.draw_format):
+            self._sample(paths, inputs.draw_format)
+        if span := inputs.draw_format.range:
             self.arguments.append("--rng-range={}-{}".format(*span))
-        if unit := inputs.rng_layout.format:
+        if unit := inputs.draw_format.format:
             self.arguments.append(f"--rng-format={unit}")
         mapping = load_mapping(
             inputs.mapping and self._keep("--map", inputs.mapping), self._specs.values()
@@ -180,8 +180,8 @@ class Supplied:
         for game in games:
             self.findings[game].append(finding)
 
-    def _sample(self, paths: Sequence[Path], layout: Layout) -> None:
-        result = judge_files(paths, layout, workers=self._workers, progress=self._progress)
+    def _sample(self, paths: Sequence[Path], draw_format: DrawFormat) -> None:
+        result = judge_files(paths, draw_format, workers=self._workers, progress=self._progress)
         deciding = [each for each in result.findings if each.verdict == result.verdict]
         outcome = f"passes {len(deciding)} tests."
         if result.verdict != "pass":

@@ -28,7 +28,7 @@ def same_cards(game: Game) -> Iterator[Finding]:
     """The battery's cards come from a faster routine than the engine's."""
     key, compared = seed_key(f"{game.run.seed}/same"), 0
     for sample in uses_of(game.spec).values():
-        size = sample.size - sample.count if sample.layout == "deal_and_draw" else sample.size
+        size = sample.size - sample.count if sample.arrangement == "deal_and_draw" else sample.size
         pool = deck_with(1)[:size]
         for use in sample.uses:
             fast = shuffles(key, 1, _ROUNDS_COMPARED, size, use, sample.count).tolist()

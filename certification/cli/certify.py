@@ -139,7 +139,7 @@ def certify(
         from certification.certify import pipeline
         from certification.certify.supplied import Inputs
         from certification.evidence.details import details_from
-        from certification.ingest.draw_layout import Layout
+        from certification.ingest.draw_layout import DrawFormat
         from certification.workers import Workers
 
         details = details_from(
@@ -155,13 +155,13 @@ def certify(
             accreditation=accreditation,
             logo=str(logo) if logo else None,
         )
-        layout = Layout(rng_format, range_from("--rng-range", rng_range))
+        draw_format = DrawFormat(rng_format, range_from("--rng-range", rng_range))
         inputs = Inputs(
             histories=history or (),
             mapping=mapping,
             extract=extract,
             rng_samples=rng_sample or (),
-            rng_layout=layout,
+            draw_format=draw_format,
             logs=log or (),
             sheets=sheet or (),
             keep_histories=keep_histories,

@@ -149,16 +149,18 @@ def run_battery(
     if not files and not ours and _input_is_piped():
         files = [Path("-")]
     with progress_display() as progress:
-        from certification.ingest.draw_layout import Layout
+        from certification.ingest.draw_layout import DrawFormat
         from certification.randomness.sample_test import judge_files, judge_our_generator
         from certification.workers import Workers
 
         workers = Workers(jobs, scheduler)
         numbers, headers = range_from("--range", span), tuple(columns or ())
-        layout = Layout(unit, numbers, replacement, is_sorted, joker, headers, _places_from(places))
+        draw_format = DrawFormat(
+            unit, numbers, replacement, is_sorted, joker, headers, _places_from(places)
+        )
         if files:
-            result = judge_files(files, layout, encoding, nist, workers, progress)
-        elif unit == "draws" or encoding or layout != Layout(unit, jokers=joker):
+            result = judge_files(files, draw_format, encoding, nist, workers, progress)
+        elif unit == "draws" or encoding or draw_format != DrawFormat(unit, jokers=joker):
             raise InputError(
                 "Those options describe a sample. Name its FILE, or - for standard input."
             )

@@ -183,15 +183,15 @@ def print_table(table: Table) -> None:
 
 @contextmanager
 def progress_display() -> Iterator[Progress]:
-    """On standard error: a live bar in a terminal, and elsewhere one line for each stage."""
+    """On standard error: a live bar in a terminal, and elsewhere one line for each activity."""
     if not sys.stderr.isatty():
         latest = ""
 
-        def announce(stage: str, done: int, total: int) -> None:
+        def announce(activity: str, done: int, total: int) -> None:
             nonlocal latest
-            if stage != latest:
-                tell(f"{stage}...")
-            latest = stage
+            if activity != latest:
+                tell(f"{activity}...")
+            latest = activity
 
         yield announce
         return
@@ -203,8 +203,8 @@ def progress_display() -> Iterator[Progress]:
     with Progress(SpinnerColumn(), *columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Working", total=None)
 
-        def advance(stage: str, done: int, total: int) -> None:
-            # A finished task would stop its clock, and more stages may follow.
-            bar.update(task, description=harmless(stage), completed=done, total=total + 1)
+        def advance(activity: str, done: int, total: int) -> None:
+            # A finished task would stop its clock, and more activities may follow.
+            bar.update(task, description=harmless(activity), completed=done, total=total + 1)
 
         yield advance

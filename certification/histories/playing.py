@@ -34,7 +34,7 @@ class StandIns(NamedTuple):
 
 
 @dataclass
-class Played:
+class PlayedRound:
     """A round as far as the engine has played it."""
 
     state: State
@@ -67,11 +67,13 @@ class RoundPlayer:
         self.engine, self._currency = engine_for(self.spec), currency
         self._engines: dict[tuple[Value, ...], Engine[Any]] = {}
 
-    def start(self, reading_minor: int | None) -> Played:
+    def start(self, reading_minor: int | None) -> PlayedRound:
         floor_minor = self.engine.meter_floor_minor or 0
-        return Played(self.engine.idle, max(floor_minor, reading_minor or 0))
+        return PlayedRound(self.engine.idle, max(floor_minor, reading_minor or 0))
 
-    def play(self, played: Played, recorded: RecordedRound, cells: dict[str, str]) -> RoundResult:
+    def play(
+        self, played: PlayedRound, recorded: RecordedRound, cells: dict[str, str]
+    ) -> RoundResult:
         """It raises `FaultError` where the rules cannot go on, and leaves `played` there."""
         try:
             return self._play(played, recorded)
@@ -84,7 +86,7 @@ class RoundPlayer:
                 "card", error.rule, "cards that one deck can give", error.reason
             ) from None
 
-    def _play(self, played: Played, recorded: RecordedRound) -> RoundResult:
+    def _play(self, played: PlayedRound, recorded: RecordedRound) -> RoundResult:
         layout, engine = self.layout, self._engine_for(recorded)
         cards, stakes = RecordedCards(layout, recorded), layout.stakes_by_wager(recorded.stakes)
         cards.require(layout.first_places, may_have_folded=False)
@@ -106,7 +108,9 @@ class RoundPlayer:
             cards.require(range(layout.cards_dealt), may_have_folded=False)
         return result
 
-    def _step(self, engine: Engine[Any], played: Played, move: Move, cards: RecordedCards) -> None:
+    def _step(
+        self, engine: Engine[Any], played: PlayedRound, move: Move, cards: RecordedCards
+    ) -> None:
         """A history has no wallets, so none is kept."""
         command = Command(move, NO_LIMIT_MINOR, played.meter_minor * MICRO_PER_MINOR)
         cards.latest_use = DEAL
@@ -129,7 +133,7 @@ class RoundPlayer:
         return self._engines[key]
 
     def _check_stakes(
-        self, played: Played, recorded: RecordedRound, stakes: dict[str, int]
+        self, played: PlayedRound, recorded: RecordedRound, stakes: dict[str, int]
     ) -> None:
         """The choices must come to just the stakes that are recorded."""
         due = dict.fromkeys(stakes, 0)
@@ -144,7 +148,7 @@ class RoundPlayer:
                 raise FaultError("stake", self.layout.wager(name).rule, expected, found)
 
     def _what_was_refused(
-        self, rule: str, played: Played, recorded: RecordedRound, cells: dict[str, str]
+        self, rule: str, played: PlayedRound, recorded: RecordedRound, cells: dict[str, str]
     ) -> tuple[str, str]:
         """The cause, and what the row recorded. With no column of choices, the stakes show them."""
         layout = self.layout

@@ -7,7 +7,7 @@ from math import ceil
 from msgspec import Struct
 
 from certification.histories.exercised import OF_A_VOID
-from certification.histories.playing import Played, RoundPlayer, StandIns
+from certification.histories.playing import PlayedRound, RoundPlayer, StandIns
 from certification.histories.recorded_cards import cards_by_place
 from certification.histories.row_reader import RowReader
 from certification.ingest.columns import BALANCES, DOUBT, FORCED, METER, PARTS
@@ -177,7 +177,7 @@ class Settler:
             self._compare(checked, "paid", rule, played.due_minor, checked.paid_minor)
 
     def _holds_in_any_currency(
-        self, checked: CheckedRow, recorded: RecordedRound, played: Played, result: RoundResult
+        self, checked: CheckedRow, recorded: RecordedRound, played: PlayedRound, result: RoundResult
     ) -> bool:
         """A jackpot or a fixed prize does not, nor a win that a cap like the spec's could cut."""
         layout, due_minor = self._layout, played.due_minor
@@ -231,13 +231,13 @@ class Settler:
             checked.faults.append(Fault(cause, str(rule), money(due), money(found), found - due))
 
 
-def _keep(checked: CheckedRow, played: Played, result: RoundResult) -> None:
+def _keep(checked: CheckedRow, played: PlayedRound, result: RoundResult) -> None:
     checked.due_minor, checked.result = played.due_minor, result
     checked.steps, checked.stand_ins = played.steps, played.stand_ins
 
 
 def _implied_meter(
-    checked: CheckedRow, recorded: RecordedRound, at_the_floor: Played, result: RoundResult
+    checked: CheckedRow, recorded: RecordedRound, at_the_floor: PlayedRound, result: RoundResult
 ) -> int:
     """With no meter recorded, it takes the one, not below the floor, that explains the win."""
     win_minor = recorded.win_minor

@@ -9,7 +9,7 @@ from babel.numbers import get_currency_precision
 
 from certification.ingest.currency_names import MARK, codes_meant_by
 from certification.ingest.mapping import Mapping
-from certification.ingest.table import Table
+from certification.ingest.table import SourceTable
 from specs.errors import InputError
 from specs.model import Currency, Spec
 
@@ -28,7 +28,7 @@ class Currencies:
         self.marks_in = lru_cache(2**12)(self._marks_in)
         self.shown_by = lru_cache(2**8)(self._shown_by)
 
-    def check_those_named(self, table: Table, marks: Iterable[str], mapping: Mapping) -> None:
+    def check_those_named(self, table: SourceTable, marks: Iterable[str], mapping: Mapping) -> None:
         """For a table with rows that have no currency cell, and were judged by these marks alone.
 
         Judged in the wrong currency, they could pass or fail for no reason of the game's.

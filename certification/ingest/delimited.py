@@ -20,7 +20,7 @@ from certification.ingest.grid import Header
 from certification.ingest.records import NO_LINES, Block, RecordReader, Records
 from certification.ingest.rows import CUT, MAX_FIELD_LENGTH, MAX_TITLE_ROWS, SHIFTED, Row, Wanted
 from certification.ingest.source import Source
-from certification.ingest.table import Table
+from certification.ingest.table import SourceTable
 
 _DELIMITERS = ",;\t|:^~ "
 _LINES_AT_THE_TOP = 10 * MAX_TITLE_ROWS
@@ -43,7 +43,7 @@ def delimiter_of(preview: str, wanted: Wanted) -> tuple[str, int]:
     return delimiter, score(delimiter)[0]
 
 
-def delimited_batches(source: Source, preview: str, table: Table) -> Iterator[CellBatch]:
+def delimited_batches(source: Source, preview: str, table: SourceTable) -> Iterator[CellBatch]:
     delimiter, _ = delimiter_of(preview, table.wanted)
     reader = RecordReader(source, delimiter)
     blocks, start = reader.blocks(), NO_LINES

@@ -17,7 +17,7 @@ _MOST_FROM_A_SECOND_DRUM = 3
 
 
 @dataclass(frozen=True)
-class Layout:
+class DrawFormat:
     """What the user has said of a sample. None is left to be worked out."""
 
     format: str | None = None
@@ -34,39 +34,43 @@ class Layout:
         return self.format or ("draws" if self.range else "decks")
 
 
-def form_of(rows: list[Values], named: bool, layout: Layout, name: str) -> tuple[Form, int]:
+def form_of(
+    rows: list[Values], named: bool, draw_format: DrawFormat, name: str
+) -> tuple[Form, int]:
     """With the lowest value. Whatever could pass a faulty source or fail a fair one is asked."""
-    if named and layout.range:
+    if named and draw_format.range:
         raise InputError(f"{name} holds card names, so --range does not apply.")
-    low, high = layout.range or (_card_range if named else _number_range)(rows, layout, name)
+    low, high = draw_format.range or (_card_range if named else _number_range)(
+        rows, draw_format, name
+    )
     size, width = high - low + 1, len(rows[0])
-    replacement = layout.replacement
-    if layout.unit == "decks":
+    replacement = draw_format.replacement
+    if draw_format.unit == "decks":
         replacement = bool(replacement)
-    elif not layout.places:
+    elif not draw_format.places:
         _refuse_a_second_drum(rows, low, high, name)
 
     questions = []
     if replacement is None and _never_repeat(rows, size):
         questions.append("never repeat a number: say --without-replacement or --with-replacement")
-    if layout.sorted is None and (width < size or layout.unit == "draws"):
-        questions += _about_order(rows, size, layout)
+    if draw_format.sorted is None and (width < size or draw_format.unit == "draws"):
+        questions += _about_order(rows, size, draw_format)
     if questions:
         raise InputError(f"The draws in {name} {'. They '.join(questions)}.")
     if replacement is False and width > size:
         raise InputError(f"{name} has {width} values a line, more than the {size} that there are.")
-    return Form(size, width, replacement is not False, bool(layout.sorted) and width > 1), low
+    return Form(size, width, replacement is not False, bool(draw_format.sorted) and width > 1), low
 
 
-def _card_range(rows: list[Values], layout: Layout, name: str) -> tuple[int, int]:
-    if layout.jokers is not None:
-        return 0, 51 + layout.jokers
+def _card_range(rows: list[Values], draw_format: DrawFormat, name: str) -> tuple[int, int]:
+    if draw_format.jokers is not None:
+        return 0, 51 + draw_format.jokers
     # One stray joker is an unknown card, and not a deck of 53.
     due = len(rows) * len(rows[0]) / 53
     return 0, 51 + (sum(JOKER in row for row in rows) > due / 10)
 
 
-def _number_range(rows: list[Values], layout: Layout, name: str) -> tuple[int, int]:
+def _number_range(rows: list[Values], draw_format: DrawFormat, name: str) -> tuple[int, int]:
     # Of what is common, so that one stray number is a finding and not a new range.
     counts = Counter(value for row in rows for value in row)
     mean = counts.total() / len(counts)
@@ -74,8 +78,8 @@ def _number_range(rows: list[Values], layout: Layout, name: str) -> tuple[int, i
     low, high = min(common), max(common)
     size = high - low + 1
     whole, usual = size == len(rows[0]), size in (52, 53)
-    is_a_deck = (whole or usual) if layout.format == "decks" else (whole and usual)
-    if layout.format != "draws" and low in (0, 1) and is_a_deck:
+    is_a_deck = (whole or usual) if draw_format.format == "decks" else (whole and usual)
+    if draw_format.format != "draws" and low in (0, 1) and is_a_deck:
         return low, high
     raise InputError(
         f"{name} holds numbers from {min(counts)} to {max(counts)}. Say which could have"
@@ -126,7 +130,7 @@ def _has_another_range(values: list[int], low: int, high: int) -> bool:
     return reached <= 0.9 and reached ** len(values) < _NOT_BY_CHANCE
 
 
-def _about_order(rows: list[Values], size: int, layout: Layout) -> list[str]:
+def _about_order(rows: list[Values], size: int, draw_format: DrawFormat) -> list[str]:
     width = len(rows[0])
     for direction, sign in (("rising", 1), ("falling", -1)):
         run = _longest_in_order(rows, size, sign)
@@ -137,7 +141,7 @@ def _about_order(rows: list[Values], size: int, layout: Layout) -> list[str]:
                 f"are in {direction} order at {places_in_words(run)} of {width}. If they were"
                 " sorted, say --sorted, which tests a line as one set, and otherwise --unsorted"
             )
-            if not layout.places:
+            if not draw_format.places:
                 question += f". To leave out a bonus ball, add --places {_span(run)}"
             return [question]
     return []

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from certification.account import Account, Place
-from certification.ingest.draw_layout import Layout, Values
+from certification.ingest.draw_layout import DrawFormat, Values
 from certification.ingest.remarks import could_hold_data, has_a_value, is_a_remark, is_blank
 from certification.ingest.rows import CUT, MAX_TITLE_ROWS, Wanted
 from certification.ingest.source import Source
@@ -85,12 +85,12 @@ def _is_a_legend(text: str) -> bool:
 
 
 class DrawFile:
-    def __init__(self, source: Source, layout: Layout, account: Account) -> None:
-        self.name, self._layout, self._account = source.name, layout, account
+    def __init__(self, source: Source, draw_format: DrawFormat, account: Account) -> None:
+        self.name, self._draw_format, self._account = source.name, draw_format, account
         self.notes: list[str] = []
         self._passed_over: list[_Text] = []
         self._numbered_header_seen = False
-        texts = self._in_columns(source) if layout.columns else _whole_lines(source)
+        texts = self._in_columns(source) if draw_format.columns else _whole_lines(source)
         first = _first_few(texts)
         if not first:
             raise InputError(f"{source.name} holds no cards or numbers.")
@@ -105,7 +105,9 @@ class DrawFile:
 
     def _unreadable(self, first: list[_Text]) -> InputError:
         line = self._parsed(next((x for x in first if not self._is_a_remark(x.text)), first[0]))
-        advice = "" if self._layout.columns else " If it is a table, name the column with --column."
+        advice = (
+            "" if self._draw_format.columns else " If it is a table, name the column with --column."
+        )
         return InputError(f"{self.name}, line {line.number}: {line.problem}{advice}")
 
     def lines(self) -> Iterator[Line]:
@@ -141,7 +143,7 @@ class DrawFile:
 
     def _between_titles_and_footers(self) -> Iterator[tuple[_Text, Line]]:
         """A remark with rows on both sides is neither, unless it repeats a title."""
-        if self._layout.columns:
+        if self._draw_format.columns:
             yield from ((each, self._parsed(each)) for each in self._texts)
             return
         titles: set[str] = set()
@@ -189,7 +191,7 @@ class DrawFile:
         values = list(line.values)
         if self.named or values not in (list(range(self.width)), list(range(1, self.width + 1))):
             return False
-        lowest = self._layout.range[0] if self._layout.range else 0
+        lowest = self._draw_format.range[0] if self._draw_format.range else 0
         self._numbered_header_seen = self.width >= _LEAST_IN_A_LEGEND or (
             self.width > 1 and values[0] < lowest
         )
@@ -221,7 +223,7 @@ class DrawFile:
         return Line(number, [int(word.partition(".")[0]) for word in words])
 
     def _in_columns(self, source: Source) -> Iterator[_Text]:
-        names = {plain_name(name): name for name in self._layout.columns}
+        names = {plain_name(name): name for name in self._draw_format.columns}
         advice = "Give --column a header that it has."
         wanted = Wanted(lambda header: names.get(plain_name(header)), list(names.values()), advice)
         tables, apart, blank = tables_in(source, wanted, self._account), None, 0

@@ -9,7 +9,7 @@ import numpy as np
 
 from certification.account import Account
 from certification.findings import Finding, Verdict
-from certification.ingest.draw_layout import Layout, Values, form_of, places_in_words
+from certification.ingest.draw_layout import DrawFormat, Values, form_of, places_in_words
 from certification.ingest.draw_lines import (
     LINES_TO_GUESS_FROM,
     VALUES_TO_GUESS_FROM,
@@ -39,14 +39,18 @@ class DrawReader:
     """Reads its files one after another, as one sample."""
 
     def __init__(
-        self, sources: Iterable[Source], layout: Layout, account: Account, several: bool = False
+        self,
+        sources: Iterable[Source],
+        draw_format: DrawFormat,
+        account: Account,
+        several: bool = False,
     ) -> None:
         self._account = account
         self.notes: list[str] = []
         self.faults: list[Finding] = []
-        self.format = layout.unit
+        self.format = draw_format.unit
         self._files: list[DrawFile] = []
-        self._layout, self._several, self._faulty_rows = layout, several, 0
+        self._draw_format, self._several, self._faulty_rows = draw_format, several, 0
         lines = self._lines_of(sources)
         first, rows = [], []
         for file, line in lines:
@@ -58,13 +62,13 @@ class DrawReader:
         names = listed((file.name for file in self._files), most=3)
         if not rows:
             raise InputError(f"{names} holds no cards or numbers.")
-        self.form, self.low = form_of(rows, self._files[0].named, layout, names)
+        self.form, self.low = form_of(rows, self._files[0].named, draw_format, names)
         self.kind = self._files[0].named, self._width, self.form, self.low
         """Files of one kind can be read as one sample."""
         self._lines = chain(first, lines)
 
     def _lines_of(self, sources: Iterable[Source]) -> Iterator[tuple[int, Line]]:
-        places = self._layout.places
+        places = self._draw_format.places
         for number, source in enumerate(sources):
             file = self._opened(source)
             for line in file.lines():
@@ -77,9 +81,9 @@ class DrawReader:
             self.notes.append(f"Only {chosen} of {self._width} took part in the tests.")
 
     def _opened(self, source: Source) -> DrawFile:
-        file = DrawFile(source, self._layout, self._account)
+        file = DrawFile(source, self._draw_format, self._account)
         self._files.append(file)
-        first, places = self._files[0], self._layout.places
+        first, places = self._files[0], self._draw_format.places
         self._width = first.width
         if (file.named, file.width) != (first.named, first.width):
             raise InputError(

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from certification.ingest.currency_names import currencies_in
 from certification.ingest.remarks import could_hold_data, is_a_remark, rows_taken_in
 from certification.ingest.rows import MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, Wanted, field_too_long
-from certification.ingest.table import Table
+from certification.ingest.table import SourceTable
 from certification.wording import counted
 from specs.errors import InputError
 
@@ -19,7 +19,7 @@ _SAMPLES = 20
 class Header:
     """The row, near the top of a grid, in which most of the wanted columns are named."""
 
-    def __init__(self, top: Sequence[GridRow], table: Table) -> None:
+    def __init__(self, top: Sequence[GridRow], table: SourceTable) -> None:
         self._table = table
         self.place = _place_of_header(top, table.wanted)
         self.line, self.cells = top[self.place] if top else (0, [])
@@ -91,7 +91,7 @@ class Header:
         )
 
 
-def grid_rows(grid: Iterable[GridRow], table: Table) -> Iterator[Row]:
+def grid_rows(grid: Iterable[GridRow], table: SourceTable) -> Iterator[Row]:
     rest = (row for row in grid if _filled(row[1]))
     top = list(islice(rest, MAX_TITLE_ROWS))
     header = Header(top, table)

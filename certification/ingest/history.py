@@ -13,12 +13,12 @@ from certification.ingest.columns import PARTS, UNITS, Columns, columns_of
 from certification.ingest.currencies import Currencies
 from certification.ingest.currency_names import unit_of
 from certification.ingest.json_cells import text_of
-from certification.ingest.layouts import refuse_another_layout
+from certification.ingest.layouts import refuse_another_shape
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Samples, Wanted
 from certification.ingest.source import Source
 from certification.ingest.starter import starter_advice
-from certification.ingest.table import Table
+from certification.ingest.table import SourceTable
 from certification.ingest.tables import plain_name, tables_in
 from certification.ingest.total_rows import TotalRows
 from certification.ingest.values import decimal_mark
@@ -53,9 +53,9 @@ class History:
         marks = set(map(decimal_mark, amounts)) - {None}
         if mapping.decimal is None and len(marks) == 1:
             self.mapping = replace(mapping, decimal=marks.pop())
-        refuse_another_layout(source.name, spec, columns, self.mapping, rows)
+        refuse_another_shape(source.name, spec, columns, self.mapping, rows)
 
-    def _rows(self, table: Table, batches: Iterator[CellBatch]) -> Iterator[CellBatch]:
+    def _rows(self, table: SourceTable, batches: Iterator[CellBatch]) -> Iterator[CellBatch]:
         totals, marks, lacks_a_currency = TotalRows(table, self._columns), set[str](), False
         for batch in filter(len, map(totals.taken_from, filter(len, batches))):
             yield (batch := self._completed(table, batch))
@@ -73,7 +73,7 @@ class History:
             for column in self._wanted.amounts:
                 yield from self._currencies.marks_in(row.cells.get(column, ""))
 
-    def _completed(self, table: Table, batch: CellBatch) -> CellBatch:
+    def _completed(self, table: SourceTable, batch: CellBatch) -> CellBatch:
         """With the constants, and with what the headers say of the currency."""
         cells = {
             column: text_of(value)

@@ -12,7 +12,7 @@ from jmespath.exceptions import JMESPathError
 from certification.ingest.columns import PARTS
 from certification.ingest.currency_names import currencies_in, gives_a_currency
 from certification.ingest.rows import Samples, Wanted, numeral
-from certification.ingest.table import Table
+from certification.ingest.table import SourceTable
 
 TOO_DEEP = "it is nested too deeply"
 
@@ -118,7 +118,7 @@ def samples_of(items: Iterable[Any]) -> Samples:
     return samples
 
 
-def notice_currencies(whole: Any, table: Table) -> None:
+def notice_currencies(whole: Any, table: SourceTable) -> None:
     """Of an object that is no row, but may describe the rows."""
     for path, cells in samples_of([whole]).items():
         named = currencies_in("\t".join(cells))

@@ -19,12 +19,12 @@ from certification.ingest.json_walker import Walker
 from certification.ingest.remarks import is_a_remark
 from certification.ingest.rows import MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, field_too_long
 from certification.ingest.source import Source
-from certification.ingest.table import Table
+from certification.ingest.table import SourceTable
 
 _OBJECTS_FOR_THE_HEADER = 1_000
 
 
-def json_rows(source: Source, preview: str, start: int, table: Table) -> Iterator[Row]:
+def json_rows(source: Source, preview: str, start: int, table: SourceTable) -> Iterator[Row]:
     """Titles may stand before the `start` of the JSON."""
     picker = Picker(table.wanted)
     if table.wanted.list_path is None and _is_by_line(preview[start:], picker):
@@ -49,7 +49,7 @@ def json_rows(source: Source, preview: str, start: int, table: Table) -> Iterato
         yield Row(item.line, cells, item.problem)
 
 
-def _with_their_currency(items: list[Item], picker: Picker, table: Table) -> list[Item]:
+def _with_their_currency(items: list[Item], picker: Picker, table: SourceTable) -> list[Item]:
     """It may be under another name, or deeper down, as in `bet.currency`."""
     if any("currency" in item.values for item in items):
         return items
@@ -62,7 +62,7 @@ def _with_their_currency(items: list[Item], picker: Picker, table: Table) -> lis
     return [x if x.problem else item_of(x.line, x.whole, picker) for x in items]
 
 
-def _columns_in(items: list[Item], table: Table) -> list[str]:
+def _columns_in(items: list[Item], table: SourceTable) -> list[str]:
     wanted = table.wanted
     columns = list({column: None for item in items for column in item.values})
     objects = [item.whole for item in items if isinstance(item.whole, dict)]
@@ -90,7 +90,7 @@ def _is_by_line(preview: str, picker: Picker) -> bool:
     return any(picker.is_a_row(_line_as_item(0, line, picker).values) for line in top)
 
 
-def _by_line(source: Source, picker: Picker, table: Table) -> Iterator[Item]:
+def _by_line(source: Source, picker: Picker, table: SourceTable) -> Iterator[Item]:
     for line, text in enumerate(source.text_lines(), start=1):
         if not text.strip():
             continue

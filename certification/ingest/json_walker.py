@@ -18,7 +18,7 @@ from certification.ingest.json_cells import (
 from certification.ingest.remarks import could_hold_data
 from certification.ingest.rows import MAX_TITLE_ROWS
 from certification.ingest.source import MAX_LINE_LENGTH, Source
-from certification.ingest.table import Table
+from certification.ingest.table import SourceTable
 from certification.wording import listed
 from specs.errors import InputError
 
@@ -30,7 +30,7 @@ _SPACE = re.compile(r"\s*")
 class Walker:
     """Goes down through a document, or several in a row, holding one row of it at a time."""
 
-    def __init__(self, source: Source, start: int, picker: Picker, table: Table) -> None:
+    def __init__(self, source: Source, start: int, picker: Picker, table: SourceTable) -> None:
         self._name, self._picker = source.name, picker
         self._table, self._wanted = table, table.wanted
         self._window = _Window(source)

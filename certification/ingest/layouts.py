@@ -17,7 +17,7 @@ _RANK_ZERO = re.compile(r"(^|\s)0(_of_\w+|[cdhs])\b", re.IGNORECASE)
 _HOLDS_TO_SHOW_A_HABIT = 20
 
 
-def refuse_another_layout(
+def refuse_another_shape(
     source: str, spec: Spec, columns: Columns, mapping: Mapping, rows: list[Row]
 ) -> None:
     """Read as it stands, such a file would fail in every round for no fault of the game's."""

@@ -96,7 +96,7 @@ def _plainly(texts: Texts) -> Texts:
 
 
 def of_hands(
-    batches: Iterable[CellBatch], layout: RowPerHand, per_hand: str | None
+    batches: Iterable[CellBatch], shape: RowPerHand, per_hand: str | None
 ) -> Iterator[CellBatch]:
     """Neighbouring rows with one id are a round, which may run on into the next batch."""
     waiting: list[CellBatch] = []
@@ -105,16 +105,16 @@ def of_hands(
         last = max(np.flatnonzero(_changes_of_id(rows))[-1], len(rows) - _MAX_ROWS_A_ROUND)
         waiting = [rows[last:]]
         if last:
-            yield _with_their_hands(rows[:last], layout, per_hand)
-    yield from (_with_their_hands(rows, layout, per_hand) for rows in waiting)
+            yield _with_their_hands(rows[:last], shape, per_hand)
+    yield from (_with_their_hands(rows, shape, per_hand) for rows in waiting)
 
 
-def _with_their_hands(rows: CellBatch, layout: RowPerHand, per_hand: str | None) -> CellBatch:
+def _with_their_hands(rows: CellBatch, shape: RowPerHand, per_hand: str | None) -> CellBatch:
     groups = _Groups(rows, _changes_of_id(rows))
     groups.object(groups.sizes >= _MAX_ROWS_A_ROUND, f"it has {_MAX_ROWS_A_ROUND:,} rows or more")
     columns = {"hands": pa.array(groups.sizes).cast(pa.large_string())}
     for column, texts in rows.columns.items():
-        if column == per_hand or column in layout.summed:
+        if column == per_hand or column in shape.summed:
             separator = "|" if column == per_hand else PARTS
             columns[column] = groups.joined(texts, separator, are_filled(texts))
         else:
@@ -132,11 +132,11 @@ def of_transactions(
     rows: CellBatch, mapping: Mapping, columns: Columns, account: Account
 ) -> CellBatch:
     """From all the files at once, since a round's rows may be anywhere."""
-    layout = mapping.transactions
-    assert layout
+    shape = mapping.transactions
+    assert shape
     rows, tables = _without_overlap(rows, account)
     words, of_row = distinct(pc.utf8_lower(trimmed(rows.columns[KIND])))
-    kind_of = {word: kind for kind, known in enumerate(layout.words()) for word in known}
+    kind_of = {word: kind for kind, known in enumerate(shape.words()) for word in known}
     kinds = np.array([kind_of.get(word, _UNKNOWN) for word in words.to_pylist()])[of_row]
     has_an_id = are_filled(rows.columns["round_id"])
     numbers = np.where(
@@ -164,7 +164,7 @@ def of_transactions(
     groups.object(groups.count(kinds == _STAKE) == 0, "it has no row for its stake")
     cells |= _doubts_of(groups, kinds, tables[order], bool(is_damaged.any()))
     for column in columns.own_amounts:
-        if mapping.columns.get(column) == layout.amount:
+        if mapping.columns.get(column) == shape.amount:
             cells[column] = _unsigned(cells["staked"])
     for column in rows.columns:
         if column not in (*cells, *BALANCES, KIND, AMOUNT):

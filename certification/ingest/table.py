@@ -37,7 +37,7 @@ class _Stray(NamedTuple):
     cause: str
 
 
-class Table:
+class SourceTable:
     def __init__(self, file: str, wanted: Wanted, account: Account, sheet: str = "") -> None:
         of_sheet = f", sheet {sheet}" if sheet else ""
         self.name, self.path = Path(file).name + of_sheet, file + of_sheet

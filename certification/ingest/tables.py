@@ -10,7 +10,7 @@ from certification.ingest.delimited import delimited_batches, delimiter_of
 from certification.ingest.json_rows import json_rows
 from certification.ingest.rows import MAX_TITLE_ROWS, Row, Wanted
 from certification.ingest.source import Source
-from certification.ingest.table import Table
+from certification.ingest.table import SourceTable
 from specs.errors import InputError
 
 _JSON = re.compile(r'^[ \t]*(\{\s*"[^"]|\[\s*(\{\s*"|\]\s*\Z|\{\s*\}))', re.MULTILINE)
@@ -18,18 +18,18 @@ _JSON = re.compile(r'^[ \t]*(\{\s*"[^"]|\[\s*(\{\s*"|\]\s*\Z|\{\s*\}))', re.MULT
 
 def tables_in(
     source: Source, wanted: Wanted, account: Account
-) -> Iterator[tuple[Table, Iterator[CellBatch]]]:
+) -> Iterator[tuple[SourceTable, Iterator[CellBatch]]]:
     """Each with its rows. Whatever else the file holds is entered in the account."""
     if (name := Path(source.name).name) in wanted.leave_out:
         account.note(f"Left out {name}, as the mapping file says.")
         return
-    tables: Iterator[tuple[Table, Iterator[CellBatch]]]
+    tables: Iterator[tuple[SourceTable, Iterator[CellBatch]]]
     if is_a_workbook := source.start().startswith(b"PK\x03\x04"):
         from certification.ingest.workbook import workbook_tables
 
         tables = ((x, batches_of(rows)) for x, rows in workbook_tables(source, wanted, account))
     else:
-        text = Table(source.name, wanted, account)
+        text = SourceTable(source.name, wanted, account)
         tables = iter([(text, _text_batches(source, text))])
     for table, batches in tables:
         yield table, batches
@@ -42,7 +42,7 @@ def rows_in(batches: Iterator[CellBatch]) -> Iterator[Row]:
     return (row for batch in batches for row in batch.rows())
 
 
-def _text_batches(source: Source, table: Table) -> Iterator[CellBatch]:
+def _text_batches(source: Source, table: SourceTable) -> Iterator[CellBatch]:
     if (preview := source.preview()) is None:
         raise InputError(f"{source.name} is not a table. Save it as CSV, XLSX or JSON.")
     if not preview.strip():

@@ -15,7 +15,7 @@ from certification.ingest.columns import BALANCES, METER, PARTS, Columns
 from certification.ingest.merging import AMOUNT, KIND
 from certification.ingest.remarks import TOTAL, is_a_figure, is_a_remark, is_blank
 from certification.ingest.rows import Row
-from certification.ingest.table import ROWS, Table
+from certification.ingest.table import ROWS, SourceTable
 from certification.ingest.values import UnreadableError, number
 
 _AN_ID = r"\s*[^\s0-9]*[0-9]\S*\s*"
@@ -25,7 +25,7 @@ _PLACES, _A_PENNY = Decimal("0.001"), Decimal("0.01")
 class TotalRows:
     """Of one table. A total may stand above or below any run of rows that other totals bound."""
 
-    def __init__(self, table: Table, columns: Columns) -> None:
+    def __init__(self, table: SourceTable, columns: Columns) -> None:
         self._table, self._cards = table, columns.cards
         self._amounts = [x for x in (*columns.amounts, AMOUNT) if x not in (*BALANCES, METER)]
         self._totals: list[Row] = []

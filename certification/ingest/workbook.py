@@ -17,7 +17,7 @@ from certification.ingest.grid import GridRow, grid_rows
 from certification.ingest.remarks import could_hold_data, has_a_value
 from certification.ingest.rows import MAX_TITLE_ROWS, NOT_WORKED_OUT, Row, Wanted, numeral
 from certification.ingest.source import Source, check_unpacked_size
-from certification.ingest.table import Table
+from certification.ingest.table import SourceTable
 from specs.errors import InputError
 
 MAX_WORKBOOK_BYTES = 200_000_000
@@ -73,7 +73,7 @@ class _Size:
 
 def workbook_tables(
     source: Source, wanted: Wanted, account: Account
-) -> Iterator[tuple[Table, Iterator[Row]]]:
+) -> Iterator[tuple[SourceTable, Iterator[Row]]]:
     content = source.stream.read(MAX_WORKBOOK_BYTES + 1)
     if len(content) > MAX_WORKBOOK_BYTES:
         raise InputError(
@@ -120,7 +120,7 @@ def workbook_tables(
             top = islice(grid(name), 2 * MAX_TITLE_ROWS)
             scores[name] = max((wanted.score(cells) for _, cells in top), default=0)
     best = max(scores, key=scores.__getitem__, default="")
-    tables = {name: Table(source.name, wanted, account, name) for name in scores}
+    tables = {name: SourceTable(source.name, wanted, account, name) for name in scores}
     # A sheet that has most of the columns is read too, or refused.
     read = [name for name in scores if name == best or scores[name] * 3 > scores[best] * 2]
     others = [name for name in scores if name not in read]
@@ -135,7 +135,7 @@ def workbook_tables(
         yield tables[name], grid_rows(grid(name), tables[name])
 
 
-def _account_for(sheet: Table, grid: Iterator[GridRow], has_a_header: bool) -> None:
+def _account_for(sheet: SourceTable, grid: Iterator[GridRow], has_a_header: bool) -> None:
     """For a sheet that lacks the wanted header. Below a part of it, one value is data."""
     least = min(2, len(sheet.wanted.required))
     for line, cells in grid:

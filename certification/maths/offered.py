@@ -37,7 +37,7 @@ def can_average(stakes_minor: Sequence[int], mean_minor: float) -> bool:
     return least * (1 - STAKE_SLACK) <= mean_minor <= most * (1 + STAKE_SLACK)
 
 
-class Outcomes(NamedTuple):
+class BetOutcomes(NamedTuple):
     """The ways in which one round can end, at best play and before any cap."""
 
     chances: Floats
@@ -45,7 +45,7 @@ class Outcomes(NamedTuple):
     paid_minor: Floats
 
     @classmethod
-    def of(cls, odds: Odds, stake_minor: int) -> "Outcomes":
+    def of(cls, odds: Odds, stake_minor: int) -> "BetOutcomes":
         chances = np.array([float(odds.probability(x)) for x in odds.outcomes])
         paid_minor = np.array([float(x.returned * stake_minor) for x in odds.outcomes])
         return cls(chances, np.full(len(chances), float(stake_minor)), paid_minor)
@@ -58,7 +58,7 @@ class Outcomes(NamedTuple):
     def rtp(self) -> float:
         return float(self.chances @ self.paid_minor) / self.mean_staked_minor
 
-    def capped(self, winnings_minor: float) -> "Outcomes":
+    def capped(self, winnings_minor: float) -> "BetOutcomes":
         most_minor = self.staked_minor + winnings_minor
         return self._replace(paid_minor=np.minimum(self.paid_minor, most_minor))
 
@@ -78,10 +78,10 @@ def log_of_one_plus(values: Floats) -> Floats:
 def at_any_stake(
     analysis: Analysis,
     wager: str,
-    outcomes_at: Callable[[int], Outcomes],
+    outcomes_at: Callable[[int], BetOutcomes],
     units_staked: tuple[int, int] = (1, 1),
     has_choices: bool = False,
-    never_folded_at: Callable[[int], Outcomes] | None = None,
+    never_folded_at: Callable[[int], BetOutcomes] | None = None,
     stakes_minor: Sequence[int] = (),
 ) -> OfferedWager:
     """A wager whose bets differ only in their size.
@@ -126,7 +126,7 @@ def at_any_stake(
     return OfferedWager(bets, has_choices, splits=("stake",) if len(stakes) > 1 else ())
 
 
-def _equal_cap(analysis: Analysis, wager: str, at_top_stake: Outcomes) -> float:
+def _equal_cap(analysis: Analysis, wager: str, at_top_stake: BetOutcomes) -> float:
     """The cap on this wager's winnings alone that costs it as much as the spec's cap can."""
     lowest = analysis.lowest_return(wager)
     assert lowest, "the slow solve is never left out here"

@@ -8,7 +8,7 @@ NOTHING = "nothing"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PayOutcome:
     line: str
     combinations: int
     returned: Fraction
@@ -19,13 +19,13 @@ class Outcome:
 class Odds:
     """The combinations are equally likely, and cover every case."""
 
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[PayOutcome, ...]
 
     @cached_property
     def combinations(self) -> int:
         return sum(outcome.combinations for outcome in self.outcomes)
 
-    def probability(self, outcome: Outcome) -> Fraction:
+    def probability(self, outcome: PayOutcome) -> Fraction:
         return Fraction(outcome.combinations, self.combinations)
 
     @cached_property

@@ -12,7 +12,7 @@ from certification.ingest.json_cells import text_of
 from certification.ingest.mapping import Mapping
 from certification.ingest.remarks import TOTAL, is_a_figure, is_a_remark
 from certification.ingest.rows import CUT, SHIFTED, Row
-from certification.ingest.table import ROWS, Table
+from certification.ingest.table import ROWS, SourceTable
 from certification.ingest.values import NOTHING, UnreadableError, decimal_mark, number
 from certification.monitoring.columns import COLUMNS, FIGURES, LABELS
 from certification.monitoring.periods import Period, is_only_words, periods_of
@@ -33,7 +33,9 @@ _MEND_IT = "Mend the row, or say in a mapping file how it is written."
 
 
 class TotalsTable:
-    def __init__(self, table: Table, rows: Iterator[Row], spec: Spec, mapping: Mapping) -> None:
+    def __init__(
+        self, table: SourceTable, rows: Iterator[Row], spec: Spec, mapping: Mapping
+    ) -> None:
         self.table, self._mapping, self._currencies = table, mapping, Currencies(spec)
         self.rows: list[Row] = []
         """Those that give figures of their own, each with all its labels."""

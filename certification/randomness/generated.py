@@ -26,27 +26,27 @@ class CardSample:
     size: int
     count: int
     uses: tuple[Use, ...] = (DEAL,)
-    layout: Literal["in_turn", "first_cards", "deal_and_draw"] = "in_turn"
+    arrangement: Literal["in_turn", "first_cards", "deal_and_draw"] = "in_turn"
 
     @property
     def form(self) -> Form:
-        if self.layout == "first_cards":
+        if self.arrangement == "first_cards":
             return Form(self.size, len(self.uses), replacement=True)
-        return Form(self.size, self.count * (2 if self.layout == "deal_and_draw" else 1))
+        return Form(self.size, self.count * (2 if self.arrangement == "deal_and_draw" else 1))
 
     @property
     def rows_per_round(self) -> int:
-        return len(self.uses) if self.layout == "in_turn" else 1
+        return len(self.uses) if self.arrangement == "in_turn" else 1
 
     def rows(self, key: bytes, first: int, rounds: int) -> Array:
-        if self.layout == "deal_and_draw":
+        if self.arrangement == "deal_and_draw":
             dealt = shuffles(key, first, rounds, self.size, DEAL, self.count)
             drawn = shuffles(key, first, rounds, self.size - self.count, self.uses[0], self.count)
             for gone in np.sort(dealt).T:  # from a place among the undealt cards to a card
                 drawn += drawn >= gone[:, None]
             return np.hstack([dealt, drawn])
         each = [shuffles(key, first, rounds, self.size, use, self.count) for use in self.uses]
-        if self.layout == "first_cards":
+        if self.arrangement == "first_cards":
             return np.stack([cards[:, 0] for cards in each], axis=1)
         return np.stack(each, axis=1).reshape(-1, self.count)
 

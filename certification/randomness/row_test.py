@@ -7,7 +7,7 @@ from operator import call
 
 import numpy as np
 
-from certification.ingest.draw_layout import Layout
+from certification.ingest.draw_layout import DrawFormat
 from certification.ingest.draw_samples import DrawBatch, DrawReader
 from certification.randomness.bit_streams import BitStreams, Job
 from certification.randomness.decision import judged
@@ -28,8 +28,10 @@ from rng.battery.tails import Array
 Done = draws.Tally | bits.Examined | OpeningTests
 
 
-def judge_rows(files: SampleFiles, layout: Layout, nist: bool, workers: Workers) -> SampleResult:
-    reader = DrawReader(files, layout, files.account, several=files.count > 1)
+def judge_rows(
+    files: SampleFiles, draw_format: DrawFormat, nist: bool, workers: Workers
+) -> SampleResult:
+    reader = DrawReader(files, draw_format, files.account, several=files.count > 1)
     form = reader.form
     streams, kept = BitStreams(files.count, nist, form.word_bits), _Kept(form)
 

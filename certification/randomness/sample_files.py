@@ -7,7 +7,7 @@ from certification.account import Account
 from certification.identity import FileIdentity
 from certification.ingest.bit_samples import Encoding, encoding_of, first_bytes
 from certification.ingest.containers import refuse_a_container
-from certification.ingest.draw_layout import Layout
+from certification.ingest.draw_layout import DrawFormat
 from certification.ingest.source import STANDARD_INPUT, Source, opened
 from certification.progress import Progress
 from specs.errors import InputError
@@ -32,10 +32,17 @@ def check_named_once(paths: Sequence[Path]) -> None:
 
 class SampleFiles:
     def __init__(
-        self, paths: Sequence[Path], layout: Layout, encoding: Encoding | None, progress: Progress
+        self,
+        paths: Sequence[Path],
+        draw_format: DrawFormat,
+        encoding: Encoding | None,
+        progress: Progress,
     ) -> None:
-        self._said_rows = layout != Layout(layout.format) or layout.format in ("decks", "draws")
-        if self._said_rows and (encoding or layout.format == "bits"):
+        self._said_rows = draw_format != DrawFormat(draw_format.format) or draw_format.format in (
+            "decks",
+            "draws",
+        )
+        if self._said_rows and (encoding or draw_format.format == "bits"):
             raise InputError(
                 "Those options do not go together: some are for bits, and some are not."
             )
@@ -45,7 +52,7 @@ class SampleFiles:
         self.encodings: list[Encoding | None] = []
         """Of the files that have been opened. None is a file of decks or draws."""
         self.identities: list[FileIdentity] = []
-        self._layout, self._encoding, self._progress = layout, encoding, progress
+        self._draw_format, self._encoding, self._progress = draw_format, encoding, progress
         self._sources = self._in_turn(paths)
         self._source = next(self._sources)
 
@@ -59,8 +66,8 @@ class SampleFiles:
     def close(self) -> None:
         self._sources.close()
 
-    def report(self, stage: str) -> None:
-        self._progress(stage, self._source.bytes_read, self._source.size or 0)
+    def report(self, activity: str) -> None:
+        self._progress(activity, self._source.bytes_read, self._source.size or 0)
 
     def _in_turn(self, paths: Sequence[Path]) -> Generator[Source, None, None]:
         for path in paths:
@@ -80,10 +87,10 @@ class SampleFiles:
             raise InputError(
                 f"{source.name} is empty. With no FILE or pipe, our own generator is tested."
             )
-        if not self._layout.columns:
+        if not self._draw_format.columns:
             refuse_a_container(source.name, source.start())
         if not self._said_rows and (encoding := self._encoding or encoding_of(source)):
-            is_asked_for = self._encoding or self._layout.format == "bits"
+            is_asked_for = self._encoding or self._draw_format.format == "bits"
             if encoding == "raw" and not (is_asked_for or _says_that_it_is_raw(path, source)):
                 raise InputError(
                     f"{source.name} is not text, and its name does not say that it is raw bits. If"
@@ -93,12 +100,12 @@ class SampleFiles:
             if encoding in ("binary", "hex", "base64"):
                 refuse_a_container(source.name, first_bytes(source, encoding))
             return encoding
-        if self._layout.format == "bits":
+        if self._draw_format.format == "bits":
             raise InputError(
                 f"{source.name} is text, but not plainly 0 and 1, hex or base64. Numbers need"
                 " --format draws and --range. If it is bits, say how with --encoding."
             )
-        if source.preview() is None and not self._layout.columns:
+        if source.preview() is None and not self._draw_format.columns:
             raise InputError(
                 f"{source.name} is not text. Raw bytes need --format bits, and a workbook --column."
             )

@@ -7,7 +7,7 @@ from pathlib import Path
 from certification.account import Account
 from certification.findings import Finding
 from certification.ingest.bit_samples import Encoding
-from certification.ingest.draw_layout import Layout
+from certification.ingest.draw_layout import DrawFormat
 from certification.ingest.draw_samples import DrawReader
 from certification.progress import Progress, quietly
 from certification.randomness.bit_test import judge_bits
@@ -27,19 +27,21 @@ from specs.errors import InputError
 _DOUBTED_AT = 0.001
 
 
-def samples_among(paths: Sequence[Path], layout: Layout) -> list[list[Path]]:
+def samples_among(paths: Sequence[Path], draw_format: DrawFormat) -> list[list[Path]]:
     """The files, with those that are alike together: bits, or rows of one form."""
     samples: dict[object, list[Path]] = {}
     for path in paths:
-        with closing(SampleFiles([path], layout, None, quietly)) as files:
-            kind = None if files.encodings[0] else DrawReader(files, layout, files.account).kind
+        with closing(SampleFiles([path], draw_format, None, quietly)) as files:
+            kind = (
+                None if files.encodings[0] else DrawReader(files, draw_format, files.account).kind
+            )
         samples.setdefault(kind, []).append(path)
     return list(samples.values())
 
 
 def judge_files(
     paths: Sequence[Path],
-    layout: Layout = Layout(),
+    draw_format: DrawFormat = DrawFormat(),
     encoding: Encoding | None = None,
     nist: bool = False,
     workers: Workers = Workers(),
@@ -48,10 +50,10 @@ def judge_files(
     """They are one sample, in the order given."""
 
     def tested(some: Sequence[Path]) -> tuple[SampleResult, SampleFiles]:
-        with closing(SampleFiles(some, layout, encoding, progress)) as files:
+        with closing(SampleFiles(some, draw_format, encoding, progress)) as files:
             if files.encodings[0]:
                 return judge_bits(files, nist, workers), files
-            return judge_rows(files, layout, nist, workers), files
+            return judge_rows(files, draw_format, nist, workers), files
 
     result, files = tested(paths)
     if paths[1:] and all(finding.verdict != "fail" for finding in result.findings):

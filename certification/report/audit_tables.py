@@ -50,7 +50,7 @@ def coverage_table(audit: AuditSummary) -> Table:
 def how_settled(audit: AuditSummary) -> Iterator[str]:
     if audit.screened and audit.settled_by_engine:
         yield (
-            f"The screen cleared {counted(audit.screened, 'round')}, and the engine settled"
+            f"The kernel cleared {counted(audit.screened, 'round')}, and the engine settled"
             f" {audit.settled_by_engine:,}."
         )
     for each in audit.other_currencies:

@@ -73,7 +73,7 @@ class AuditSummary(Struct, kw_only=True, omit_defaults=True):
     unreadable: int
     forced: int
     screened: int | UnsetType = UNSET
-    """The rounds that the screen alone cleared. This and the next are unset in release 1.0."""
+    """The rounds that the kernel alone cleared. This and the next are unset in release 1.0."""
     settled_by_engine: int | UnsetType = UNSET
     staked_minor: int
     paid_minor: int

@@ -117,7 +117,7 @@ def _turns_on(spec: Spec, name: str, steps: Sequence[ScenarioStep]) -> bool:
     )
 
 
-class _RecordedCards(KeyedCards):
+class _NotedCards(KeyedCards):
     def __init__(self, round_key: bytes) -> None:
         super().__init__(round_key)
         self.stacks: dict[Use, Cards] = {}
@@ -135,7 +135,7 @@ def _searched(spec: Spec, applied: set[str]) -> Iterator[Outline]:
     for number in range(_ROUNDS_SEARCHED):
         if not wanted:
             return
-        seat, cards = start, _RecordedCards(child_key(key, number))
+        seat, cards = start, _NotedCards(child_key(key, number))
         moves: list[Step] = []
         steps: list[ScenarioStep] = []
         while seat.in_round or not moves:

@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from certification.drills.autoplay import play_logged
 from certification.identity import identity
-from certification.policy import Played
+from certification.policy import PlayedInBulk
 from certification.progress import Progress, quietly
 from certification.results.simulation import LineCount, SimulationResult
 from certification.simulation.bet import parts_of
@@ -66,7 +66,7 @@ def simulate_into_log(
     ):
         staked = np.array([money.staked_minor for money in batch.standing], np.int64)
         returned = np.array([money.paid_minor for money in batch.standing], np.int64)
-        totals.add(RunningTotals.of(Played(staked, returned, {})))
+        totals.add(RunningTotals.of(PlayedInBulk(staked, returned, {})))
         voids += batch.voids
         faults += batch.faults
     # The exact return is for a meter that stays at its floor, and in a log the meter grows.

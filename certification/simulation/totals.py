@@ -6,7 +6,7 @@ from math import sqrt
 
 import numpy as np
 
-from certification.policy import Integers, Played
+from certification.policy import Integers, PlayedInBulk
 
 
 @dataclass
@@ -21,7 +21,7 @@ class RunningTotals:
     lines: Counter[tuple[str, int]] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, rounds: Played) -> "RunningTotals":
+    def of(cls, rounds: PlayedInBulk) -> "RunningTotals":
         staked = rounds.staked_minor.astype(np.float64)
         returned = rounds.returned_minor.astype(np.float64)
         lines: Counter[tuple[str, int]] = Counter()

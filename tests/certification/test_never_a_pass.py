@@ -20,7 +20,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from certification.histories.audit import Options, audit
-from certification.ingest.draw_layout import Layout
+from certification.ingest.draw_layout import DrawFormat
 from certification.monitoring.monitor import monitor_files
 from certification.randomness.sample_test import judge_files
 from specs.errors import InputError
@@ -102,7 +102,7 @@ def an_impossible_draw(at, by_column, is_sound=False):
 
     def judge(paths):
         columns = tuple(header) if by_column else ()
-        return judge_files(paths, Layout(None, (1, 39), False, columns=columns)).verdict
+        return judge_files(paths, DrawFormat(None, (1, 39), False, columns=columns)).verdict
 
     rows = [list(map(str, row)) for row in balls(1_100, 39, 5).tolist()]
     rows[at] = rows[at] if is_sound else ["7", "12", "12", "30", "31"]

@@ -32,7 +32,7 @@ from specs.pays import exact_pay
 
 
 def notable_deals(spec: Spec) -> NotableDeals:
-    rounds = _Rounds(spec)
+    rounds = _Outliner(spec)
     return NotableDeals(
         of_play=rounds.of_play(),
         of_stakes=rounds.of_stakes(),
@@ -42,7 +42,7 @@ def notable_deals(spec: Spec) -> NotableDeals:
     )
 
 
-class _Rounds:
+class _Outliner:
     def __init__(self, spec: Spec) -> None:
         self.spec, self.rules, self.bets = spec, TableRules.of(spec), Bets(spec)
         self.finder, self.seat = DealFinder(self.rules), Seat.at(spec, AMPLE_MINOR)

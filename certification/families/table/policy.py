@@ -12,7 +12,7 @@ from certification.families.table.maths.payouts import cut_minor, winnings_minor
 from certification.families.table.maths.sets import DECK, Deals
 from certification.families.table.maths.strategy import Strategy
 from certification.maths.boards import Ints
-from certification.policy import Advice, Bet, BulkPlay, Expected, Played, Policy, RankedMove
+from certification.policy import Advice, Bet, BulkPlay, Expected, PlayedInBulk, Policy, RankedMove
 from game.families.table.model import Check, Fold, Raise, TableState, TakeBack, stakes_by_wager
 from game.round import Move
 from rng.bulk import shuffles
@@ -54,12 +54,12 @@ class TablePolicy:
     def in_bulk(self, bet: Bet, plays: Ints) -> BulkPlay:
         kernel, strategy = self._game.kernel, Strategy(self._game.shape, plays.astype("<u2"))
 
-        def play(key: bytes, first: int, count: int) -> Played:
+        def play(key: bytes, first: int, count: int) -> PlayedInBulk:
             deals = shuffles(key, first, count, DECK, DEAL, kernel.rules.cards_dealt)
             sides = {name: np.full(count, stake) for name, stake in bet.side_bets_minor.items()}
             antes = np.full(count, bet.ante_minor)
             settled = kernel.settle(deals, strategy.courses(deals), antes, sides)
-            return Played(settled.staked_minor, settled.returned_minor, settled.lines)
+            return PlayedInBulk(settled.staked_minor, settled.returned_minor, settled.lines)
 
         return play
 

@@ -16,7 +16,7 @@ from certification.families.wild_five.maths.showdowns import scale_of
 from certification.maths.boards import DECK_SIZE, Ints
 from certification.maths.by_hand import ALL_MARKED, MARKS, play_of, spread
 from certification.maths.wager import exact
-from certification.policy import Advice, Bet, BulkPlay, Expected, Played, Policy, RankedMove
+from certification.policy import Advice, Bet, BulkPlay, Expected, PlayedInBulk, Policy, RankedMove
 from game.cards import Card, deck_with, parse_hand, show_cards
 from game.families.wild_five.dealer import dealer_choice
 from game.families.wild_five.model import Fold, Play, WildFiveState
@@ -102,7 +102,7 @@ class WildFivePolicy:
     def in_bulk(self, bet: Bet, plays: Ints) -> BulkPlay:
         kernel, by_hand = Kernel(self._rules), spread(plays, self._rules.deck.jokers)
 
-        def play(key: bytes, first: int, count: int) -> Played:
+        def play(key: bytes, first: int, count: int) -> PlayedInBulk:
             cards = shuffles(key, first, count, DECK_SIZE, DEAL, 12)
             stakes = Stakes(
                 np.full(count, bet.ante_minor),
@@ -110,7 +110,7 @@ class WildFivePolicy:
                 np.full(count, bet.side_bets_minor.get("wild_7", 0)),
             )
             settled = kernel.settle(cards, played_by(by_hand, cards, PLAYER), stakes)
-            return Played(settled.staked_minor, settled.returned_minor, settled.lines)
+            return PlayedInBulk(settled.staked_minor, settled.returned_minor, settled.lines)
 
         return play
 

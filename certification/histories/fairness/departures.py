@@ -20,14 +20,14 @@ _BAND = 2.576
 """The normal quantile of a two-sided band at 99%."""
 
 
-class Count(NamedTuple):
+class ObservedCount(NamedTuple):
     trials: int
     observed: int
     expected: float
     variance: float
 
     @classmethod
-    def of(cls, trials: float, observed: float, excess: float, variance: float) -> "Count":
+    def of(cls, trials: float, observed: float, excess: float, variance: float) -> "ObservedCount":
         return cls(
             round(trials), round(observed), min(max(0.0, observed - excess), trials), variance
         )
@@ -77,8 +77,8 @@ def departure_of(
     columns += (moments[:, EXCESS], moments[:, VARIANCE], moments[:, EXCESS] * surplus)  # type: ignore[assignment]
     sums = np.column_stack([np.bincount(codes, x, factor.levels + 1) for x in columns])
 
-    def count_in(flags: Array) -> Count:
-        return Count.of(*sums[flags, :4].sum(axis=0).tolist())
+    def count_in(flags: Array) -> ObservedCount:
+        return ObservedCount.of(*sums[flags, :4].sum(axis=0).tolist())
 
     # Of two groups that stray opposite ways, the one that goes against players is named first.
     groups = [test.group, *filter(None, [test.against])]

@@ -13,7 +13,7 @@ import numpy as np
 
 from certification.histories.fairness import weights
 from certification.histories.fairness.deal_battery import battery_parts
-from certification.histories.fairness.departures import Count, event_name
+from certification.histories.fairness.departures import ObservedCount, event_name
 from certification.histories.fairness.events import OBSERVED, TRIALS, EventCounts
 from certification.histories.fairness.independence import shared_cards
 from certification.histories.fairness.repeats import Fingerprints
@@ -110,8 +110,8 @@ def _of_events(
     parts = [Statistic(z, exp(min(0.0, x))) for z, x in zip(scores, tails, strict=True)]
     worst = int(possible[tails.argmin()])
 
-    def count_of(figures: Array) -> Count:
-        return Count.of(*figures[worst, [TRIALS, OBSERVED, EXCESS, VARIANCE]].tolist())
+    def count_of(figures: Array) -> ObservedCount:
+        return ObservedCount.of(*figures[worst, [TRIALS, OBSERVED, EXCESS, VARIANCE]].tolist())
 
     stake, count, words = tally.stake, count_of(sums), events[worst].words
     where = "over all rounds" if levels.start is None else stake.where(levels.start, levels.start)

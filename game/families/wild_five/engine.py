@@ -47,7 +47,7 @@ CARDS_DEALT = 12
 _BETS_REMEMBERED = 4096
 
 
-class _Layout(Struct, frozen=True):
+class _DealtCards(Struct, frozen=True):
     player: Cards
     dealer: Cards
     community: Cards
@@ -127,10 +127,10 @@ class WildFiveEngine(Engine[WildFiveState]):
         return hands_meeting(self.rules, line)
 
 
-def _lay_out(rules: WildFiveRules, cards: CardSource) -> _Layout:
+def _lay_out(rules: WildFiveRules, cards: CardSource) -> _DealtCards:
     # deal.order
     top = take(cards, DEAL, deck_with(rules.deck.jokers), CARDS_DEALT, RuleId.DECK)
-    return _Layout(top[:5], top[5:10], top[10:])
+    return _DealtCards(top[:5], top[5:10], top[10:])
 
 
 def _deal(rules: WildFiveRules, wagers: Deal, balance_minor: int, cards: CardSource) -> list[Event]:
@@ -184,19 +184,19 @@ def _check_play(
         raise RefusedError(RuleId.DISCARD, f"{play.discard} is not one of the player's cards")
 
 
-def _fold(rules: WildFiveRules, wagers: Deal, layout: _Layout) -> list[Event]:
+def _fold(rules: WildFiveRules, wagers: Deal, dealt: _DealtCards) -> list[Event]:
     lost = [
         WagerResult("ante", wagers.ante_minor, RuleId.FOLD, 0),
         WagerResult("bonus", wagers.bonus_minor, RuleId.FOLD, 0),
     ]
-    revealed = Revealed(layout.dealer, layout.community)
-    return [revealed, *_settle(rules, wagers, layout, "fold", lost)]
+    revealed = Revealed(dealt.dealer, dealt.community)
+    return [revealed, *_settle(rules, wagers, dealt, "fold", lost)]
 
 
-def _play(rules: WildFiveRules, wagers: Deal, play: Play, layout: _Layout) -> list[Event]:
-    choice = dealer_choice(rules, layout.dealer)
-    player = _final_hand(rules, layout.player, play.discard, layout.community)
-    dealer = _final_hand(rules, layout.dealer, choice.discard, layout.community)
+def _play(rules: WildFiveRules, wagers: Deal, play: Play, dealt: _DealtCards) -> list[Event]:
+    choice = dealer_choice(rules, dealt.dealer)
+    player = _final_hand(rules, dealt.player, play.discard, dealt.community)
+    dealer = _final_hand(rules, dealt.dealer, choice.discard, dealt.community)
     qualified = dealer.category >= CATEGORY_OF_ID[rules.dealer.qualifies_with]  # result.qualify
     result = compare(rules, player, dealer)
     main = [
@@ -206,9 +206,9 @@ def _play(rules: WildFiveRules, wagers: Deal, play: Play, layout: _Layout) -> li
     ]
     return [
         Staked("play", play.play_minor),
-        Revealed(layout.dealer, layout.community),
+        Revealed(dealt.dealer, dealt.community),
         Showdown(player.category.id, choice.discard, choice.rule, dealer.category.id, qualified),
-        *_settle(rules, wagers, layout, result, main),
+        *_settle(rules, wagers, dealt, result, main),
     ]
 
 
@@ -223,14 +223,14 @@ def _final_hand(
 
 
 def _settle(
-    rules: WildFiveRules, wagers: Deal, layout: _Layout, result: Result, main: list[WagerResult]
+    rules: WildFiveRules, wagers: Deal, dealt: _DealtCards, result: Result, main: list[WagerResult]
 ) -> tuple[Settled, Paid]:
     # side_bets.independent: judged on the original cards, however the main game went.
     side = []
     if wagers.wild_5_minor:
-        side.append(settle_wild_5(rules, wagers.wild_5_minor, layout.player))
+        side.append(settle_wild_5(rules, wagers.wild_5_minor, dealt.player))
     if wagers.wild_7_minor:
-        side.append(settle_wild_7(rules, wagers.wild_7_minor, layout.player + layout.community))
+        side.append(settle_wild_7(rules, wagers.wild_7_minor, dealt.player + dealt.community))
     return _pay(rules, result, *main, *side)
 
 

@@ -76,7 +76,8 @@ def a_defect_that_the_battery_cannot_see(monkeypatch):
 
     name, control = next(iter(power.CONTROLS.items()))
     unseen = dataclasses.replace(control, make=fair_decks, must_fail_at=1_000, unit="decks")
-    monkeypatch.setattr(power, "CONTROLS", {name: unseen})
+    for module in (power, cross_checks):
+        monkeypatch.setattr(module, "CONTROLS", {name: unseen})
     return found(monkeypatch, "rng.power")
 
 

@@ -9,7 +9,7 @@ from certification.certify.clauses import judge_clauses
 from certification.certify.sources import attributed
 from certification.certify.supplied import Inputs, Supplied
 from certification.findings import Finding
-from certification.ingest.draw_layout import Layout
+from certification.ingest.draw_layout import DrawFormat
 from certification.progress import quietly
 from certification.workers import Workers
 from specs.errors import InputError
@@ -76,7 +76,7 @@ def test_a_sample_counts_only_for_the_game_whose_deck_it_deals(cardcert):
     found = examined(Inputs(rng_samples=[Path("decks")]), "deuces-wild", "wild-five")
     assert found == [[("sample.cards", "pass")], [("sample.other", "pass")]]
     Path("dice").write_text("1\n2\n3\n4\n5\n6\n" * 9)
-    dice = Inputs(rng_samples=[Path("dice")], rng_layout=Layout("draws", (1, 6)))
+    dice = Inputs(rng_samples=[Path("dice")], draw_format=DrawFormat("draws", (1, 6)))
     assert examined(dice, "deuces-wild")[0][0][0] == "sample.other"
 
 

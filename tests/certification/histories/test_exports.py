@@ -148,7 +148,7 @@ def test_holds_however_they_are_written(cardcert, monkeypatch, write, mapping):
     if mapping:
         assert '"held"' in audited(cardcert, "deuces-wild", rows).err
     assert_read_rightly(audited(cardcert, "deuces-wild", rows, mapping=mapping))
-    monkeypatch.setattr("certification.histories.dispatch.LEAST_ROWS_TO_SCREEN", 1)
+    monkeypatch.setattr("certification.histories.dispatch.LEAST_ROWS_FOR_THE_KERNEL", 1)
     assert_read_rightly(run := audited(cardcert, "deuces-wild", rows, mapping=mapping))
     assert run.json["screened"] > 30
 

@@ -11,7 +11,7 @@ from certification.analysis import (
     Measure,
     OfferedWager,
     TopAward,
-    Wager,
+    WagerTraits,
 )
 from certification.assumptions import WagerInputs
 from certification.declared import Comparison
@@ -53,11 +53,13 @@ class TableAnalysis(Analysis):
     def __init__(self, spec: Spec, options: SolveOptions = SolveOptions()) -> None:
         self.rules = rules = TableRules.of(spec)
         has_raises = any(decision.raises for decision in rules.decisions)
-        wagers = {MAIN: Wager("main", _inputs(rules.main_wagers, True), has_raises=has_raises)}
+        wagers = {
+            MAIN: WagerTraits("main", _inputs(rules.main_wagers, True), has_raises=has_raises)
+        }
         for bet in rules.side_bets:
             is_played = depends_on_play(rules, bet)
             inputs = _inputs([bet, *rules.main_wagers * is_played], is_played)
-            wagers[bet.id] = Wager("side", inputs, bet.fixed_prizes)
+            wagers[bet.id] = WagerTraits("side", inputs, bet.fixed_prizes)
         self.spec, self.wagers = spec, wagers
         self._options, self.game = options, MainGame(rules, options)
         self._cases: dict[str, CountedCases | None] = {}

@@ -9,7 +9,7 @@ from certification.analysis import Analysis, OfferedWager
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.main_game import MainGame, depends_on_play
 from certification.families.table.maths.side_bets import side_bet_cases
-from certification.maths.offered import Outcomes, at_any_stake
+from certification.maths.offered import BetOutcomes, at_any_stake
 from specs.families.table.rules import MAIN
 
 
@@ -30,8 +30,8 @@ def offered_wager(
     return offered(has_choices=has_choices, never_folded_at=partial(_outcomes, standing))
 
 
-def _outcomes(cases: CountedCases, stake_minor: int) -> Outcomes:
+def _outcomes(cases: CountedCases, stake_minor: int) -> BetOutcomes:
     money = cases.at(stake_minor)
     amounts, kinds = np.unique([money.staked, money.returned], axis=1, return_inverse=True)
     chances = np.bincount(kinds.ravel(), cases.counts / cases.total).astype(np.float64)
-    return Outcomes(chances, *amounts.astype(np.float64))
+    return BetOutcomes(chances, *amounts.astype(np.float64))

@@ -7,7 +7,14 @@ from itertools import product
 
 from msgspec.structs import asdict
 
-from certification.analysis import Analysis, LowestReturn, Measure, OfferedWager, TopAward, Wager
+from certification.analysis import (
+    Analysis,
+    LowestReturn,
+    Measure,
+    OfferedWager,
+    TopAward,
+    WagerTraits,
+)
 from certification.assumptions import WagerInputs
 from certification.declared import CEILINGS, FLOORS, Comparison, claim_of
 from certification.families.video_poker.figures import (
@@ -23,7 +30,7 @@ from certification.families.video_poker.maths.base_game import BaseGame, break_e
 from certification.families.video_poker.maths.bets import OfferedBet, OfferedBets
 from certification.families.video_poker.maths.double import double_odds
 from certification.families.video_poker.maths.offered import offered_base_game
-from certification.maths.offered import Outcomes, at_any_stake
+from certification.maths.offered import BetOutcomes, at_any_stake
 from certification.maths.par import figures_of_odds, top_award_of_odds
 from certification.maths.wager import Odds, exact
 from certification.results.par import ParSheet, WagerFigures
@@ -36,7 +43,7 @@ from specs.settings import show_counts, with_values
 _BASE_RULES = ("hold.", "draw.", "pay.", "jackpot.", "ranking.")
 _BASE_SETTINGS = ("base.", "min_hold")
 _JACKPOT_SETTINGS = ("jackpot_floor_minor", "jackpot_share", "price_max_minor", "hands_", "coins_")
-_DOUBLE = Wager("double", WagerInputs(("double_tie", "double_multiplier"), ("double.",)))
+_DOUBLE = WagerTraits("double", WagerInputs(("double_tie", "double_multiplier"), ("double.",)))
 
 
 class VideoPokerAnalysis(Analysis):
@@ -45,7 +52,9 @@ class VideoPokerAnalysis(Analysis):
         self.hands = hands or self.rules.hands_min
         self.coins = coins or self.rules.coins_max
         self.bets = OfferedBets(spec)
-        wagers = {"base": Wager("main", WagerInputs(_base_settings(spec, self.rules), _BASE_RULES))}
+        wagers = {
+            "base": WagerTraits("main", WagerInputs(_base_settings(spec, self.rules), _BASE_RULES))
+        }
         if self.rules.double:
             wagers["double"] = _DOUBLE
         self.spec, self.wagers = spec, wagers
@@ -154,7 +163,7 @@ class VideoPokerAnalysis(Analysis):
     def offered(self, wager: str) -> OfferedWager:
         if wager == "double" and (double := self.rules.double):
             wins_minor = range(1, max(1, double.win_max_minor // double.multiplier) + 1)
-            outcomes_at = partial(Outcomes.of, double_odds(double))
+            outcomes_at = partial(BetOutcomes.of, double_odds(double))
             return at_any_stake(self, wager, outcomes_at, stakes_minor=wins_minor)
         return offered_base_game(self.rules)
 

@@ -16,7 +16,7 @@ from certification.families.video_poker.maths.strategy import (
     strategy_for,
 )
 from certification.maths.boards import Ints
-from certification.maths.wager import NOTHING, Odds, Outcome
+from certification.maths.wager import NOTHING, Odds, PayOutcome
 from rng.compiled import compiled
 from specs.families.video_poker.rules import VideoPokerRules
 
@@ -87,8 +87,8 @@ def solve(
         count, returned = counts[place], pays[place]
         if place == prizes.jackpot_line:
             returned = award * mean_a * total / (hands * count) if count else award
-        outcomes.append(Outcome(line.id, count, returned))
-    odds = Odds((*outcomes, Outcome(NOTHING, counts[-1], Fraction())))
+        outcomes.append(PayOutcome(line.id, count, returned))
+    odds = Odds((*outcomes, PayOutcome(NOTHING, counts[-1], Fraction())))
     return BaseGame(hands, odds, round_variance, covariance, mean_a)
 
 

@@ -11,7 +11,7 @@ from certification.families.video_poker.maths.kernel import (
 )
 from certification.maths.boards import JOKER, Ints, bits_in
 from certification.maths.by_hand import marked_cards, place_of, spread
-from certification.policy import Bet, Played
+from certification.policy import Bet, PlayedInBulk
 from rng.bulk import shuffles
 from rng.compiled import compiled
 from rng.keys import DEAL, double_use, draw_use
@@ -26,7 +26,7 @@ class VideoPokerBulkPlay:
         self._floor_minor = rules.jackpot.floor_minor if rules.jackpot else 0
         self._holds = spread(plays_by_class, rules.deck.jokers).astype(np.uint8)
 
-    def __call__(self, key: bytes, first: int, count: int) -> Played:
+    def __call__(self, key: bytes, first: int, count: int) -> PlayedInBulk:
         bet = self._bet
         dealt, held = _hold(shuffles(key, first, count, self._size, DEAL, 5), self._holds)
         drawn = np.empty((count, bet.hands), np.int64)
@@ -46,7 +46,7 @@ class VideoPokerBulkPlay:
         )
         staked_minor = np.full(count, bet.ante_minor * bet.coins * bet.hands)
         first_hands = settled.lines[:: bet.hands].astype(np.int64)
-        return Played(staked_minor, settled.returned_minor, {"base": first_hands})
+        return PlayedInBulk(staked_minor, settled.returned_minor, {"base": first_hands})
 
 
 @compiled

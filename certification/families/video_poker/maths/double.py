@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from certification.maths.wager import Odds, Outcome
+from certification.maths.wager import Odds, PayOutcome
 from specs.families.video_poker.rules import DoubleRules
 
 _RANKS, _SUITS = 13, 4
@@ -14,8 +14,8 @@ def double_odds(double: DoubleRules) -> Odds:
     higher = sum(_SUITS * ranks_above * _SUITS for ranks_above in range(_RANKS))
     return Odds(
         (
-            Outcome("higher", higher, returned["win"]),
-            Outcome("tie", _RANKS * _SUITS * (_SUITS - 1), returned[double.tie]),
-            Outcome("lower", higher, returned["lose"]),
+            PayOutcome("higher", higher, returned["win"]),
+            PayOutcome("tie", _RANKS * _SUITS * (_SUITS - 1), returned[double.tie]),
+            PayOutcome("lower", higher, returned["lose"]),
         )
     )

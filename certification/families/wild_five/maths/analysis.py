@@ -13,7 +13,7 @@ from certification.analysis import (
     Measure,
     OfferedWager,
     TopAward,
-    Wager,
+    WagerTraits,
 )
 from certification.assumptions import WagerInputs
 from certification.families.wild_five.figures import TOP_STAKES, Wild7Figures
@@ -27,7 +27,7 @@ from certification.families.wild_five.maths.main_game import (
     sweep_inputs,
 )
 from certification.families.wild_five.maths.side_bets import wild_5_odds, wild_7_odds
-from certification.maths.offered import Outcomes, at_any_stake
+from certification.maths.offered import BetOutcomes, at_any_stake
 from certification.maths.par import figures_of_odds, top_award_of_odds
 from certification.maths.wager import Odds
 from certification.results.par import ParSheet, TopStakes, WagerFigures
@@ -49,9 +49,9 @@ _WILD_7 = WagerInputs(
     ("wild_7.", "wild_7_price_minor", "wild_7_stake", *_CAP), ("wild_7.", "side_bets.", "ranking.")
 )
 _WAGERS = {
-    "main": Wager("main", _MAIN, has_raises=True),
-    "wild_5": Wager("side", _WILD_5),
-    "wild_7": Wager("side", _WILD_7, fixed_prizes=True),
+    "main": WagerTraits("main", _MAIN, has_raises=True),
+    "wild_5": WagerTraits("side", _WILD_5),
+    "wild_7": WagerTraits("side", _WILD_7, fixed_prizes=True),
 }
 
 
@@ -160,17 +160,17 @@ class WildFiveAnalysis(Analysis):
 
     def offered(self, wager: str) -> OfferedWager:
         if wager != "main":
-            return at_any_stake(self, wager, partial(Outcomes.of, self.odds(wager)))
+            return at_any_stake(self, wager, partial(BetOutcomes.of, self.odds(wager)))
         units = OPENING_ANTES, OPENING_ANTES + self.rules.play_multiple_max
         return at_any_stake(self, wager, self._main_outcomes, units, has_choices=True)
 
-    def _main_outcomes(self, ante_minor: int) -> Outcomes:
+    def _main_outcomes(self, ante_minor: int) -> BetOutcomes:
         assert self.main, "the slow solve is never left out here"
         cases = self.main.cases
         chances = np.array([case.combinations / self.main.combinations for case in cases])
         staked = np.array([OPENING_ANTES + case.multiple for case in cases], np.float64)
         net = np.array([case.net_antes for case in cases], np.float64)
-        return Outcomes(chances, staked * ante_minor, (staked + net) * ante_minor)
+        return BetOutcomes(chances, staked * ante_minor, (staked + net) * ante_minor)
 
     def extended(self, sheet: ParSheet) -> ParSheet:
         if "main" in sheet.wagers and self.cap_costs:

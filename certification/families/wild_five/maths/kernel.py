@@ -28,7 +28,7 @@ from certification.maths.strength import strengths
 from rng.compiled import compiled
 from specs.families.wild_five.rules import OTHER_MAIN_LINES, WildFiveRules
 
-Layouts = NDArray[np.uint8]
+Deals = NDArray[np.uint8]
 PLAYER, DEALER, COMMUNITY = 0, 5, 10
 """Where each one's cards start in a row."""
 _PLACES = range(PLAYER, DEALER), range(DEALER, COMMUNITY), range(COMMUNITY, COMMUNITY + 2)
@@ -83,7 +83,7 @@ class Kernel:
         self._net_antes = nets.reshape(3, -1)
         self._main_lines = lines.ravel()
 
-    def settle(self, cards: Layouts, choices: Choices, stakes: Stakes) -> Settlement:
+    def settle(self, cards: Deals, choices: Choices, stakes: Stakes) -> Settlement:
         rules = self._rules
         dealer_discard, dealer_step = _look_up(self._dealers_way, cards, DEALER)
         player, dealer, community = (boards_in(cards, places) for places in _PLACES)
@@ -120,13 +120,13 @@ class Kernel:
         )
 
 
-def played_by(plays: ByHand, cards: Layouts, first: int) -> Choices:
+def played_by(plays: ByHand, cards: Deals, first: int) -> Choices:
     """What a table of plays does with the five cards from `first`."""
     return Choices(*_look_up(plays, cards, first))
 
 
 @compiled
-def _look_up(plays: ByHand, cards: Layouts, first: int) -> tuple[Ints, Ints]:
+def _look_up(plays: ByHand, cards: Deals, first: int) -> tuple[Ints, Ints]:
     hands, entries = np.zeros(len(cards), np.int64), np.empty(len(cards), np.int64)
     for row in range(len(cards)):
         for position in range(first, first + 5):

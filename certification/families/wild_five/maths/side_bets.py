@@ -15,7 +15,7 @@ from certification.maths.strength import (
     run_masks,
     strengths,
 )
-from certification.maths.wager import NOTHING, Odds, Outcome
+from certification.maths.wager import NOTHING, Odds, PayOutcome
 from specs.families.wild_five.rules import SEVEN_CARD_STRAIGHT_FLUSH, WildFiveRules, whole_pay
 from specs.model import PayLine
 
@@ -118,4 +118,4 @@ def _seven_card_hands() -> tuple[Ints, Ints]:
 def _odds(table: tuple[PayLine, ...], lines: Ints, weights: Ints, returns: list[Fraction]) -> Odds:
     ids = [*(line.id for line in table), NOTHING]
     counts = [int(weights[lines == index].sum()) for index in range(len(ids))]
-    return Odds(tuple(map(Outcome, ids, counts, [*returns, Fraction()])))
+    return Odds(tuple(map(PayOutcome, ids, counts, [*returns, Fraction()])))
