@@ -11,23 +11,23 @@ from typing import Any, Literal
 
 import msgspec
 
-from certification import family
+from certification.analysis.maths.par import solved_par_sheet
+from certification.audit.history import audit as auditing
+from certification.audit.monitoring.monitor import monitor_files
 from certification.certify import pipeline
 from certification.certify.supplied import Inputs
 from certification.conform import run as conforming
 from certification.conform.scenario_file import load_scenarios
-from certification.histories import audit as auditing
-from certification.identity import identity
-from certification.ingest.draw_layout import DrawFormat
+from certification.core import family
+from certification.core.identity import identity
+from certification.core.interface.solve_options import SolveOptions
+from certification.core.results.conform import DEFAULT_ROUNDS, DEFAULT_SECONDS
+from certification.core.results.par import MathResult
+from certification.core.workers import Workers
+from certification.ingest.draw_format import DrawFormat
 from certification.ingest.mapping import load_mapping
-from certification.logs.replaying import replay as replaying
-from certification.maths.par import solved_par_sheet
-from certification.monitoring.monitor import monitor_files
-from certification.results.conform import DEFAULT_ROUNDS, DEFAULT_SECONDS
-from certification.results.par import MathResult
-from certification.revisions.diff import diff_specs
-from certification.solve_options import SolveOptions
-from certification.workers import Workers
+from certification.play.logs.replaying import replay as replaying
+from certification.rules.revisions.diff import diff_specs
 from game.card_source import KeyedCards
 from game.codec import decode_move, encode
 from game.errors import RefusedError

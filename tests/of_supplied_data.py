@@ -3,7 +3,7 @@
 They run as each file is read, and not from `registry`, since one pass over a file serves them all.
 """
 
-from certification.family import layout_of
+from certification.core.family import layout_of
 from specs.model import Spec
 
 OF_A_SHEET = (

@@ -6,10 +6,10 @@ import re
 
 import pytest
 
-from certification.checks.registry import OF_OTHER_FINDINGS, checks_for
-from certification.histories import results
+from certification.audit.history import results
+from certification.certify.checks.registry import OF_OTHER_FINDINGS, checks_for
 from specs.loader import bundled_specs
-from tests.certification.histories.support import audit_findings, honest
+from tests.certification.audit.history.support import audit_findings, honest
 from tests.of_supplied_data import JOINT_PASSES, OF_A_RUNNING_GAME, checks_of_supplied_data
 from tests.planting import every_case
 from tests.support import ROOT, one_spec_of_each_family

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from certification.family import analyse, layout_of
-from certification.players import RandomPlayer
-from certification.simulation.bet import with_every_side_bet
-from certification.simulation.player import optimal_player
-from certification.simulation.shards import prepared
-from certification.viewing import view_of
+from certification.core.family import analyse, layout_of
+from certification.core.viewing import view_of
+from certification.play.players import RandomPlayer
+from certification.play.simulation.bet import with_every_side_bet
+from certification.play.simulation.player import optimal_player
+from certification.play.simulation.shards import prepared
 from game.card_source import KeyedCards
 from game.cards import deck_with
 from game.money import MICRO_PER_MINOR, Paid, Staked
@@ -20,7 +20,7 @@ from game.seat import AMPLE_MINOR, Seat
 from game.void import RoundMoney, tally
 from rng.keys import DEAL, child_key, seed_key
 from specs.loader import bundled_specs
-from tests.certification.logs.support import assert_the_money_balances, played
+from tests.certification.play.logs.support import assert_the_money_balances, played
 
 pytestmark = pytest.mark.parametrize("spec", bundled_specs(), ids=lambda spec: spec.id)
 

@@ -9,22 +9,22 @@ from pathlib import Path
 
 import pytest
 
+from certification.analysis.randomness.sample_test import judge_files
+from certification.audit.history.audit import Options, audit
+from certification.audit.monitoring.monitor import monitor_files
+from certification.certify.checks.sheet import hold_to_sheet
+from certification.certify.evidence.details import details_from
 from certification.certify.reviews import load_reviews
-from certification.checks.sheet import hold_to_sheet
 from certification.conform.scenario_file import load_scenarios
-from certification.drafts.draft import draft_spec
-from certification.evidence.details import details_from
-from certification.histories.audit import Options, audit
-from certification.ingest.draw_layout import DrawFormat
+from certification.ingest.draw_format import DrawFormat
 from certification.ingest.mapping import load_mapping
-from certification.monitoring.monitor import monitor_files
-from certification.randomness.sample_test import judge_files
-from certification.scenarios.coverage import run_scenarios
-from certification.sheets.reading import read_sheet
+from certification.play.scenarios.coverage import run_scenarios
+from certification.rules.drafts.draft import draft_spec
+from certification.rules.sheets.reading import read_sheet
 from specs.errors import InputError
 from specs.loader import load_spec
 from specs.standard import load_standard
-from tests.certification.histories.support import AWKWARD, honest, written
+from tests.certification.audit.history.support import AWKWARD, honest, written
 from tests.mutating import damaged, mutations
 from tests.support import ROOT, spec
 

@@ -6,9 +6,9 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from certification.certify.sources import is_among, source_of
-from certification.findings import FOR_A_PERSON, Finding, Verdict, overall
-from certification.results.certification import JudgedClause, Review
-from certification.wording import listed
+from certification.core.findings import FOR_A_PERSON, Finding, Verdict, overall
+from certification.core.results.certification import JudgedClause, Review
+from certification.core.wording import listed
 from specs.standard import Clause, Feature, Standard
 
 T = TypeVar("T")

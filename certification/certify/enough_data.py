@@ -6,10 +6,10 @@ Each finding stands under the check that it qualifies, so a clause that cites on
 from collections.abc import Iterator, Sequence
 from math import ceil, floor, log10, sqrt
 
-from certification.findings import Finding
-from certification.results.audit import AuditSummary
-from certification.results.evidence import SampleEvidence
-from certification.wording import counted, listed
+from certification.core.findings import Finding
+from certification.core.results.audit import AuditSummary
+from certification.core.results.evidence import SampleEvidence
+from certification.core.wording import counted, listed
 from game.engine import Shuffle
 from game.families import engine_for
 from specs.model import Spec

@@ -8,8 +8,29 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from certification.analysis.maths.par import assumed_values, par_sheet
+from certification.certify.checks.features import features_of
+from certification.certify.checks.logs import session_log
+from certification.certify.checks.malfunctions import drill_log
+from certification.certify.checks.pay_tables import equal_pays
+from certification.certify.checks.profile import profile_of
+from certification.certify.checks.registry import checks_begun, run_ahead, run_checks
+from certification.certify.checks.sheet import set_aside
+from certification.certify.checks.subject import Game, Run
 from certification.certify.clauses import judge_clauses
 from certification.certify.enough_data import enough_data
+from certification.certify.evidence.details import Details, logo_png
+from certification.certify.evidence.drawing import pdf_of
+from certification.certify.evidence.folder import evidence_folder
+from certification.certify.evidence.manifest import (
+    MANIFEST,
+    REPORT,
+    RESULTS,
+    SOURCE,
+    as_text,
+    hashes_of,
+)
+from certification.certify.evidence.software import software, source_hashes
 from certification.certify.previous import Previous
 from certification.certify.reviews import (
     after_reviews,
@@ -20,27 +41,13 @@ from certification.certify.reviews import (
 from certification.certify.sources import attributed
 from certification.certify.supplied import INPUTS, Inputs, Supplied
 from certification.certify.traceability import judged_scenarios, traced_lines, traced_rules
-from certification.checks.features import features_of
-from certification.checks.logs import session_log
-from certification.checks.malfunctions import drill_log
-from certification.checks.pay_tables import equal_pays
-from certification.checks.profile import profile_of
-from certification.checks.registry import checks_begun, run_ahead, run_checks
-from certification.checks.sheet import set_aside
-from certification.checks.subject import Game, Run
-from certification.clock import now
-from certification.evidence.details import Details, logo_png
-from certification.evidence.drawing import pdf_of
-from certification.evidence.folder import evidence_folder
-from certification.evidence.manifest import MANIFEST, REPORT, RESULTS, SOURCE, as_text, hashes_of
-from certification.evidence.software import software, source_hashes
-from certification.findings import OBSERVATION, Finding, overall, scope
-from certification.identity import identity
-from certification.maths.par import assumed_values, par_sheet
-from certification.progress import Progress, WholeRun, quietly
-from certification.report.listings import FINDINGS_CSV, findings_csv, junit_xml
-from certification.results.audit import AuditSummary
-from certification.results.certification import (
+from certification.core.clock import now
+from certification.core.findings import OBSERVATION, Finding, overall, scope
+from certification.core.identity import identity
+from certification.core.interface.solve_options import SolveOptions
+from certification.core.progress import Progress, WholeRun, quietly
+from certification.core.results.audit import AuditSummary
+from certification.core.results.certification import (
     UNRECORDED_GAME,
     CertificationResult,
     GameResult,
@@ -48,11 +55,11 @@ from certification.results.certification import (
     Review,
     extent_of,
 )
-from certification.results.conform import GameUnderTest
-from certification.results.evidence import LogEvidence
-from certification.results.par import ParSheet
-from certification.solve_options import SolveOptions
-from certification.workers import Workers
+from certification.core.results.conform import GameUnderTest
+from certification.core.results.evidence import LogEvidence
+from certification.core.results.par import ParSheet
+from certification.core.workers import Workers
+from certification.report.listings import FINDINGS_CSV, findings_csv, junit_xml
 from rng.keys import fresh_seed
 from specs.errors import InputError
 from specs.json_text import pretty

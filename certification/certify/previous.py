@@ -4,10 +4,9 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from certification.certify.supplied import INPUTS
-from certification.checks.subject import Game
-from certification.evidence.drawing import parse_results
-from certification.evidence.manifest import (
+from certification.certify.checks.subject import Game
+from certification.certify.evidence.drawing import parse_results
+from certification.certify.evidence.manifest import (
     MANIFEST,
     RESULTS,
     files_in,
@@ -15,11 +14,12 @@ from certification.evidence.manifest import (
     respelt,
     sha256_of,
 )
-from certification.results.certification import UNCOPIED_PREVIOUS, UNRECORDED_GAME, GameResult
-from certification.results.revision import Superseded
-from certification.revisions.diff import diff_specs
-from certification.sheets.reading import read_sheet
-from certification.wording import listed
+from certification.certify.supplied import INPUTS
+from certification.core.results.certification import UNCOPIED_PREVIOUS, UNRECORDED_GAME, GameResult
+from certification.core.results.revision import Superseded
+from certification.core.wording import listed
+from certification.rules.revisions.diff import diff_specs
+from certification.rules.sheets.reading import read_sheet
 from specs.errors import InputError
 from specs.files import read_bytes
 from specs.loader import load_spec

@@ -9,16 +9,16 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict, replace
 
-from certification.evidence.details import checked_lines
-from certification.evidence.settings_file import read_settings
-from certification.findings import FOR_A_PERSON, Finding
-from certification.results.certification import (
+from certification.certify.evidence.details import checked_lines
+from certification.certify.evidence.settings_file import read_settings
+from certification.core.findings import FOR_A_PERSON, Finding
+from certification.core.results.certification import (
     CertificationResult,
     JudgedClause,
     JudgedReview,
     Review,
 )
-from certification.wording import listed
+from certification.core.wording import listed
 from specs.errors import InputError, choose_from
 from specs.json_text import pretty
 from specs.standard import Standard

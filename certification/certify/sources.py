@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from certification.findings import Finding, Source
+from certification.core.findings import Finding, Source
 from specs.standard import Standard
 
 _SOURCE_OF_CHECK: dict[str, Source] = {

@@ -11,25 +11,25 @@ from pathlib import Path
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from certification.account import Account
-from certification.checks.logs import as_one_finding
-from certification.checks.sheet import HeldSpec, hold_to_sheet
-from certification.findings import Finding, as_evidence
-from certification.histories import audit as auditing
-from certification.ingest.draw_layout import DrawFormat
+from certification.analysis.randomness.sample_files import check_named_once
+from certification.analysis.randomness.sample_test import judge_files, samples_among
+from certification.audit.history import audit as auditing
+from certification.certify.checks.logs import as_one_finding
+from certification.certify.checks.sheet import HeldSpec, hold_to_sheet
+from certification.core.account import Account
+from certification.core.findings import Finding, as_evidence
+from certification.core.progress import Progress
+from certification.core.results.audit import AuditSummary
+from certification.core.results.battery import SampleForm
+from certification.core.results.certification import HISTORY_BESIDE
+from certification.core.wording import listed
+from certification.core.workers import Workers
+from certification.ingest.draw_format import DrawFormat
 from certification.ingest.history import History
 from certification.ingest.mapping import load_mapping
 from certification.ingest.source import opened
-from certification.logs.replaying.replay import replay
-from certification.progress import Progress
-from certification.randomness.sample_files import check_named_once
-from certification.randomness.sample_test import judge_files, samples_among
-from certification.results.audit import AuditSummary
-from certification.results.battery import SampleForm
-from certification.results.certification import HISTORY_BESIDE
-from certification.sheets.reading import SheetText, read_sheet
-from certification.wording import listed
-from certification.workers import Workers
+from certification.play.logs.replaying.replay import replay
+from certification.rules.sheets.reading import SheetText, read_sheet
 from game.families import engine_for
 from specs.errors import InputError
 from specs.model import Spec

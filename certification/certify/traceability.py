@@ -2,11 +2,11 @@
 
 from msgspec.structs import asdict, replace
 
-from certification.checks.scenarios import CHECK_OF_EVIDENCE
-from certification.checks.subject import Game
-from certification.findings import Verdict
-from certification.results.certification import JudgedScenario, TracedLine, TracedRule
-from certification.scenarios.coverage import verdict_of
+from certification.certify.checks.scenarios import CHECK_OF_EVIDENCE
+from certification.certify.checks.subject import Game
+from certification.core.findings import Verdict
+from certification.core.results.certification import JudgedScenario, TracedLine, TracedRule
+from certification.play.scenarios.coverage import verdict_of
 from specs.links import documented, links_of
 from specs.model import Spec
 

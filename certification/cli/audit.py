@@ -33,14 +33,14 @@ from certification.cli.terminal import (
     progress_display,
     say,
 )
+from certification.core.results.dispute import Dispute
+from certification.core.vocabulary import Vocabulary
+from certification.core.wording import counted, on_one_line, verdict_label
 from certification.report.audit_tables import coverage_table, how_settled, relied_on, returns_table
 from certification.report.cited_rules import rules_table
 from certification.report.dispute_words import conclusion_of, money_rows
 from certification.report.fairness_words import caveat_of, power_sentences
 from certification.report.table import Table
-from certification.results.dispute import Dispute
-from certification.vocabulary import Vocabulary
-from certification.wording import counted, on_one_line, verdict_label
 from specs.errors import InputError
 
 
@@ -92,9 +92,9 @@ def audit(
     # Arrow's own allocator would keep a hundred megabytes that the statistics need.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     with progress_display() as progress:
-        from certification.histories import audit as auditing
+        from certification.audit.history import audit as auditing
+        from certification.core.workers import Workers
         from certification.ingest.mapping import load_mapping
-        from certification.workers import Workers
 
         options = auditing.Options(
             load_mapping(mapping, [spec]),

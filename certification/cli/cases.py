@@ -8,9 +8,9 @@ import typer
 from certification.cli.options import AsJson, Overwrite, Pays, Readings, SpecName, specs_from
 from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import print_identity, print_json, say
+from certification.core.wording import counted, listed
 from certification.ingest.columns import columns_of
 from certification.report.spreadsheets import write_csv
-from certification.wording import counted, listed
 
 
 def cases(
@@ -22,8 +22,8 @@ def cases(
     as_json: AsJson = False,
 ) -> None:
     """Write every scenario as forced deals, for a supplier to run and fill in."""
-    from certification.histories.cases import cases_of
-    from certification.identity import identity
+    from certification.audit.history.cases import cases_of
+    from certification.core.identity import identity
 
     (spec,) = specs_from([name], readings, pays)
     check_output("--out", out, overwrite, [Path(name)])

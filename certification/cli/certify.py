@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 import typer
 from msgspec.structs import replace
 
+from certification.certify.evidence.manifest import REPORT, RESULTS
 from certification.cli.options import (
     EXIT_CODES,
     AllReadings,
@@ -36,7 +37,6 @@ from certification.cli.terminal import (
     tell,
 )
 from certification.conform.secrecy import password_withdrawn
-from certification.evidence.manifest import REPORT, RESULTS
 from certification.report.game_view import GameView, views_of
 from certification.report.revision_tables import supersedes
 from specs.errors import InputError
@@ -137,10 +137,10 @@ def certify(
         signer = _signer(sign, password, timestamp) if sign else None
         progress = stack.enter_context(progress_display())
         from certification.certify import pipeline
+        from certification.certify.evidence.details import details_from
         from certification.certify.supplied import Inputs
-        from certification.evidence.details import details_from
-        from certification.ingest.draw_layout import DrawFormat
-        from certification.workers import Workers
+        from certification.core.workers import Workers
+        from certification.ingest.draw_format import DrawFormat
 
         details = details_from(
             config,
@@ -198,7 +198,12 @@ def certify(
 
 def _signer(path: Path, password: str | None, timestamp: str | None) -> Callable[[bytes], bytes]:
     """The password never comes from the command line, where others could read it."""
-    from certification.evidence.signing import WrongPasswordError, load_key, signed, stamper_at
+    from certification.certify.evidence.signing import (
+        WrongPasswordError,
+        load_key,
+        signed,
+        stamper_at,
+    )
 
     try:
         key = load_key(path, password)

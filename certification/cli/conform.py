@@ -29,8 +29,8 @@ from certification.cli.terminal import (
     say,
 )
 from certification.conform.secrecy import password_withdrawn
-from certification.results.conform import DEFAULT_ROUNDS, DEFAULT_SECONDS, Conformance
-from certification.wording import listed
+from certification.core.results.conform import DEFAULT_ROUNDS, DEFAULT_SECONDS, Conformance
+from certification.core.wording import listed
 
 _SCENARIOS_PRINTED = 3
 
@@ -64,7 +64,7 @@ def conform(
         with progress_display() as progress:
             from certification.conform import run
             from certification.conform.scenario_file import load_scenarios
-            from certification.workers import Workers
+            from certification.core.workers import Workers
             from rng.keys import fresh_seed
 
             only = load_scenarios(scenario, spec) if scenario else ()

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from certification.certify.evidence.manifest import MANIFEST, REPORT, RESULTS
 from certification.cli.options import EXIT_CODES, AsJson, Overwrite, Paper
 from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import print_findings, print_json, print_verdict, say, tell
-from certification.evidence.manifest import MANIFEST, REPORT, RESULTS
-from certification.wording import verdict_label
+from certification.core.wording import verdict_label
 
 
 def report(
@@ -22,7 +22,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Draw the PDF again from DIR/results.json, with no recomputation."""
-    from certification.evidence.drawing import record_new_report, redrawn, stored_results
+    from certification.certify.evidence.drawing import record_new_report, redrawn, stored_results
 
     path = out or folder / REPORT
     inputs = [folder / name for name in (RESULTS, MANIFEST, *stored_results(folder).files)]
@@ -56,7 +56,7 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check evidence: its pages, hashes, logs and signature. Exits by the verdict."""
-    from certification.evidence import verify as verifying
+    from certification.certify.evidence import verify as verifying
 
     result = verifying.verify(path, trust or [], trust_stamper or [])
     if as_json:

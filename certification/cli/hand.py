@@ -23,9 +23,9 @@ from certification.cli.terminal import (
     progress_display,
     say,
 )
-from certification.identity import identity
+from certification.core.identity import identity
+from certification.core.vocabulary import Vocabulary
 from certification.report.table import Cell, Number, Table
-from certification.vocabulary import Vocabulary
 from specs.settings import checked_coins, checked_hands, in_currency
 
 
@@ -46,9 +46,9 @@ def hand(
     as_json: AsJson = False,
 ) -> None:
     """Show what a hand is worth, and every way to play it, best first."""
-    from certification.advice import policy_for
-    from certification.solve_options import SolveOptions
-    from certification.workers import Workers
+    from certification.analysis.advice import policy_for
+    from certification.core.interface.solve_options import SolveOptions
+    from certification.core.workers import Workers
 
     spec = in_currency(specs_from([name], readings, pays)[0], currency)
     hands, coins = checked_hands(spec, hands), checked_coins(spec, coins)

@@ -19,9 +19,9 @@ from certification.cli.terminal import (
     say,
     tell,
 )
+from certification.core.results.logs import ReplayResult, RoundRecall
+from certification.core.wording import counted, listed
 from certification.report.cited_rules import rules_table
-from certification.results.logs import ReplayResult, RoundRecall
-from certification.wording import counted, listed
 from specs.errors import InputError
 from specs.loader import load_spec
 
@@ -55,7 +55,7 @@ def replay(
     """Deal a log's rounds again, and check every card and amount. Exits by the verdict."""
     if pdf and round_id is None:
         raise InputError("--pdf shows one round. Say which, with --round.")
-    from certification.logs.writing.log_file import beside
+    from certification.play.logs.writing.log_file import beside
 
     its_files = [log, *(beside(log, suffix) for suffix in ("secret", "torn", "lock"))]
     check_output("--export", export, overwrite, its_files)
@@ -64,8 +64,8 @@ def replay(
     if view:
         need_a_terminal("--view")
     with progress_display() as progress:
-        from certification.logs.replaying.kept_rounds import recall
-        from certification.workers import Workers
+        from certification.core.workers import Workers
+        from certification.play.logs.replaying.kept_rounds import recall
 
         recalled = recall(
             log, head, expected, round_id, view or export is not None, Workers(jobs), progress
@@ -89,7 +89,7 @@ def replay(
     elif pdf:
         tell(f"{pdf} is not written, since the log fails before that round.")
     if view:
-        from certification.table.recall import RecallTable
+        from certification.cli.table.recall import RecallTable
 
         ledger, first = recalled.replay.ledger, recalled.rounds.get(int(round_id or 1))
         if ledger and first:
@@ -137,7 +137,7 @@ def recover(
     as_json: AsJson = False,
 ) -> None:
     """After a crash: mend the log's end, resume its open rounds, and seal it."""
-    from certification.logs.writing import recovery
+    from certification.play.logs.writing import recovery
 
     result = recovery.recover(log, finish=finish, seed=seed)
     if as_json:
@@ -164,7 +164,7 @@ def void(
     as_json: AsJson = False,
 ) -> None:
     """Void one round: refund its stakes, reverse what it paid, and seal the log again."""
-    from certification.logs.writing.recovery import void_by_hand
+    from certification.play.logs.writing.recovery import void_by_hand
 
     result = void_by_hand(log, round_id, reason, by)
     if as_json:

@@ -28,12 +28,12 @@ from certification.cli.terminal import (
     progress_display,
     say,
 )
-from certification.identity import identity
+from certification.core.identity import identity
+from certification.core.results.par import MathResult
+from certification.core.vocabulary import Vocabulary
 from certification.report.par_tables import par_tables
 from certification.report.spreadsheets import as_csv, as_xlsx
 from certification.report.table import Table, figures_in_words
-from certification.results.par import MathResult
-from certification.vocabulary import Vocabulary
 from specs.errors import InputError, choose_from
 from specs.json_text import pretty
 from specs.settings import checked_coins, checked_hands, in_currency, show_value
@@ -72,10 +72,10 @@ def math(
         check_output("--out", path, overwrite, [Path(name)])
 
     with progress_display() as progress:
-        from certification.family import analyse
-        from certification.maths.par import solved_par_sheet
-        from certification.solve_options import SolveOptions
-        from certification.workers import Workers
+        from certification.analysis.maths.par import solved_par_sheet
+        from certification.core.family import analyse
+        from certification.core.interface.solve_options import SolveOptions
+        from certification.core.workers import Workers
 
         options = SolveOptions(
             hands, True, all_readings, not no_cache, progress, coins, Workers(jobs)

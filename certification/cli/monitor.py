@@ -27,8 +27,8 @@ from certification.cli.terminal import (
     progress_display,
     say,
 )
+from certification.core.wording import on_one_line
 from certification.report.monitor_tables import periods_table, shown_in_full, summary_table
-from certification.wording import on_one_line
 
 
 def monitor(
@@ -62,9 +62,9 @@ def monitor(
     (spec,) = specs_from([name], readings, pays)
     check_output("--out", out, overwrite, [*files, Path(name), *filter(None, [mapping])])
     with progress_display() as progress:
-        from certification.monitoring.monitor import monitor_files
-        from certification.solve_options import SolveOptions
-        from certification.workers import Workers
+        from certification.audit.monitoring.monitor import monitor_files
+        from certification.core.interface.solve_options import SolveOptions
+        from certification.core.workers import Workers
 
         options = SolveOptions(use_cache=not no_cache, progress=progress, workers=Workers(jobs))
         result = monitor_files(spec, files, mapping, game, expected_rtp, options)

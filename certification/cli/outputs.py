@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from certification.certify.evidence.protection import refuse_if_signed, refuse_inside_evidence
 from certification.cli.terminal import tell
-from certification.evidence.protection import refuse_if_signed, refuse_inside_evidence
 from specs.errors import InputError
 
 

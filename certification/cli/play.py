@@ -38,7 +38,7 @@ def play(
     if player is not None:
         checked_text("--player", player)
     need_a_terminal("play")
-    from certification.table.play import table_for
+    from certification.cli.table.play import table_for
 
     log = log or Path(f"{spec.id}-{spec.sha256()[:8]}.jsonl")
     with table_for(spec, log, player, seed, forced) as table:

@@ -8,8 +8,8 @@ import typer
 from certification.cli.options import AsJson, Overwrite
 from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import print_json, print_table, say
+from certification.core.wording import counted
 from certification.report.table import Table
-from certification.wording import counted
 from specs.errors import InputError
 
 
@@ -22,8 +22,8 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """List what a person must still judge, as a checklist for `certify --review`."""
+    from certification.certify.evidence.drawing import stored_results
     from certification.certify.reviews import checklist, checklist_text
-    from certification.evidence.drawing import stored_results
 
     check_output("--out", out, overwrite)
     results = stored_results(folder)

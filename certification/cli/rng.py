@@ -30,8 +30,8 @@ from certification.cli.terminal import (
     tell,
     writing_output,
 )
+from certification.core.results.battery import SampleResult
 from certification.report.rng_tables import battery_table, missed_table, proportions_table
-from certification.results.battery import SampleResult
 from specs.errors import InputError
 
 app = typer.Typer(
@@ -65,7 +65,7 @@ def dump(
             f"--count {count}: bits are written in whole bytes, so give a multiple of 8."
         )
     check_output("--out", None if to_pipe else out, overwrite)
-    from certification.randomness.dump import bits_as_bytes, decks_as_text
+    from certification.analysis.randomness.dump import bits_as_bytes, decks_as_text
     from rng.keys import fresh_seed
 
     if seed is None:
@@ -149,9 +149,9 @@ def run_battery(
     if not files and not ours and _input_is_piped():
         files = [Path("-")]
     with progress_display() as progress:
-        from certification.ingest.draw_layout import DrawFormat
-        from certification.randomness.sample_test import judge_files, judge_our_generator
-        from certification.workers import Workers
+        from certification.analysis.randomness.sample_test import judge_files, judge_our_generator
+        from certification.core.workers import Workers
+        from certification.ingest.draw_format import DrawFormat
 
         workers = Workers(jobs, scheduler)
         numbers, headers = range_from("--range", span), tuple(columns or ())

@@ -6,7 +6,7 @@ import typer
 
 from certification.cli.options import EXIT_CODES, AsJson, Jobs
 from certification.cli.terminal import print_findings, print_json, print_verdict, progress_display
-from certification.findings import Judgement, overall, scope
+from certification.core.findings import Judgement, overall, scope
 
 
 class SelftestResult(Judgement, kw_only=True):
@@ -29,10 +29,10 @@ def selftest(
 ) -> None:
     """Plant known faults, and show which check catches each. Exits by the verdict."""
     with progress_display() as progress:
-        from certification.randomness import power
-        from certification.selftest.games import check_planted_games
-        from certification.selftest.planted import check_planted
-        from certification.workers import Workers
+        from certification.analysis.randomness import power
+        from certification.certify.selftest.games import check_planted_games
+        from certification.certify.selftest.planted import check_planted
+        from certification.core.workers import Workers
 
         workers = Workers(jobs)
         if calibrate:

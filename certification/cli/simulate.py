@@ -30,9 +30,9 @@ from certification.cli.terminal import (
     say,
     tell,
 )
+from certification.core.vocabulary import Vocabulary
 from certification.report.simulation_tables import simulation_tables
 from certification.report.table import figures_in_words
-from certification.vocabulary import Vocabulary
 from specs.errors import InputError, checked_text
 from specs.families import FAMILIES
 from specs.model import Spec
@@ -121,11 +121,11 @@ def simulate(
     with progress_display() as progress:
         from tempfile import TemporaryDirectory
 
-        from certification.family import analyse
-        from certification.simulation import simulate as simulation
-        from certification.simulation.player import optimal_player
-        from certification.solve_options import SolveOptions
-        from certification.workers import Workers
+        from certification.core.family import analyse
+        from certification.core.interface.solve_options import SolveOptions
+        from certification.core.workers import Workers
+        from certification.play.simulation import simulate as simulation
+        from certification.play.simulation.player import optimal_player
         from rng.keys import fresh_seed
 
         workers = Workers(jobs, scheduler)

@@ -10,9 +10,12 @@ from certification.cli import spec_versions
 from certification.cli.options import EXIT_CODES, AsJson, Pays, Readings, SpecName, specs_from
 from certification.cli.spec_versions import OldSheet
 from certification.cli.terminal import print_identity, print_json, print_table, print_verdict, say
-from certification.family import part_of
-from certification.findings import Finding, Judgement, overall, scope
-from certification.identity import SpecIdentity, identity
+from certification.core.family import part_of
+from certification.core.findings import Finding, Judgement, overall, scope
+from certification.core.identity import SpecIdentity, identity
+from certification.core.results.sheet import SheetRecord, Unruled
+from certification.core.vocabulary import Vocabulary
+from certification.core.wording import counted, listed, wager_name
 from certification.report.sheet_tables import sheet_tables
 from certification.report.spec_tables import (
     basis,
@@ -22,9 +25,6 @@ from certification.report.spec_tables import (
     sheet_lines,
 )
 from certification.report.table import Badge, Cell, Number, Table
-from certification.results.sheet import SheetRecord, Unruled
-from certification.vocabulary import Vocabulary
-from certification.wording import counted, listed, wager_name
 from specs.errors import InputError, InvalidSpecError
 from specs.links import documented, rules_for
 from specs.loader import bundled_specs
@@ -98,12 +98,17 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check a spec against its schema, and that it makes sense. Exits by the verdict."""
-    from certification.checks.disclosure import left_to_do, rules_cited
-    from certification.checks.pay_tables import VALID, equal_pays, lines_reachable, pay_order
-    from certification.checks.scenarios import rules_tested
-    from certification.checks.sheet import hold_to_sheet, set_aside
-    from certification.scenarios.coverage import outcomes, run_scenarios
-    from certification.sheets.reading import read_sheet
+    from certification.certify.checks.disclosure import left_to_do, rules_cited
+    from certification.certify.checks.pay_tables import (
+        VALID,
+        equal_pays,
+        lines_reachable,
+        pay_order,
+    )
+    from certification.certify.checks.scenarios import rules_tested
+    from certification.certify.checks.sheet import hold_to_sheet, set_aside
+    from certification.play.scenarios.coverage import outcomes, run_scenarios
+    from certification.rules.sheets.reading import read_sheet
 
     if old_sheet and not sheet:
         raise InputError("--old-sheet is compared with a new one. Give --sheet too.")

@@ -16,9 +16,9 @@ from certification.cli.terminal import (
     progress_display,
     say,
 )
-from certification.identity import SpecIdentity, identity
+from certification.core.identity import SpecIdentity, identity
+from certification.core.wording import counted, listed
 from certification.report.revision_tables import revision_tables
-from certification.wording import counted, listed
 from specs.settings import settings_of
 from specs.standard import DEFAULT_STANDARD, load_standard
 from specs.to_do import things_to_do
@@ -58,8 +58,8 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Draft a spec from a rule sheet, with what is left for you marked to_do."""
-    from certification.drafts.draft import as_text, draft_spec, problems_of
-    from certification.sheets.reading import read_sheet
+    from certification.rules.drafts.draft import as_text, draft_spec, problems_of
+    from certification.rules.sheets.reading import read_sheet
 
     (base,) = specs_from([template], readings, pays)
     earlier = [old_sheet] if old_sheet else []
@@ -109,9 +109,9 @@ def diff(
     """
     (was,), (now,) = specs_from([old], None, None), specs_from([new], readings, pays)
     with progress_display() as progress:
-        from certification.revisions.diff import diff_specs
-        from certification.solve_options import SolveOptions
-        from certification.workers import Workers
+        from certification.core.interface.solve_options import SolveOptions
+        from certification.core.workers import Workers
+        from certification.rules.revisions.diff import diff_specs
 
         solving = SolveOptions(slow_solve=not quick, progress=progress, workers=Workers(jobs))
         result = diff_specs(was, now, load_standard(standard), solving)

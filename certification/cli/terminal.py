@@ -14,13 +14,13 @@ from typing import Protocol, TextIO
 
 from msgspec import to_builtins
 
-from certification.findings import Finding, Scope, Verdict
-from certification.identity import SpecIdentity
-from certification.progress import Progress
+from certification.core.findings import Finding, Scope, Verdict
+from certification.core.identity import SpecIdentity
+from certification.core.progress import Progress
+from certification.core.results.logs import RecalledStep
+from certification.core.wording import harmless, scope_sentence, verdict_label
 from certification.report.cited_rules import rule_number
 from certification.report.table import Badge, Cell, Table
-from certification.results.logs import RecalledStep
-from certification.wording import harmless, scope_sentence, verdict_label
 from specs.errors import InputError
 from specs.json_text import pretty
 

@@ -20,7 +20,7 @@ import msgspec
 from certification.conform.command import words_of
 from certification.conform.leftovers import Leftovers, fresh_mark, start_watchdog
 from certification.conform.secrecy import environment_without_secrets
-from certification.wording import harmless, on_one_line
+from certification.core.wording import harmless, on_one_line
 from specs.errors import InputError
 from specs.json_text import Json
 

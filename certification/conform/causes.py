@@ -8,11 +8,11 @@ from msgspec.structs import asdict
 
 from certification.conform.reference_game import FAULTS
 from certification.conform.trial import Difference
-from certification.findings import Finding
-from certification.results.conform import Disagreement
-from certification.scenarios.generated import GeneratedScenario
-from certification.scenarios.reference import played
-from certification.wording import listed
+from certification.core.findings import Finding
+from certification.core.results.conform import Disagreement
+from certification.core.wording import listed
+from certification.play.scenarios.generated import GeneratedScenario
+from certification.play.scenarios.reference import played
 from specs.links import links_of
 from specs.model import Scenario, Spec
 from specs.settings import in_currency

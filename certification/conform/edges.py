@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from certification.conform.ladder import HandLadder, Rung, grouped, near_an_end
-from certification.notable import Edge, EdgeRound
+from certification.core.interface.notable import Edge, EdgeRound
 from game.cards import Cards
 from game.legal_moves import AnyOf
 from game.round import Move

@@ -9,11 +9,11 @@ from typing import Any
 from certification.conform.causes import PartFindings
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import Difference, Trial
+from certification.core.progress import Progress
+from certification.core.round_cells import cells_of
+from certification.core.wording import counted
 from certification.ingest.columns import METER, METER_ID, amount, columns_of
-from certification.progress import Progress
 from certification.report.spreadsheets import write_csv
-from certification.round_cells import cells_of
-from certification.wording import counted
 from game.codec import encode
 from game.money import MICRO_PER_MINOR, JackpotAwarded
 from specs.model import SCENARIO_BALANCE_MINOR, ScenarioStep

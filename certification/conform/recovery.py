@@ -10,8 +10,8 @@ from certification.conform.ladder import near_an_end
 from certification.conform.reference_game import FAULTS
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import Trial, tried
-from certification.drills.points import FaultPoint, fault_points
-from certification.wording import counted, listed
+from certification.core.wording import counted, listed
+from certification.play.drills.points import FaultPoint, fault_points
 from game.card_source import ForcedCards, KeyedCards
 from game.codec import encode
 from game.seat import AMPLE_MINOR

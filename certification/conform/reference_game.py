@@ -6,8 +6,8 @@ from functools import reduce
 
 from msgspec.structs import replace
 
-from certification.driver import Facts, play_steps
-from certification.scenarios.reference import ReferenceDriver
+from certification.core.interface.driver import Facts, play_steps
+from certification.play.scenarios.reference import ReferenceDriver
 from game.cards import Cards, show_cards
 from game.codec import decode_move
 from game.errors import RefusedError, RuleError

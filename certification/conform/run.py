@@ -14,17 +14,17 @@ from certification.conform.recovery import strike_every_point
 from certification.conform.scenarios import play_scenarios
 from certification.conform.search import ROUNDS, search
 from certification.conform.supplier_game import SupplierGame
-from certification.findings import Finding, overall, scope
-from certification.identity import identity
-from certification.progress import Progress, quietly
-from certification.results.conform import (
+from certification.core.findings import Finding, overall, scope
+from certification.core.identity import identity
+from certification.core.progress import Progress, quietly
+from certification.core.results.conform import (
     DEFAULT_ROUNDS,
     DEFAULT_SECONDS,
     Conformance,
     GameUnderTest,
 )
-from certification.scenarios.generated import every_scenario
-from certification.workers import Workers
+from certification.core.workers import Workers
+from certification.play.scenarios.generated import every_scenario
 from specs.errors import InputError
 from specs.json_text import pretty
 from specs.model import Scenario, Spec
@@ -169,7 +169,7 @@ class _Run:
     def audited(self) -> list[Finding]:
         if not self._recorded:
             return []
-        from certification.histories.audit import Options, audit
+        from certification.audit.history.audit import Options, audit
 
         # A slow solve would buy nothing with so few rounds as the default.
         solve = self._options.rounds > DEFAULT_ROUNDS

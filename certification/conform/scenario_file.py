@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from certification.conform.reference_game import ReferenceGame
-from certification.scenarios.generated import GeneratedScenario, offered_to
+from certification.play.scenarios.generated import GeneratedScenario, offered_to
 from specs.errors import InputError
 from specs.files import decode, read_bytes
 from specs.model import Scenario, Spec

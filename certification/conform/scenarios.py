@@ -7,10 +7,10 @@ from certification.conform.causes import PartFindings
 from certification.conform.reference_game import FAULTS, ReferenceGame
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import BALANCES, tried
-from certification.driver import Facts
-from certification.scenarios.generated import offered_to
-from certification.scenarios.judge import broken_expectations, written_values
-from certification.wording import counted, listed
+from certification.core.interface.driver import Facts
+from certification.core.wording import counted, listed
+from certification.play.scenarios.generated import offered_to
+from certification.play.scenarios.judge import broken_expectations, written_values
 from specs.model import Scenario, ScenarioStep, Spec
 from specs.settings import values_of
 

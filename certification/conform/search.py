@@ -20,10 +20,10 @@ from certification.conform.ladder import near_an_end
 from certification.conform.reference_game import ReferenceGame
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import Difference, tried
-from certification.family import notable_deals_of
-from certification.progress import Progress
-from certification.scenarios.reference import STOPS
-from certification.wording import counted
+from certification.core.family import notable_deals_of
+from certification.core.progress import Progress
+from certification.core.wording import counted
+from certification.play.scenarios.reference import STOPS
 from game.card_source import ForcedCards, KeyedCards
 from game.codec import encode
 from game.legal_moves import AnyOf

@@ -8,7 +8,7 @@ import msgspec
 
 from certification.conform.adapter import Adapter, fit_to_keep, quoted
 from certification.conform.protocol import ABILITIES, PROTOCOL, Answer, Hello
-from certification.driver import Driver, Facts, Given
+from certification.core.interface.driver import Driver, Facts, Given
 from game.cards import Cards, parse_cards, show_cards
 from game.pay_lines import NOTHING
 from specs.errors import InputError

@@ -9,9 +9,9 @@ from typing import Any
 from certification.conform.adapter import quoted
 from certification.conform.reference_game import FAULTS, ReferenceGame
 from certification.conform.supplier_game import SupplierGame
-from certification.driver import Facts, play_steps
-from certification.family import notable_deals_of
-from certification.scenarios.reference import STOPS
+from certification.core.family import notable_deals_of
+from certification.core.interface.driver import Facts, play_steps
+from certification.play.scenarios.reference import STOPS
 from game.cards import parse_cards
 from specs.model import ScenarioStep
 

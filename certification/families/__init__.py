@@ -1,1 +1,1 @@
-"""All that certifying a game of each family takes. `certification.family` is the interface."""
+"""All that certifying a game of each family takes. `certification.core.family` is the interface."""

@@ -13,6 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from certification.core.interface.rounds import NO_AMOUNT
+from certification.core.wording import SUIT_SYMBOLS
 from certification.ingest.cell_batch import (
     Flags,
     Places,
@@ -25,8 +27,6 @@ from certification.ingest.cell_batch import (
 )
 from certification.ingest.currencies import Currencies
 from certification.ingest.values import NOTHING, Reader, UnreadableError
-from certification.rounds import NO_AMOUNT
-from certification.wording import SUIT_SYMBOLS
 from game.cards import HAND_SIZE, JOKER, RANK_NAMES, SUIT_NAMES, Cards, show_cards
 from rng.compiled import compiled
 

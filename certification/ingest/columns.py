@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from certification.family import layout_of
-from certification.layout import Layout
+from certification.core.family import layout_of
+from certification.core.interface.layout import Layout
 from specs.model import Currency, Spec
 
 FORCED = "forced"

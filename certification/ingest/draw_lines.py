@@ -7,13 +7,13 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from certification.account import Account, Place
-from certification.ingest.draw_layout import DrawFormat, Values
+from certification.core.account import Account, Place
+from certification.core.wording import counted, listed
+from certification.ingest.draw_format import DrawFormat, Values
 from certification.ingest.remarks import could_hold_data, has_a_value, is_a_remark, is_blank
 from certification.ingest.rows import CUT, MAX_TITLE_ROWS, Wanted
 from certification.ingest.source import Source
 from certification.ingest.tables import plain_name, rows_in, tables_in
-from certification.wording import counted, listed
 from game.cards import parse_cards
 from specs.errors import InputError
 

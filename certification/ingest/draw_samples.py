@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certification.account import Account
-from certification.findings import Finding, Verdict
-from certification.ingest.draw_layout import DrawFormat, Values, form_of, places_in_words
+from certification.core.account import Account
+from certification.core.findings import Finding, Verdict
+from certification.core.wording import counted, listed
+from certification.ingest.draw_format import DrawFormat, Values, form_of, places_in_words
 from certification.ingest.draw_lines import (
     LINES_TO_GUESS_FROM,
     VALUES_TO_GUESS_FROM,
@@ -17,7 +18,6 @@ from certification.ingest.draw_lines import (
     Line,
 )
 from certification.ingest.source import Source
-from certification.wording import counted, listed
 from rng.battery.draws.sample import rows_per_batch
 from rng.battery.tails import Array
 from specs.errors import InputError

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from certification.core.wording import counted
 from certification.ingest.currency_names import currencies_in
 from certification.ingest.remarks import could_hold_data, is_a_remark, rows_taken_in
 from certification.ingest.rows import MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, Wanted, field_too_long
 from certification.ingest.table import SourceTable
-from certification.wording import counted
 from specs.errors import InputError
 
 GridRow = tuple[int, list[str]]

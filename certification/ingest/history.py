@@ -6,15 +6,16 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
-from certification.account import Account
+from certification.core.account import Account
+from certification.core.interface.rounds import BY
 from certification.ingest import merging
 from certification.ingest.cell_batch import CellBatch, are_filled, gathered, repeated
 from certification.ingest.columns import PARTS, UNITS, Columns, columns_of
 from certification.ingest.currencies import Currencies
 from certification.ingest.currency_names import unit_of
 from certification.ingest.json_cells import text_of
-from certification.ingest.layouts import refuse_another_shape
 from certification.ingest.mapping import Mapping
+from certification.ingest.row_shapes import refuse_another_shape
 from certification.ingest.rows import Samples, Wanted
 from certification.ingest.source import Source
 from certification.ingest.starter import starter_advice
@@ -22,7 +23,6 @@ from certification.ingest.table import SourceTable
 from certification.ingest.tables import plain_name, tables_in
 from certification.ingest.total_rows import TotalRows
 from certification.ingest.values import decimal_mark
-from certification.rounds import BY
 from specs.model import Spec
 
 ROWS_TO_LEARN_FROM = 2_000

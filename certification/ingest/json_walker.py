@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Any
 
+from certification.core.wording import listed
 from certification.ingest.json_cells import (
     DECODER,
     TOO_DEEP,
@@ -19,7 +20,6 @@ from certification.ingest.remarks import could_hold_data
 from certification.ingest.rows import MAX_TITLE_ROWS
 from certification.ingest.source import MAX_LINE_LENGTH, Source
 from certification.ingest.table import SourceTable
-from certification.wording import listed
 from specs.errors import InputError
 
 _MAX_NESTING = 40

@@ -6,7 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from certification.account import Account
+from certification.core.account import Account
+from certification.core.interface.rounds import BY
+from certification.core.wording import counted, listed
 from certification.ingest.cell_batch import (
     CellBatch,
     Flags,
@@ -25,8 +27,6 @@ from certification.ingest.columns import BALANCES, DOUBT, PARTS, Columns
 from certification.ingest.mapping import Mapping, RowPerHand
 from certification.ingest.rows import READERS_OWN
 from certification.ingest.times import NO_TIME, Times
-from certification.rounds import BY
-from certification.wording import counted, listed
 
 KIND, AMOUNT = "the type of transaction", "the amount of the transaction"
 """Two columns that only a row for a transaction has."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from certification.wording import listed
+from certification.core.wording import listed
 from specs.errors import InputError
 
 MAX_FIELD_LENGTH = 100_000

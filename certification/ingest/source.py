@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from certification.identity import FileIdentity
+from certification.core.identity import FileIdentity
 from specs.errors import InputError
 from specs.files import Decoded, decoded
 

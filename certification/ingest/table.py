@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from certification.account import Account, Place
+from certification.core.account import Account, Place
+from certification.core.wording import listed
 from certification.ingest.currency_names import (
     currencies_in,
     currencies_in_a_header,
@@ -13,7 +14,6 @@ from certification.ingest.currency_names import (
 )
 from certification.ingest.remarks import could_hold_data, is_a_figure
 from certification.ingest.rows import Samples, Wanted
-from certification.wording import listed
 from specs.errors import InputError
 
 ROWS = "the count of rows"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from certification.account import Account
+from certification.core.account import Account
 from certification.ingest.cell_batch import CellBatch, batches_of
 from certification.ingest.delimited import delimited_batches, delimiter_of
 from certification.ingest.json_rows import json_rows

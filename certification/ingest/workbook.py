@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from certification.account import Account
+from certification.core.account import Account
 from certification.ingest.currency_names import currencies_in
 from certification.ingest.grid import GridRow, grid_rows
 from certification.ingest.remarks import could_hold_data, has_a_value

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from certification.core.results.evidence import SampleEvidence
+from certification.core.wording import listed, wager_name
 from certification.report import charts
 from certification.report.audit_tables import coverage_table, returns_table
 from certification.report.blocks import Block, Figure, Heading, Text
@@ -17,8 +19,6 @@ from certification.report.par_tables import (
 from certification.report.rng_tables import battery_table
 from certification.report.sheet_tables import sheet_tables
 from certification.report.table import Badge, Cell, Number, Table, figures_in_words
-from certification.results.evidence import SampleEvidence
-from certification.wording import listed, wager_name
 
 _MAX_DECISION_RULES = 50
 

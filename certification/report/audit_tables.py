@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
+from certification.core.results.audit import AuditSummary
+from certification.core.vocabulary import Vocabulary
+from certification.core.wording import counted, on_one_line
 from certification.report.table import Badge, Cell, Number, Table, in_units
-from certification.results.audit import AuditSummary
-from certification.vocabulary import Vocabulary
-from certification.wording import counted, on_one_line
 
 
 def returns_table(audit: AuditSummary) -> Table:

@@ -4,7 +4,13 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from string import ascii_uppercase
 
-from certification.identity import FileIdentity
+from certification.core.identity import FileIdentity
+from certification.core.results.certification import (
+    HISTORY_BESIDE,
+    UNCOPIED_PREVIOUS,
+    UNRECORDED_GAME,
+    CertificationResult,
+)
 from certification.report import annexes
 from certification.report.blocks import Block, Contents, Heading, OnePage, Text
 from certification.report.clause_tables import requirement_tables
@@ -12,14 +18,8 @@ from certification.report.engine_annex import engine_annex
 from certification.report.front_page import TITLE, front_page
 from certification.report.game_chapter import game_chapter
 from certification.report.game_view import GameView, views_of
-from certification.report.layout import build_pdf
+from certification.report.pdf import build_pdf
 from certification.report.table import Cell, Number, Table
-from certification.results.certification import (
-    HISTORY_BESIDE,
-    UNCOPIED_PREVIOUS,
-    UNRECORDED_GAME,
-    CertificationResult,
-)
 
 _MAX_FILES_LISTED = 25
 _THRESHOLDS = {

@@ -7,10 +7,10 @@ from typing import Any
 from reportlab.graphics.shapes import Circle, Drawing, Line, PolyLine, Rect, String
 from reportlab.lib import colors
 
+from certification.core.results.audit import ReturnInBand
 from certification.report.par_tables import Curve
 from certification.report.styles import BAND, GREY, INK, LINE
 from certification.report.typeface import REGULAR, label
-from certification.results.audit import ReturnInBand
 
 _SIZE = 6.5
 _ROW = 11

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from certification.core.results.certification import JudgedClause
+from certification.core.vocabulary import sentence_case
+from certification.core.wording import listed
 from certification.report.game_view import GameView, cut, finding_numbers
 from certification.report.table import Badge, Cell, Table
-from certification.results.certification import JudgedClause
-from certification.vocabulary import sentence_case
-from certification.wording import listed
 
 _GAMES_ACROSS = 3
 

@@ -5,15 +5,15 @@ from functools import partial
 
 from reportlab.graphics.shapes import Circle, Drawing, Line, Polygon, PolyLine
 
-from certification.clock import now
+from certification.core.clock import now
+from certification.core.results.monitor import MonitorResult, Series, WindowReturn
+from certification.core.wording import percent, scope_sentence, verdict_label
 from certification.report.blocks import Banner, Block, Figure, Heading, Text
 from certification.report.charts import ALARM, as_percent, round_ticks, scale_of, write
-from certification.report.layout import build_pdf
 from certification.report.monitor_tables import periods_table, shown_in_full, span, summary_table
+from certification.report.pdf import build_pdf
 from certification.report.styles import BAND, GREY, INK, LINE
 from certification.report.table import Badge, Cell, Table
-from certification.results.monitor import MonitorResult, Series, WindowReturn
-from certification.wording import percent, scope_sentence, verdict_label
 
 _LEFT, _BOTTOM, _HEIGHT = 36, 14, 100
 _MOST_LABELS = 12

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from certification.clock import now
+from certification.core.clock import now
+from certification.core.results.audit import AuditSummary
+from certification.core.results.dispute import Dispute, DisputedRecord
+from certification.core.vocabulary import Vocabulary
+from certification.core.wording import verdict_label
 from certification.report.audit_tables import relied_on
 from certification.report.blocks import Banner, Block, Heading, Text
 from certification.report.cited_rules import rule_number, rules_table
 from certification.report.dispute_words import conclusion_of, money_rows
 from certification.report.exhibit import step_blocks
 from certification.report.game_view import cut
-from certification.report.layout import build_pdf
+from certification.report.pdf import build_pdf
 from certification.report.table import Badge, Cell, Table
-from certification.results.audit import AuditSummary
-from certification.results.dispute import Dispute, DisputedRecord
-from certification.vocabulary import Vocabulary
-from certification.wording import verdict_label
 
 _LONGEST_ID, _LONGEST_CELL = 60, 2_000
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from certification.results.dispute import Dispute, DisputedRecord
+from certification.core.results.dispute import Dispute, DisputedRecord
 
 
 def money_rows(record: DisputedRecord) -> list[list[str]]:

@@ -2,6 +2,13 @@
 
 from collections.abc import Iterator
 
+from certification.core.results.certification import Traced
+from certification.core.results.evidence import (
+    BatteryEvidence,
+    DrillResult,
+    LogEvidence,
+    PowerEvidence,
+)
 from certification.report.annexes import heading_of
 from certification.report.blocks import Block, Heading, Text
 from certification.report.game_chapter import MAX_FINDINGS
@@ -9,8 +16,6 @@ from certification.report.game_view import GameView, cut
 from certification.report.simulation_tables import summary_table
 from certification.report.spec_tables import basis, sheet_lines
 from certification.report.table import Badge, Cell, Number, Table, figures_in_words
-from certification.results.certification import Traced
-from certification.results.evidence import BatteryEvidence, DrillResult, LogEvidence, PowerEvidence
 
 
 def engine_annex(views: list[GameView]) -> Iterator[Block]:

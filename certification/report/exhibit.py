@@ -6,16 +6,16 @@ from functools import partial
 from reportlab.graphics.shapes import Drawing, String
 from reportlab.lib import colors
 
-from certification.clock import now
+from certification.core.clock import now
+from certification.core.results.logs import CardRow, RecalledStep, ReplayResult, RoundRecall
+from certification.core.wording import SUIT_SYMBOLS, scope_sentence
 from certification.report.blocks import Block, Figure, Text
 from certification.report.charts import box
 from certification.report.cited_rules import rule_number, rules_table
-from certification.report.layout import build_pdf
+from certification.report.pdf import build_pdf
 from certification.report.styles import GREY, INK
 from certification.report.table import Badge, Cell, Table
 from certification.report.typeface import BOLD, REGULAR, label
-from certification.results.logs import CardRow, RecalledStep, ReplayResult, RoundRecall
-from certification.wording import SUIT_SYMBOLS, scope_sentence
 
 _CARD_WIDTH, _CARD_HEIGHT, _GAP = 24, 32, 3
 _RED = colors.HexColor("#b3261e")

@@ -5,11 +5,11 @@ from functools import partial
 
 from reportlab.graphics.shapes import Drawing
 
+from certification.core.results.audit import AuditSummary, ReturnInBand
+from certification.core.results.fairness import EventRate
 from certification.report import charts
 from certification.report.blocks import Block, Figure, Text
 from certification.report.fairness_words import power_sentences
-from certification.results.audit import AuditSummary, ReturnInBand
-from certification.results.fairness import EventRate
 
 
 def fairness_blocks(audit: AuditSummary) -> Iterator[Block]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from certification.results.audit import AuditSummary
-from certification.wording import listed
+from certification.core.results.audit import AuditSummary
+from certification.core.wording import listed
 
 
 def power_sentences(audit: AuditSummary) -> Iterator[str]:

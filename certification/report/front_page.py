@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from certification.core.results.certification import CertificationResult
+from certification.core.results.evidence import ReturnEvidence, SampleEvidence
+from certification.core.vocabulary import sentence_case
+from certification.core.wording import counted, listed, percent, wager_name
 from certification.report.blocks import Banner, Block, Masthead, Text
 from certification.report.game_view import GameView, cut
 from certification.report.revision_tables import supersedes
 from certification.report.table import Badge, Cell, Number, Table
-from certification.results.certification import CertificationResult
-from certification.results.evidence import ReturnEvidence, SampleEvidence
-from certification.vocabulary import sentence_case
-from certification.wording import counted, listed, percent, wager_name
 
 TITLE = "Game compliance test report"
 UNSET = "Not stated"

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from math import sqrt
 
-from certification.findings import Finding
+from certification.core.findings import Finding
+from certification.core.results.certification import JudgedReview
+from certification.core.wording import counted, listed, wager_name
 from certification.report import charts
 from certification.report.blocks import Block, Figure, Heading, Text
 from certification.report.clause_tables import clause_tables
@@ -14,8 +16,6 @@ from certification.report.listings import FINDINGS_CSV
 from certification.report.revision_tables import revision_tables, supersedes
 from certification.report.spec_tables import basis
 from certification.report.table import Badge, Cell, Number, Table
-from certification.results.certification import JudgedReview
-from certification.wording import counted, listed, wager_name
 
 MAX_FINDINGS = 100
 _MAX_OBSERVATIONS = 20

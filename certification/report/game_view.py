@@ -3,15 +3,15 @@
 from collections import Counter
 from functools import cached_property
 
-from certification.findings import Finding
-from certification.results.certification import (
+from certification.core.findings import Finding
+from certification.core.results.certification import (
     CertificationResult,
     GameResult,
     JudgedClause,
     extent_of,
 )
-from certification.vocabulary import Vocabulary, sentence_case, spaced
-from certification.wording import counted, listed, verdict_label
+from certification.core.vocabulary import Vocabulary, sentence_case, spaced
+from certification.core.wording import counted, listed, verdict_label
 
 _PASSES = {"rules_only": "PASS ON THE RULES ONLY", "partial": "PASS IN PART", "complete": "PASS"}
 

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from certification.core.results.certification import CertificationResult
 from certification.report.spreadsheets import write_csv
-from certification.results.certification import CertificationResult
 
 FINDINGS_CSV = "findings.csv"
 

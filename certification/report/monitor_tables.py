@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from certification.core.results.monitor import MonitorResult, Series, WindowReturn
+from certification.core.wording import percent
 from certification.report.table import Badge, Cell, Number, Table, in_units
-from certification.results.monitor import MonitorResult, Series, WindowReturn
-from certification.wording import percent
 
 _MOST_PERIODS = 36
 

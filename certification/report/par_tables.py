@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from certification.family import part_of
-from certification.identity import SpecIdentity
+from certification.core.family import part_of
+from certification.core.identity import SpecIdentity
+from certification.core.results.par import DeclaredFigure, ParSheet, ReadingWorth, WagerFigures
+from certification.core.wording import listed, wager_name
 from certification.report.table import Cell, Number, Table, in_units
-from certification.results.par import DeclaredFigure, ParSheet, ReadingWorth, WagerFigures
-from certification.wording import listed, wager_name
 from specs.json_text import Json
 from specs.model import Currency
 

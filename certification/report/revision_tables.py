@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from certification.core.results.revision import SpecDiff, Superseded
+from certification.core.wording import counted, listed, verdict_label, wager_name
 from certification.report.table import Cell, Number, Table
-from certification.results.revision import SpecDiff, Superseded
-from certification.wording import counted, listed, verdict_label, wager_name
 
 _SCENARIOS_NAMED = 40
 

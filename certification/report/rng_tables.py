@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from certification.core.results.battery import JudgedTest, NistProportions, SampleResult
+from certification.core.wording import verdict_label
 from certification.report.table import Badge, Cell, Number, Table
-from certification.results.battery import JudgedTest, NistProportions, SampleResult
-from certification.wording import verdict_label
 
 
 def _p_value(value: float) -> Number:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from certification.core.results.sheet import SheetRecord, Unruled
+from certification.core.wording import counted
 from certification.report.table import Badge, Cell, Table
-from certification.results.sheet import SheetRecord, Unruled
-from certification.wording import counted
 
 
 def sheet_tables(record: SheetRecord | None, set_aside: Sequence[Unruled]) -> Iterator[Table]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from certification.core.results.simulation import SimulationResult
+from certification.core.wording import percent, wager_name
 from certification.report.table import Cell, Number, Table, in_units
-from certification.results.simulation import SimulationResult
-from certification.wording import percent, wager_name
 
 
 def summary_table(result: SimulationResult) -> Table:

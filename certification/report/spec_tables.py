@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from certification.core.results.certification import Traced
+from certification.core.vocabulary import Vocabulary
 from certification.report.table import Table
-from certification.results.certification import Traced
-from certification.vocabulary import Vocabulary
 from specs.model import Defect, Limit, PayLine, Reading, Rule, SetAside, Value
 from specs.settings import show_value
 

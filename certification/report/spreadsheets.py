@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
+from certification.core.wording import harmless
 from certification.report.table import Cell, Number, Table
-from certification.wording import harmless
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _EXACT_IN_A_SPREADSHEET = 10**15

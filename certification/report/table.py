@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from certification.vocabulary import Vocabulary, sentence_case, spaced
-from certification.wording import verdict_label
+from certification.core.vocabulary import Vocabulary, sentence_case, spaced
+from certification.core.wording import verdict_label
 from specs.model import Currency
 
 

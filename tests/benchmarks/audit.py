@@ -1,6 +1,6 @@
+from certification.certify.selftest.bulk import BulkSupplier
+from certification.certify.selftest.supplier import Supplier
 from certification.report.spreadsheets import write_csv
-from certification.selftest.bulk import BulkSupplier
-from certification.selftest.supplier import Supplier
 from tests.benchmarks.harness import RELEASE_1, against_release, both, cardcert, timed
 from tests.support import spec
 

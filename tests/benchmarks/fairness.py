@@ -7,9 +7,9 @@ import sys
 
 import numpy as np
 
-from certification.selftest import rigs
-from certification.selftest.bulk import Rig
-from tests.certification.histories import exports
+from certification.certify.selftest import rigs
+from certification.certify.selftest.bulk import Rig
+from tests.certification.audit.fairness import exports
 
 
 def false_alarms(kind, runs, rounds):

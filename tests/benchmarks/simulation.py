@@ -1,7 +1,7 @@
 from importlib.util import find_spec
 
-from certification.maths.boards import BIT_OF_CARD
-from certification.maths.strength import strengths
+from certification.analysis.maths.boards import BIT_OF_CARD
+from certification.analysis.maths.strength import strengths
 from game.cards import STANDARD_DECK
 from game.ranking import best_value
 from rng.bulk import shuffles

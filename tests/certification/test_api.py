@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from certification import api
+from tests.certification.audit.history.support import honest, written
 from tests.certification.conform.support import acme
-from tests.certification.histories.support import honest, written
 from tests.support import ROOT
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from certification import api
-from certification.workers import Workers
-from tests.certification.histories.support import honest, written
+from certification.core.workers import Workers
+from tests.certification.audit.history.support import honest, written
 from tests.support import spec
 
 pytestmark = pytest.mark.slow
@@ -24,7 +24,7 @@ def solves_stop_at_their_workers(monkeypatch):
         return share_out(workers, work, shards, **how)
 
     monkeypatch.setattr(Workers, "map", stop_if_solving)
-    monkeypatch.setattr("certification.maths.cache.load", lambda inputs: None)
+    monkeypatch.setattr("certification.analysis.maths.cache.load", lambda inputs: None)
     monkeypatch.setattr("certification.families.table.maths.main_game._solutions", {})
 
 

@@ -19,13 +19,13 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from certification.histories.audit import Options, audit
-from certification.ingest.draw_layout import DrawFormat
-from certification.monitoring.monitor import monitor_files
-from certification.randomness.sample_test import judge_files
+from certification.analysis.randomness.sample_test import judge_files
+from certification.audit.history.audit import Options, audit
+from certification.audit.monitoring.monitor import monitor_files
+from certification.ingest.draw_format import DrawFormat
 from specs.errors import InputError
-from tests.certification.histories.support import honest, staked
-from tests.certification.randomness.samples import balls
+from tests.certification.analysis.randomness.samples import balls
+from tests.certification.audit.history.support import honest, staked
 from tests.support import spec
 
 

@@ -11,7 +11,7 @@ from game.families.video_poker import model as video_poker
 from game.families.wild_five import model as wild_five
 from game.money import MICRO_PER_MINOR
 from game.seat import Seat
-from tests.certification.histories.support import SAMPLES
+from tests.certification.audit.history.support import SAMPLES
 from tests.support import spec
 
 BALANCE_MINOR = 10**7

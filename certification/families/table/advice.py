@@ -6,6 +6,10 @@ from fractions import Fraction
 import numpy as np
 from msgspec import Struct
 
+from certification.analysis.maths.wager import exact
+from certification.core.interface.policy import Advice
+from certification.core.vocabulary import sentence_case, spaced
+from certification.core.wording import counted, listed
 from certification.families.table.maths.choices import Fork, UnsolvedError
 from certification.families.table.maths.grid import hand_so_far
 from certification.families.table.maths.guide import choice_words, course_words
@@ -14,10 +18,6 @@ from certification.families.table.maths.main_game import MainGame
 from certification.families.table.maths.one_hand import open_options
 from certification.families.table.maths.ranks import ranker_of
 from certification.families.table.maths.sets import Deals
-from certification.maths.wager import exact
-from certification.policy import Advice
-from certification.vocabulary import sentence_case, spaced
-from certification.wording import counted, listed
 from game.cards import STANDARD_DECK, Cards, misfit, parse_cards, show_cards
 from specs.errors import InputError
 from specs.families.table.play_problems import GROUPS

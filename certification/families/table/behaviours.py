@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from certification.scenarios.reference import PlayedMove
+from certification.play.scenarios.reference import PlayedMove
 
 
 def also_applied(moves: Sequence[PlayedMove]) -> set[str]:

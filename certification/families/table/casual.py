@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from certification.analysis.maths.boards import boards_in
+from certification.core.interface.policy import CasualChoices, CasualPlayer
+from certification.core.interface.rounds import Flags, Small
 from certification.families.table.maths.choices import NO_OPTION, antes_staked, forks_of
 from certification.families.table.maths.ranks import ranker_of, ranking_so_far
-from certification.maths.boards import boards_in
-from certification.policy import CasualChoices, CasualPlayer
-from certification.rounds import Flags, Small
 from specs.families.table.rules import TableRules
 from specs.model import Spec
 

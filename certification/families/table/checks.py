@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from certification.checks.cap import CUTS_NOTHING, Cap, as_disclosed, cuts_awards, might_cut
-from certification.checks.subject import Check, Game
+from certification.certify.checks.cap import CUTS_NOTHING, Cap, as_disclosed, cuts_awards, might_cut
+from certification.certify.checks.subject import Check, Game
+from certification.core.findings import Finding
+from certification.core.wording import listed
 from certification.families.table.finder import DealFinder
 from certification.families.table.scripts import played_out
-from certification.findings import Finding
-from certification.scenarios.bets import Bets
-from certification.wording import listed
+from certification.play.scenarios.bets import Bets
 from game.families.table.model import Resolved
 from game.seat import AMPLE_MINOR, Seat
 from specs.families.table.rules import TableRules, TableWager

@@ -11,12 +11,12 @@ from certification.conform.edges import (
     showdown_edges,
 )
 from certification.conform.ladder import HandLadder, Rung
+from certification.core.interface.notable import DrilledRound, Edge, NotableDeals, Outline, Stakes
+from certification.core.wording import in_words
 from certification.families.table.finder import DealFinder
 from certification.families.table.scripts import declining, played_out
-from certification.notable import DrilledRound, Edge, NotableDeals, Outline, Stakes
-from certification.scenarios.bets import Bets
-from certification.scenarios.limits import cap_outline, funds_outline
-from certification.wording import in_words
+from certification.play.scenarios.bets import Bets
+from certification.play.scenarios.limits import cap_outline, funds_outline
 from game.cards import ACE, Cards
 from game.codec import encode
 from game.families.table.examples import every_hand

@@ -2,6 +2,10 @@
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints
+from certification.analysis.maths.wager import NOTHING
+from certification.core.interface.odds import Covariate, Money, Outcomes, OutcomeSet, Stage
+from certification.core.interface.rounds import Rounds
 from certification.families.table.maths.cases import Endings
 from certification.families.table.maths.choices import UnsolvedError
 from certification.families.table.maths.kernel import results_of, strengths_in
@@ -10,10 +14,6 @@ from certification.families.table.maths.payouts import Payouts, cut_minor
 from certification.families.table.maths.ranks import Strengths
 from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.stage_odds import HandOdds, showdown_chances
-from certification.maths.boards import Ints
-from certification.maths.wager import NOTHING
-from certification.odds import Covariate, Money, Outcomes, OutcomeSet, Stage
-from certification.rounds import Rounds
 from specs.families.table.rules import MAIN, RESULTS, Hand
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from certification.analysis.maths.boards import ALL_RANKS, boards_in
+from certification.core.interface.odds import Array, DealClasses, Outcomes, OutcomeSet
+from certification.core.wording import in_words
 from certification.families.table.maths.ranks import ranker_of, ranking_so_far
 from certification.families.table.maths.sets import classes_of
-from certification.maths.boards import ALL_RANKS, boards_in
-from certification.odds import Array, DealClasses, Outcomes, OutcomeSet
-from certification.wording import in_words
 from specs.families.table.vocabulary import Ranking
 
 _ACES = sum(1 << 12 + 16 * suit for suit in range(4))

@@ -7,6 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints
+from certification.core.interface.layout import Layout, Wager
+from certification.core.interface.odds import LARGE_SIDE_WIN, Array, Money, Stage, side_bet_outcomes
+from certification.core.interface.rounds import NO_CARD, Flags, Rounds
+from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.deciding_stage import DecidingStage
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.choices import UnsolvedError
@@ -17,11 +22,6 @@ from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.side_bets import unconditional_cases
 from certification.families.table.maths.stage_odds import HandOdds
 from certification.families.table.turn_stage import TurnStage
-from certification.layout import Layout, Wager
-from certification.maths.boards import Ints
-from certification.odds import LARGE_SIDE_WIN, Array, Money, Stage, side_bet_outcomes
-from certification.rounds import NO_CARD, Flags, Rounds
-from certification.solve_options import SolveOptions
 from specs.families.table.rules import TableRules
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from certification.layout import Holder, Layout, Wager
+from certification.core.interface.layout import Holder, Layout, Wager
 from game.cards import STANDARD_DECK
 from game.families.table.model import Deal
 from game.round import Move

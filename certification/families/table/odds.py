@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from certification.core.interface.layout import Layout
+from certification.core.interface.odds import Draw, NullModel
+from certification.core.interface.rounds import NO_CARD, Integers, Rounds
+from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.first_cards import deal_classes
 from certification.families.table.later_stages import LaterStages, came_to
 from certification.families.table.layout import COLUMN_OF_HOLDER, layout, places_needed
-from certification.layout import Layout
-from certification.odds import Draw, NullModel
-from certification.rounds import NO_CARD, Integers, Rounds
-from certification.solve_options import SolveOptions
 from specs.families.table.rules import TableRules
 from specs.families.table.vocabulary import Holder
 from specs.model import Spec

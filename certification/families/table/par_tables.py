@@ -1,5 +1,8 @@
 """How a table game's own figures are laid out in a PAR sheet."""
 
+from certification.core.results.par import WagerFigures
+from certification.core.vocabulary import sentence_case, spaced
+from certification.core.wording import wager_name
 from certification.families.table.figures import (
     TOP_STAKES,
     WORST_STAKE,
@@ -10,9 +13,6 @@ from certification.families.table.figures import (
 )
 from certification.report.par_tables import ParFormat, Row, WagerSection, as_percent, spread_rows
 from certification.report.table import Cell, Number, Table
-from certification.results.par import WagerFigures
-from certification.vocabulary import sentence_case, spaced
-from certification.wording import wager_name
 from specs.families.table.rules import MAIN
 from specs.model import Currency
 

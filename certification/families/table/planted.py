@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from certification.selftest.bulk import BulkSupplier, Moment, Rig
-from certification.selftest.planted import Planted, adapting
-from certification.selftest.supplier import Supplier
+from certification.certify.selftest.bulk import BulkSupplier, Moment, Rig
+from certification.certify.selftest.planted import Planted, adapting
+from certification.certify.selftest.supplier import Supplier
 from game.cards import ACE, Cards
 from rng.keys import Use
 from specs.families.table.rules import TableRules

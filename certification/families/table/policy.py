@@ -5,14 +5,22 @@ from fractions import Fraction
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints
+from certification.core.interface.policy import (
+    Advice,
+    Bet,
+    BulkPlay,
+    Expected,
+    PlayedInBulk,
+    Policy,
+    RankedMove,
+)
 from certification.families.table.advice import advice_on, as_deal, ranked_courses
 from certification.families.table.maths.analysis import TableAnalysis
 from certification.families.table.maths.choices import ChoiceMade, Fork, UnsolvedError, antes_staked
 from certification.families.table.maths.payouts import cut_minor, winnings_minor
 from certification.families.table.maths.sets import DECK, Deals
 from certification.families.table.maths.strategy import Strategy
-from certification.maths.boards import Ints
-from certification.policy import Advice, Bet, BulkPlay, Expected, PlayedInBulk, Policy, RankedMove
 from game.families.table.model import Check, Fold, Raise, TableState, TakeBack, stakes_by_wager
 from game.round import Move
 from rng.bulk import shuffles

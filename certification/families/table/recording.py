@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
-from certification.recording import RecordedRound, RoundResult, only
+from certification.core.interface.recording import RecordedRound, RoundResult, only
 from game.families.table.model import Asked, Check, Fold, Raise, Resolved, TakeBack
 from game.money import Paid
 from game.round import Move, Step

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.core.interface.recording import Settled, Signature, with_stand_ins
+from certification.core.interface.rounds import Flags, Rounds
 from certification.families.table.layout import layout
 from certification.families.table.maths.kernel import ILLEGAL, Kernel, Settlement
 from certification.families.table.maths.ranks import ranker_of
-from certification.recording import Settled, Signature, with_stand_ins
-from certification.rounds import Flags, Rounds
 from specs.families.table.rules import TableRules
 from specs.model import Spec
 

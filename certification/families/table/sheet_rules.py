@@ -6,11 +6,11 @@ Words that can be read in no sure way give nothing, and the rule is then left to
 import re
 from collections.abc import Iterator, Sequence
 
-from certification.sheets.hand_names import RANKS, hand_names
-from certification.sheets.numbers import NumberReader, counts_in
-from certification.sheets.reading import SheetText
-from certification.sheets.terms import Stated, runs_of
-from certification.wording import listed
+from certification.core.wording import listed
+from certification.rules.sheets.hand_names import RANKS, hand_names
+from certification.rules.sheets.numbers import NumberReader, counts_in
+from certification.rules.sheets.reading import SheetText
+from certification.rules.sheets.terms import Stated, runs_of
 from specs.families.table.rules import RuleId, TableRules
 from specs.families.table.vocabulary import Threshold, game_of
 from specs.links import rules_for

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from certification.families.table.sheet_rules import multiples_stated, qualifier_stated
-from certification.sheets.hand_names import HandName
-from certification.sheets.numbers import NumberReader
-from certification.sheets.reading import SheetText
-from certification.sheets.terms import Offer, SheetTerms, Stated, name_pattern
+from certification.rules.sheets.hand_names import HandName
+from certification.rules.sheets.numbers import NumberReader
+from certification.rules.sheets.reading import SheetText
+from certification.rules.sheets.terms import Offer, SheetTerms, Stated, name_pattern
 from specs.families.table.rules import MAIN, RuleId, TableRules, TableWager
 from specs.families.table.vocabulary import WagerEntry, game_of
 from specs.model import Condition, Limit, Reading, Spec

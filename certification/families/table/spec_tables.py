@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from certification.core.wording import counted, in_words, listed
 from certification.report.table import Table
-from certification.wording import counted, in_words, listed
 from specs.families.table.vocabulary import (
     Action,
     ByTable,

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from certification.core.interface.odds import Array, Outcomes, OutcomeSet, Stage
 from certification.families.table.maths.guide import HandNames
 from certification.families.table.maths.kernel import strengths_in
 from certification.families.table.maths.ranks import ranker_of
 from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.side_bets import hands_by_strength
 from certification.families.table.maths.stage_odds import HandOdds
-from certification.odds import Array, Outcomes, OutcomeSet, Stage
 from specs.families.table.rules import Hand, Places, TableRules
 
 _JACK = 11

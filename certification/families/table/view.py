@@ -1,9 +1,15 @@
 """A round of a table game as a view, with the rule behind each amount, and its controls."""
 
-from certification.controls import Button, Controls, PayTable, pay_in_words, prize_in_words
+from certification.core.interface.controls import (
+    Button,
+    Controls,
+    PayTable,
+    pay_in_words,
+    prize_in_words,
+)
+from certification.core.interface.round_view import Outcome, RoundView
+from certification.core.wording import in_words
 from certification.families.table.layout import COLUMN_OF_HOLDER
-from certification.round_view import Outcome, RoundView
-from certification.wording import in_words
 from game.families.table.engine import multiples_open
 from game.families.table.model import (
     Asked,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from certification.scenarios.reference import PlayedMove
+from certification.play.scenarios.reference import PlayedMove
 from game.cards import JOKER
 from game.families.video_poker.engine import VideoPokerEngine
 from game.families.video_poker.model import DoubleDecided, Drawn

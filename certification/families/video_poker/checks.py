@@ -5,14 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-from certification.checks.claims import resting_on
-from certification.checks.odds import fall_finding, fall_limits
-from certification.checks.returns import no_double
-from certification.checks.subject import Check, Game
+from certification.certify.checks.claims import resting_on
+from certification.certify.checks.odds import fall_finding, fall_limits
+from certification.certify.checks.returns import no_double
+from certification.certify.checks.subject import Check, Game
+from certification.core.findings import Finding
+from certification.core.wording import percent
 from certification.families.video_poker.maths.bets import OfferedBet, OfferedBets
 from certification.families.video_poker.maths.double import double_odds
-from certification.findings import Finding
-from certification.wording import percent
 from game.families.video_poker.jackpot import share
 from specs.families.video_poker.rules import VideoPokerRules
 from specs.pays import JACKPOT, column_of

@@ -5,11 +5,17 @@ from functools import partial
 from itertools import chain, cycle, islice, product
 
 from certification.conform.ladder import HandLadder, Rung, grouped, near_an_end
+from certification.core.interface.notable import (
+    DrilledRound,
+    Edge,
+    EdgeRound,
+    NotableDeals,
+    Outline,
+)
+from certification.core.wording import counted
 from certification.families.video_poker.feature_outlines import double_outlines, jackpot_outlines
 from certification.families.video_poker.stacking import Stacker
-from certification.notable import DrilledRound, Edge, EdgeRound, NotableDeals, Outline
-from certification.scenarios.bets import nearest
-from certification.wording import counted
+from certification.play.scenarios.bets import nearest
 from game.cards import HAND_SIZE, STANDARD_DECK, Cards, parse_cards
 from game.examples import hand_paying
 from game.families.video_poker.model import Collect, Deal, Double, Draw, Pick

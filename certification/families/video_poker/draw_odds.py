@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from certification.audit.fairness.hand_classes import classes_of, in_class_order
+from certification.core.interface.odds import Array
 from certification.families.video_poker.maths.holds import HOLD_ALL, all_deals
-from certification.histories.fairness.hand_classes import classes_of, in_class_order
-from certification.odds import Array
 from rng.compiled import compiled
 from specs.model import Condition, Deck
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from certification.driver import play_steps
+from certification.core.interface.driver import play_steps
+from certification.core.interface.notable import Outline
 from certification.families.video_poker.stacking import Stacker
-from certification.notable import Outline
-from certification.scenarios.reference import played
+from certification.play.scenarios.reference import played
 from specs.families.video_poker.rules import DoubleRules
 from specs.model import ScenarioStep, Value
 from specs.pays import JACKPOT, column_of, won_minor

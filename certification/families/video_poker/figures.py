@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from certification.results.par import ParSheet, WagerFigures
+from certification.core.results.par import ParSheet, WagerFigures
 
 WORST_BET = "worst_bet"
 """A measure: the lowest return of any bet."""

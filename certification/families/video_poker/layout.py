@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from certification.layout import Choice, Count, Holder, Layout, Reported, Wager
+from certification.core.interface.layout import Choice, Count, Holder, Layout, Reported, Wager
 from game.cards import HAND_SIZE, STANDARD_DECK, deck_with
 from game.families.video_poker.model import Deal
 from game.round import Move

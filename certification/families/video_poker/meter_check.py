@@ -1,3 +1,3 @@
-from certification.histories.meter import check_the_meter
+from certification.audit.history.meter import check_the_meter
 
 __all__ = ["check_the_meter"]

@@ -5,13 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from certification.families.video_poker.draw_odds import DrawOdds, draw_odds
-from certification.families.video_poker.layout import layout
-from certification.families.video_poker.maths.prizes import prizes_at, share_of_meter
-from certification.histories.fairness.hand_classes import classes_of
-from certification.maths.boards import JOKER, suit_classes
-from certification.maths.strength import rank_number
-from certification.odds import (
+from certification.analysis.maths.boards import JOKER, suit_classes
+from certification.analysis.maths.strength import rank_number
+from certification.audit.fairness.hand_classes import classes_of
+from certification.core.interface.odds import (
     Array,
     Award,
     Covariate,
@@ -23,9 +20,12 @@ from certification.odds import (
     OutcomeSet,
     Stage,
 )
-from certification.rounds import NO_CARD, Integers, Rounds
-from certification.solve_options import SolveOptions
-from certification.wording import in_words
+from certification.core.interface.rounds import NO_CARD, Integers, Rounds
+from certification.core.interface.solve_options import SolveOptions
+from certification.core.wording import in_words
+from certification.families.video_poker.draw_odds import DrawOdds, draw_odds
+from certification.families.video_poker.layout import layout
+from certification.families.video_poker.maths.prizes import prizes_at, share_of_meter
 from game.cards import RANK_NAMES
 from specs.families.video_poker.rules import VideoPokerRules
 from specs.model import Spec

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from certification.core.results.par import WagerFigures
+from certification.core.wording import counted
 from certification.families.video_poker.figures import (
     WORST_BET,
     BaseGameFigures,
@@ -20,8 +22,6 @@ from certification.report.par_tables import (
     spread_rows,
 )
 from certification.report.table import Cell, Number, Table, in_units
-from certification.results.par import WagerFigures
-from certification.wording import counted
 from specs.model import Currency
 from specs.settings import show_counts
 

@@ -4,10 +4,10 @@ from collections import Counter
 from decimal import Decimal
 from functools import partial
 
-from certification.selftest import rigs
-from certification.selftest.cheats import ShowsItsLowestCardFirst, StartsAgainFromItsSeed
-from certification.selftest.planted import Planted, adapting
-from certification.selftest.supplier import Cells, Supplier
+from certification.certify.selftest import rigs
+from certification.certify.selftest.cheats import ShowsItsLowestCardFirst, StartsAgainFromItsSeed
+from certification.certify.selftest.planted import Planted, adapting
+from certification.certify.selftest.supplier import Cells, Supplier
 from game.cards import JOKER, Cards
 from game.families.video_poker.model import Deal, Draw, VideoPokerState
 from game.pay_lines import line_of_shape

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from certification.analysis.maths.boards import Ints
+from certification.analysis.maths.by_hand import play_of, spread
+from certification.analysis.maths.wager import exact
+from certification.core.interface.policy import Advice, Bet, BulkPlay, Expected, Policy, RankedMove
 from certification.families.video_poker.maths.analysis import VideoPokerAnalysis
 from certification.families.video_poker.maths.base_game import best_holds, ranked_holds
 from certification.families.video_poker.maths.bulk_play import VideoPokerBulkPlay
-from certification.maths.boards import Ints
-from certification.maths.by_hand import play_of, spread
-from certification.maths.wager import exact
-from certification.policy import Advice, Bet, BulkPlay, Expected, Policy, RankedMove
 from game.cards import HAND_SIZE, Card, deck_with, parse_hand, show_cards
 from game.families.video_poker.model import Collect, Double, Draw, Pick, VideoPokerState
 from game.pay_lines import line_id, line_of_shape

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pyarrow as pa
 
-from certification.recording import RecordedRound, RoundResult, only
+from certification.core.interface.recording import RecordedRound, RoundResult, only
 from game.families.video_poker import jackpot
 from game.families.video_poker.model import Double, DoubleDecided, Draw, Drawn, Pick
 from game.families.video_poker.rules_applied import rule_of_double

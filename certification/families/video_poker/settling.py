@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.core.interface.recording import Settled, Signature, cards_present
+from certification.core.interface.rounds import Integers, Repeated, Rounds
 from certification.families.video_poker.maths.kernel import (
     Choices,
     DealtCards,
@@ -12,8 +14,6 @@ from certification.families.video_poker.maths.kernel import (
     Settlement,
     Stakes,
 )
-from certification.recording import Settled, Signature, cards_present
-from certification.rounds import Integers, Repeated, Rounds
 from game.cards import ACE, JOKER, STANDARD_DECK
 from specs.families.video_poker.rules import VideoPokerRules
 from specs.model import Spec

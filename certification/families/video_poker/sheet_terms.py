@@ -6,8 +6,8 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from certification.sheets.hand_names import HandName
-from certification.sheets.terms import Offer, SheetTerms
+from certification.rules.sheets.hand_names import HandName
+from certification.rules.sheets.terms import Offer, SheetTerms
 from specs.families.video_poker.rules import VideoPokerRules
 from specs.loader import load_spec
 from specs.model import Condition, Limit, Spec

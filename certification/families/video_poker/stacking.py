@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from certification.notable import Stakes
-from certification.scenarios.bets import Bets
+from certification.core.interface.notable import Stakes
+from certification.play.scenarios.bets import Bets
 from game.cards import STANDARD_DECK, Cards, show_cards
 from game.examples import ends_of_lines
 from game.pay_lines import line_of_shape

@@ -1,8 +1,8 @@
 """A video poker round as a view, with the rule behind each amount, and its controls."""
 
-from certification.controls import Button, Controls, PayTable
-from certification.round_view import WALLET_NAMES, Hand, Outcome, RoundView
-from certification.wording import counted, in_words
+from certification.core.interface.controls import Button, Controls, PayTable
+from certification.core.interface.round_view import WALLET_NAMES, Hand, Outcome, RoundView
+from certification.core.wording import counted, in_words
 from game.cards import show_cards
 from game.families.video_poker.jackpot import award
 from game.families.video_poker.model import (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from certification.scenarios.reference import PlayedMove
+from certification.play.scenarios.reference import PlayedMove
 from game.families.wild_five.dealer import has_a_choice_of_draws
 from game.families.wild_five.engine import WildFiveEngine
 from game.families.wild_five.model import QuickReplay, Revealed, Showdown

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from certification.maths.boards import BIT_OF_CARD, JOKER
-from certification.maths.strength import CATEGORIES, CATEGORY_SHIFT, strengths
-from certification.policy import CasualChoices, CasualPlayer
-from certification.rounds import Flags, Small
+from certification.analysis.maths.boards import BIT_OF_CARD, JOKER
+from certification.analysis.maths.strength import CATEGORIES, CATEGORY_SHIFT, strengths
+from certification.core.interface.policy import CasualChoices, CasualPlayer
+from certification.core.interface.rounds import Flags, Small
 from game.cards import HAND_SIZE
 from specs.families.wild_five.rules import WildFiveRules
 from specs.model import Spec

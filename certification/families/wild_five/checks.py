@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from certification.checks.cap import CUTS_NOTHING, Cap, as_disclosed, cuts_awards, might_cut
-from certification.checks.subject import Check, Game
+from certification.certify.checks.cap import CUTS_NOTHING, Cap, as_disclosed, cuts_awards, might_cut
+from certification.certify.checks.subject import Check, Game
+from certification.core.findings import Finding, as_evidence
+from certification.core.wording import listed, wager_name
 from certification.families.wild_five.maths.cap import can_bind, largest_winnings_minor
-from certification.findings import Finding, as_evidence
-from certification.wording import listed, wager_name
 from game.examples import every_best_value
 from game.pay_lines import line_of_value
 from game.ranking import HandValue

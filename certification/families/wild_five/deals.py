@@ -6,9 +6,16 @@ from typing import Any
 
 from certification.conform.edges import Holding, category_edges, qualifying_edges
 from certification.conform.ladder import HandLadder, Rung
-from certification.notable import DrilledRound, Edge, EdgeRound, NotableDeals, Outline, Stakes
-from certification.scenarios.bets import Bets
-from certification.scenarios.limits import cap_outline
+from certification.core.interface.notable import (
+    DrilledRound,
+    Edge,
+    EdgeRound,
+    NotableDeals,
+    Outline,
+    Stakes,
+)
+from certification.play.scenarios.bets import Bets
+from certification.play.scenarios.limits import cap_outline
 from game.cards import JOKER, RANK_NAMES, STANDARD_DECK, Cards, parse_cards, show_cards
 from game.examples import ends_of_lines
 from game.families.wild_five.dealer import dealer_choice, ends_as_strong

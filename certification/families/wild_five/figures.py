@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from certification.results.par import WagerFigures
+from certification.core.results.par import WagerFigures
 
 TOP_STAKES = "top_stakes"
 """Not a wager: the main game and Wild 5 together, at their largest stakes and under the cap."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from certification.layout import Choice, Holder, Layout, Reported, Wager
+from certification.core.interface.layout import Choice, Holder, Layout, Reported, Wager
 from game.cards import deck_with
 from game.families.wild_five.model import Deal
 from game.round import Move

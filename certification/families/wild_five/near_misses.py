@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certification.maths.boards import DECK_SIZE, JOKER
-from certification.maths.strength import run_masks
-from certification.odds import Array
+from certification.analysis.maths.boards import DECK_SIZE, JOKER
+from certification.analysis.maths.strength import run_masks
+from certification.core.interface.odds import Array
 from rng.compiled import compiled
 
 MADE, ONE_SHORT, FURTHER = range(3)

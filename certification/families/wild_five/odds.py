@@ -6,6 +6,25 @@ from math import comb
 
 import numpy as np
 
+from certification.analysis.maths.boards import DECK_SIZE, JOKER, suit_classes
+from certification.analysis.maths.strength import CATEGORIES, strengths
+from certification.analysis.maths.wager import Odds
+from certification.audit.fairness.hand_classes import classes_of
+from certification.core.interface.layout import Layout
+from certification.core.interface.odds import (
+    Array,
+    Covariate,
+    DealClasses,
+    Draw,
+    Money,
+    NullModel,
+    Outcomes,
+    OutcomeSet,
+    Stage,
+    side_bet_outcomes,
+)
+from certification.core.interface.rounds import NO_CARD, Integers, Rounds
+from certification.core.interface.solve_options import SolveOptions
 from certification.families.wild_five.layout import layout
 from certification.families.wild_five.maths.main_game import Showdowns
 from certification.families.wild_five.maths.side_bets import (
@@ -21,25 +40,6 @@ from certification.families.wild_five.showdown_stage import (
     discards_of,
     plays_in_antes,
 )
-from certification.histories.fairness.hand_classes import classes_of
-from certification.layout import Layout
-from certification.maths.boards import DECK_SIZE, JOKER, suit_classes
-from certification.maths.strength import CATEGORIES, strengths
-from certification.maths.wager import Odds
-from certification.odds import (
-    Array,
-    Covariate,
-    DealClasses,
-    Draw,
-    Money,
-    NullModel,
-    Outcomes,
-    OutcomeSet,
-    Stage,
-    side_bet_outcomes,
-)
-from certification.rounds import NO_CARD, Integers, Rounds
-from certification.solve_options import SolveOptions
 from specs.families.wild_five.rules import WildFiveRules
 from specs.model import Spec
 

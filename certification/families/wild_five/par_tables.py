@@ -1,9 +1,9 @@
 """How Wild Five's own figures are laid out in a PAR sheet."""
 
+from certification.core.results.par import WagerFigures
 from certification.families.wild_five.figures import TOP_STAKES, MainGameFigures, Wild7Figures
 from certification.report.par_tables import ParFormat, Row, WagerSection, as_percent, spread_rows
 from certification.report.table import Cell, Number, Table
-from certification.results.par import WagerFigures
 from specs.model import Currency
 
 _FIGURES_TYPES: dict[str, type[WagerFigures]] = {"main": MainGameFigures, "wild_7": Wild7Figures}

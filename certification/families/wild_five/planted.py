@@ -2,12 +2,17 @@
 
 from functools import partial
 
+from certification.certify.selftest.bulk import Moment, Rig
+from certification.certify.selftest.cheats import (
+    LacksFiveCards,
+    LosesRounds,
+    SeedsFromTheClock,
+    VoidsWins,
+)
+from certification.certify.selftest.planted import Planted, adapting
+from certification.certify.selftest.rigs import ALL_WINS
+from certification.certify.selftest.supplier import Supplier
 from certification.families.wild_five.layout import LOSS, WIN
-from certification.selftest.bulk import Moment, Rig
-from certification.selftest.cheats import LacksFiveCards, LosesRounds, SeedsFromTheClock, VoidsWins
-from certification.selftest.planted import Planted, adapting
-from certification.selftest.rigs import ALL_WINS
-from certification.selftest.supplier import Supplier
 from game.cards import JOKER, Cards
 from rng.keys import Use
 

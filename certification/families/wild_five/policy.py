@@ -6,6 +6,18 @@ from fractions import Fraction
 import numpy as np
 from msgspec import Struct
 
+from certification.analysis.maths.boards import DECK_SIZE, Ints
+from certification.analysis.maths.by_hand import ALL_MARKED, MARKS, play_of, spread
+from certification.analysis.maths.wager import exact
+from certification.core.interface.policy import (
+    Advice,
+    Bet,
+    BulkPlay,
+    Expected,
+    PlayedInBulk,
+    Policy,
+    RankedMove,
+)
 from certification.families.wild_five.maths.analysis import WildFiveAnalysis
 from certification.families.wild_five.maths.cap import largest_winnings_minor
 from certification.families.wild_five.maths.kernel import PLAYER, Kernel, Stakes, played_by
@@ -13,10 +25,6 @@ from certification.families.wild_five.maths.main_figures import main_lines
 from certification.families.wild_five.maths.main_game import best_plays
 from certification.families.wild_five.maths.one_hand import prepare_tables, ranked_ways
 from certification.families.wild_five.maths.showdowns import scale_of
-from certification.maths.boards import DECK_SIZE, Ints
-from certification.maths.by_hand import ALL_MARKED, MARKS, play_of, spread
-from certification.maths.wager import exact
-from certification.policy import Advice, Bet, BulkPlay, Expected, PlayedInBulk, Policy, RankedMove
 from game.cards import Card, deck_with, parse_hand, show_cards
 from game.families.wild_five.dealer import dealer_choice
 from game.families.wild_five.model import Fold, Play, WildFiveState

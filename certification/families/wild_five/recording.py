@@ -4,8 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pyarrow as pa
 
+from certification.core.interface.recording import (
+    Fault,
+    FaultError,
+    RecordedRound,
+    RoundResult,
+    only,
+)
 from certification.families.wild_five.layout import RESULTS
-from certification.recording import Fault, FaultError, RecordedRound, RoundResult, only
 from game.cards import Card, show_cards
 from game.families.wild_five.dealer import ends_as_strong
 from game.families.wild_five.model import Fold, Play, Settled, Showdown

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from certification.analysis.maths.strength import CATEGORIES, CATEGORY_SHIFT
+from certification.core.interface.recording import Settled, Signature, with_stand_ins
+from certification.core.interface.rounds import NO_CARD, Flags, Rounds, Small
 from certification.families.wild_five.layout import FOLD, LOSS, TIE, WIN, layout
 from certification.families.wild_five.maths.kernel import Choices, Kernel, Settlement, Stakes
 from certification.families.wild_five.maths.side_bets import lines_of
-from certification.maths.strength import CATEGORIES, CATEGORY_SHIFT
-from certification.recording import Settled, Signature, with_stand_ins
-from certification.rounds import NO_CARD, Flags, Rounds, Small
 from game.cards import ACE, JOKER
 from specs.families.wild_five.rules import OTHER_MAIN_LINES, SIDE_BETS, WildFiveRules
 from specs.model import Spec

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from certification.sheets.terms import Offer, SheetTerms
+from certification.rules.sheets.terms import Offer, SheetTerms
 from specs.model import Spec
 
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from certification.analysis.maths.boards import BIT_OF_CARD
+from certification.analysis.maths.strength import strengths
+from certification.audit.fairness.hand_classes import in_class_order
+from certification.core.interface.odds import Array, Covariate, Money, Outcomes, OutcomeSet, Stage
+from certification.core.interface.rounds import NO_CARD, Rounds
 from certification.families.wild_five.layout import FOLD, RESULTS
 from certification.families.wild_five.maths.main_game import Showdowns
 from certification.families.wild_five.maths.showdowns import OPTIONS, SHOWDOWNS, net_antes, scale_of
 from certification.families.wild_five.maths.side_bets import lines_of
-from certification.histories.fairness.hand_classes import in_class_order
-from certification.maths.boards import BIT_OF_CARD
-from certification.maths.strength import strengths
-from certification.odds import Array, Covariate, Money, Outcomes, OutcomeSet, Stage
-from certification.rounds import NO_CARD, Rounds
 from specs.families.wild_five.rules import WildFiveRules
 
 

@@ -1,8 +1,14 @@
 """A Wild Five round as a view, with the rule behind each amount, and its controls."""
 
-from certification.controls import Button, Controls, PayTable, pay_in_words, prize_in_words
-from certification.round_view import Outcome, RoundView
-from certification.wording import in_words
+from certification.core.interface.controls import (
+    Button,
+    Controls,
+    PayTable,
+    pay_in_words,
+    prize_in_words,
+)
+from certification.core.interface.round_view import Outcome, RoundView
+from certification.core.wording import in_words
 from game.cards import Cards, show_cards
 from game.families.wild_five.model import (
     Deal,

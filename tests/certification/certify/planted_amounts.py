@@ -5,12 +5,12 @@ from pathlib import Path
 
 from certification.certify.enough_data import enough_data
 from certification.certify.supplied import Inputs, Supplied
-from certification.progress import quietly
-from certification.workers import Workers
+from certification.core.progress import quietly
+from certification.core.workers import Workers
 from game.cards import deck_with, show_cards
 from specs.standard import load_standard
-from tests.certification.checks.planted_files import saved_as
-from tests.certification.histories.support import honest, written
+from tests.certification.audit.history.support import honest, written
+from tests.certification.certify.checks.planted_files import saved_as
 from tests.planting import planted
 from tests.support import spec
 

@@ -1,7 +1,7 @@
 from certification.certify.clauses import judge_clauses
 from certification.certify.sources import attributed
-from certification.findings import Finding
-from certification.results.certification import Review
+from certification.core.findings import Finding
+from certification.core.results.certification import Review
 from specs.standard import load_standard
 
 

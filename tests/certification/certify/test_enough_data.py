@@ -6,13 +6,13 @@ import pytest
 from msgspec import Struct
 
 from certification.certify.enough_data import enough_data
-from certification.findings import Finding
-from certification.results.battery import JudgedTest
+from certification.core.findings import Finding
+from certification.core.results.battery import JudgedTest
 from game.cards import deck_with, show_cards
 from specs.standard import load_standard
+from tests.certification.certify.checks.planted_files import saved_as
 from tests.certification.certify.planted_amounts import amounts, fair_deals
 from tests.certification.certify.support import judged
-from tests.certification.checks.planted_files import saved_as
 from tests.support import by_id, spec
 
 

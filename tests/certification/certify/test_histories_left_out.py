@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.certification.histories.support import honest, written
+from tests.certification.audit.history.support import honest, written
 from tests.leaks import files_holding
 
 pytestmark = pytest.mark.slow

@@ -6,16 +6,16 @@ from itertools import chain
 import pytest
 from msgspec.structs import replace
 
+from certification.certify.checks.features import features_of
+from certification.certify.checks.profile import profile_of
 from certification.certify.sources import attributed
-from certification.checks.features import features_of
-from certification.checks.profile import profile_of
-from certification.findings import Finding
+from certification.core.findings import Finding
 from rng.battery.controls import CONTROLS
 from specs.errors import InputError
 from specs.loader import spec_from_document
 from specs.standard import bundled_standards, load_standard
+from tests.certification.certify.checks.support import found_by, game_of
 from tests.certification.certify.support import judged, review
-from tests.certification.checks.support import found_by, game_of
 from tests.support import ROOT, by_id, restated, saved, sound_document, spec
 
 CLAUSES_IN_EACH_SECTION = {

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from certification.results.evidence import SampleEvidence
+from certification.core.results.evidence import SampleEvidence
 from game.cards import deck_with, show_cards
 from specs.errors import InputError
-from tests.certification.checks.planted_files import examined, saved_as
+from tests.certification.certify.checks.planted_files import examined, saved_as
 
 
 @pytest.fixture(autouse=True)

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from certification.checks import subject
-from certification.checks.subject import SampleSizes
-from certification.family import analyse
-from certification.simulation.player import OptimalPlayer, optimal_player
-from tests.certification.checks.support import found_by, game_of
-from tests.certification.histories.support import honest, written
+from certification.certify.checks import subject
+from certification.certify.checks.subject import SampleSizes
+from certification.core.family import analyse
+from certification.play.simulation.player import OptimalPlayer, optimal_player
+from tests.certification.audit.history.support import honest, written
+from tests.certification.certify.checks.support import found_by, game_of
 from tests.leaks import files_holding
 from tests.support import ROOT, saved, sound_document, spec
 

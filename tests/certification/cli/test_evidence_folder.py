@@ -15,11 +15,11 @@ from pypdf import PdfReader
 
 from certification import api
 from certification.certify import pipeline
-from certification.evidence import signing
-from certification.evidence.manifest import as_text, hashes_of
+from certification.certify.evidence import signing
+from certification.certify.evidence.manifest import as_text, hashes_of
+from tests.certification.certify.evidence.keys import make_key
 from tests.certification.cli.test_certify import text_of
-from tests.certification.evidence.keys import make_key
-from tests.certification.logs.support import played
+from tests.certification.play.logs.support import played
 from tests.support import spec
 
 pytestmark = pytest.mark.slow

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from certification.drills.drill import drills_of
+from certification.play.drills.drill import drills_of
 from game.cards import parse_cards
 from game.families.video_poker.model import Deal, Draw
-from tests.certification.logs.support import ROYAL, played, records_of, seated
+from tests.certification.play.logs.support import ROYAL, played, records_of, seated
 from tests.support import spec
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from certification.family import analyse
+from certification.core.family import analyse
 from specs.loader import spec_from_document
 from tests.support import saved, sound_document, spec
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from game.cards import parse_cards
-from tests.certification.randomness.samples import lines
+from tests.certification.analysis.randomness.samples import lines
 from tests.rng import redo
 from tests.support import ROOT, reference_file
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from certification.cli.trouble import stopping_on_signals
-from tests.certification.histories.support import honest, written
+from tests.certification.audit.history.support import honest, written
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and /proc")
 

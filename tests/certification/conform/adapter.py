@@ -7,10 +7,10 @@ the engine that `conform` holds it to. It gives only the facts that the protocol
 import json
 import sys
 
-from certification.driver import play_steps
+from certification.core.family import scenario_model_of
+from certification.core.interface.driver import play_steps
 from certification.families.table.maths import scenario_model as table_model
 from certification.families.wild_five.maths import scenario_model as wild_five_model
-from certification.family import scenario_model_of
 from specs.loader import load_spec
 
 REQUIRED = ("real_minor", "shown", "paid_minor")

@@ -26,5 +26,5 @@ def a_game_that_refunds_twice(tmp_path):
 
 @planted("conform.own_cards", "conform.history")
 def a_game_that_pays_a_flush_short_on_its_own_cards(tmp_path):
-    command = module("certification.selftest.games", "pays_short", "s")
+    command = module("certification.certify.selftest.games", "pays_short", "s")
     return run("jacks-or-better", command, tmp_path, rounds=1_500).findings

@@ -5,7 +5,7 @@ import pytest
 
 from certification.certify.clauses import judge_clauses
 from certification.certify.sources import attributed
-from certification.findings import Finding
+from certification.core.findings import Finding
 from specs.standard import load_standard
 from tests.certification.conform.support import acme
 

@@ -5,12 +5,12 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import jsonschema
 import pytest
 
+from certification.certify.selftest.games import PLANTED_GAMES, try_planted_game
 from certification.conform.protocol import schema
 from certification.conform.run import ConformOptions, conform
 from certification.conform.search import ROUNDS
-from certification.family import notable_deals_of
-from certification.scenarios.generated import generated_scenarios
-from certification.selftest.games import PLANTED_GAMES, try_planted_game
+from certification.core.family import notable_deals_of
+from certification.play.scenarios.generated import generated_scenarios
 from game.cards import parse_cards
 from specs.loader import bundled_specs, load_spec
 from tests.certification.conform.adapter import Game

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from certification import api
-from certification.evidence.manifest import as_text, hashes_of
+from certification.certify.evidence.manifest import as_text, hashes_of
+from tests.certification.certify.evidence.keys import make_key, make_stamper, serving
 from tests.certification.conform.support import module
-from tests.certification.evidence.keys import make_key, make_stamper, serving
 from tests.leaks import files_holding
 
 pytestmark = pytest.mark.slow

@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from certification.report.blocks import Text
-from certification.report.layout import build_pdf
+from certification.report.pdf import build_pdf
 from certification.report.table import Table
 
 WORDS = [f"w{number}" for number in range(400)]

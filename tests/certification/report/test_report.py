@@ -12,13 +12,13 @@ from PIL import Image
 from pypdf import PdfReader
 
 from certification.certify import pipeline
+from certification.certify.evidence.details import details_from, logo_png
+from certification.certify.evidence.drawing import pdf_of
 from certification.certify.supplied import Inputs
-from certification.evidence.details import details_from, logo_png
-from certification.evidence.drawing import pdf_of
+from certification.core.vocabulary import Vocabulary
 from certification.report.game_view import views_of
-from certification.vocabulary import Vocabulary
 from specs.errors import InputError
-from tests.certification.histories.support import honest, written
+from tests.certification.audit.history.support import honest, written
 from tests.support import spec
 
 

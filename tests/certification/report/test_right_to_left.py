@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from certification.report.blocks import Banner, Contents, Heading, Masthead, OnePage, Text
-from certification.report.layout import build_pdf
+from certification.report.pdf import build_pdf
 from certification.report.table import Table
 from certification.report.typeface import as_drawn, direction_of, label
 

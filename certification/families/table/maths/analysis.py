@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from certification.analysis import (
+from certification.core.interface.analysis import (
     Analysis,
     Blend,
     LowestReturn,
@@ -13,8 +13,11 @@ from certification.analysis import (
     TopAward,
     WagerTraits,
 )
-from certification.assumptions import WagerInputs
-from certification.declared import Comparison
+from certification.core.interface.assumptions import WagerInputs
+from certification.core.interface.declared import Comparison
+from certification.core.interface.solve_options import SolveOptions
+from certification.core.results.par import ParSheet, TopStakes, WagerFigures
+from certification.core.wording import percent
 from certification.families.table.figures import TOP_STAKES, WORST_STAKE
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.choices import UnsolvedError
@@ -28,9 +31,6 @@ from certification.families.table.maths.stakes import (
     worst_stake,
 )
 from certification.families.table.maths.wager_figures import main_figures, wager_figures
-from certification.results.par import ParSheet, TopStakes, WagerFigures
-from certification.solve_options import SolveOptions
-from certification.wording import percent
 from specs.families.table.rules import MAIN, TableRules, TableWager
 from specs.model import DeclaredReturn, Spec, Value
 from specs.pays import is_whole

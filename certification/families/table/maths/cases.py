@@ -10,11 +10,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints
 from certification.families.table.maths.choices import UnsolvedError
 from certification.families.table.maths.kernel import Kernel
 from certification.families.table.maths.payouts import Flags, Payouts, kinds_among
 from certification.families.table.maths.ranks import Strengths, ranker_of
-from certification.maths.boards import Ints
 from specs.families.table.rules import MAIN, RESULTS, Hand
 
 _MOST_CASES = 2_000_000

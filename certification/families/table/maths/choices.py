@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints
 from certification.families.table.maths.ranks import ranker_of
-from certification.maths.boards import Ints
 from specs.errors import InputError
 from specs.families.table.rules import Decision, TableRules
 

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints
 from certification.families.table.maths import induction
 from certification.families.table.maths.induction import Reach
 from certification.families.table.maths.ranks import (
@@ -23,7 +24,6 @@ from certification.families.table.maths.sets import (
 )
 from certification.families.table.maths.shape import GameShape, Level
 from certification.families.table.maths.strategy import Strategy
-from certification.maths.boards import Ints
 from specs.families.table.rules import Hand, Places, TableRules
 
 _GROUPS = ("pair", "two_pair", "three_of_a_kind", "four_of_a_kind")

@@ -5,12 +5,12 @@ from itertools import chain, groupby
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints
 from certification.families.table.figures import DecisionFigures, StrategyRule
 from certification.families.table.maths.choices import ChoiceMade, Course
 from certification.families.table.maths.grid import hand_so_far
 from certification.families.table.maths.main_game import MainGame
 from certification.families.table.maths.ranks import ranker_of
-from certification.maths.boards import Ints
 from specs.families.table.play_problems import GROUPS, RUNS
 from specs.families.table.rules import Hand
 

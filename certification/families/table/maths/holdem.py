@@ -6,10 +6,10 @@ types, seldom more than two dozen, and each pair of types is ranked once.
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints, bits_in, suit_of
 from certification.families.table.maths.ranks import Strengths, strength_of
 from certification.families.table.maths.sets import DECK, picks
 from certification.families.table.maths.showdowns import EQUAL, UNQUALIFIED, WEAKER, Counts
-from certification.maths.boards import Ints, bits_in, suit_of
 from rng.compiled import compiled
 
 _PAIRS = picks(DECK, 2)

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import Ints
 from certification.families.table.maths.choices import NO_OPTION
 from certification.families.table.maths.ranks import IMPOSSIBLE, Strengths
 from certification.families.table.maths.sets import RENAMINGS, renamed
 from certification.families.table.maths.showdowns import Counts
-from certification.maths.boards import Ints
 from rng.compiled import compiled
 
 Reach = NDArray[np.uint16]

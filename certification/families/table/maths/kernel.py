@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints, boards_in
 from certification.families.table.maths.choices import NO_OPTION, antes_staked, forks_of, has_folded
 from certification.families.table.maths.payouts import ByWager, Payouts, cut_minor
 from certification.families.table.maths.ranks import Strengths, ranker_of
 from certification.families.table.maths.sets import Deals
-from certification.maths.boards import Ints, boards_in
 from specs.families.table.rules import MAIN, Hand, TableRules
 
 ILLEGAL = -1

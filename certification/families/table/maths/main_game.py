@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from certification.analysis.maths import cache
+from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.maths.cases import CountedCases, Endings
 from certification.families.table.maths.choices import Fork, UnsolvedError
 from certification.families.table.maths.kernel import Kernel
@@ -16,8 +18,6 @@ from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.shape import GameShape
 from certification.families.table.maths.solver import Solution, Solver, check_size
 from certification.families.table.maths.strategy import Strategy, cells_of
-from certification.maths import cache
-from certification.solve_options import SolveOptions
 from specs.families.table.rules import MAIN, TableRules, TableWager
 
 _LEAST_CELLS_STORED = 5_000_000

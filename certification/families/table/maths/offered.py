@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from certification.analysis import Analysis, OfferedWager
+from certification.analysis.maths.offered import BetOutcomes, at_any_stake
+from certification.core.interface.analysis import Analysis, OfferedWager
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.main_game import MainGame, depends_on_play
 from certification.families.table.maths.side_bets import side_bet_cases
-from certification.maths.offered import BetOutcomes, at_any_stake
 from specs.families.table.rules import MAIN
 
 

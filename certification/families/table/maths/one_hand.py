@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints
 from certification.families.table.maths.cases import Endings
 from certification.families.table.maths.choices import NO_OPTION, Fork
 from certification.families.table.maths.completions import (
@@ -19,7 +20,6 @@ from certification.families.table.maths.grid import hand_so_far
 from certification.families.table.maths.kernel import results_of, strengths_in
 from certification.families.table.maths.payouts import Flags
 from certification.families.table.maths.sets import Deals
-from certification.maths.boards import Ints
 from specs.families.table.rules import RESULTS, Places, TableRules
 
 MOST_DEALS = 12_000_000

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import Ints
+from certification.analysis.maths.max_payout import cut_from
+from certification.analysis.maths.rounding import rounded_quotient
+from certification.analysis.maths.strength import first_hit
+from certification.analysis.maths.wager import NOTHING
 from certification.families.table.maths.ranks import Strengths, ranker_of
-from certification.maths.boards import Ints
-from certification.maths.max_payout import cut_from
-from certification.maths.rounding import rounded_quotient
-from certification.maths.strength import first_hit
-from certification.maths.wager import NOTHING
 from specs.families.table.rules import RESULTS, Hand, TableRules, TableWager
 from specs.model import PayLine
 from specs.pays import exact_pay

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from certification.maths.boards import ALL_RANKS, Ints, bits_in, suit_of
-from certification.maths.strength import rank_number
+from certification.analysis.maths.boards import ALL_RANKS, Ints, bits_in, suit_of
+from certification.analysis.maths.strength import rank_number
 from rng.compiled import compiled
 from specs.families.table.vocabulary import Ranking, Threshold
 from specs.model import Condition

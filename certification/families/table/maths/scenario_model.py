@@ -9,8 +9,8 @@ from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, ROUND_UP, Decima
 from itertools import combinations
 from typing import NamedTuple
 
-from certification.driver import Facts
-from certification.maths.scenario_model import ScenarioModel, require
+from certification.analysis.maths.scenario_model import ScenarioModel, require
+from certification.core.interface.driver import Facts
 from game.cards import STANDARD_DECK, Card, show_cards
 from specs.families.table.vocabulary import (
     HOLDERS,

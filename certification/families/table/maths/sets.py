@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from certification.maths.boards import BIT_OF_CARD, Ints, bits_in, class_boards, suit_of
+from certification.analysis.maths.boards import BIT_OF_CARD, Ints, bits_in, class_boards, suit_of
 from rng.compiled import compiled
 
 DECK = 52

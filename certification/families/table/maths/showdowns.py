@@ -10,6 +10,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import Ints
+from certification.core.workers import Workers
 from certification.families.table.maths.ranks import Strengths, ranker_of
 from certification.families.table.maths.sets import (
     CHOOSE,
@@ -21,8 +23,6 @@ from certification.families.table.maths.sets import (
     lowest_position,
 )
 from certification.families.table.maths.shape import GameShape
-from certification.maths.boards import Ints
-from certification.workers import Workers
 from rng.compiled import compiled
 from specs.families.table.vocabulary import Ranking
 

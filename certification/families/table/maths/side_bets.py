@@ -7,6 +7,7 @@ from math import lcm
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints, class_boards
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.choices import UnsolvedError, has_folded
 from certification.families.table.maths.completions import (
@@ -20,7 +21,6 @@ from certification.families.table.maths.payouts import Payouts, Schedule
 from certification.families.table.maths.ranks import Strengths, ranker_of
 from certification.families.table.maths.sets import DECK, Deals, cards_on, classes_of
 from certification.families.table.maths.solver import grids_of, reach_at
-from certification.maths.boards import Ints, class_boards
 from specs.families.table.rules import Hand, Places, TableRules, TableWager
 from specs.families.table.vocabulary import Ranking
 

@@ -7,6 +7,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints
+from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.maths import induction
 from certification.families.table.maths.cases import Endings
 from certification.families.table.maths.choices import UnsolvedError
@@ -18,8 +20,6 @@ from certification.families.table.maths.sets import DECK
 from certification.families.table.maths.shape import GameShape
 from certification.families.table.maths.showdowns import WEAKER, Counts, swept_counts, to_results
 from certification.families.table.maths.strategy import Strategy
-from certification.maths.boards import Ints
-from certification.solve_options import SolveOptions
 
 S = TypeVar("S")
 T = TypeVar("T")

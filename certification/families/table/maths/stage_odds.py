@@ -5,13 +5,13 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import Ints, boards_in
 from certification.families.table.maths.holdem import counts_against
 from certification.families.table.maths.main_game import MainGame
 from certification.families.table.maths.ranks import Strengths, ranker_of
 from certification.families.table.maths.sets import DECK, Deals, classes_of, classify, every_set
 from certification.families.table.maths.showdowns import swept_counts, to_results
 from certification.families.table.maths.strategy import cells_of
-from certification.maths.boards import Ints, boards_in
 from rng.compiled import compiled
 from specs.families.table.rules import Hand, Places
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import Ints, boards_in
 from certification.families.table.maths.choices import Fork
 from certification.families.table.maths.induction import Chosen
 from certification.families.table.maths.sets import (
@@ -17,7 +18,6 @@ from certification.families.table.maths.sets import (
     places_of,
 )
 from certification.families.table.maths.shape import GameShape, Level
-from certification.maths.boards import Ints, boards_in
 
 Words = NDArray[np.uint16]
 

@@ -6,6 +6,8 @@ from fractions import Fraction
 
 from msgspec.structs import asdict
 
+from certification.analysis.maths.par import line_figures
+from certification.analysis.maths.wager import exact
 from certification.families.table.figures import (
     RoundOutcome,
     TableFigures,
@@ -15,8 +17,6 @@ from certification.families.table.figures import (
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.guide import decision_figures
 from certification.families.table.maths.main_game import MainGame
-from certification.maths.par import line_figures
-from certification.maths.wager import exact
 from specs.families.table.rules import RESULTS
 from specs.pays import per_coin
 

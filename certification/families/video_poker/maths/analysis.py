@@ -7,7 +7,10 @@ from itertools import product
 
 from msgspec.structs import asdict
 
-from certification.analysis import (
+from certification.analysis.maths.offered import BetOutcomes, at_any_stake
+from certification.analysis.maths.par import figures_of_odds, top_award_of_odds
+from certification.analysis.maths.wager import Odds, exact
+from certification.core.interface.analysis import (
     Analysis,
     LowestReturn,
     Measure,
@@ -15,8 +18,11 @@ from certification.analysis import (
     TopAward,
     WagerTraits,
 )
-from certification.assumptions import WagerInputs
-from certification.declared import CEILINGS, FLOORS, Comparison, claim_of
+from certification.core.interface.assumptions import WagerInputs
+from certification.core.interface.declared import CEILINGS, FLOORS, Comparison, claim_of
+from certification.core.interface.solve_options import SolveOptions
+from certification.core.results.par import ParSheet, WagerFigures
+from certification.core.wording import percent
 from certification.families.video_poker.figures import (
     WORST_BET,
     BaseGameFigures,
@@ -30,12 +36,6 @@ from certification.families.video_poker.maths.base_game import BaseGame, break_e
 from certification.families.video_poker.maths.bets import OfferedBet, OfferedBets
 from certification.families.video_poker.maths.double import double_odds
 from certification.families.video_poker.maths.offered import offered_base_game
-from certification.maths.offered import BetOutcomes, at_any_stake
-from certification.maths.par import figures_of_odds, top_award_of_odds
-from certification.maths.wager import Odds, exact
-from certification.results.par import ParSheet, WagerFigures
-from certification.solve_options import SolveOptions
-from certification.wording import percent
 from specs.families.video_poker.rules import JackpotRules, VideoPokerRules
 from specs.model import DeclaredReturn, Spec, Value
 from specs.settings import show_counts, with_values

@@ -7,6 +7,8 @@ from math import ceil, comb
 
 import numpy as np
 
+from certification.analysis.maths.boards import Ints
+from certification.analysis.maths.wager import NOTHING, Odds, PayOutcome
 from certification.families.video_poker.maths.holds import HOLDS, Deals, all_deals
 from certification.families.video_poker.maths.prizes import Prizes, prizes_at, share_of_meter
 from certification.families.video_poker.maths.strategy import (
@@ -15,8 +17,6 @@ from certification.families.video_poker.maths.strategy import (
     any_hit,
     strategy_for,
 )
-from certification.maths.boards import Ints
-from certification.maths.wager import NOTHING, Odds, PayOutcome
 from rng.compiled import compiled
 from specs.families.video_poker.rules import VideoPokerRules
 

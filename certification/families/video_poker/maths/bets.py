@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
+from certification.core.wording import counted
 from certification.families.video_poker.maths import base_game
 from certification.families.video_poker.maths.base_game import BaseGame
 from certification.families.video_poker.maths.prizes import Prizes, prizes_at
-from certification.wording import counted
 from specs.families.video_poker.rules import VideoPokerRules
 from specs.model import DeclaredReturn, Spec
 from specs.settings import covers, in_every_currency

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from certification.analysis.maths.boards import JOKER, Ints, bits_in
+from certification.analysis.maths.by_hand import marked_cards, place_of, spread
+from certification.core.interface.policy import Bet, PlayedInBulk
 from certification.families.video_poker.maths.kernel import (
     Bytes,
     Choices,
@@ -9,9 +12,6 @@ from certification.families.video_poker.maths.kernel import (
     Kernel,
     Stakes,
 )
-from certification.maths.boards import JOKER, Ints, bits_in
-from certification.maths.by_hand import marked_cards, place_of, spread
-from certification.policy import Bet, PlayedInBulk
 from rng.bulk import shuffles
 from rng.compiled import compiled
 from rng.keys import DEAL, double_use, draw_use

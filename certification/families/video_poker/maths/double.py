@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from certification.maths.wager import Odds, PayOutcome
+from certification.analysis.maths.wager import Odds, PayOutcome
 from specs.families.video_poker.rules import DoubleRules
 
 _RANKS, _SUITS = 13, 4

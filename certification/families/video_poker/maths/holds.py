@@ -13,8 +13,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import BINOMIAL, JOKER, Ints, suit_classes
 from certification.families.video_poker.maths.lines import lines_of
-from certification.maths.boards import BINOMIAL, JOKER, Ints, suit_classes
 from rng.compiled import compiled
 from specs.model import Condition, Deck
 

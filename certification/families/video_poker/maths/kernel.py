@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import Ints, suit_classes
+from certification.analysis.maths.by_hand import MARKS, place_of, spread
+from certification.analysis.maths.rounding import rounded_quotient
 from certification.families.video_poker.maths import prizes
 from certification.families.video_poker.maths.lines import lines_of
-from certification.maths.boards import Ints, suit_classes
-from certification.maths.by_hand import MARKS, place_of, spread
-from certification.maths.rounding import rounded_quotient
 from rng.compiled import compiled
 from specs.families.video_poker.rules import VideoPokerRules
 from specs.pays import JACKPOT, column_of, exact_pay

@@ -10,8 +10,8 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
-from certification.maths.boards import BIT_OF_CARD, JOKER, Ints
-from certification.maths.strength import first_hit, meets, rank_number, strengths
+from certification.analysis.maths.boards import BIT_OF_CARD, JOKER, Ints
+from certification.analysis.maths.strength import first_hit, meets, rank_number, strengths
 from specs.model import Condition, Deck
 
 _KEY_OF_RANK = 8 ** np.arange(13)

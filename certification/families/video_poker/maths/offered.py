@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certification.analysis import BetOdds, OfferedWager, Split
+from certification.analysis.maths.offered import SLOPES, Floats, can_average, log_of_one_plus
+from certification.core.interface.analysis import BetOdds, OfferedWager, Split
 from certification.families.video_poker.maths.base_game import best_holds
 from certification.families.video_poker.maths.double import double_odds
 from certification.families.video_poker.maths.holds import all_deals
 from certification.families.video_poker.maths.prizes import Prizes, prizes_at, share_of_meter
-from certification.maths.offered import SLOPES, Floats, can_average, log_of_one_plus
 from specs.families.video_poker.rules import DoubleRules, VideoPokerRules
 
 _TINY_SLOPE = np.array([-1e-18])

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import lcm
 from typing import NamedTuple
 
-from certification.maths.rounding import rounded_quotient
+from certification.analysis.maths.rounding import rounded_quotient
 from specs.families.video_poker.rules import VideoPokerRules
 from specs.model import PayLine
 from specs.pays import JACKPOT, Rounding, column_of, exact_pay

@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from certification.driver import Facts, Given
+from certification.analysis.maths.scenario_model import ScenarioModel, StoppedError, require
+from certification.analysis.maths.wager import NOTHING
+from certification.core.interface.driver import Facts, Given
 from certification.families.video_poker.maths.lines import lines_of
 from certification.families.video_poker.maths.prizes import prizes_at
-from certification.maths.scenario_model import ScenarioModel, StoppedError, require
-from certification.maths.wager import NOTHING
 from game.cards import Cards, deck_with, parse_cards, show_cards
 from specs.families.video_poker.rules import RuleId, VideoPokerRules
 from specs.json_text import Json

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import Ints
 from certification.families.video_poker.maths.holds import CARDS_HELD, HOLD_ALL, HOLDS, Deals, Parts
-from certification.maths.boards import Ints
 from rng.compiled import compiled
 
 _LANES = 32  # deals worked on side by side, which the compiler turns into SIMD

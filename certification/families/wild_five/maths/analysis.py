@@ -6,7 +6,10 @@ from functools import cached_property, partial
 import numpy as np
 from msgspec.structs import asdict
 
-from certification.analysis import (
+from certification.analysis.maths.offered import BetOutcomes, at_any_stake
+from certification.analysis.maths.par import figures_of_odds, top_award_of_odds
+from certification.analysis.maths.wager import Odds
+from certification.core.interface.analysis import (
     Analysis,
     Blend,
     LowestReturn,
@@ -15,7 +18,11 @@ from certification.analysis import (
     TopAward,
     WagerTraits,
 )
-from certification.assumptions import WagerInputs
+from certification.core.interface.assumptions import WagerInputs
+from certification.core.interface.solve_options import SolveOptions
+from certification.core.results.par import ParSheet, TopStakes, WagerFigures
+from certification.core.wording import percent
+from certification.core.workers import Workers
 from certification.families.wild_five.figures import TOP_STAKES, Wild7Figures
 from certification.families.wild_five.maths import main_game
 from certification.families.wild_five.maths.cap import Cost, can_bind, cap_costs, prizes_cut
@@ -27,13 +34,6 @@ from certification.families.wild_five.maths.main_game import (
     sweep_inputs,
 )
 from certification.families.wild_five.maths.side_bets import wild_5_odds, wild_7_odds
-from certification.maths.offered import BetOutcomes, at_any_stake
-from certification.maths.par import figures_of_odds, top_award_of_odds
-from certification.maths.wager import Odds
-from certification.results.par import ParSheet, TopStakes, WagerFigures
-from certification.solve_options import SolveOptions
-from certification.wording import percent
-from certification.workers import Workers
 from specs.families.wild_five.rules import WildFiveRules, whole_pay
 from specs.model import Spec, Value
 from specs.settings import with_values

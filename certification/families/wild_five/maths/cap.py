@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
+from certification.analysis.maths.wager import Odds
 from certification.families.wild_five.maths.main_game import MainGame
 from certification.families.wild_five.maths.showdowns import COMMUNITY_PAIRS, SHOWDOWNS, net_antes
 from certification.families.wild_five.maths.side_bets import (
@@ -16,7 +17,6 @@ from certification.families.wild_five.maths.side_bets import (
     wild_7_odds,
     wild_7_return_minor,
 )
-from certification.maths.wager import Odds
 from specs.families.wild_five.rules import WildFiveRules, whole_pay
 
 

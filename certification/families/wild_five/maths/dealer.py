@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from certification.maths.boards import (
+from certification.analysis.maths.boards import (
     BINOMIAL,
     BIT_OF_CARD,
     DECK_SIZE,
@@ -15,8 +15,8 @@ from certification.maths.boards import (
     Ints,
     suit_of,
 )
-from certification.maths.by_hand import MARKS
-from certification.maths.strength import (
+from certification.analysis.maths.by_hand import MARKS
+from certification.analysis.maths.strength import (
     CATEGORIES,
     CATEGORY_SHIFT,
     rank_number,

@@ -8,6 +8,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import BIT_OF_CARD, Ints, bits_in, boards_in, suit_classes
+from certification.analysis.maths.by_hand import (
+    ALL_MARKED,
+    MARKS,
+    ByHand,
+    marked_cards,
+    place_of,
+    spread,
+)
+from certification.analysis.maths.max_payout import cut_from
+from certification.analysis.maths.strength import strengths
 from certification.families.wild_five.maths.dealer import STANDS, dealer_keeps
 from certification.families.wild_five.maths.showdowns import (
     Ending,
@@ -21,10 +32,6 @@ from certification.families.wild_five.maths.side_bets import (
     marked_strengths,
     wild_7_return_minor,
 )
-from certification.maths.boards import BIT_OF_CARD, Ints, bits_in, boards_in, suit_classes
-from certification.maths.by_hand import ALL_MARKED, MARKS, ByHand, marked_cards, place_of, spread
-from certification.maths.max_payout import cut_from
-from certification.maths.strength import strengths
 from rng.compiled import compiled
 from specs.families.wild_five.rules import OTHER_MAIN_LINES, WildFiveRules
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from certification.analysis.maths.par import line_figures
+from certification.analysis.maths.wager import exact
+from certification.core.results.par import LineFigures
 from certification.families.wild_five.figures import MainGameFigures, MainOutcome
 from certification.families.wild_five.maths.main_game import OPENING_ANTES, Case, MainGame
-from certification.maths.par import line_figures
-from certification.maths.wager import exact
-from certification.results.par import LineFigures
 from specs.families.wild_five.rules import OTHER_MAIN_LINES, WildFiveRules, whole_pay
 
 

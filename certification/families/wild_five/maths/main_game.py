@@ -7,6 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certification.analysis.maths import cache
+from certification.analysis.maths.boards import Ints, suit_classes
+from certification.analysis.maths.strength import strengths
+from certification.core.progress import Progress
+from certification.core.workers import Workers
 from certification.families.wild_five.maths.showdowns import (
     COUNTS,
     FOLD_NET_ANTES,
@@ -23,11 +28,6 @@ from certification.families.wild_five.maths.showdowns import (
 )
 from certification.families.wild_five.maths.side_bets import lines_of
 from certification.families.wild_five.maths.sweep import count_showdowns
-from certification.maths import cache
-from certification.maths.boards import Ints, suit_classes
-from certification.maths.strength import strengths
-from certification.progress import Progress
-from certification.workers import Workers
 from specs.families.wild_five.rules import WildFiveRules
 from specs.json_text import canonical
 

@@ -12,6 +12,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import (
+    BIT_OF_CARD,
+    DECK_SIZE,
+    JOKER,
+    Ints,
+    bits_in,
+    board_of,
+)
+from certification.analysis.maths.strength import strength, strengths
+from certification.core.workers import Workers
 from certification.families.wild_five.maths.dealer import DealerHands, dealer_hands
 from certification.families.wild_five.maths.showdowns import (
     BELOW,
@@ -27,9 +37,6 @@ from certification.families.wild_five.maths.showdowns import (
     scale_of,
     total_net_antes,
 )
-from certification.maths.boards import BIT_OF_CARD, DECK_SIZE, JOKER, Ints, bits_in, board_of
-from certification.maths.strength import strength, strengths
-from certification.workers import Workers
 from rng.compiled import compiled
 from specs.families.wild_five.rules import WildFiveRules
 

@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from certification.driver import Facts
+from certification.analysis.maths.boards import board_of
+from certification.analysis.maths.scenario_model import ScenarioModel, require
+from certification.analysis.maths.strength import CATEGORY_SHIFT, category_of, strength
+from certification.core.interface.driver import Facts
 from certification.families.wild_five.maths.dealer import (
     STANDS,
     dealer_discard,
@@ -14,9 +17,6 @@ from certification.families.wild_five.maths.side_bets import (
     marked_strengths,
     wild_7_return_minor,
 )
-from certification.maths.boards import board_of
-from certification.maths.scenario_model import ScenarioModel, require
-from certification.maths.strength import CATEGORY_SHIFT, category_of, strength
 from game.cards import Cards, deck_with, parse_cards, show_cards
 from specs.families.wild_five.rules import RuleId, WildFiveRules, whole_pay
 from specs.json_text import Json

@@ -12,10 +12,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.analysis.maths.boards import DECK_SIZE, Ints, suit_classes
+from certification.analysis.maths.strength import CATEGORY_SHIFT, strengths
 from certification.families.wild_five.maths.dealer import qualifying_strength
 from certification.families.wild_five.maths.side_bets import lines_of
-from certification.maths.boards import DECK_SIZE, Ints, suit_classes
-from certification.maths.strength import CATEGORY_SHIFT, strengths
 from rng.compiled import compiled
 from specs.families.wild_five.rules import WildFiveRules, whole_pay
 

@@ -6,8 +6,14 @@ from itertools import combinations
 
 import numpy as np
 
-from certification.maths.boards import BIT_OF_CARD, JOKER_BIT, Ints, class_boards, suit_classes
-from certification.maths.strength import (
+from certification.analysis.maths.boards import (
+    BIT_OF_CARD,
+    JOKER_BIT,
+    Ints,
+    class_boards,
+    suit_classes,
+)
+from certification.analysis.maths.strength import (
     CATEGORIES,
     CATEGORY_SHIFT,
     first_hit,
@@ -15,7 +21,7 @@ from certification.maths.strength import (
     run_masks,
     strengths,
 )
-from certification.maths.wager import NOTHING, Odds, PayOutcome
+from certification.analysis.maths.wager import NOTHING, Odds, PayOutcome
 from specs.families.wild_five.rules import SEVEN_CARD_STRAIGHT_FLUSH, WildFiveRules, whole_pay
 from specs.model import PayLine
 

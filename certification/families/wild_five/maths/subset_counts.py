@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from certification.maths.boards import BINOMIAL, DECK_SIZE, Ints, bits_in, subset_index
+from certification.analysis.maths.boards import BINOMIAL, DECK_SIZE, Ints, bits_in, subset_index
 from rng.compiled import inlined
 
 _COLUMNS = 64  # a whole number of SIMD registers

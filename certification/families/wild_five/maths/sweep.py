@@ -14,6 +14,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certification.analysis.maths.boards import (
+    BIT_OF_CARD,
+    DECK_SIZE,
+    RENAMINGS,
+    Ints,
+    subset_index,
+    suit_classes,
+)
+from certification.analysis.maths.strength import strength, strengths
+from certification.core.progress import Progress
+from certification.core.workers import Workers
 from certification.families.wild_five.maths.dealer import DealerHands, dealer_hands
 from certification.families.wild_five.maths.showdowns import (
     BELOW,
@@ -32,17 +43,6 @@ from certification.families.wild_five.maths.subset_counts import (
     count_apart_by_discard,
     no_hands,
 )
-from certification.maths.boards import (
-    BIT_OF_CARD,
-    DECK_SIZE,
-    RENAMINGS,
-    Ints,
-    subset_index,
-    suit_classes,
-)
-from certification.maths.strength import strength, strengths
-from certification.progress import Progress
-from certification.workers import Workers
 from rng.compiled import compiled, inlined
 from specs.families.wild_five.rules import WildFiveRules
 

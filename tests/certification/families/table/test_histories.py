@@ -3,13 +3,18 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from certification.histories.audit import Options, audit
-from certification.histories.cases import cases_of
-from certification.selftest.bulk import BulkSupplier
-from certification.selftest.supplier import Supplier
+from certification.audit.history.audit import Options, audit
+from certification.audit.history.cases import cases_of
+from certification.certify.selftest.bulk import BulkSupplier
+from certification.certify.selftest.supplier import Supplier
 from game.cards import parse_cards, show_cards
-from tests.certification.histories.support import failures, written
-from tests.certification.histories.test_clearing import MUTATIONS, agree, both_ways, kernel_alone
+from tests.certification.audit.history.support import failures, written
+from tests.certification.audit.settling.test_clearing import (
+    MUTATIONS,
+    agree,
+    both_ways,
+    kernel_alone,
+)
 from tests.table_games import EVEN, EVERY, completed, table_game
 
 pytestmark = pytest.mark.slow

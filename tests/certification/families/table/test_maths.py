@@ -5,16 +5,16 @@ from math import comb
 
 import pytest
 
-from certification.advice import best_move
-from certification.checks.registry import OF_RETURNS
-from certification.checks.subject import Game, Run
+from certification.analysis.advice import best_move
+from certification.analysis.maths.par import par_sheet
+from certification.certify.checks.registry import OF_RETURNS
+from certification.certify.checks.subject import Game, Run
+from certification.core.family import analyse
+from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.maths import main_game
 from certification.families.table.maths.solver import Solver
-from certification.family import analyse
-from certification.maths.par import par_sheet
-from certification.simulation.player import optimal_player
-from certification.simulation.simulate import simulate
-from certification.solve_options import SolveOptions
+from certification.play.simulation.player import optimal_player
+from certification.play.simulation.simulate import simulate
 from game.card_source import StackedCards
 from game.cards import parse_cards
 from game.families.table.model import Check, Deal, Fold, Raise, TakeBack

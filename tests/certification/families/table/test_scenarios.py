@@ -1,10 +1,10 @@
 import pytest
 
-from certification.checks.pay_tables import lines_reachable, pay_order
-from certification.checks.scenarios import rules_tested
+from certification.certify.checks.pay_tables import lines_reachable, pay_order
+from certification.certify.checks.scenarios import rules_tested
 from certification.families.table.checks import judge_cap
-from certification.scenarios.coverage import outcomes, run_scenarios
-from certification.scenarios.generated import generated_scenarios
+from certification.play.scenarios.coverage import outcomes, run_scenarios
+from certification.play.scenarios.generated import generated_scenarios
 from game.families.table import settlement
 from specs.loader import spec_from_document
 from tests.support import spec

@@ -1,9 +1,9 @@
 import pytest
 
-from certification.checks.sheet import hold_to_sheet
-from certification.drafts.draft import draft_spec, problems_of
-from certification.revisions.changes import differences
-from certification.sheets.reading import read_sheet
+from certification.certify.checks.sheet import hold_to_sheet
+from certification.rules.drafts.draft import draft_spec, problems_of
+from certification.rules.revisions.changes import differences
+from certification.rules.sheets.reading import read_sheet
 from specs.loader import spec_from_document
 from specs.settings import values_of
 from tests.support import ROOT, spec

@@ -8,6 +8,7 @@ from itertools import pairwise, permutations
 import numpy as np
 import pytest
 
+from certification.analysis.maths.boards import boards_in
 from certification.families.table.maths.analysis import TableAnalysis
 from certification.families.table.maths.cases import Endings
 from certification.families.table.maths.completions import blocks_of, filled
@@ -18,8 +19,7 @@ from certification.families.table.maths.ranks import ranker_of
 from certification.families.table.maths.stage_odds import HandOdds, showdown_chances
 from certification.families.table.maths.stakes import at_top_stakes
 from certification.families.table.maths.strategy import cells_of
-from certification.maths.boards import boards_in
-from certification.players import RandomPlayer
+from certification.play.players import RandomPlayer
 from game.card_source import KeyedCards, StackedCards
 from game.cards import STANDARD_DECK, parse_cards
 from game.families.table.model import Deal, stakes_by_wager

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
+from certification.audit.fairness.assessment import fairness_of
+from certification.certify.selftest.bulk import BulkSupplier, Crowd, Rig
+from certification.core.interface.rounds import CARDS, NO_CARD
+from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.odds import null_model
-from certification.histories.fairness_tests import fairness_of
-from certification.rounds import CARDS, NO_CARD
-from certification.selftest.bulk import BulkSupplier, Crowd, Rig
-from certification.solve_options import SolveOptions
 from specs.families.table.rules import TableRules
+from tests.certification.audit.fairness.exports import failed
 from tests.certification.families.table.small_games import LISTED, small_game
-from tests.certification.histories.exports import failed
 from tests.table_games import BUNDLED, table_game
 
 NO_VOIDS = Crowd(voids=0)

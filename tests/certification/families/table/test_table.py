@@ -1,7 +1,7 @@
 import pytest
 
 from game.cards import STANDARD_DECK
-from tests.certification.table.driving import driven, playing, screen, words
+from tests.certification.cli.table.driving import driven, playing, screen, words
 from tests.table_games import table_game
 
 

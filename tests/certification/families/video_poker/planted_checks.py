@@ -5,8 +5,8 @@ from game.families.video_poker.model import Draw
 from rng.keys import double_use
 from specs.loader import spec_from_document
 from specs.standard import load_standard
-from tests.certification.checks.support import found_by, game_of
-from tests.certification.histories.support import audit_findings, dealt_by
+from tests.certification.audit.history.support import audit_findings, dealt_by
+from tests.certification.certify.checks.support import found_by, game_of
 from tests.planting import planted
 from tests.support import restated, spec
 

@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certification.checks import declared_return, returns
-from certification.checks.subject import Game, Run
-from certification.driver import play_steps
-from certification.family import analyse, scenario_model_of
-from certification.maths.rounding import rounded_quotient
-from certification.scenarios.judge import run_scenario
-from certification.scenarios.reference import ReferenceDriver
-from certification.simulation.player import optimal_player
-from certification.simulation.simulate import simulate
-from certification.solve_options import SolveOptions
+from certification.analysis.maths.rounding import rounded_quotient
+from certification.certify.checks import declared_return, returns
+from certification.certify.checks.subject import Game, Run
+from certification.core.family import analyse, scenario_model_of
+from certification.core.interface.driver import play_steps
+from certification.core.interface.solve_options import SolveOptions
+from certification.play.scenarios.judge import run_scenario
+from certification.play.scenarios.reference import ReferenceDriver
+from certification.play.simulation.player import optimal_player
+from certification.play.simulation.simulate import simulate
 from game.card_source import KeyedCards
 from game.money import MICRO_PER_MINOR
 from game.seat import AMPLE_MINOR, Seat

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from certification.analysis.maths.par import par_sheet
+from certification.core.family import analyse
 from certification.families.video_poker.maths.base_game import (
     break_even_meter_minor,
     ranked_holds,
     solve,
 )
 from certification.families.video_poker.maths.holds import all_deals
-from certification.family import analyse
-from certification.maths.par import par_sheet
 from game.cards import STANDARD_DECK, deck_with, parse_cards, show_cards
 from game.pay_lines import line_of_shape
 from game.ranking import shape_of

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from certification.selftest.supplier import Supplier
-from tests.certification.checks.support import found_by, game_of
-from tests.certification.histories.support import audit_findings, dealt_by
-from tests.certification.histories.test_rounds import WILD_FIVE
+from certification.certify.selftest.supplier import Supplier
+from tests.certification.audit.history.support import audit_findings, dealt_by
+from tests.certification.audit.settling.test_rounds import WILD_FIVE
+from tests.certification.certify.checks.support import found_by, game_of
 from tests.planting import planted
 from tests.support import spec
 

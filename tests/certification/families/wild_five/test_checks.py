@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from certification.checks.registry import OF_RETURNS
+from certification.certify.checks.registry import OF_RETURNS
 from certification.families.wild_five.maths.analysis import WildFiveAnalysis
-from tests.certification.checks.support import found_by, game_of
+from tests.certification.certify.checks.support import found_by, game_of
 from tests.support import by_id, restated, spec
 
 

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
+from certification.analysis.maths.boards import RENAMINGS, subset_index, suit_classes
+from certification.analysis.maths.par import par_sheet
+from certification.core.family import analyse
+from certification.core.interface.solve_options import SolveOptions
 from certification.families.wild_five.maths.analysis import WildFiveAnalysis
 from certification.families.wild_five.maths.dealer import STANDS, dealer_discard, dealer_hands
 from certification.families.wild_five.maths.main_game import Showdowns, best_plays
 from certification.families.wild_five.maths.one_hand import count_one_hand, ranked_ways
 from certification.families.wild_five.maths.showdowns import scale_of
-from certification.family import analyse
-from certification.maths.boards import RENAMINGS, subset_index, suit_classes
-from certification.maths.par import par_sheet
-from certification.solve_options import SolveOptions
 from game.card_source import KeyedCards
 from game.cards import Card, parse_cards
 from game.families.wild_five.dealer import dealer_choice

@@ -2,9 +2,9 @@
 
 import pytest
 
+from certification.analysis.maths.par import par_sheet
 from certification.families.wild_five.maths.analysis import WildFiveAnalysis
-from certification.maths.par import par_sheet
-from certification.scenarios.judge import run_scenario
+from certification.play.scenarios.judge import run_scenario
 from game.card_source import KeyedCards
 from game.errors import RefusedError
 from game.families.wild_five.model import Deal

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from certification.driver import play_steps
+from certification.core.interface.driver import play_steps
 from certification.families.table.maths.scenario_model import TableModel
-from certification.scenarios.reference import ReferenceDriver, played
+from certification.play.scenarios.reference import ReferenceDriver, played
 from game.cards import STANDARD_DECK, show_cards
 from game.codec import encode
 from game.families.table.model import Check, Fold, Raise, TakeBack

@@ -1,0 +1,57 @@
+"""A driver that works out what a scenario should show, without the engine.
+
+A scenario's written results hold only for the values that it was written for. When a spec has
+other values, its family's model stands in for the author's pencil.
+"""
+
+from abc import abstractmethod
+from collections.abc import Collection
+from typing import Literal
+
+from certification.core.interface.driver import Driver, Facts, Given
+from game.cards import Card, Cards
+from specs.json_text import Json
+from specs.model import SCENARIO_BALANCE_MINOR
+
+
+class StoppedError(Exception):
+    """A move goes no further."""
+
+    def __init__(self, fact: Literal["refused", "malfunction"], rule: str) -> None:
+        self.facts: Facts = {fact: str(rule)}
+
+
+def require(legal: bool, rule: str) -> None:
+    if not legal:
+        raise StoppedError("refused", rule)
+
+
+class ScenarioModel(Driver):
+    def __init__(self) -> None:
+        self.real_minor = SCENARIO_BALANCE_MINOR
+        self._stacks: list[Cards] = []
+
+    def arrange(self, given: Given, stacks: list[Cards]) -> None:
+        self._stacks = stacks
+        if given.real_minor is not None:
+            self.real_minor = given.real_minor
+
+    def play(self, move: Json) -> Facts:
+        try:
+            facts = self.move(move)
+        except StoppedError as stop:
+            facts = stop.facts
+        return facts | self.books()
+
+    def books(self) -> Facts:
+        return {"real_minor": self.real_minor}
+
+    @abstractmethod
+    def move(self, move: Json) -> Facts: ...
+
+    def take(self, stack: int, count: int, deck: Collection[Card], rule: str) -> Cards:
+        """`rule` is broken unless that stack is `count` different cards of `deck`."""
+        cards = self._stacks[stack] if count and stack < len(self._stacks) else ()
+        if not len(cards) == len(set(cards).intersection(deck)) == count:
+            raise StoppedError("malfunction", rule)
+        return cards

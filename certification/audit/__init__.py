@@ -1,0 +1,1 @@
+"""What an operator's records show: hand histories and monthly totals."""

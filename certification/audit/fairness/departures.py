@@ -1,0 +1,138 @@
+"""A significant test as a person would check it: the rounds, the counts, and what it cost."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+
+from certification.analysis.randomness.decision import p_in_words
+from certification.audit.fairness.groups import Group
+from certification.audit.fairness.saddlepoint import EXCESS, VARIANCE
+from certification.audit.fairness.scan import ScoreTest
+from certification.core.findings import Verdict
+from certification.core.interface.odds import Array
+from certification.core.results.fairness import Departure, EventRate
+
+_MOST_RATES = 24
+_BAND = 2.576
+"""The normal quantile of a two-sided band at 99%."""
+
+
+class ObservedCount(NamedTuple):
+    trials: int
+    observed: int
+    expected: float
+    variance: float
+
+    @classmethod
+    def of(cls, trials: float, observed: float, excess: float, variance: float) -> "ObservedCount":
+        return cls(
+            round(trials), round(observed), min(max(0.0, observed - excess), trials), variance
+        )
+
+    def share(self, count: float) -> str:
+        rate = count / max(1, self.trials)
+        return f"{rate:.1%}" if rate >= 0.02 or not rate else f"{100 * rate:.2g}%"
+
+    def said(self, words: str) -> str:
+        """Rare events are given as counts."""
+        if max(self.observed, self.expected) < 0.01 * self.trials:
+            observed, expected = (
+                f"{self.observed:,}",
+                f"{self.expected:,.1f}" if self.expected > 1 else f"{self.expected:.2g}",
+            )
+        else:
+            observed, expected = self.share(self.observed), self.share(self.expected)
+        return f"{words.format(f'{observed} of {self.trials:,}')} where {expected} were due"
+
+    def as_rate(self, group: str, marked: bool) -> EventRate:
+        reach = _BAND * self.variance**0.5
+        band = max(0.0, self.expected - reach), min(float(self.trials), self.expected + reach)
+        return EventRate(group, self.trials, self.observed, self.expected, band, marked)
+
+
+def event_name(words: str) -> str:
+    return sentence_case(words.format("a share of"))
+
+
+def sentence_case(words: str) -> str:
+    return words[0].upper() + words[1:]
+
+
+def cost_in_words(cost_minor: int | None, money: Callable[[int], str]) -> str:
+    if not cost_minor:
+        return ""
+    return f" That {'cost' if cost_minor > 0 else 'gave'} players about {money(abs(cost_minor))}."
+
+
+def departure_of(
+    test: ScoreTest, name: str, verdict: Verdict, money: Callable[[int], str]
+) -> Departure:
+    stage, factor = test.stage.only(slice(None), test.event), test.group.factor
+    codes, moments, words = factor.codes[stage.rows], stage.moments()[:, 0], stage.events[0].words
+    surplus = np.zeros(len(codes)) if stage.surplus_minor is None else stage.surplus_minor
+    columns = stage.counted.trials[:, 0], stage.counted.observed[:, 0]
+    columns += (moments[:, EXCESS], moments[:, VARIANCE], moments[:, EXCESS] * surplus)  # type: ignore[assignment]
+    sums = np.column_stack([np.bincount(codes, x, factor.levels + 1) for x in columns])
+
+    def count_in(flags: Array) -> ObservedCount:
+        return ObservedCount.of(*sums[flags, :4].sum(axis=0).tolist())
+
+    # Of two groups that stray opposite ways, the one that goes against players is named first.
+    groups = [test.group, *filter(None, [test.against])]
+    sign = 1 if stage.events[0].suits_players else -1
+    groups.sort(key=lambda group: sign * sums[group.levels(), 2].sum())
+    flags = groups[0].levels()
+    count, rest = count_in(flags), count_in(groups[1].levels() if test.against else ~flags)
+    where = " and ".join(filter(None, [test.within, groups[0].words()]))
+    p_value = exp(min(0.0, test.log_adjusted_p))
+    sentence = f"{sentence_case(where)}, {count.said(words)} ({p_in_words(p_value)})."
+    cost_minor = None
+    if stage.surplus_minor is not None and not stage.events[0].is_near_miss:
+        # The money that was really paid swings with the large wins. So the events that are missing
+        # are priced by the slope of the regression of each round's surplus on its residual.
+        _, _, excess, variance, together = sums[flags].sum(axis=0).tolist()
+        squares = float(np.square(moments[:, EXCESS]).sum(dtype=float, where=flags[codes]))
+        cost_minor = -round(excess * together / max(squares, variance, 1e-9))
+    sentence += cost_in_words(cost_minor, money)
+    if rest.trials:
+        other = groups[1].words() if test.against else f"in the other rounds {test.within}".strip()
+        figures = (
+            f"{rest.share(rest.observed)} of {rest.trials:,}, with {rest.share(rest.expected)} due"
+        )
+        sentence += f" {sentence_case(other)} it was {figures}."
+
+    rates = []
+    for first, last in _charted(groups[0], sums[: factor.levels, 0]):
+        if (each := count_in(factor.takes_in(first, last))).trials:
+            label = factor.span(first, last)
+            label = label.partition(" (")[0] if factor.scale == "sequential" else label
+            rates.append(each.as_rate(label, bool(flags[first : last + 1].any())))
+    return Departure(
+        test=name,
+        verdict=verdict,
+        adjusted_p_value=p_value,
+        event=event_name(words),
+        factor=factor.name.rstrip(","),
+        where=where,
+        trials=count.trials,
+        seen=count.observed,
+        due=count.expected,
+        cost_minor=cost_minor,
+        sentence=sentence,
+        rates=rates,
+    )
+
+
+def _charted(group: Group, trials: Array) -> list[tuple[int, int]]:
+    """Runs of levels, few enough to draw. None lies partly in the group."""
+    if group.factor.scale == "nominal":
+        largest = np.argsort(-trials, kind="stable")
+        of_group = largest[group.levels()[largest]][: _MOST_RATES // 2].tolist()
+        return [(x, x) for x in sorted({*largest[:_MOST_RATES].tolist(), *of_group})]
+    step = -(-len(trials) // _MOST_RATES)
+    edges = [edge for first, last in group.runs() for edge in (first, last + 1)]
+    cuts = sorted({*range(0, len(trials), step), *edges, len(trials)})
+    return [(first, end - 1) for first, end in pairwise(cuts)]

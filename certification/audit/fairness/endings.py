@@ -1,0 +1,140 @@
+"""How whole rounds end: won or not, and by how much.
+
+A game that deals winning rounds again bends every stage a little. The sum of the stages' residuals
+shows that far better than any one does, and a person can check it by counting the wins.
+"""
+
+from math import ceil
+
+import numpy as np
+
+from certification.audit.fairness.events import Counted, DealTerm
+from certification.core.interface.odds import Array, NullModel, OutcomeSet, Stage
+from rng.compiled import compiled
+
+_STRONG, _LARGE = 3, 8
+"""In stakes."""
+_PRIOR_ROUNDS = 3
+
+
+def ending_events(model: NullModel) -> list[OutcomeSet]:
+    """The first is a win, as the family understands it."""
+    wins = ["players won {} rounds", "players came out ahead in {} rounds"]
+    if not model.any_pay_is_a_win:
+        wins = [wins[1], "players got something back in {} rounds"]
+    large = [f"a hand paid {x} times its stake or more in {{}} rounds" for x in (_STRONG, _LARGE)]
+    aside = f" ({model.aside})" if model.aside else ""
+    return [OutcomeSet(words + aside, np.ones(0, bool)) for words in (*wins, *large)]
+
+
+def endings_of(model: NullModel, stage: Stage, trials: Array) -> Counted:
+    """From the stage that decides the round."""
+    assert stage.money
+    shape = len(trials), stage.chances.shape[1]
+    amounts = np.array(np.broadcast_to(stage.money.amounts_minor, shape), np.float64)
+    if award := stage.money.award:
+        amounts[:, award.outcome] += award.amount_minor
+    observed, chances = np.empty((len(trials), 4), np.uint8), np.empty((len(trials), 4), np.float32)
+    each_stake, ended = stage.money.staked_minor / trials, stage.ended.astype(np.int64)
+    _endings(stage.chances, amounts, each_stake, ended, trials, observed, chances)
+    if not model.any_pay_is_a_win:
+        observed[:, :2], chances[:, :2] = observed[:, [1, 0]], chances[:, [1, 0]]
+    return Counted(observed, np.ones_like(observed), chances)
+
+
+@compiled
+def _endings(
+    odds: Array,
+    amounts: Array,
+    each_stake: Array,
+    ended: Array,
+    trials: Array,
+    observed: Array,
+    chances: Array,
+) -> None:
+    """The events are that a round paid anything, was ahead, had a strong hand, or had a large win.
+
+    In the total that says whether it was ahead, each pay is rounded up to whole stakes.
+    """
+    by_pay, by_total, trial = np.zeros(trials.max() + 2), np.zeros(trials.max() + 1), 0
+    for row in range(len(trials)):
+        count, strong, large = trials[row], 0.0, 0.0
+        by_pay[: count + 2] = 0
+        for outcome, chance in enumerate(odds[min(row, len(odds) - 1)]):
+            if chance > 0:
+                pay = amounts[row, outcome] / each_stake[row]
+                by_pay[min(ceil(pay), count + 1)] += chance
+                strong += chance * (pay >= _STRONG)
+                large += chance * (pay >= _LARGE)
+        # De Pril's recursion gives the chance of each total, up to the round's stake.
+        by_total[0] = not_ahead = by_pay[0] ** count
+        if not_ahead < 1e-280:
+            not_ahead = by_pay[1] ** count
+        else:
+            for total in range(1, count + 1):
+                terms = 0.0
+                for step in range(1, total + 1):
+                    terms += ((count + 1) * step - total) * by_pay[step] * by_total[total - step]
+                by_total[total] = terms / (total * by_pay[0])
+                not_ahead += by_total[total]
+        for event, missed in enumerate(
+            (by_total[0], not_ahead, (1 - strong) ** count, (1 - large) ** count)
+        ):
+            chances[row, event] = min(1.0, max(0.0, 1 - missed))
+
+        won, best = 0, 0.0
+        for outcome in ended[trial : trial + count]:
+            pay = amounts[row, outcome] / each_stake[row]
+            won, best = won + ceil(pay), max(best, pay)
+        trial += count
+        observed[row, 0], observed[row, 1] = won > 0, won > count
+        observed[row, 2], observed[row, 3] = best >= _STRONG, best >= _LARGE
+
+
+class DealWorth:
+    """What each class of first cards is worth, as these players play them.
+
+    It is estimated from the odds that rounds had when they were decided, and never from results.
+    It is cross-fitted: each round gets the estimates from the other half of the history, so that
+    its residual has a mean of 0.
+    """
+
+    def __init__(self, deal_chances: Array, deals: Array, strata: Array) -> None:
+        self._chances = deal_chances
+        halves = np.random.default_rng(0).integers(2, size=len(deals))
+        present = np.cumsum(np.bincount(strata) > 0)
+        self._shape = 2, int(present[-1]), len(deal_chances)
+        self._classes = np.ravel_multi_index((halves, present[strata] - 1, deals), self._shape)
+        self._counts = self._sums(None)
+
+    def _sums(self, values: Array | None) -> Array:
+        sums = np.bincount(self._classes, values, int(np.prod(self._shape)))
+        return sums.reshape(self._shape)[::-1]
+
+    def _worth(self, values: Array) -> tuple[Array, Array]:
+        """By half, stratum and class: the mean over all deals, and the class's lead over it."""
+        sums, counts = self._sums(values), self._counts
+        of_stratum = sums.sum(axis=2, keepdims=True) / counts.sum(axis=2, keepdims=True).clip(1)
+        above = sums - counts * of_stratum
+        # A class with few rounds in one stratum is shrunk towards its mean over all the strata.
+        of_class = above.sum(axis=1, keepdims=True) / (counts.sum(axis=1, keepdims=True) + 0.5)
+        worth = (of_stratum + (above + _PRIOR_ROUNDS * of_class) / (counts + _PRIOR_ROUNDS)).clip(
+            values.min(), values.max()
+        )
+        mean = (worth @ self._chances)[:, :, None]
+        return np.broadcast_to(mean, self._shape), worth - mean
+
+    def usual(self, values: Array) -> Array:
+        """For each round: the mean over all deals, with its bets."""
+        return np.asarray(self._worth(values)[0].ravel()[self._classes])
+
+    def above_usual(self, values: Array) -> Array:
+        return np.asarray(self._worth(values)[1].ravel()[self._classes])
+
+    def deal_term(self, chances: Array) -> DealTerm:
+        by_event = []
+        for of_event in chances.T:
+            above = self._worth(of_event)[1]
+            spreads = ((above**power @ self._chances)[:, :, None] for power in (2, 3))
+            by_event.append(np.stack(np.broadcast_arrays(above, *spreads), axis=-1).reshape(-1, 3))
+        return DealTerm(np.stack(by_event, axis=1), self._classes.astype(np.int32))

@@ -1,0 +1,193 @@
+"""A stage's events as Bernoulli trials: how often each was observed, against its exact chance."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from certification.audit.fairness.saddlepoint import MOMENTS
+from certification.core.interface.odds import Array, Outcomes, OutcomeSet, Stage
+from certification.core.wording import in_words
+from rng.compiled import compiled
+
+OBSERVED, TRIALS = MOMENTS, MOMENTS + 1
+"""The places of two more sums, after the moments."""
+
+
+class Counted(NamedTuple):
+    """Each is by row and event. A row has at most 255 trials."""
+
+    observed: Array
+    trials: Array
+    chances: Array
+
+
+class DealTerm(NamedTuple):
+    """The moments that a round's first cards add to those of the stage that decides it."""
+
+    moments: Array
+    """By class and event."""
+    classes: Array
+
+
+@dataclass(frozen=True)
+class Residuals:
+    """One stage's chief events over a whole history. A residual is observed less expected."""
+
+    id: str
+    events: list[OutcomeSet]
+    rows: Array
+    counted: Counted
+    surplus_minor: Array | None
+    """What each row brought back, less what it should have."""
+    deal_term: DealTerm | None = None
+
+    def only(self, rows: Array | slice, event: int | None = None) -> Self:
+        events = slice(None) if event is None else slice(event, event + 1)
+        term = self.deal_term
+        return replace(
+            self,
+            events=self.events[events],
+            rows=self.rows[rows],
+            counted=Counted(*(np.ascontiguousarray(x[:, events][rows]) for x in self.counted)),
+            surplus_minor=None if self.surplus_minor is None else self.surplus_minor[rows],
+            deal_term=term and DealTerm(term.moments[:, events].copy(), term.classes[rows]),
+        )
+
+    def add_moments(self, places: Array, into: Array, column: int) -> None:
+        """Add each row's moments to a table, in the row at its place and from this column on."""
+        term = self.deal_term or DealTerm(np.zeros((0, 0, MOMENTS)), np.zeros(0, np.int32))
+        _add_moments(*self.counted, *term, places, into, column)
+
+    def moments(self) -> Array:
+        """By row, event and moment."""
+        table = np.zeros((len(self.rows), MOMENTS * len(self.events)), np.float32)
+        self.add_moments(np.arange(len(self.rows), dtype=np.int32), table, 0)
+        return table.reshape(len(self.rows), -1, MOMENTS)
+
+
+@compiled
+def _add_moments(
+    observed: Array,
+    trials: Array,
+    chances: Array,
+    deal_terms: Array,
+    classes: Array,
+    places: Array,
+    into: Array,
+    first: int,
+) -> None:
+    for row in range(len(places)):
+        sums = into[places[row], first:]
+        for event in range(observed.shape[1]):
+            chance = chances[row, event]
+            expected = trials[row, event] * chance
+            sums[MOMENTS * event] += observed[row, event] - expected
+            sums[MOMENTS * event + 1] += expected * (1 - chance)
+            sums[MOMENTS * event + 2] += expected * (1 - chance) * (1 - 2 * chance)
+            if len(classes):
+                for moment in range(MOMENTS):
+                    sums[MOMENTS * event + moment] += deal_terms[classes[row], event, moment]
+
+
+class EventCounts:
+    """All of one stage's events, summed at each stake."""
+
+    def __init__(self, outcomes: Outcomes, stakes: int) -> None:
+        self.outcomes = outcomes
+        self.chief = [*outcomes.events, *outcomes.near_misses[:1]]
+        self.lines = list(dict.fromkeys(filter(None, outcomes.lines)))
+        names, unit = np.array(outcomes.lines), outcomes.unit
+        exact, at_least = [], []
+        for place, line in enumerate(self.lines):
+            words = in_words(line).lower()
+            exact.append(OutcomeSet(f"{{}} {unit} ended on {words}", names == line))
+            if place < len(self.lines) - 1:
+                reached = np.isin(names, self.lines[: place + 1])
+                said = f"{{}} winning {unit} reached {words} or better"
+                at_least.append(OutcomeSet(said, reached, names != ""))
+        self.by_test = {"lines": exact, "thinned": at_least, "near_misses": outcomes.near_misses}
+        self.events = [*self.chief, *(x for each in self.by_test.values() for x in each)]
+        self.sums = np.zeros((stakes, len(self.events), TRIALS + 1))
+
+    @cached_property
+    def _flags(self) -> tuple[Array, Array]:
+        """By outcome and event: whether it is the event, and whether it is a trial of it."""
+        every = np.ones(len(self.outcomes.lines), bool)
+        among = np.column_stack([every if x.among is None else x.among for x in self.events])
+        is_event = np.column_stack([event.outcomes for event in self.events]) & among
+        return np.ascontiguousarray(is_event, np.uint16), np.ascontiguousarray(among, np.uint16)
+
+    def add(self, stage: Stage, times: Array, stakes: Array) -> Counted:
+        """Add some trials to the sums, and give their counts of the chief events."""
+        is_event, among = self._flags
+        ended, chances = stage.ended.astype(np.int64), stage.chances.astype(np.float32)
+        odds = chances @ is_event.astype(np.float32), chances @ among.astype(np.float32)
+        if len(chances) > 1 or stage.trials is not None:
+            chief = self._room_for(len(times))
+            _count(*odds, is_event, among, ended, times, stakes, self.sums, *chief)
+            return chief
+        # Where all trials have the same odds, each outcome need be worked out only once.
+        count = len(is_event)
+        chief, sums = self._room_for(count), np.zeros((count, *self.sums.shape[1:]))
+        each = np.arange(count)
+        _count(*odds, is_event, among, each, np.ones_like(each), each, sums, *chief)
+        cells = np.bincount(stakes.astype(np.int64) * count + ended, None, len(self.sums) * count)
+        self.sums += np.tensordot(cells.reshape(-1, count), sums, 1)
+        return Counted(*(np.take(by_outcome, ended, axis=0) for by_outcome in chief))
+
+    def _room_for(self, rows: int) -> Counted:
+        shape = rows, len(self.chief)
+        return Counted(*(np.empty(shape, kind) for kind in (np.uint8, np.uint8, np.float32)))
+
+    def of_test(self, test: str) -> tuple[list[OutcomeSet], Array]:
+        """Its events, and their sums by stake."""
+        first = len(self.chief)
+        for name, events in self.by_test.items():
+            if name == test:
+                break
+            first += len(events)
+        return list(self.by_test[test]), self.sums[:, first : first + len(self.by_test[test])]
+
+
+@compiled
+def _count(
+    of_event: Array,
+    of_trial: Array,
+    is_event: Array,
+    among: Array,
+    ended: Array,
+    times: Array,
+    stakes: Array,
+    sums: Array,
+    chief_observed: Array,
+    chief_trials: Array,
+    chief_chances: Array,
+) -> None:
+    events, trial = is_event.shape[1], 0
+    observed, trials = np.zeros(events, np.uint16), np.zeros(events, np.uint16)
+    for row in range(len(times)):
+        observed[:], trials[:] = 0, 0
+        for outcome in ended[trial : trial + times[row]]:
+            for event in range(events):
+                observed[event] += is_event[outcome, event]
+                trials[event] += among[outcome, event]
+        trial += times[row]
+        odds, at_stake = min(row, len(of_event) - 1), sums[stakes[row]]
+        for event in range(events):
+            chance = 0.0
+            if trials[event]:
+                chance = min(1.0, of_event[odds, event] / max(of_trial[odds, event], 1e-300))
+                expected = trials[event] * chance
+                at_stake[event, 0] += observed[event] - expected
+                at_stake[event, 1] += expected * (1 - chance)
+                at_stake[event, 2] += expected * (1 - chance) * (1 - 2 * chance)
+                at_stake[event, OBSERVED] += observed[event]
+                at_stake[event, TRIALS] += trials[event]
+            if event < chief_observed.shape[1]:
+                chief_observed[row, event], chief_trials[row, event] = (
+                    observed[event],
+                    trials[event],
+                )
+                chief_chances[row, event] = chance

@@ -1,0 +1,183 @@
+"""The fairness tests' answers, as a finding for each question."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from certification.analysis.randomness.decision import p_in_words
+from certification.audit.fairness.sample import A_SOUND_EXPORT, NoSample, Sample, negligible
+from certification.audit.fairness.sorting import Sorting
+from certification.core.account import narrowing
+from certification.core.findings import Finding
+from certification.core.interface.rounds import Rounds
+from certification.core.results.audit import ReturnInBand
+from certification.core.results.battery import JudgedTest
+from certification.core.results.fairness import Departure, FairnessSummary
+from certification.core.wording import counted, in_words, listed, percent
+from certification.ingest.times import NO_TIME
+
+_RULE = (
+    "All of a history's tests are judged together at 99%, so a fair game fails at most once in 100"
+    " audits, and each p-value allows for all of them. A fault too slight for the history passes."
+)
+_REMEDY = "Have the supplier explain how these cards are chosen, and test its generator."
+_REMEDIES = {
+    "adaptation": "Have the supplier show that nothing but its generator decides the cards.",
+    "repeats": "Have the supplier show how its generator is seeded, above all after a restart.",
+}
+
+
+class Fairness(NamedTuple):
+    findings: list[Finding]
+    tests: list[JudgedTest]
+    returns: list[ReturnInBand]
+    detectable_rtp_loss: float | None = None
+    summary: FairnessSummary | None = None
+
+
+class Answers(NamedTuple):
+    tests: list[JudgedTest]
+    words: list[str]
+    """For each test: what it counted, if that can be said."""
+    returns: list[ReturnInBand]
+    departures: list[Departure]
+    tested_against: list[str]
+    leads: dict[str, Departure | None]
+    sorting: Sorting
+    is_solved: bool
+    """Whether the odds of the stage that decides a round are known."""
+    is_quick: bool
+    """Whether the user has asked for the slow solves to be left out."""
+
+
+def without_a_sample(
+    no_sample: NoSample, questions: dict[str, str], tests: list[JudgedTest], failures: list[Finding]
+) -> Fairness:
+    """`tests` are those that are exact at any size, and `failures` what they found."""
+    findings, failed = list(failures), {finding.id for finding in failures}
+    for question, subject in questions.items():
+        check, message = f"history.{question}", f"{subject}: {no_sample.why}."
+        if check not in failed:
+            unanswered = Finding(check, "not_assessed", message, A_SOUND_EXPORT)
+            findings.append(narrowing(check, message) if no_sample.is_short else unanswered)
+    power = f"The fairness of the cards was not tested: {no_sample.why}."
+    if tests:
+        power = (
+            "The cards were tested only for repeated rounds, a card that keeps coming and voids"
+            f" of wins. A fuller test could not be made: {no_sample.why}."
+        )
+    return Fairness(findings, tests, [], None, FairnessSummary(rounds=0, power=power))
+
+
+def findings_of(
+    answers: Answers, questions: dict[str, str], rounds: Rounds, sample: Sample
+) -> Iterator[Finding]:
+    # A test whose question the family has given no words is reported under its own name.
+    unasked = {x: in_words(x) for x in (test.id.partition(".")[0] for test in answers.tests)}
+    for question, subject in (questions | unasked | questions).items():
+        finding = _finding(question, subject, answers)
+        if sample.only_deals and finding.verdict != "fail" and question not in ("deal", "voids"):
+            message = f"{subject}: {sample.why_only_deals}."
+            finding = Finding(finding.id, "not_assessed", message, A_SOUND_EXPORT)
+        yield finding
+    yield from _leads(answers.leads, list(rounds.by))
+    if hands_by := answers.sorting.hands_by:
+        message = f"The order of the dealt cards: the export sorts them by {hands_by}."
+        yield narrowing("history.order", message)
+    if not answers.sorting.order.by:
+        message = (
+            "Whether the deal follows earlier results, or changes over time: neither ids nor times"
+            " show the order of play."
+        )
+        remedy = "Obtain an export with the time of each round."
+        yield narrowing("history.adaptation.sequence", message, remedy)
+    yield from _of_the_times(rounds, sample)
+
+
+def _of_the_times(rounds: Rounds, sample: Sample) -> Iterator[Finding]:
+    if not (timeless := int((rounds.time[sample.rows] == NO_TIME).sum())):
+        return
+    cause = f"there is no time for {counted(timeless, 'round')}"
+    doubt = rounds.time_doubt
+    if doubt and not negligible(timeless, len(sample.rows)):
+        message = (
+            f"Whether the deal depends on when it came, and the return by period: {doubt.cause}."
+        )
+        yield Finding("history.periods", "not_assessed", message, doubt.remedy)
+    else:
+        yield narrowing("history.periods", f"The return by period: {cause}.")
+
+
+def failure_of(
+    question: str, subject: str, failed: list[tuple[JudgedTest, str]], figures: str = ""
+) -> Finding:
+    """Each test comes with what it counted, if that can be said."""
+    said = next((f" {words}" for _, words in failed if words), "")
+    named = listed((_named(test) for test, _ in failed), most=3)
+    message = f"{subject}: not what chance gives.{said} It fails {named}.{figures}"
+    return Finding(f"history.{question}", "fail", message, _REMEDIES.get(question, _REMEDY), _RULE)
+
+
+def _finding(question: str, subject: str, answers: Answers) -> Finding:
+    check = f"history.{question}"
+    own = [
+        (test, words)
+        for test, words in zip(answers.tests, answers.words, strict=True)
+        if test.id.partition(".")[0] == question
+    ]
+    ran = sorted((x for x in own if x[0].p_value is not None), key=lambda x: x[0].p_value or 0)
+    whole = next((each for each in answers.returns if each.by == "all"), None)
+    figures = ""
+    if question == "return" and whole:
+        low, high = map(percent, whole.band)
+        figures = (
+            f" It is {percent(whole.rtp)}. The choices made are worth"
+            f" {percent(whole.expected_rtp)}, with a band of {low} to {high}."
+        )
+    if failed := [(test, words) for test, words in ran if test.verdict == "fail"]:
+        if question != "adaptation":
+            return failure_of(question, subject, failed, figures)
+        message = f"{subject}: not what chance gives. {answers.departures[0].sentence}"
+        return Finding(check, "fail", message, _REMEDIES[question], _RULE)
+    if any(test.verdict == "inconclusive" for test, _ in ran):
+        message = f"{subject}: too low, unless large wins are among the rounds left out.{figures}"
+        return Finding(check, "inconclusive", message, "Mend those rows.", _RULE)
+    if needs := next((test.needs for test, _ in own if test.needs and not test.group), None):
+        return narrowing(check, f"{subject}: about {needs:,} such rounds are needed.")
+    if question in ("return", "adaptation") and not answers.is_solved:
+        message = f"{subject}: the main game was not solved."
+        if answers.is_quick:
+            return narrowing(check, message)
+        return Finding(check, "not_assessed", message, "`cardcert math` says why.")
+    if question == "return" and not whole:
+        return narrowing(check, f"{subject}: it has a band only in the spec's first currency.")
+    if not ran:
+        return Finding(check, "not_applicable", f"{subject}: the history shows none.")
+    if question == "adaptation":
+        count = counted(len(answers.tested_against), "thing")
+        message = f"{subject}: they follow their odds, whichever of {count} picks the rounds."
+        return Finding(check, "pass", message, "", _RULE)
+    message = f"{subject}: {counted(len(ran), 'test')} found nothing amiss.{figures}"
+    return Finding(check, "pass", message, "", _RULE)
+
+
+def _named(test: JudgedTest) -> str:
+    name = f"{test.id} at {test.group}" if test.group else test.id
+    return f"{name} ({p_in_words(test.adjusted_p_value or 0)})"
+
+
+def _leads(leads: dict[str, Departure | None], headers: list[str]) -> Iterator[Finding]:
+    for header, lead in leads.items():
+        if lead:
+            message = (
+                f"A lead from {header}. {lead.sentence} That is no failure, since the column may"
+                " reflect the results."
+            )
+            remedy = f"Find out whether {header} was settled before these rounds were dealt."
+            yield Finding("history.leads", "inconclusive", message, remedy, _RULE)
+        else:
+            message = f"Results by {header}: they follow their odds."
+            yield Finding("history.leads", "pass", message, "", _RULE)
+    if len(leads) < len(headers):
+        unused = listed(header for header in headers if header not in leads)
+        message = f"Results by {unused}: there are not two values to compare."
+        yield Finding("history.leads", "not_applicable", message)

@@ -1,0 +1,172 @@
+"""Whether an export has sorted its rows or its cards. A test must not blame the game for that."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from certification.audit.fairness.sequence import PlayOrder, order_by_ids, order_by_times
+from certification.core.interface.odds import Array, NullModel
+from certification.core.interface.rounds import NO_CARD, Rounds
+from game.cards import RANK_NAMES
+
+_ALPHABETICAL = np.argsort(np.argsort([*RANK_NAMES, "X"]))
+"""By rank, with the joker last: its place among the ranks' names."""
+
+_ROUNDS_FOR_ROWS, _ROUNDS_FOR_HANDS, _ROUNDS_FOR_COLUMNS = 8_192, 60_000, 5_000
+"""So many, spread over the history, are enough to show each kind of sort."""
+_LEAST_WHOLE_HANDS = 100
+_NEARLY_ALL = 0.9
+"""Even two cards are in any one order in under two rounds of three."""
+_SIGN_TEST_LIMIT = 3
+"""In roots of the number of steps, which is about five standard deviations."""
+_MOST_AUTOCORRELATION = 0.25
+"""Of one round's being won with the next's."""
+
+
+class Sorting(NamedTuple):
+    """What an export has done to rounds that are taken in some order."""
+
+    order: PlayOrder
+    rows_by: str
+    """What the rows seem to have been sorted by before they were numbered, if that matters."""
+    hands_by: str
+    """What the first cards are arranged by, so that their order cannot be tested."""
+    columns: list[str]
+    """The sorted ones among those whose odds need their order, so that only deals can be tested."""
+
+
+def order_of(rounds: Rounds, rows: Array) -> PlayOrder:
+    """The ids give it, unless the times contradict them or the results run in their order."""
+    by_ids = order_by_ids(rounds, rows)
+    if by_ids and not _run_by_result(rounds, by_ids.rows):
+        return by_ids
+    return order_by_times(rounds, rows)
+
+
+def sorting_of(model: NullModel, rounds: Rounds, order: PlayOrder) -> Sorting:
+    return Sorting(
+        order,
+        rows_by=_rows_sorted_by(model, rounds, order.rows) if order.rests_on_ids else "",
+        hands_by=_hands_sorted_by(model, rounds, _spread(order.rows, _ROUNDS_FOR_HANDS)),
+        columns=[x for x in model.ordered_columns if _is_sorted(rounds.cards(x))],
+    )
+
+
+def _spread(rows: Array, most: int) -> Array:
+    return rows[:: -(-len(rows) // most)]
+
+
+def _run_by_result(rounds: Rounds, rows: Array) -> bool:
+    """In real play a result rises about as often as it falls, and seldom stays the same."""
+    paid, staked = rounds.paid_minor[rows], rounds.staked_minor[rows]
+    for results in (paid, paid - staked, paid / np.maximum(staked, 1)):
+        steps = np.diff(results)
+        rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
+        if 4 * min(rises, falls) < max(rises, falls) or rises + falls < len(rows) // 20:
+            return True
+    return False
+
+
+def _rows_sorted_by(model: NullModel, rounds: Rounds, rows: Array) -> str:
+    if _follow_their_results(model, rounds, rows):
+        return "their results"
+    players = rounds.player.codes[rows]
+    count = len(np.unique(players))
+    # Of the rounds whose player had played before, most come straight after one of theirs.
+    if count > 1 and 2 * (np.diff(players) == 0).sum() > len(rows) - count:
+        return "player"
+    for bet in model.bets(rounds):
+        steps = np.diff(bet.values[rows])
+        if (steps > 0).any() != (steps < 0).any():
+            return bet.name
+    for cards in _leading_cards(model, rounds[_spread(rows, _ROUNDS_FOR_ROWS)]):
+        cards = cards[cards != NO_CARD]
+        if 2 * (np.diff(cards) == 0).sum() > len(cards):
+            return "their cards"
+    return ""
+
+
+def _follow_their_results(model: NullModel, rounds: Rounds, rows: Array) -> bool:
+    """A difference-sign test finds a sort in small groups, and autocorrelation one in large."""
+    paid, staked = rounds.paid_minor[rows], rounds.staked_minor[rows]
+    steps = np.sign(np.diff(paid / staked.clip(1)))
+    if abs(steps.sum()) > _SIGN_TEST_LIMIT * np.count_nonzero(steps) ** 0.5:
+        return True
+    for won in (model.wins_minor(rounds)[rows] > 0, paid > staked):
+        centred = won - won.mean()
+        if centred[1:] @ centred[:-1] > _MOST_AUTOCORRELATION * (centred @ centred):
+            return True
+    return False
+
+
+def _leading_cards(model: NullModel, rounds: Rounds) -> Iterator[Array]:
+    """The first card of each of a round's cells, by which a spreadsheet would sort it."""
+    cards = model.first_cards(rounds)
+    yield cards[:, 0]
+    if (chosen := model.chosen(rounds)) is not None:
+        yield cards[np.arange(len(cards)), chosen.argmax(axis=1)][chosen.any(axis=1)]
+    for draw in model.draws(rounds[rounds.played]) if rounds.played.any() else ():
+        firsts = slice(None) if draw.trials is None else np.cumsum(draw.trials) - draw.trials
+        yield draw.cards[firsts, 0]
+
+
+def _hands_sorted_by(model: NullModel, rounds: Rounds, rows: Array) -> str:
+    """For many rounds, or for some player's.
+
+    A shuffle's bias is slight. So a hand that is in some order far more often than a random
+    permutation of the same cards has been arranged, and its order says nothing of the deal.
+    """
+    cards, players = model.first_cards(rounds)[rows], rounds.player.codes[rows] + 1
+    ranks = cards // 4
+    keys = [
+        ("rank", _in_order, ranks),
+        ("rank", _in_order, np.where(ranks == 12, -1, ranks)),
+        ("rank", _in_order, _ALPHABETICAL[ranks]),
+        ("suit", _in_groups, np.where(ranks == 13, 4, cards % 4)),
+        ("rank", _in_groups, ranks),
+        ("the wild cards", _in_order, np.isin(cards, model.wild_cards).astype(np.int8)),
+    ]
+    if (chosen := model.chosen(rounds)) is not None:
+        keys.append(("the player's choice", _in_order, chosen[rows].astype(np.int8)))
+    permutation = np.random.default_rng(0).random(cards.shape).argsort(axis=1)
+    for name, is_arranged, key in keys:
+        permuted = np.take_along_axis(key, permutation, axis=1)
+        for as_written, by_chance in zip(is_arranged(key), is_arranged(permuted), strict=True):
+            # These count each player's hands that are out of order.
+            written, usual = (np.bincount(players, ~x) for x in (as_written, by_chance))
+            most_rounds = usual.sum() >= 200 and written.sum() < 0.7 * usual.sum()
+            if most_rounds or ((usual >= 25) & (written <= 0.1 * usual)).any():
+                return name
+    return ""
+
+
+def _is_sorted(column: Array) -> bool:
+    """By rank with the ace high or low, by name, or by the suits in any order.
+
+    An honest up card would then look like the lowest of five, and nobody could tell what the
+    player had seen when she chose.
+    """
+    cards = column[:: max(1, len(column) // _ROUNDS_FOR_COLUMNS)]
+    cards = cards[cards.min(axis=1) != NO_CARD]
+    if len(cards) < _LEAST_WHOLE_HANDS:
+        return False
+    ranks, suits = np.divmod(cards, 4)
+    by_suit = (np.array(order)[suits] for order in permutations(range(4)))
+    keys = (ranks, (ranks + 1) % 13, _ALPHABETICAL[ranks], *by_suit)
+    return any(hands.mean() > _NEARLY_ALL for key in keys for hands in _in_order(key))
+
+
+def _in_order(keys: Array) -> Sequence[Array]:
+    """For each hand: whether its keys rise, and whether they fall."""
+    steps = np.diff(keys.T, axis=0)
+    return [steps.min(axis=0, initial=0) >= 0, steps.max(axis=0, initial=0) <= 0]
+
+
+def _in_groups(keys: Array) -> Sequence[Array]:
+    """For each hand: whether its equal keys are side by side."""
+    apart = np.zeros(len(keys), bool)
+    for first, last in combinations(range(keys.shape[1]), 2):
+        apart |= (keys[:, first] == keys[:, last]) & (keys[:, first] != keys[:, first + 1])
+    return [~apart]

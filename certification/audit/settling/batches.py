@@ -1,0 +1,199 @@
+"""Rows settled a batch at a time, so that workers can share them.
+
+The kernel clears what it can. The engine settles all the rest, and some of the cleared rows again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from certification.audit.settling.audited_rounds import AuditedRounds, of_checked_rows
+from certification.audit.settling.exercised import traced_names
+from certification.audit.settling.fault_store import UNREADABLE
+from certification.audit.settling.origins import origins_of
+from certification.audit.settling.settler import CheckedRow, Settler
+from certification.audit.settling.signatures import RulesBySignature
+from certification.core.family import layout_of, recording_of
+from certification.core.interface.recording import Fault
+from certification.core.interface.rounds import Flags, Integers
+from certification.ingest.cell_batch import CellBatch
+from certification.ingest.columns import PARTS, UNITS, columns_of
+from certification.ingest.currencies import Currencies, MixedCurrenciesError
+from certification.ingest.mapping import Mapping
+from certification.ingest.rows import Row
+from certification.ingest.times import Times
+from specs.model import Spec
+
+if TYPE_CHECKING:
+    from certification.audit.settling.clearing import Cleared, Clearer
+
+MISMATCHES_KEPT = 200
+SAMPLED_ONE_IN = 1_000
+RARE_ONE_IN = 1_000
+"""A pay line is rare if fewer of a batch's rounds than this hit it."""
+
+_CLEARERS: dict[tuple[str, str], tuple[Clearer, RulesBySignature]] = {}
+"""By the spec's hash and the currency."""
+_CLEARERS_KEPT = 8
+
+
+class KernelDisagreesError(Exception):
+    """Two derivations of one rule differ, which is a fault in cardcert and no verdict."""
+
+
+class Job(NamedTuple):
+    spec: Spec
+    mapping: Mapping
+    cells: CellBatch
+    forced: bool
+    use_the_kernel: bool
+
+
+@dataclass(frozen=True)
+class Batch:
+    rounds: AuditedRounds
+    times: Times
+    faults: list[tuple[int, Fault]]
+    """Each with its row. They include the rows that cannot be read."""
+    mismatched: list[tuple[Mapping, Row]]
+    """The first few that have a fault."""
+
+
+class RowSettler:
+    """Hands each row to a settler for its currency."""
+
+    def __init__(self, spec: Spec, mapping: Mapping) -> None:
+        self._spec, self._mapping, self._currencies = spec, mapping, Currencies(spec)
+        self._amounts = columns_of(spec).amounts
+        self._settlers: dict[str, Settler] = {}
+
+    def settle(self, row: Row) -> CheckedRow:
+        cells = row.cells
+        marks = [cells.get("currency", ""), *cells.get(UNITS, "").split(PARTS)]
+        for column in self._amounts:
+            marks += self._currencies.marks_in(cells.get(column, ""))
+        try:
+            currency = self._currencies.shown_by(frozenset(marks))
+        except MixedCurrenciesError as error:
+            return CheckedRow(unreadable=row.problem or str(error))
+        if currency.code not in self._settlers:
+            self._settlers[currency.code] = Settler(self._spec, self._mapping, currency)
+        settled = self._settlers[currency.code].settle(row)
+        if currency != self._spec.currency and not settled.unreadable:
+            settled.currency = currency.code
+        return settled
+
+
+def settle_batch(job: Job) -> Batch:
+    cells, settler = job.cells, RowSettler(job.spec, job.mapping)
+    cleared = list(_cleared(job, settler)) if job.use_the_kernel else []
+    rechecked = [_to_settle_again(each, job) for each in cleared]
+    by_engine = np.ones(len(cells), np.bool_)
+    for each, again in zip(cleared, rechecked, strict=True):
+        by_engine[each.rows[~again]] = False
+
+    places = np.flatnonzero(by_engine)
+    rows = cells[places].rows()
+    checked = [replace(settler.settle(row), steps=[]) for row in rows]
+    rounds = _as_rounds(checked, job.spec)
+    for each, again in zip(cleared, rechecked, strict=True):
+        _compare(each, again, rounds[np.searchsorted(places, each.rows[again])], job)
+    if cleared:
+        # Where both have settled a row, the engine's comes first and stands.
+        every = np.concatenate([places, *(each.rows for each in cleared)])
+        _, order = np.unique(every, return_index=True)
+        rounds = AuditedRounds.joined([rounds, *(each.rounds for each in cleared)])[order]
+
+    columns = origins_of(cells, rounds.readable) | {"by_engine": by_engine}
+    if job.forced:
+        columns["forced"] = np.ones(len(cells), np.bool_)
+    times = (
+        Times.of(cells.columns["time"]) if "time" in cells.columns else Times.unknown(len(cells))
+    )
+    mismatched = [
+        (job.mapping, row) for row, each in zip(rows, checked, strict=True) if each.faults
+    ]
+    faults = list(_faults(places.tolist(), checked))
+    return Batch(rounds.having(columns), times, faults, mismatched[:MISMATCHES_KEPT])
+
+
+def _as_rounds(checked: Sequence[CheckedRow], spec: Spec) -> AuditedRounds:
+    outcome_types = recording_of(spec).outcome_types
+    return of_checked_rows(checked, layout_of(spec), outcome_types, traced_names(spec))
+
+
+def _faults(places: list[int], checked: list[CheckedRow]) -> Iterator[tuple[int, Fault]]:
+    for place, each in zip(places, checked, strict=True):
+        if each.unreadable:
+            yield place, Fault(UNREADABLE, "", "", each.unreadable)
+        for fault in each.faults:
+            # Sums of money at stake are in the spec's first currency alone.
+            yield place, fault._replace(at_stake_minor=0) if each.currency else fault
+
+
+def _cleared(job: Job, settler: RowSettler) -> Iterator[Cleared]:
+    from certification.audit.settling.clearing import Clearer
+
+    spec, columns = job.spec, job.cells.columns
+    is_marked = "currency" in columns or UNITS in columns
+    for code, currency in spec.currencies().items():
+        if is_marked or currency == spec.currency:
+            key = spec.sha256(), code
+            if (known := _CLEARERS.get(key)) is None:
+                if len(_CLEARERS) >= _CLEARERS_KEPT:
+                    _CLEARERS.clear()
+                known = _CLEARERS[key] = (
+                    Clearer(spec, currency),
+                    RulesBySignature(traced_names(spec)),
+                )
+            clearer, rules = known
+            yield _with_their_rules(clearer.clear(job.cells, job.mapping), rules, settler, job)
+
+
+def _with_their_rules(
+    cleared: Cleared, rules: RulesBySignature, settler: RowSettler, job: Job
+) -> Cleared:
+    def played(places: Integers) -> list[set[str]]:
+        exercised = []
+        for row in job.cells[cleared.rows[places]].rows():
+            checked = settler.settle(row)
+            if checked.faults or checked.unreadable:
+                raise _disagreement(row.line)
+            exercised.append(checked.exercised)
+        return exercised
+
+    exercised = rules.exercised(cleared.signatures, cleared.rounds.void, played)
+    return cleared._replace(rounds=cleared.rounds.having({"exercised": exercised}))
+
+
+def _to_settle_again(cleared: Cleared, job: Job) -> Flags:
+    """A seeded sample, every rare line, and one round at least for each rule."""
+    count, names = len(cleared.rows), traced_names(job.spec)
+    seed = job.cells.files[0], job.cells.lines[0], count
+    again: Flags = np.random.default_rng(seed).integers(SAMPLED_ONE_IN, size=count) == 0
+    lines = {name for name, _ in job.spec.pay_lines()}
+    exercised = np.unpackbits(cleared.rounds.exercised.T, axis=0).view(np.bool_)
+    for name, rounds in zip(names, exercised, strict=False):
+        if name in lines and np.count_nonzero(rounds) * RARE_ONE_IN < max(count, 2 * RARE_ONE_IN):
+            again |= rounds
+        elif rounds.any() and not (rounds & again).any():
+            again[rounds.argmax()] = True
+    return again
+
+
+def _compare(cleared: Cleared, again: Flags, by_engine: AuditedRounds, job: Job) -> None:
+    agree = cleared.rounds[again].agree(by_engine, by_engine.batch.schema.names)
+    if len(differ := cleared.rows[again][~agree]):
+        raise _disagreement(job.cells.lines[differ[0]])
+
+
+def _disagreement(line: int) -> KernelDisagreesError:
+    return KernelDisagreesError(
+        f"The kernel and the engine disagree on line {line}. --engine-only audits without the"
+        " kernel."
+    )

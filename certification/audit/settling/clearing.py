@@ -1,0 +1,140 @@
+"""Rows that a family's kernel settles in bulk, and finds right.
+
+The kernel can only clear a row. Whatever cannot be read in bulk, or is illegal or wrongly paid,
+goes to the engine, and so a finding never rests on the kernel.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from certification.audit.settling.audited_rounds import AuditedRounds
+from certification.audit.settling.column_reader import ColumnReader
+from certification.audit.settling.possible import (
+    are_within_limits,
+    have_possible_cards,
+    show_their_cards,
+)
+from certification.audit.settling.settler import is_forced, is_void
+from certification.core.family import layout_of, settling_of
+from certification.core.interface.recording import Signature
+from certification.core.interface.rounds import NO_AMOUNT, OUTCOME, UNNAMED, Flags, Integers, Names
+from certification.ingest.cell_batch import CellBatch
+from certification.ingest.column_values import looked_up
+from certification.ingest.columns import BALANCES, FORCED, METER, PARTS, UNITS
+from certification.ingest.currencies import Currencies, MixedCurrenciesError
+from certification.ingest.mapping import Mapping
+from certification.ingest.values import Reader
+from game.families import engine_for
+from specs.model import Currency, Spec
+from specs.settings import in_currency
+
+
+class Cleared(NamedTuple):
+    rows: Integers
+    """Their places in the batch."""
+    rounds: AuditedRounds
+    """With all that the engine would give, but for the rules that they exercised."""
+    signatures: list[Signature]
+
+
+class Clearer:
+    """For a spec in one of its currencies. It holds tables that take a while to fill."""
+
+    def __init__(self, spec: Spec, currency: Currency) -> None:
+        self._currency, self._currencies = currency, Currencies(spec)
+        self._other_currency = [] if currency == spec.currency else [currency.code]
+        spec = in_currency(spec, currency.code)
+        self._layout, self._settling = layout_of(spec), settling_of(spec)
+        self._engine = engine_for(spec)
+
+    def clear(self, batch: CellBatch, mapping: Mapping) -> Cleared:
+        layout = self._layout
+        rounds = self._possible_rounds(batch, mapping)
+        settled = self._settling.settle(rounds)
+        staked_minor = sum(rounds.stakes_by_wager(layout).values())
+        is_right = settled.is_settled & show_their_cards(layout, rounds, settled.folded)
+        # What looks like a fold may be a void that came before that choice.
+        is_right &= ~(settled.folded & rounds.void)
+        is_right &= rounds.paid_minor == np.where(rounds.void, staked_minor, settled.due_minor)
+        for each in layout.reported:
+            recorded = rounds.column(_reported(each.column))
+            is_right &= (recorded == NO_AMOUNT) | (recorded == settled.reported[each.column])
+        books_agree, paid_elsewhere = self._compare_with_the_books(rounds, staked_minor)
+        is_right &= books_agree
+
+        count = len(rounds)
+        always, never = np.ones(count, np.bool_), np.zeros(count, np.bool_)
+        code = 0 if self._other_currency else UNNAMED
+        columns = {
+            "staked_minor": staked_minor,
+            "due_minor": settled.due_minor,
+            "currency": Names(np.full(count, code, np.int32), self._other_currency),
+            "paid_elsewhere": paid_elsewhere,
+            **dict.fromkeys(("readable", "dealt", "played"), always),
+            **dict.fromkeys(("faulty", "award_unchecked"), never),
+            **dict.fromkeys(("meter_slack_minor", "award_minor"), np.zeros(count, np.int64)),
+            **{OUTCOME + name: values for name, values in settled.outcomes.items()},
+        }
+        rounds = rounds.having(columns)[is_right]
+        signatures = [
+            Signature([trait[is_right] for trait in traits], rules)
+            for traits, rules in settled.signatures
+        ]
+        return Cleared(rounds.place, rounds, signatures)
+
+    def _possible_rounds(self, batch: CellBatch, mapping: Mapping) -> AuditedRounds:
+        layout = self._layout
+        cells = ColumnReader(batch, Reader(mapping, self._currency), self._currencies)
+        void = cells.each("status", lambda text: is_void(text, mapping)).astype(np.bool_)
+        balances = np.column_stack([cells.amounts(column, NO_AMOUNT) for column in BALANCES])
+        balances[(balances == NO_AMOUNT).any(axis=1)] = NO_AMOUNT
+        meter_minor = cells.amounts(METER, NO_AMOUNT, round_down=True)
+        if self._engine.meter_floor_minor is None:
+            meter_minor[:] = NO_AMOUNT
+        columns = {
+            "place": np.arange(len(batch)),
+            "void": void,
+            "forced": cells.each(FORCED, is_forced).astype(np.bool_),
+            "paid_minor": cells.amounts("paid"),
+            "balances_minor": balances,
+            "meter_minor": meter_minor,
+            _reported("staked"): cells.amounts("staked", NO_AMOUNT),
+            **cells.layout_columns(layout, void),
+        }
+        for each in layout.reported:
+            # A void's results are not judged.
+            columns[_reported(each.column)] = np.where(void, NO_AMOUNT, cells.reported(each))
+        rounds = AuditedRounds.of(columns)
+        are_possible = are_within_limits(layout, rounds) & have_possible_cards(layout, rounds)
+        return rounds[cells.are_read & are_possible & self._are_in_the_currency(batch)]
+
+    def _compare_with_the_books(
+        self, rounds: AuditedRounds, staked_minor: Any
+    ) -> tuple[Flags, Flags]:
+        """Where they agree, and where they do only if a win went to another wallet."""
+        debited_minor, (before, after) = rounds.column(_reported("staked")), rounds.balances_minor.T
+        has_balances, credited_minor = before != NO_AMOUNT, after - before + staked_minor
+        paid_elsewhere = has_balances & (credited_minor == 0) & (rounds.paid_minor != 0)
+        paid_elsewhere &= ~rounds.void & self._engine.has_bonus_wallet
+        agree = (debited_minor == NO_AMOUNT) | (np.abs(debited_minor) == staked_minor)
+        agree &= ~has_balances | (credited_minor == rounds.paid_minor) | paid_elsewhere
+        return agree, paid_elsewhere
+
+    def _are_in_the_currency(self, batch: CellBatch) -> Flags:
+        """By the currency column and the headers. An amount's own mark is judged as it is read."""
+        units = batch.columns[UNITS][0].as_py().split(PARTS) if UNITS in batch.columns else []
+
+        def is_in_it(text: str) -> bool:
+            try:
+                return self._currencies.shown_by((text, *units)) == self._currency
+            except MixedCurrenciesError:
+                return False
+
+        if "currency" not in batch.columns:
+            return np.full(len(batch), is_in_it(""))
+        return np.asarray(looked_up(batch.columns["currency"], is_in_it), np.bool_)
+
+
+def _reported(column: str) -> str:
+    return f"reported {column}"

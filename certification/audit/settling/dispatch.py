@@ -1,0 +1,112 @@
+"""The batches of a history, shared among the workers and joined into one."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+from msgspec.structs import replace
+
+from certification.audit.settling.audited_rounds import AuditedRounds
+from certification.audit.settling.batches import MISMATCHES_KEPT, Batch, Job, settle_batch
+from certification.audit.settling.explanations import Mismatch
+from certification.audit.settling.fault_store import FaultStore, Placed
+from certification.core.interface.rounds import Integers, TimeDoubt
+from certification.core.wording import counted
+from certification.core.workers import Workers
+from certification.ingest.cell_batch import CellBatch, texts_of
+from certification.ingest.mapping import Mapping
+from certification.ingest.times import NO_TIME, Times, in_utc, minutes_of_day
+from specs.model import Spec
+
+LEAST_ROWS_FOR_THE_KERNEL = 1_000
+"""The engine settles fewer in less time than the kernel takes to load."""
+ROWS_FOR_THE_ENGINE = 2_000
+"""At a time, where it has most of the work."""
+
+
+class Dispatcher:
+    def __init__(self, mapping: Mapping, forced: bool, engine_only: bool, workers: Workers) -> None:
+        self._mapping, self._forced, self._engine_only = mapping, forced, engine_only
+        self._workers = workers
+        self.mismatches: list[Mismatch] = []
+
+    def into_rounds(
+        self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]], store: FaultStore
+    ) -> AuditedRounds:
+        """Faults go into the store."""
+        chunks: dict[str, list[pa.Array]] = defaultdict(list)
+        times, count = [], 0
+        for batch in self._settled(spec, batches):
+            rounds = batch.rounds
+            files, lines = rounds.file, rounds.line
+            store.add_faults(
+                Placed(count + row, int(files[row]), int(lines[row]), rounds.id_at(row), fault)
+                for row, fault in batch.faults
+            )
+            self.mismatches += batch.mismatched[: MISMATCHES_KEPT - len(self.mismatches)]
+            for name in rounds.batch.schema.names:
+                chunks[name].append(rounds.batch[name])
+            times.append(batch.times)
+            count += len(rounds)
+        # Each column's chunks are let go as it is joined, so the history is never in memory twice.
+        columns = {name: pa.concat_arrays(chunks.pop(name)) for name in list(chunks)}
+        written = Times.joined(times)
+        time, doubt = _read(written, self._mapping)
+        columns |= {
+            "place": np.arange(count),
+            "time": time,
+            "instant": in_utc(time, written.zone_minutes),
+            "minute_of_day": written.minute_of_day if doubt else minutes_of_day(time),
+        }
+        pa.default_memory_pool().release_unused()
+        return AuditedRounds(AuditedRounds.of(columns).batch, doubt)
+
+    def conforms(self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]]) -> bool:
+        return not any(batch.mismatched for batch in self._settled(spec, batches))
+
+    def _settled(self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]]) -> Iterator[Batch]:
+        """The first rows show whether threads will do, since only the engine needs processes."""
+        spec = _lightened(spec)
+
+        def job(mapping: Mapping, cells: CellBatch) -> Job:
+            use_the_kernel = not self._engine_only and len(cells) >= LEAST_ROWS_FOR_THE_KERNEL
+            return Job(spec, mapping, cells, self._forced, use_the_kernel)
+
+        no_rows = CellBatch.at(np.zeros(0, np.int64), {"round_id": texts_of([])})
+        mapping, cells = next(batches, (self._mapping, no_rows))
+        yield (first := settle_batch(job(mapping, cells[:ROWS_FOR_THE_ENGINE])))
+        is_mostly_cleared = bool(first.rounds.by_engine.sum() * 4 < len(first.rounds.by_engine))
+        jobs = (
+            job(own_mapping, part)
+            for own_mapping, rest in chain([(mapping, cells[ROWS_FOR_THE_ENGINE:])], batches)
+            for part in ([rest] if is_mostly_cleared else _in_parts(rest))
+            if len(part)
+        )
+        first_jobs = 0 if is_mostly_cleared else 1
+        yield from self._workers.map(
+            settle_batch, jobs, threads=is_mostly_cleared, first=first_jobs
+        )
+
+
+def _read(times: Times, mapping: Mapping) -> tuple[Integers, TimeDoubt | None]:
+    if (time := times.read(mapping.dates)) is None:
+        remedy = f"{mapping.asking_for('dates')}, as day_first or month_first."
+        doubt = TimeDoubt("the dates read both ways round", remedy)
+        return np.full(len(times.day_first), NO_TIME), doubt
+    if not (timeless := int((time == NO_TIME).sum())):
+        return time, None
+    cause = f"no time could be read for {counted(timeless, 'round')}"
+    remedy = "Obtain the time of every round, written as in 2026-03-14 21:00:25."
+    return time, TimeDoubt(cause, remedy)
+
+
+def _in_parts(cells: CellBatch) -> Iterator[CellBatch]:
+    for start in range(0, len(cells), ROWS_FOR_THE_ENGINE):
+        yield cells[start : start + ROWS_FOR_THE_ENGINE]
+
+
+def _lightened(spec: Spec) -> Spec:
+    """Without the parts that a worker need not be sent."""
+    return replace(spec, scenarios=(), rules=(), defects=())

@@ -1,0 +1,147 @@
+"""One row of a history, read into the stakes, cards and choices that its layout names."""
+
+import re
+from contextlib import suppress
+
+from certification.core.interface.layout import Choice, Count, Holder, Layout, Wager
+from certification.core.interface.recording import RecordedRound
+from certification.ingest.values import NOTHING, NotRecordedError, Reader, UnreadableError, unpacked
+from game.cards import Cards
+
+
+class RowReader:
+    """It raises `UnreadableError`, with the column's name, for a cell that it cannot read."""
+
+    def __init__(self, layout: Layout, read: Reader, cells: dict[str, str]) -> None:
+        self._layout, self._read, self.cells = layout, read, cells
+
+    def has(self, column: str) -> bool:
+        return self.cells.get(column, "").strip().lower() not in NOTHING
+
+    def amount(self, column: str, round_down: bool = False) -> int:
+        try:
+            return self._read.amount_minor(self.cells[column], round_down)
+        except UnreadableError as error:
+            raise UnreadableError(f"{column}: {error}") from None
+
+    def cards(self, column: str, text: str | None = None) -> Cards:
+        text = self.cells.get(column, "") if text is None else text
+        try:
+            return self._read.cards(text)
+        except UnreadableError as error:
+            is_face_down = re.fullmatch(r"[\WxX]*", text)  # Such as "?? ??".
+            kind = NotRecordedError if is_face_down else UnreadableError
+            raise kind(f"{column}: {error}") from None
+
+    def stakes(self, void: bool) -> dict[str, int]:
+        ante = self._layout.ante
+        ante_minor = stake_minor = self.amount(ante.column)
+        stakes = {}
+        for wager in self._layout.wagers:
+            if wager.column:
+                stakes[wager.column] = self._stake(wager, ante_minor, void)
+        for count in ante.counts:
+            stakes[count.column] = self._count(count, stake_minor)
+            stake_minor *= stakes[count.column]
+        return stakes
+
+    def _stake(self, wager: Wager, ante_minor: int, void: bool) -> int:
+        # A round may be voided before a raise is made.
+        if self.has(wager.column) or not (wager.may_be_blank or void):
+            return self.amount(wager.column)
+        return ante_minor if wager.goes_without_saying else 0
+
+    def _count(self, count: Count, each_minor: int) -> int:
+        holder = self._layout.holder_counted_by(count)
+        if not self.has(count.column):
+            if holder:
+                return self._times_shown(holder, count, each_minor)
+            if len(count.offered) == 1:
+                return count.offered[0]
+        try:
+            return self._read.count(self.cells[count.column])
+        except UnreadableError as error:
+            raise UnreadableError(f"{count.column}: {error}") from None
+
+    def _times_shown(self, holder: Holder, count: Count, each_minor: int) -> int:
+        """Where no column counts the hands. A void may have come before there were any."""
+        with suppress(UnreadableError):
+            if hands := self._hands(holder):
+                return len(hands)
+        if self.has("staked") and each_minor > 0:
+            return abs(self.amount("staked")) // each_minor
+        if len(count.offered) == 1:
+            return count.offered[0]
+        self._hands(holder)  # If they cannot be read, that is the reason to give.
+        raise UnreadableError(
+            f"{holder.column}: it is blank, and nothing else gives the number of {count.column}"
+        )
+
+    def read_the_rest(self, recorded: RecordedRound, void: bool) -> None:
+        """All but the stakes and the first holder's cards, and a void's doubles and win."""
+        layout = self._layout
+        for choice in layout.choices:
+            recorded.cards[choice.column] = self._chosen(choice, recorded.cards[choice.among])
+        for holder in layout.holders[1:]:
+            if holder.repeats == "hand":
+                recorded.repeated_cards[holder.column] = hands = self._hands(holder)
+                if void and hands and holder.keeps and not recorded.cards[holder.keeps]:
+                    recorded.cards[holder.keeps] = _kept_in_all(
+                        hands, self._among(holder, recorded)
+                    )
+            elif holder.repeats == "double":
+                recorded.repeated_cards[holder.column] = [] if void else self._doubles(holder)
+            else:
+                recorded.cards[holder.column] = self.cards(holder.column)
+        for each in layout.reported:
+            if each.kind == "card" and each.column in self.cells:
+                recorded.cards[each.column] = self._named(each.column)
+            elif each.kind == "win" and self.has(each.column) and not void:
+                recorded.win_minor = self.amount(each.column)
+
+    def _among(self, holder: Holder, recorded: RecordedRound) -> Cards:
+        return recorded.cards[self._layout.choice(holder.keeps).among]
+
+    def _named(self, column: str) -> Cards:
+        return () if self.cells[column].strip().lower() == "stand" else self.cards(column)
+
+    def _chosen(self, choice: Choice, among: Cards) -> Cards:
+        """One card is named. Several may also be given as flags, or by their places."""
+        if choice.most == 1:
+            return self._named(choice.column)
+        text = unpacked(self.cells[choice.column])
+        try:
+            if (places := self._read.held_places(text)) is None:
+                return self._read.held_cards(text)
+        except UnreadableError as error:
+            raise UnreadableError(f"{choice.column}: {error}") from None
+        return tuple(card for place, card in enumerate(among) if place in places)
+
+    def _hands(self, holder: Holder) -> list[Cards]:
+        """Bars divide them, unless there are none, or one stands after every card."""
+        texts, size = unpacked(self.cells[holder.column]).split("|"), holder.size
+        hands = [self.cards(holder.column, text) for text in texts]
+        if set(map(len, hands)) == {size}:
+            return hands
+        if len(hands) == 1 or all(len(hand) <= 1 for hand in hands):
+            cards = sum(hands, ())
+            if len(cards) % size == 0:
+                return _in_groups(cards, size)
+        return [hand for hand in hands if hand]
+
+    def _doubles(self, holder: Holder) -> list[Cards]:
+        if not self.has(holder.column):
+            return []
+        cards = self.cards(holder.column, re.sub("-?[>→]", " ", self.cells[holder.column]))
+        if len(cards) % holder.size:
+            raise UnreadableError(f"{holder.column}: each needs its up card and its picked card")
+        return _in_groups(cards, holder.size)
+
+
+def _in_groups(cards: Cards, size: int) -> list[Cards]:
+    return [cards[at : at + size] for at in range(0, len(cards), size)]
+
+
+def _kept_in_all(hands: list[Cards], dealt: Cards) -> Cards:
+    """A discard never comes back, so these were held."""
+    return tuple(card for card in dealt if all(card in hand for hand in hands))

@@ -1,0 +1,146 @@
+"""Every fault at every point in a round, on a real log, against what the rules promise."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from certification.certify.checks.subject import OUR_FAULT, Game
+from certification.core.findings import Finding, as_evidence, overall
+from certification.core.results.evidence import DrillResult, LogEvidence
+from certification.core.wording import counted, listed
+from certification.play.drills.drill import Drill, drills_of, run_drill, void_if_forced
+from certification.play.drills.faults import CAUSE_OF_MALFUNCTION, INTERRUPTIONS
+from certification.play.logs.format.lines import difference
+from certification.play.logs.format.rounds import ByRound, Round
+from certification.play.logs.replaying.replay import replay
+from certification.play.logs.writing.journal import Journal
+from certification.play.logs.writing.recovery import recover, void_by_hand
+from certification.play.logs.writing.session import Session
+from certification.play.logs.writing.writer import simulated_clock
+from certification.play.players import RandomPlayer
+from game.card_source import ForcedCards, KeyedCards
+from game.families import engine_for
+from game.money import Books
+from game.round import Move, State
+from game.seat import AMPLE_MINOR, Seat
+from specs.model import Spec
+
+_PLAYER = "tester"
+_RULE = (
+    "After a malfunction the round must be void for the right cause, with the wallets and the meter"
+    " as before it. After an interruption they must be as if nothing had happened."
+)
+
+
+def drill_log(game: Game) -> str:
+    return f"{game.name}.faults.jsonl"
+
+
+def drills(game: Game) -> Iterator[Finding]:
+    run = game.run
+    yield check_malfunctions(
+        game.spec, f"{run.seed}/{game.name}/faults", run.folder / drill_log(game)
+    )
+
+
+def check_malfunctions(spec: Spec, seed: str, log: Path) -> Finding:
+    """The drills are left in `log`."""
+    drills, trials = drills_of(spec), list(_trials(spec, seed, log))
+    rounds = ByRound(Round)
+    replayed = replay(log, keep=rounds)
+    cells = [
+        _cell(drill.point.id, drill.fault, _wrong_status(drill, rounds.get(number)) or wrong)
+        for number, (drill, wrong) in enumerate(zip(drills, trials, strict=True), start=1)
+    ]
+    cells += [_cell("any", *trial) for trial in _by_hand(spec, seed)]
+    faults = [f"{x.fault} at {x.stage}: {x.found}" for x in cells if x.found]
+    if overall(replayed.findings) != "pass":
+        faults += [x.message for x in replayed.findings if x.verdict in ("fail", "inconclusive")]
+    evidence = as_evidence(LogEvidence(replayed.head, cells))
+    if faults:
+        message = f"The reference engine mishandles faults: {listed(faults, most=3)}."
+        return Finding("log.faults", "fail", message, OUR_FAULT, _RULE, evidence)
+    interruptions = sum(drill.fault in INTERRUPTIONS for drill in drills)
+    message = (
+        f"The reference engine resumes after {counted(interruptions, 'interruption')}, and undoes"
+        f" {counted(len(cells) - interruptions, 'malfunction')} and voids to the penny."
+    )
+    return Finding("log.faults", "pass", message, "", _RULE, evidence)
+
+
+def _cell(point: str, fault: str, wrong: str | None) -> DrillResult:
+    return DrillResult(point, fault, "fail" if wrong else "pass", wrong)
+
+
+def _trials(spec: Spec, seed: str, log: Path) -> Iterator[str | None]:
+    """For each drill, what was wrong with the books afterwards."""
+    engine, explorer = engine_for(spec), RandomPlayer(spec, f"{seed}/player")
+
+    def choose(state: State) -> Move:
+        # The plainest move holds the fewest cards, so it draws some, and a fault in them can show.
+        return explorer(state) if state.phase == "idle" else engine.legal_moves(state).first
+
+    def sit() -> Session:
+        return Session(Journal(log, spec, seed=seed, clock=simulated_clock, durable=False), _PLAYER)
+
+    def restart(old: Session) -> Session:
+        old.journal.file.close()
+        new = sit()
+        new.purchasing = old.purchasing
+        return new
+
+    session = sit()
+    try:
+        session.deposit(100 * AMPLE_MINOR)
+        for number, drill in enumerate(drills_of(spec)):
+            session.purchasing = purchasing = bool(number % 5)
+            with session.journal.locked():
+                key = session.journal.next_key() or session.journal.reseed()
+            before = replace(session.seat, books=session.books, purchasing=purchasing)
+            session, moves = run_drill(drill, session, choose, restart)
+            due = before.books
+            if drill.fault in INTERRUPTIONS:
+                due = _undisturbed(
+                    before, moves, ForcedCards(KeyedCards(key), {}, drill.point.stack)
+                )
+            yield difference("books", due, session.books)
+            void_if_forced(drill, session)
+        session.journal.seal()
+    finally:
+        session.journal.file.close()
+
+
+def _undisturbed(seat: Seat, moves: list[Move], cards: ForcedCards) -> Books:
+    for move in moves:
+        seat, _ = seat.play(move, cards)
+    return seat.books
+
+
+def _wrong_status(drill: Drill, played: Round | None) -> str | None:
+    if played is None:
+        return "the round is not in the log"
+    if drill.fault in INTERRUPTIONS:
+        return None if played.finished else "the round was not played to its end"
+    cause = played.void.cause if played.void else None
+    return difference("cause of the void", CAUSE_OF_MALFUNCTION[drill.fault], cause)
+
+
+def _by_hand(spec: Spec, seed: str) -> Iterator[tuple[str, str | None]]:
+    """A lost secret leaves a log inconclusive for good, so these have a log of their own."""
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "log.jsonl")
+        with Journal(log, spec, seed=seed, durable=False) as journal:
+            session = Session(journal, _PLAYER)
+            session.deposit(AMPLE_MINOR)
+            before = session.books
+            session.play(RandomPlayer(spec, seed)(session.seat.state))
+            journal.secret_seeds.path.unlink()
+        recover(log)
+        with Journal(log) as journal:
+            found = journal.ledger.books(_PLAYER), overall(replay(log).findings)
+        yield "lost_secret", difference("books and verdict", (before, "inconclusive"), found)
+        content = log.read_bytes()
+        void_by_hand(log, "1", "A second void, as a test", _PLAYER)
+        yield "void_twice", None if log.read_bytes() == content else "the log was added to"

@@ -1,0 +1,163 @@
+"""The battery on the cards that the games really deal, each use of the generator apart."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from certification.analysis.randomness.confirmation import confirmed, two_stage_rule
+from certification.analysis.randomness.decision import ALPHA, p_in_words
+from certification.analysis.randomness.generated import CardSample, bit_results, card_tally
+from certification.certify.checks.subject import OUR_FAULT, Game, Run
+from certification.core.findings import Finding, Verdict, as_evidence
+from certification.core.results.battery import JudgedTest
+from certification.core.results.evidence import BatteryEvidence
+from certification.core.results.simulation import SimulationResult
+from certification.core.wording import counted, listed
+from certification.core.workers.shard import Shard
+from certification.play.simulation.bet import with_every_side_bet
+from certification.play.simulation.player import optimal_player
+from certification.play.simulation.simulate import simulate
+from game.families import engine_for
+from rng.battery.draws.sample import results_of, rows_needed
+from rng.battery.multiple_testing import bonferroni
+from rng.battery.result import Result
+from specs.model import Spec
+
+BITS, SIMULATION = "bits", "simulation"
+
+_ABOUT = {
+    BITS: "The raw bits",
+    SIMULATION: "The simulated lines against the exact ones",
+    "deal": "The deal",
+    "draw": "The deal with one hand's draw",
+    "draws_in_turn": "The draws of a round's hands, in turn",
+    "draws_across": "The first card of each hand's draw",
+    "double": "The doubles",
+}
+
+
+def uses_of(spec: Spec) -> dict[str, CardSample]:
+    """The samples that between them show each shuffle of a round, and how they bear on others."""
+    deal, *others = engine_for(spec).shuffles()
+    uses = {"deal": CardSample(deal.size, deal.count)}
+    for shuffle in others:
+        whole = CardSample(shuffle.size, shuffle.count, shuffle.uses)
+        if shuffle.purpose != "draw":
+            uses[shuffle.purpose] = whole
+            continue
+        uses["draw"] = CardSample(deal.size, deal.count, shuffle.uses[:1], "deal_and_draw")
+        if len(shuffle.uses) > 1:
+            uses["draws_in_turn"] = whole
+            uses["draws_across"] = CardSample(shuffle.size, 1, shuffle.uses, "first_cards")
+    return uses
+
+
+class _Tested(NamedTuple):
+    tests: dict[str, list[JudgedTest]]
+    """Under BITS, or GAME/USE."""
+    by_position: dict[str, list[list[int]]]
+
+
+class _Sampled(NamedTuple):
+    results: list[Result]
+    by_position: list[list[int]]
+    """How often each card came in each position. Bits have no such table."""
+
+
+def sample_shards(run: Run, number: int) -> dict[str, Shard]:
+    """Each draws and tests a part of one sample of the generator: BITS, or GAME/USE."""
+    shards = {BITS: Shard(_test_bits, (f"{run.seed}/{BITS}/{number}", run.sizes.bits))}
+    for game in run.games:
+        for use, cards in uses_of(game.spec).items():
+            name = f"{game.name}/{use}"
+            seed = f"{run.seed}/{name}/{number}"
+            shards[name] = Shard(_test_cards, (cards, seed, run.sizes.deals))
+    return shards
+
+
+def _test_bits(seed: str, length: int) -> _Sampled:
+    return _Sampled(bit_results(seed, length), [])
+
+
+def _test_cards(cards: CardSample, seed: str, deals: int) -> _Sampled:
+    tally = card_tally(cards, seed, deals)
+    by_position = tally.views[0]["by_position"].tolist()
+    return _Sampled(results_of(tally), by_position)
+
+
+def _test_everything(run: Run) -> _Tested:
+    """All the tests of a run are one family, and the games share those of the bits."""
+    by_position: dict[str, list[list[int]]] = {}
+
+    def sample(number: int) -> dict[str, list[Result]]:
+        of_lines = {}
+        for done, game in enumerate(run.games if run.sizes.simulated_rounds else ()):
+            if any(map(game.analysis.why_unsolved, game.analysis.wagers)):
+                continue  # A simulation is only ever held against exact figures.
+            run.progress(f"Simulating {game.name}", done, len(run.games) + 1)
+            name = f"{game.name}/{SIMULATION}"
+            simulated = _simulate(game, f"{run.seed}/{name}/{number}")
+            simulations.setdefault(name, simulated)
+            of_lines[name] = _line_tests(simulated)
+        run.progress("Testing the generator", len(run.games), len(run.games) + 1)
+        shards, of_the_generator = sample_shards(run, number), {}
+        for name, sampled in zip(shards, run.results_of(list(shards.values())), strict=True):
+            of_the_generator[name] = sampled.results
+            by_position.setdefault(name, sampled.by_position)
+        return of_the_generator | of_lines
+
+    simulations: dict[str, SimulationResult] = {}
+    tests = confirmed(sample, ALPHA)
+    for name, simulated in simulations.items():
+        tests[name][0].simulation = simulated
+    return _Tested(tests, by_position)
+
+
+def _simulate(game: Game, seed: str) -> SimulationResult:
+    player = optimal_player(game.analysis, with_every_side_bet(game.spec))
+    return simulate(player, game.run.sizes.simulated_rounds, seed, game.run.workers)
+
+
+def _line_tests(simulated: SimulationResult) -> list[Result]:
+    """One test for each wager, of all its lines."""
+    results = []
+    for wager, lines in simulated.lines.items():
+        p_values = tuple(line.p_value for line in lines.values())
+        results.append(
+            Result(wager, simulated.rounds, simulated.rtp, p_values, bonferroni(p_values))
+        )
+    return results
+
+
+def bits(game: Game) -> Iterator[Finding]:
+    tests = game.run.once(_test_everything).tests[BITS]
+    yield _finding("rng.bits", BatteryEvidence(_ABOUT[BITS], tests), "bits", 1_000_000)
+
+
+def cards(game: Game) -> Iterator[Finding]:
+    tested = game.run.once(_test_everything)
+    for use, sample in uses_of(game.spec).items():
+        name = f"{game.name}/{use}"
+        table = tested.by_position[name] if use == "deal" else None
+        evidence = BatteryEvidence(_ABOUT[use], tested.tests[name], table)
+        yield _finding(f"rng.cards.{use}", evidence, "rows", rows_needed(sample.form))
+
+
+def simulation(game: Game) -> Iterator[Finding]:
+    if tests := game.run.once(_test_everything).tests.get(f"{game.name}/{SIMULATION}"):
+        yield _finding("rtp.simulation", BatteryEvidence(_ABOUT[SIMULATION], tests), "rounds", 0)
+
+
+def _finding(check: str, evidence: BatteryEvidence, unit: str, needed: int) -> Finding:
+    ran = [test for test in evidence.tests if test.p_value is not None]
+    size = max(test.sample_size for test in evidence.tests)
+    is_short = size < needed or any(test.needs for test in evidence.tests)
+    verdict: Verdict = "pass"
+    outcome, remedy = f"pass {counted(len(ran), 'test')}", ""
+    if failed := [f"{x.id} ({p_in_words(x.p_value or 0)})" for x in ran if x.verdict == "fail"]:
+        verdict, outcome, remedy = "fail", f"fail {listed(failed)}", OUR_FAULT
+    elif is_short or any(test.verdict == "inconclusive" for test in ran):
+        verdict, outcome, remedy = "inconclusive", "are too few to judge", "Test a longer sample."
+    elif alarms := [test.id for test in ran if test.confirmation]:
+        outcome += f", after an alarm from {listed(alarms)} that a fresh sample did not repeat"
+    message = f"{evidence.about}: {size:,} {unit} {outcome}."
+    return Finding(check, verdict, message, remedy, two_stage_rule(ALPHA), as_evidence(evidence))

@@ -1,0 +1,1 @@
+"""What every other package rests on: the families' interface, findings, results and workers."""

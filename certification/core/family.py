@@ -1,0 +1,102 @@
+"""What shared code may ask of a game family. It never asks which family it has.
+
+A family is a folder under `certification/families`, and each function here names the module in it
+that answers. A module is loaded only when it is asked for, so that a short command does not wait
+for numba.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from certification.core.interface.layout import Layout
+from certification.core.interface.solve_options import SolveOptions
+from game.round import Move, Step
+from specs.model import Spec
+
+if TYPE_CHECKING:
+    from certification.core.interface.analysis import Analysis
+    from certification.core.interface.controls import Controls
+    from certification.core.interface.driver import Driver
+    from certification.core.interface.notable import NotableDeals
+    from certification.core.interface.odds import NullModel
+    from certification.core.interface.policy import Policy
+    from certification.core.interface.recording import Recording, Settling
+    from certification.core.interface.round_view import RoundView
+
+
+def part_of(family: str, module: str) -> Any:
+    """Packages above this one use it for the few things that only they ask of a family."""
+    return import_module(f"certification.families.{family}.{module}")
+
+
+def layout_of(spec: Spec) -> Layout:
+    layout: Layout = part_of(spec.family, "layout").layout(spec)
+    return layout
+
+
+def opening_move(spec: Spec, layout: Layout, stakes: Mapping[str, int]) -> Move:
+    """The move that places these stakes and counts, each under the name of its column."""
+    move: Move = part_of(spec.family, "layout").opening_move(layout, stakes)
+    return move
+
+
+def opening_stakes(spec: Spec, layout: Layout, move: Move) -> dict[str, int]:
+    """What `opening_move` was given. There are none for any other move."""
+    stakes: dict[str, int] = part_of(spec.family, "layout").opening_stakes(layout, move)
+    return stakes
+
+
+def recording_of(spec: Spec) -> Recording:
+    """A recorded round, as moves for the engine."""
+    recording: Recording = part_of(spec.family, "recording").Recording(spec)
+    return recording
+
+
+def settling_of(spec: Spec) -> Settling:
+    """Recorded rounds in bulk, settled by the second derivation."""
+    settling: Settling = part_of(spec.family, "settling").Settling(spec)
+    return settling
+
+
+def show_step(view: RoundView, step: Step) -> None:
+    """Puts a move and its events into the view of their round."""
+    part_of(view.spec.family, "view").add_step(view, step)
+
+
+def controls_of(view: RoundView, meter_minor: int) -> Controls:
+    """The keys, buttons and pay tables that go with the view at the table."""
+    controls: Controls = part_of(view.spec.family, "view").controls(view, meter_minor)
+    return controls
+
+
+def analyse(spec: Spec, options: SolveOptions = SolveOptions()) -> Analysis:
+    """The exact figures of each wager."""
+    analysis: Analysis = part_of(spec.family, "maths.analysis").analysis(spec, options)
+    return analysis
+
+
+def policy_of(analysis: Analysis) -> Policy:
+    """The best play, of one hand and in bulk."""
+    policy: Policy = part_of(analysis.spec.family, "policy").policy(analysis)
+    return policy
+
+
+def null_model_of(spec: Spec, options: SolveOptions) -> NullModel:
+    """The odds of each stage of a fair round."""
+    model: NullModel = part_of(spec.family, "odds").null_model(spec, options)
+    return model
+
+
+def notable_deals_of(spec: Spec) -> NotableDeals:
+    """The rare and awkward rounds, for scenarios, drills and `conform`."""
+    notable: NotableDeals = part_of(spec.family, "deals").notable_deals(spec)
+    return notable
+
+
+def scenario_model_of(spec: Spec) -> Driver:
+    """What a scenario should show, worked out without the engine."""
+    model: Driver = part_of(spec.family, "maths.scenario_model").scenario_model(spec)
+    return model

@@ -1,0 +1,221 @@
+"""What a family says of a fair game: the null hypothesis that a history is tested against.
+
+A family gives odds, and no tests. Its module `odds` has `null_model(spec, options)`, which gives
+each stage of a round with the exact chances of its outcomes, conditional on the cards seen and the
+choices made so far. docs/fairness.md has the whole of it.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certification.core.interface.layout import Layout, Wager
+from certification.core.interface.rounds import NO_CARD, Flags, Integers, Rounds, Small
+
+Array = NDArray[Any]
+
+LARGE_SIDE_WIN = 20
+"""In stakes."""
+
+
+class OutcomeSet(NamedTuple):
+    """An event: some of a stage's outcomes, which are counted together."""
+
+    words: str
+    """A clause with a place for the count, as in "players won {} doubles"."""
+    outcomes: Array
+    """A flag for each outcome."""
+    among: Array | None = None
+    """The outcomes that count as trials, if the event's chance is conditional on them."""
+    suits_players: bool = True
+    """Whether a cheat would want fewer of these. That tail is given more weight."""
+
+    @property
+    def is_near_miss(self) -> bool:
+        return self.among is not None and not self.suits_players
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """How a stage can end. It is the same for every round."""
+
+    id: str
+    """One of the family's subjects, or a name under one, such as dealer.pairs."""
+    unit: str
+    """What one trial is called, in the plural."""
+    lines: Sequence[str]
+    """Each outcome's pay line, or nothing. The best come first, and several may share a line."""
+    events: Sequence[OutcomeSet]
+    """The few that are tested against all that was known beforehand, the chief one first."""
+    near_misses: Sequence[OutcomeSet] = ()
+    """Each is counted among the losing outcomes. The first should take in the others."""
+
+
+class Covariate(NamedTuple):
+    """A number that was settled before a stage's cards were seen, such as a bet."""
+
+    id: str
+    name: str
+    """As it stands in "where the price was £5.00"."""
+    values: Array
+    show: Callable[[int], str] = str
+    ordered: bool = True
+
+
+class Award(NamedTuple):
+    """A prize that is paid once in a round, however many of its trials reach the outcome."""
+
+    outcome: int
+    amount_minor: Array
+
+
+class Money(NamedTuple):
+    amounts_minor: Array
+    """By row and outcome: what one trial brings back. One row may stand for all."""
+    staked_minor: Array
+    returned_minor: Array
+    """As the history records it."""
+    wager: str = ""
+    """A name gives the wager a band of its own. The stages without one add up to the return."""
+    award: Award | None = None
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One chance event, in those of some rounds that came to it."""
+
+    outcomes: Outcomes
+    rows: Array
+    """The rounds, in rising order. One that came to it several times is there as often."""
+    chances: Array
+    """By row and outcome. One row may stand for all."""
+    ended: Array
+    """The outcome of each trial."""
+    trials: Array | None = None
+    """Where a row has several independent trials, such as the hands of a draw: how many."""
+    covariates: Sequence[Covariate] = ()
+    """What was chosen or shown since the deal, with a value for each row."""
+    money: Money | None = None
+
+
+class Draw(NamedTuple):
+    """Cards that were drawn from what was left of a deck."""
+
+    id: str
+    rows: Array
+    gone: Array
+    """By row: the cards that could not come."""
+    cards: Array
+    """By trial. Any of `gone` among them were held, and are passed over."""
+    trials: Array | None = None
+    own_deck_size: int = 0
+    """Of a deck other than the one that the round was dealt from."""
+
+    @property
+    def is_from_the_dealt_deck(self) -> bool:
+        """Whether it goes on from the round's earlier cards."""
+        return bool(self.gone.shape[1]) and not self.own_deck_size
+
+
+class DealClasses(NamedTuple):
+    """The first cards, in up to a few hundred classes that tell promising hands from poor ones.
+
+    What each class is worth is estimated from the history.
+    """
+
+    outcomes: Outcomes
+    counts: Array
+    """How many of all the possible deals are in each class."""
+    classify: Callable[[Small], Array]
+
+    @property
+    def chances(self) -> Array:
+        return np.asarray(self.counts / self.counts.sum())
+
+    def stage(self, cards: Small) -> Stage:
+        return Stage(self.outcomes, np.arange(len(cards)), self.chances[None], self.classify(cards))
+
+
+@dataclass(frozen=True, kw_only=True)
+class NullModel:
+    """Its `stages` and `draws` are given some thousands of rounds at a time."""
+
+    layout: Layout
+    deals: DealClasses
+    stages: Callable[[Rounds], Iterable[Stage]]
+    """Those after the deal, and side bets. The first that has money and no wager's name decides
+    the round, and covers every round."""
+    draws: Callable[[Rounds], Iterable[Draw]]
+    """All the cards after the first."""
+    strata: Callable[[Rounds], Integers]
+    """A small number for each round, shared by those whose bets are about as likely to win."""
+    strata_as_played: Callable[[Rounds], Integers]
+    """The same, with any choices that were made before a round could be voided."""
+    stake: str
+    """What findings call the stake that opens a round."""
+
+    wins_minor: Callable[[Rounds], Integers] = attrgetter("due_minor")
+    """What each round won before any double, or what a void would have won."""
+    any_pay_is_a_win: bool = False
+    """Otherwise a winning round is one that pays more than its stakes."""
+    aside: str = ""
+    """What a round's result leaves out, as in "before any double"."""
+    wild_cards: Sequence[int] = ()
+    ordered_columns: Sequence[str] = ()
+    """The holders whose cards are turned at different times, so that the odds need their order."""
+
+    @property
+    def deck_size(self) -> int:
+        return len(self.layout.deck)
+
+    def first_cards(self, rounds: Rounds) -> Small:
+        """What the player is dealt before any choice, in the order written."""
+        player = self.layout.holders[0]
+        places = [player.places.index(place) for place in self.layout.first_places]
+        cards = rounds.cards(player.column)
+        return cards if len(places) == player.size else cards[:, places]
+
+    def chosen(self, rounds: Rounds) -> Flags | None:
+        """A flag for each first card that was held or discarded, in a game with such a choice."""
+        if not self.layout.choices:
+            return None
+        return np.asarray(rounds.cards(self.layout.choices[0].column) != NO_CARD)
+
+    def bets(self, rounds: Rounds) -> list[Covariate]:
+        """All that is chosen before the deal. The first is the stake, in minor units."""
+        ante, money = self.layout.ante, self.layout.currency.format
+        stakes = rounds.stakes(ante.column)
+        bets = [Covariate(self.stake.lower(), f"the {self.stake}", stakes, money)]
+        for count in reversed(ante.counts):
+            name = f"the number of {count.unit}s"
+            bets.append(Covariate(count.column, name, rounds.stakes(count.column)))
+        if ante.counts:
+            bets.append(Covariate("staked", "the whole stake", rounds.staked_minor, money))
+        for side in self.layout.wagers_of("side"):
+            name = f"the {side.text} bet"
+            bets.append(Covariate(side.id, name, rounds.stakes(side.column), money))
+        return bets
+
+
+def trials_of(stage: Stage | Draw) -> Integers:
+    """How many each of its rows has."""
+    if stage.trials is None:
+        return np.ones(len(stage.rows), np.int64)
+    return stage.trials.astype(np.int64)
+
+
+def side_bet_outcomes(
+    bet: Wager, lines: Sequence[str], pays: Array, *, counts_large_wins: bool
+) -> Outcomes:
+    """`lines` and `pays` have an entry for each outcome."""
+    # An event's words are a format, in which a brace of the spec's would be taken for a field.
+    text = bet.text.replace("{", "{{").replace("}", "}}")
+    events = [OutcomeSet(f"{{}} {text} bets won", pays > 0)]
+    if counts_large_wins:
+        words = f"{{}} {text} bets paid {LARGE_SIDE_WIN} times or more"
+        events.append(OutcomeSet(words, pays >= LARGE_SIDE_WIN))
+    return Outcomes(f"side_bets.{bet.id}", f"{bet.text} bets", lines, events)

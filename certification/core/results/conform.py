@@ -1,0 +1,45 @@
+"""The result of `conform`."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from certification.core.findings import Judgement
+from certification.core.identity import SpecIdentity
+from specs.model import Scenario
+
+DEFAULT_ROUNDS = 2_000
+DEFAULT_SECONDS = 20.0
+
+
+class GameUnderTest(Struct):
+    """As its adapter describes it."""
+
+    name: str
+    version: str
+    can: list[str]
+    is_reference: bool
+
+
+class Disagreement(Struct, kw_only=True):
+    part: str
+    cause: str
+    count: int
+    """How many rounds or scenarios showed it."""
+    fact: str
+    expected: Any
+    found: Any
+    scenario: Scenario
+    """The simplest of them. Its last step shows the fact."""
+
+
+class Conformance(Judgement, kw_only=True):
+    spec: SpecIdentity
+    game: GameUnderTest | None
+    """None if the adapter never said."""
+    seed: str
+    requests: int
+    tried: dict[str, int]
+    """By part: the scenarios, trials or rounds that were played."""
+    disagreements: list[Disagreement]
+    files: list[str]

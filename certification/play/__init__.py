@@ -1,0 +1,1 @@
+"""Rounds played through the engine: logs, drills, scenarios and simulation."""

@@ -1,0 +1,268 @@
+"""What a log's records add up to: the wallets, the meter, the seeds and the open rounds.
+
+It checks the order of things and the money, for the `verifier`.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from certification.play.logs.format import records
+from certification.play.logs.format.lines import LogError, difference
+from certification.play.logs.format.records import (
+    MoveRecord,
+    Record,
+    Shown,
+    Totals,
+    Void,
+    VoidRecord,
+    sha256,
+)
+from certification.play.logs.format.rounds import (
+    ByRound,
+    ClosedRound,
+    Logged,
+    MoveEntry,
+    Round,
+    entry_of,
+)
+from game.money import MICRO_PER_MINOR, Books, Paid, Voided, post
+from game.seat import Seat
+from game.void import tally, void
+from rng.keys import child_key
+from specs.model import Spec
+
+Complain = Callable[[str, int, int | None], None]
+"""Told a reason, a line and a round, for a fault after which the log can still be followed."""
+
+
+@dataclass
+class CommittedSeed:
+    record: records.Seed
+    first_round: int
+    rounds: int = 0
+    lost: bool = False
+
+
+def shown_for(books: Books, paid_minor: int) -> Shown:
+    meter_minor = books.meter_micro // MICRO_PER_MINOR
+    return Shown(books.real_minor, books.bonus_minor, meter_minor, paid_minor)
+
+
+class Ledger:
+    def __init__(self, spec: Spec, complain: Complain) -> None:
+        self.spec, self.spec_sha256, self._complain = spec, spec.sha256(), complain
+        self.floor_micro = self.meter_micro = Seat.at(spec, 0).books.meter_micro
+        self.rounds = self.seed_count = self.seeds_ever_lost = 0
+        self.any_fixed_seed = False
+        self.forced_in_live_play: int | None = None
+        """The first such round."""
+        self.seeds: dict[int, CommittedSeed] = {}
+        """Those not yet revealed."""
+        self.open: dict[int, Round] = {}
+        self.open_by_player: dict[str, Round] = {}
+        self.ended = ByRound(ClosedRound)
+        self._house_micro = -self.floor_micro  # the house puts up the first jackpot
+        self._wallets: dict[str, Books] = {}
+        self._sums: Counter[str] = Counter()
+        self.commitments: set[str] = set()
+        self.unkeyed: list[Round] = []
+        """Voided while their seed was lost."""
+
+    def books(self, player: str) -> Books:
+        wallets = self._wallets.get(player) or Books()
+        return replace(wallets, meter_micro=self.meter_micro, house_micro=self._house_micro)
+
+    def has_account(self, player: str) -> bool:
+        return player in self._wallets
+
+    @property
+    def current_seed(self) -> CommittedSeed | None:
+        seed = self.seeds.get(self.seed_count)
+        return None if seed is None or seed.lost else seed
+
+    def open_under(self, seed: int) -> list[Round]:
+        return [each for each in self.open.values() if each.seed == seed]
+
+    @property
+    def turnover_minor(self) -> int:
+        """No wallet, and no total of money moved, is larger than this."""
+        return self._sums.total()
+
+    def totals(self) -> Totals:
+        sums = dict.fromkeys(Totals.__struct_fields__, 0) | self._sums
+        for name in ("real_minor", "bonus_minor", "debt_minor"):
+            sums[name] = sum(getattr(books, name) for books in self._wallets.values())
+        sums |= {"meter_micro": self.meter_micro, "house_micro": self._house_micro}
+        return Totals(**sums | {"rounds": self.rounds})
+
+    def apply(self, record: Record | MoveEntry, text: bytes, line: int) -> list[Round]:
+        """The rounds that this ends, or gives a key to. Raises LogError if it cannot come here."""
+        match record:
+            case MoveEntry():
+                return self._move(record, text, line)
+            case MoveRecord():
+                return self._move(entry_of(record), text, line)
+            case VoidRecord():
+                return self._void(record, text, line)
+            case records.Deposit():
+                books = self.books(record.player)
+                real_minor = books.real_minor + record.amount_minor
+                self._wallets[record.player] = replace(books, real_minor=real_minor)
+                self._sums["deposited_minor"] += record.amount_minor
+            case records.Seed():
+                _require("number of the seed", self.seed_count + 1, record.seed)
+                if record.commitment in self.commitments:
+                    raise LogError("this seed was committed before, so its cards may be known")
+                self.commitments.add(record.commitment)
+                self.seeds[record.seed] = CommittedSeed(record, first_round=self.rounds + 1)
+                self.seed_count += 1
+                self.any_fixed_seed |= record.source == "fixed"
+            case records.Reveal():
+                return self._reveal(record)
+            case records.Lost():
+                self._unrevealed(record.seed).lost = True
+                self.seeds_ever_lost += 1
+            case records.Resume():
+                resumed = self._open_round(record.round)
+                resumed.resumed.append(len(resumed.moves))
+            case records.Seal():
+                self._expect("totals", self.totals(), record.totals, line, None)
+            case records.Header():
+                raise LogError("a log has only one header")
+        return []
+
+    def _move(self, record: MoveEntry, text: bytes, line: int) -> list[Round]:
+        played, books = self._round_of(record, line), self.books(record.player)
+        logged = Logged(line, played.family, Raw(text), books.real_minor, books.meter_micro)
+        played.moves.append(logged)
+        money = played.money
+        for event in record.money:
+            books, money = post(books, event), tally(money, event)
+            played.finished |= type(event) is Paid
+        self._sums["staked_minor"] += money.staked_minor - played.money.staked_minor
+        self._sums["paid_minor"] += money.paid_minor
+        played.money = money
+        self._keep(record, line, books, money.paid_minor)
+        if record.forced:
+            played.forced = True
+            if self.seeds[played.seed].record.source == "system":
+                self.forced_in_live_play = self.forced_in_live_play or record.round
+        if played.finished != (record.key is not None):
+            raise LogError("a round's key must be revealed with its payment, and not before")
+        return [self._end(played, record.key, line)] if played.finished else []
+
+    def _void(self, record: Void, text: bytes, line: int) -> list[Round]:
+        ended = None if record.opening else self.ended.get(record.round)
+        if ended:
+            _require("player", ended.player, record.player)
+            if ended.void:
+                raise LogError("this round is void already")
+            if record.key or record.move is not None:
+                raise LogError("the void of a round that has ended has no key and no move")
+            self.ended[record.round] = replace(ended, void=True)
+            money, now_ended = ended.money, []
+        else:
+            voided = self._round_of(record, line)
+            if record.key is None and not self._unrevealed(voided.seed).lost:
+                raise LogError("a void must reveal its round's key, unless the seed is lost")
+            if record.opening and record.move is None:
+                raise LogError("a void that opens a round must hold the deal that failed")
+            voided.void_text = text
+            money, now_ended = voided.money, [self._end(voided, record.key, line)]
+        books = self.books(record.player)
+        due: Voided = void(money, books, self.floor_micro)
+        self._expect("money", due, record.money, line, record.round)
+        self._sums.update(voids=1, refunded_minor=due.refund_minor)
+        self._sums["reversed_minor"] += due.reversed_minor
+        self._keep(record, line, post(books, due), due.refund_minor)
+        return now_ended
+
+    def _round_of(self, record: MoveEntry | Void, line: int) -> Round:
+        if record.opening is None:
+            continued = self._open_round(record.round)
+            if continued.player != record.player:
+                _require("player", continued.player, record.player)
+            return continued
+        if record.round != self.rounds + 1:
+            _require("number of the new round", self.rounds + 1, record.round)
+        if unfinished := self.open_by_player.get(record.player):
+            raise LogError(f"its player has not finished round {unfinished.number}")
+        if (seed := self.current_seed) is None:
+            raise LogError("no secret seed is committed for it")
+        found = record.opening.spec_sha256
+        self._expect("hash of the spec", self.spec_sha256, found, line, record.round)
+        self.rounds += 1
+        seed.rounds += 1
+        family, time, opening = self.spec.family, record.time or "", record.opening
+        new = Round(family, record.round, record.player, line, time, self.seed_count, opening)
+        self.open[new.number] = self.open_by_player[new.player] = new
+        return new
+
+    def _open_round(self, number: int) -> Round:
+        if number not in self.open:
+            raise LogError(f"round {number} is not open here")
+        return self.open[number]
+
+    def _end(self, ended: Round, key: str | None, line: int) -> Round:
+        commitment = ended.opening.key_commitment
+        if key is None:
+            self.unkeyed.append(ended)
+        else:
+            self._expect(
+                "hash of the key", commitment, sha256(bytes.fromhex(key)), line, ended.number
+            )
+        ended.key = key
+        del self.open[ended.number], self.open_by_player[ended.player]
+        is_void = ended.void_text is not None
+        self.ended[ended.number] = ClosedRound(
+            ended.line, ended.player, commitment, ended.money, is_void
+        )
+        return ended
+
+    def _keep(self, record: MoveEntry | Void, line: int, books: Books, paid_minor: int) -> None:
+        due, shown = shown_for(books, paid_minor), record.shown
+        if due != shown:
+            self._expect("shown", due, shown, line, record.round)
+            # Going on from what was shown keeps one wrong amount from failing every later line.
+            books = replace(books, real_minor=shown.real_minor, bonus_minor=shown.bonus_minor)
+        self._set_books(record.player, books)
+
+    def _set_books(self, player: str, books: Books) -> None:
+        self._wallets[player] = books
+        self.meter_micro, self._house_micro = books.meter_micro, books.house_micro
+
+    def _reveal(self, record: records.Reveal) -> list[Round]:
+        seed, seed_key = self._unrevealed(record.seed), bytes.fromhex(record.key)
+        _require("hash of the seed key", seed.record.commitment, sha256(seed_key))
+        if still_open := self.open_under(record.seed):
+            raise LogError(f"it exposes the cards of round {still_open[0].number}, which is open")
+        found = {each.number: each for each in self.unkeyed if each.seed == record.seed}
+        self.unkeyed = [each for each in self.unkeyed if each.seed != record.seed]
+        what = f"commitment to a key from seed {record.seed}"
+        last_round = seed.first_round + seed.rounds - 1
+        for number, ended in self.ended.between(seed.first_round, last_round):
+            key = child_key(seed_key, number)
+            self._expect(what, sha256(key), ended.key_commitment, ended.line, number)
+            if number in found:
+                found[number].key = key.hex()
+        del self.seeds[record.seed]
+        return list(found.values())
+
+    def _unrevealed(self, seed: int) -> CommittedSeed:
+        if seed not in self.seeds:
+            raise LogError(f"seed {seed} is not committed here, or is revealed already")
+        return self.seeds[seed]
+
+    def _expect(self, what: str, expected: Any, found: Any, line: int, number: int | None) -> None:
+        if expected != found:
+            self._complain(difference(what, expected, found) or what, line, number)
+
+
+def _require(what: str, expected: Any, found: Any) -> None:
+    if reason := difference(what, expected, found):
+        raise LogError(reason)

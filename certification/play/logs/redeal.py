@@ -1,0 +1,84 @@
+"""Deal a logged round again from its key, and play its recorded moves through the engine."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from certification.play.logs.format.lines import difference
+from certification.play.logs.format.records import Played
+from certification.play.logs.format.rounds import Logged, Round
+from game.card_source import CardSource, ForcedCards, KeyedCards
+from game.cards import Cards, parse_cards
+from game.codec import encode
+from game.engine import Command, Engine
+from game.errors import RuleError
+from game.round import Move, State
+from game.seat import AMPLE_MINOR
+from rng.keys import Use
+from specs.errors import InputError
+
+
+class MismatchError(Exception):
+    """The arguments are a reason, a line and a round."""
+
+
+class Assumed(msgspec.Struct):
+    """A move, with what is supposed to have lain outside the round when it was made."""
+
+    line: int
+    record: Played
+    real_minor: int
+    meter_micro: int
+
+
+class Redealt(msgspec.Struct):
+    """Where a round stands after one of its moves."""
+
+    state: State
+    forced: dict[Use, Cards]
+    """For every use so far: the cards that were forced, often none."""
+
+
+def redeal(
+    engine: Engine[Any], moves: Sequence[Logged | Assumed], shuffles: CardSource
+) -> Iterator[Redealt]:
+    """Raises MismatchError at the first move that does not come out as it was logged."""
+    state, cards, purchasing = engine.idle, ForcedCards(shuffles, {}), True
+    for logged in moves:
+        record = logged.record
+        if record.opening:
+            purchasing = record.opening.purchasing
+        command = Command(record.move, logged.real_minor, logged.meter_micro, purchasing)
+        try:
+            for use, names in record.forced.items():
+                cards.forced.setdefault(Use(int(use)), parse_cards(names))
+            events = engine.decide(state, command, cards)
+            for event in events:
+                state = engine.evolve(state, event)
+            reason = None
+            if events != record.events:
+                due, found = list(map(encode, events)), list(map(encode, record.events))
+                reason = difference("events", due, found)
+        except (RuleError, InputError, ValueError) as error:
+            reason = f"its move cannot be played: {error}"
+        if reason:
+            raise MismatchError(reason, logged.line, record.round)
+        yield Redealt(state, cards.forced)
+
+
+def check_round(engine: Engine[Any], played: Round, key: str) -> None:
+    """Of one that has ended. Raises MismatchError."""
+    cards = KeyedCards(bytes.fromhex(key))
+    list(redeal(engine, played.moves, cards))
+    if not played.moves and (void := played.void) and void.move is not None:
+        _check_failed_deal(engine, played, void.move, cards)
+
+
+def _check_failed_deal(engine: Engine[Any], played: Round, deal: Move, cards: CardSource) -> None:
+    """It had no effect, but it must have been a deal that the game would take."""
+    try:
+        engine.decide(engine.idle, Command(deal, AMPLE_MINOR), cards)
+    except RuleError as error:
+        reason = f"its move cannot be played: {error}"
+        raise MismatchError(reason, played.line, played.number) from None

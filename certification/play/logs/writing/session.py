@@ -1,0 +1,262 @@
+"""One player's rounds in a log. A move is on disk before its result is given back to be shown."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from certification.play.logs.format.ledger import shown_for
+from certification.play.logs.format.lines import difference
+from certification.play.logs.format.records import (
+    Cause,
+    Deposit,
+    MoveRecord,
+    Opening,
+    Resume,
+    Shown,
+    Void,
+    sha256,
+)
+from certification.play.logs.format.rounds import Round
+from certification.play.logs.redeal import MismatchError, redeal
+from certification.play.logs.writing.capacity import LogFullError, could_be_sealed
+from certification.play.logs.writing.journal import Journal
+from certification.play.logs.writing.log_file import WriteError
+from certification.play.logs.writing.machine_parts import MachineParts
+from certification.play.players import Player
+from game.card_source import ForcedCards, KeyedCards
+from game.cards import Cards, show_cards
+from game.errors import MalfunctionError, RefusedError
+from game.money import Books
+from game.round import Event, Move, Step
+from game.seat import AMPLE_MINOR, Seat
+from game.void import RoundMoney, tally
+from rng.keys import Use
+from rng.stream import KEY_BYTES
+from specs.errors import checked_text
+
+
+class MoveResult(NamedTuple):
+    round: int
+    events: Sequence[Event]
+    void: Void | None = None
+    forced: bool = False
+
+
+class Resumed(NamedTuple):
+    round: Round
+    steps: list[Step]
+    """Its moves so far. There are none if it could not resume, and so is void."""
+
+
+class _FaultError(Exception):
+    def __init__(self, cause: Cause, reason: str | None) -> None:
+        self.cause, self.reason = cause, reason or cause
+
+
+def _refuse_a_bad_stack(seat: Seat, move: Move, cards: ForcedCards) -> None:
+    """An auditor's mistake is no malfunction of the game, and so no way to a void."""
+    try:
+        seat.play(move, cards)
+    except MalfunctionError as error:
+        cards.waiting = ()
+        raise RefusedError(error.rule, f"The stack was dropped, as {error.reason}") from None
+
+
+class Session:
+    def __init__(
+        self,
+        journal: Journal,
+        player: str,
+        *,
+        purchasing: bool = True,
+        automatic: bool = False,
+        by: str | None = None,
+    ) -> None:
+        """`by` is whoever moves in the player's place."""
+        self.journal, self.player, self._by = journal, checked_text("A player's name", player), by
+        self.purchasing, self._automatic = purchasing, automatic
+        self.parts = MachineParts()
+        self.stack: Cards = ()
+        """Cards that an auditor has forced to come next."""
+        self.seat = self._idle = Seat.at(journal.loaded_spec, 0)
+        self._forced: dict[Use, Cards] = {}
+        self._seen: tuple[int, int] | None = None
+        """The open round and its number of moves, as this player last saw them."""
+        self._void_owed: tuple[int, str] | None = None
+
+    @property
+    def books(self) -> Books:
+        return self.journal.ledger.books(self.player)
+
+    def deposit(self, amount_minor: int) -> None:
+        with self.journal.locked() as ledger:
+            if not could_be_sealed(ledger, self.books, amount_minor):
+                raise LogFullError(str(self.journal.path))
+            self.journal.append(Deposit(self.player, amount_minor))
+
+    def play_out(self, choose: Player) -> None:
+        while self.seat.in_round:
+            self.play(choose(self.seat.state))
+
+    def resume(self) -> Resumed | None:
+        """Take up this player's open round, if there is one, with the same cards and stakes."""
+        with self.journal.locked():
+            self.journal.catch_up()
+            self._leave_round()
+            self._settle_owed_void()
+            played = self.journal.ledger.open_by_player.get(self.player)
+            self.journal.tend_seeds()
+            if played is None:
+                return None
+            if played.void or (key := self.journal.key_of(played)) is None:
+                return Resumed(played, [])
+            try:
+                cards = self.parts.cards(KeyedCards(key))
+                *_, latest = redeal(self._idle.engine, played.moves, cards)
+            except (MismatchError, OSError) as error:
+                reason = f"The round does not come out as it was logged: {error.args[0]}"
+                self.journal.void(played.number, "cannot_resume", reason)
+                return Resumed(played, [])
+            self.journal.append(Resume(played.number))
+            self.seat = replace(self._idle, state=latest.state, books=self.books)
+            self._forced = latest.forced
+            self._seen = played.number, len(played.moves)
+            return Resumed(played, played.steps)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the player's round has changed elsewhere, so that `resume` is due."""
+        played = self.journal.ledger.open_by_player.get(self.player)
+        return self._seen != (played and (played.number, len(played.moves)))
+
+    def play(self, move: Move) -> MoveResult:
+        """Raises RefusedError, and changes nothing, if the move is illegal."""
+        with self.journal.locked() as ledger:
+            if owed := self._settle_owed_void():
+                return MoveResult(owed.round, (), owed)
+            if len(ledger.seeds) > 1:
+                self.journal.tend_seeds()
+            if self.is_behind:
+                raise RefusedError("interruption.resumes", "The player's round must be resumed")
+            seat = replace(self.seat, books=self.books, purchasing=self.purchasing)
+            if played := ledger.open_by_player.get(self.player):
+                number, opening, key = played.number, played.opening, self.journal.key_of(played)
+                if key is None:
+                    voids = self.journal.tend_seeds()
+                    self._leave_round()
+                    return MoveResult(number, (), next(x for x in voids if x.round == number))
+            else:
+                if (key := self.journal.next_key()) is None:
+                    seat.play(move, KeyedCards(bytes(KEY_BYTES)))  # a refusal must log no seed
+                    key = self.journal.reseed()
+                    seat = replace(seat, books=self.books)
+                number = ledger.rounds + 1
+                opening = Opening(sha256(key), ledger.spec_sha256, self.purchasing, self._automatic)
+            # Each round stands alone in the log, so a repeated deal is logged with its wagers.
+            logged = seat.engine.standing_alone(seat.state, move)
+            try:
+                return self._attempt(seat, move, logged, number, opening, key)
+            except _FaultError as fault:
+                return self._void(number, fault, logged, (self.player, opening, key))
+
+    def _attempt(
+        self, before: Seat, move: Move, logged: Move, number: int, opening: Opening, key: bytes
+    ) -> MoveResult:
+        forced = ForcedCards(KeyedCards(key), self._forced, self.stack)
+        try:
+            seat, events = before.play(move, self.parts.cards(forced))
+        except MalfunctionError as error:
+            _refuse_a_bad_stack(before, move, forced)
+            raise _FaultError("impossible_card", str(error)) from None
+        except OSError as error:
+            raise _FaultError("rng_failure", f"The RNG failed: {error}") from None
+        finally:
+            self.stack = forced.waiting
+
+        self._check_the_spec(seat, opening)
+        shown = self._checked_amounts(before, seat, events)
+        self._check_for_room(number, before, seat, shown.paid_minor)
+        new = {use: cards for use, cards in forced.forced.items() if use not in self._forced}
+        record = MoveRecord(
+            number,
+            self.player,
+            logged,
+            list(events),
+            shown,
+            opening=None if before.in_round else opening,
+            key=None if seat.in_round else key.hex(),
+            forced={str(use): show_cards(cards) for use, cards in new.items() if cards},
+            by=self._by,
+        )
+        try:
+            self.journal.append(record)
+        except WriteError as error:
+            raise _FaultError("write_failure", f"A write failed: {error.cause}") from None
+        self.seat, self._forced, self._seen = seat, {}, None
+        if played := self.journal.ledger.open.get(number):
+            self._forced, self._seen = forced.forced, (number, len(played.moves))
+        return MoveResult(number, events, forced=any(forced.forced.values()))
+
+    def _check_for_room(self, number: int, before: Seat, after: Seat, paid_minor: int) -> None:
+        """A round that the log cannot finish is void, so that the log can still be sealed."""
+        # No stake is as much as AMPLE_MINOR, so that leaves room for one and for its refund.
+        if not could_be_sealed(self.journal.ledger, after.books, paid_minor + 2 * AMPLE_MINOR):
+            if before.in_round:
+                self._leave_round()
+                self.journal.void(number, "write_failure", "The log cannot hold so large an amount")
+            raise LogFullError(str(self.journal.path))
+
+    def _check_the_spec(self, seat: Seat, opening: Opening) -> None:
+        """The hash that the log holds for the round, against that of what the engine is running."""
+        loaded = self.parts.loaded_spec(seat.engine.spec_sha256)
+        if loaded != opening.spec_sha256:
+            raise _FaultError("spec_changed", difference("Spec", opening.spec_sha256, loaded))
+
+    def _checked_amounts(self, before: Seat, after: Seat, events: Sequence[Event]) -> Shown:
+        """The wallets and the screen follow the payment. What is due follows the itemised wins."""
+        won_minor = 0 if after.in_round else after.engine.itemised_win_minor(before.state, events)
+        money = reduce(tally, events, RoundMoney())
+        to_real_minor = won_minor if money.wallet == "real" else 0
+        due = replace(
+            after.books,
+            real_minor=before.books.real_minor - money.staked_minor + to_real_minor,
+            bonus_minor=before.books.bonus_minor + won_minor - to_real_minor,
+        )
+        shown = self.parts.screen(shown_for(after.books, money.paid_minor))
+        for what, expected, found in (
+            ("Paid", due, self.parts.wallets(after.books)),
+            ("Shown", shown_for(due, won_minor), shown),
+        ):
+            if expected != found:
+                raise _FaultError("amounts_disagree", difference(what, expected, found))
+        return shown
+
+    def _void(
+        self, number: int, fault: _FaultError, move: Move, new: tuple[str, Opening, bytes]
+    ) -> MoveResult:
+        self._leave_round()
+        try:
+            self.journal.catch_up()  # a failed write may have left bytes behind
+            void = self.journal.void(number, fault.cause, fault.reason, move=move, new=new)
+        except WriteError:
+            if number <= self.journal.ledger.rounds:
+                self._void_owed = number, fault.reason
+            raise
+        return MoveResult(number, (), void)
+
+    def _settle_owed_void(self) -> Void | None:
+        """A void that could not be written when it was due comes before anything else."""
+        if self._void_owed is None:
+            return None
+        number, reason = self._void_owed
+        ended = self.journal.ledger.ended.get(number)
+        void = None if ended and ended.void else self.journal.void(number, "write_failure", reason)
+        self._void_owed = None
+        return void
+
+    def _leave_round(self) -> None:
+        if self.seat.in_round:
+            self.seat = self._idle
+        self._forced, self._seen = {}, None

@@ -1,0 +1,100 @@
+"""The bet that a simulation makes in every round, from the flags of `simulate` and the layout."""
+
+from collections.abc import Mapping
+
+from certification.core.family import layout_of, opening_move
+from certification.core.interface.layout import Wager
+from certification.core.interface.policy import Bet
+from certification.core.wording import wager_name
+from game.round import Move
+from specs.errors import InputError
+from specs.families import FAMILIES
+from specs.model import Spec
+
+BetChoices = Mapping[str, int]
+"""By the flag that gave it: an amount in minor units, a count, or 1 for a switch."""
+
+_EVERY_SIDE_BET = "--side-bets"
+
+
+def bet_of(spec: Spec, chosen: BetChoices) -> Bet:
+    """What is not chosen is as `math` quotes it."""
+    layout, flags = layout_of(spec), _flags(spec)
+    for flag in chosen:
+        if flag not in ("--hands", "--coins", *flags):
+            raise InputError(f"{flag} does not apply to {spec.id}.")
+    if (doubles := chosen.get("--doubles", 0)) > layout.most_doubles:
+        allowed = f"{spec.id} allows {layout.most_doubles or 'no'} doubles"
+        raise InputError(f"--doubles {doubles}: {allowed}.")
+    quoted = {count.column: count.quoted for count in layout.ante.counts}
+    return Bet(
+        ante_minor=chosen.get(_ante_flag(spec), layout.ante.quoted),
+        side_bets_minor=_side_bets_minor(spec, chosen),
+        hands=chosen.get("--hands", quoted.get("hands", 1)),
+        coins=chosen.get("--coins", quoted.get("coins", 1)),
+        doubles=doubles,
+    )
+
+
+def with_every_side_bet(spec: Spec) -> BetChoices:
+    """Each at its lowest stake."""
+    sides = [wager for wager in layout_of(spec).wagers_of("side") if wager.offered]
+    if sides and _EVERY_SIDE_BET in _flags(spec):
+        return {_EVERY_SIDE_BET: 1}
+    return {_flag_of(wager): wager.offered[0] for wager in sides}
+
+
+def deal_of(spec: Spec, bet: Bet) -> Move:
+    layout = layout_of(spec)
+    stakes = {"hands": bet.hands, "coins": bet.coins} if layout.ante.counts else {}
+    stakes[layout.ante.column] = bet.ante_minor
+    for wager in layout.wagers_of("side"):
+        stakes[wager.column] = bet.side_bets_minor.get(wager.id, 0)
+    return opening_move(spec, layout, stakes)
+
+
+def parts_of(spec: Spec, bet: Bet) -> dict[str, int]:
+    """As a result gives them. A part that has a flag of its own is listed even where it is 0."""
+    layout, flags = layout_of(spec), _flags(spec)
+    parts = {f"{_ante_flag(spec).removeprefix('--')}_minor": bet.ante_minor}
+    for wager in layout.wagers_of("side"):
+        if wager.id in bet.side_bets_minor or _flag_of(wager) in flags:
+            parts[f"{wager.id}_minor"] = bet.side_bets_minor.get(wager.id, 0)
+    most = {count.column: max(count.offered) for count in layout.ante.counts}
+    if "hands" in most:
+        parts["hands"] = bet.hands
+    if "--doubles" in flags:
+        parts["doubles"] = bet.doubles
+    if most.get("coins", 1) > 1:
+        parts["coins"] = bet.coins
+    return parts
+
+
+def _side_bets_minor(spec: Spec, chosen: BetChoices) -> dict[str, int]:
+    sides = layout_of(spec).wagers_of("side")
+    if chosen.get(_EVERY_SIDE_BET):
+        if not sides:
+            raise InputError(f"{_EVERY_SIDE_BET}: {spec.id} has none.")
+        return {wager.id: wager.offered[0] for wager in sides}
+    kinds = {option.flag: option.kind for option in FAMILIES[spec.family].bet_options}
+    placed = {}
+    for wager in sides:
+        flag = _flag_of(wager)
+        if flag != _ante_flag(spec) and chosen.get(flag):
+            if not wager.offered:
+                raise InputError(f"{flag}: {spec.id} has no {wager_name(wager.id)}.")
+            placed[wager.id] = chosen[flag] if kinds.get(flag) == "amount" else wager.offered[0]
+    return placed
+
+
+def _flags(spec: Spec) -> list[str]:
+    return [option.flag for option in FAMILIES[spec.family].bet_options]
+
+
+def _ante_flag(spec: Spec) -> str:
+    """A family lists first the flag that sets its opening stake."""
+    return _flags(spec)[0]
+
+
+def _flag_of(side_bet: Wager) -> str:
+    return "--" + side_bet.id.replace("_", "-")

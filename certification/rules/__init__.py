@@ -1,0 +1,1 @@
+"""A spec beside its rule sheet, and beside its earlier versions."""

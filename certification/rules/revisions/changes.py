@@ -1,0 +1,266 @@
+"""Each difference between two specs, in plain words, with the checks that it bears on."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from certification.core.results.revision import SpecChange
+from certification.core.vocabulary import limit_name, sentence_case, spaced
+from certification.core.wording import counted, in_words, wager_name
+from certification.rules.sheets.cited_values import limit_in_words
+from certification.rules.sheets.reading import excerpt
+from specs.links import documented, links_of
+from specs.model import Spec
+from specs.settings import limit_paths, show_counts, show_value
+
+_OF_THE_SHEET = ("sheet", "rules.cited")
+_OF_PLAY = (*_OF_THE_SHEET, "scenarios", "history.rounds", "history.paid", "conform")
+_OF_RETURNS = (
+    "rtp.minimum",
+    "rtp.declared",
+    "rtp.top_award",
+    "rtp.odds_shown",
+    "rtp.falls",
+    "rtp.rarest_award",
+    "rtp.simulation",
+    "history.return",
+)
+_OF_CARDS = ("rng.cards", "sample.cards", "history.deal")
+_OF_FEATURE = {
+    "double": ("rtp.double", "rules.double_limit", "history.double"),
+    "jackpot": (*_OF_RETURNS, "rules.jackpot_stated", "rules.jackpot_reset", "history.meter"),
+}
+_OF_EVIDENCE = {
+    "scenario": ("scenarios",),
+    "replay": ("log.replay",),
+    "fault_injection": ("rules.malfunction", "log.faults"),
+}
+_LISTED = (
+    *("format_version", "family", "sheet", "pay_tables", "limits", "other_currencies", "readings"),
+    *("declared_rtp", "rules", "set_aside", "defects", "scenarios"),
+)
+_CITATION = ("sheet_lines", "section")
+
+
+@dataclass(frozen=True)
+class Difference:
+    change: SpecChange
+    checks: tuple[str, ...]
+    rule: str = ""
+    """The id of the rule that changed, if one did."""
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A part of a spec that keeps its identity from one version to the next."""
+
+    path: str
+    title: str
+    part: Any
+    main: str
+    """Its chief field, and below, that in words. Empty for a part that is compared whole."""
+    said: str
+    checks: tuple[str, ...]
+    rule: str = ""
+
+
+def differences(old: Spec, new: Spec) -> list[Difference]:
+    before, after = dict(_entries(old)), dict(_entries(new))
+    found: list[Difference] = []
+    moved = 0
+    for key in after | before:
+        was, now = before.get(key), after.get(key)
+        if was and now:
+            found += _edits(was, now)
+            moved += any(
+                getattr(was.part, x, None) != getattr(now.part, x, None) for x in _CITATION
+            )
+        elif entry := was or now:
+            plain, verb = msgspec.to_builtins(entry.part), "removed" if was else "added"
+            words = f"{entry.title} is {verb}: {entry.said}".removesuffix(".")
+            change = SpecChange(entry.path, was and plain, now and plain, f"{words}.")
+            found.append(Difference(change, entry.checks, entry.rule))
+    found += _orders(old, new)
+    if old.sheet != new.sheet or moved:
+        hashes = [spec.sheet.sha256 if spec.sheet else None for spec in (old, new)]
+        words = "The rule sheet is the same" if hashes[0] == hashes[1] else "The rule sheet is new"
+        words += f", and {counted(moved, 'citation')} moved." if moved else "."
+        found.append(
+            Difference(SpecChange("$.sheet.sha256", hashes[0], hashes[1], words), _OF_THE_SHEET)
+        )
+    return found
+
+
+def _edits(was: _Entry, now: _Entry) -> Iterator[Difference]:
+    checks = (*was.checks, *now.checks)
+    if not now.main:
+        if was.part != now.part:
+            words = f"{now.title} changes from {was.said} to {now.said}."
+            if was.said == now.said:
+                words = f"{now.title} is edited."
+            old, new = msgspec.to_builtins(was.part), msgspec.to_builtins(now.part)
+            change = SpecChange(now.path, old, new, words)
+            yield Difference(change, checks)
+        return
+    for field in now.part.__struct_fields__:
+        old, new = (msgspec.to_builtins(getattr(entry.part, field)) for entry in (was, now))
+        if old == new or field in _CITATION:
+            continue
+        name, is_of_play = field.replace("_", " "), field in (now.main, "when", "behaviours")
+        words = f"{now.title}: its {name} changes from {_said(old)} to {_said(new)}."
+        if field == now.main:
+            words = f"{now.title} changes from {was.said} to {now.said}."
+        bears_on = checks if is_of_play or field == "basis" else _OF_THE_SHEET
+        change = SpecChange(f"{now.path}.{field}", old, new, words)
+        yield Difference(change, bears_on, now.rule if is_of_play else "")
+
+
+def _said(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{key} {_said(part)}" for key, part in value.items()) or "nothing"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_said, value)) or "nothing"
+    if isinstance(value, str) and " " in value:
+        return f'"{value}"'
+    return "nothing" if value in ("", None) else str(value)
+
+
+def _orders(old: Spec, new: Spec) -> Iterator[Difference]:
+    """A hand gets the first line that it meets, so the order is a part of the game."""
+    for wager, table in new.pay_tables.items():
+        was, now = [line.id for line in old.pay_tables.get(wager, ())], [line.id for line in table]
+        if [name for name in was if name in now] != [name for name in now if name in was]:
+            words = f"{wager_name(wager)}: its pay lines are in another order."
+            change = SpecChange(f"$.pay_tables.{wager}", was, now, words)
+            yield Difference(change, (*_OF_PLAY, *_OF_RETURNS, "spec"))
+
+
+def _entries(spec: Spec) -> Iterator[tuple[object, _Entry]]:
+    whole = {
+        "id": (),
+        "title": (),
+        "version": (),
+        "currency": (*_OF_PLAY, "rules.limits_stated"),
+        "deck": (*_OF_PLAY, *_OF_RETURNS, *_OF_CARDS),
+        "scenario_limits": ("scenarios",),
+    }
+    # A field that nothing below knows, such as a family's own, is taken to bear on all of play.
+    for field in spec.__struct_fields__:
+        if field == "game":
+            yield from _of_the_game(spec.game, "$.game", "")
+        elif field not in _LISTED:
+            part, checks = getattr(spec, field), whole.get(field, (*_OF_PLAY, *_OF_RETURNS))
+            said = excerpt(_said(msgspec.to_builtins(part)), 100)
+            yield (
+                field,
+                _Entry(f"$.{field}", f"The {field.replace('_', ' ')}", part, "", said, checks),
+            )
+    for index, other in enumerate(spec.other_currencies):
+        path, code = f"$.other_currencies[{index}].currency", other.currency.code
+        said = other.currency.format(other.currency.minor_per_unit)
+        yield code, _Entry(path, f"The currency {code}", other.currency, "", said, _OF_PLAY)
+    yield from _values(spec)
+    yield from _texts(spec)
+
+
+def _of_the_game(part: Any, path: str, name: str) -> Iterator[tuple[object, _Entry]]:
+    """Each value of a family's own vocabulary. An entry of a list is known by its id."""
+    checks = (*_OF_PLAY, *_OF_RETURNS, *_OF_CARDS, "rules.cap")
+    if isinstance(part, dict):
+        for key, value in part.items():
+            if key != "id":
+                yield from _of_the_game(value, f"{path}.{key}", f"{name} {key}".strip())
+        return
+    if isinstance(part, list) and part and all(isinstance(x, dict) and "id" in x for x in part):
+        for index, entry in enumerate(part):
+            yield from _of_the_game(entry, f"{path}[{index}]", f"{name} {entry['id']}:")
+        part = [entry["id"] for entry in part]
+    title = f"The game's {name.replace('_', ' ')}"
+    yield ("game", name), _Entry(path, title, part, "", excerpt(_said(part), 100), checks)
+
+
+def _values(spec: Spec) -> Iterator[tuple[object, _Entry]]:
+    checks: tuple[str, ...]
+    for wager, table in spec.pay_tables.items():
+        of_wager = f" in {wager_name(wager)}".replace(" in The ", " in the ")
+        of_wager = of_wager if len(spec.pay_tables) > 1 else ""
+        checks = (*_OF_PLAY, *_OF_RETURNS, "rules.pays_stated", "rules.cap", "spec")
+        for index, line in enumerate(table):
+            path = f"$.pay_tables.{wager}[{index}]"
+            title = f"The pay of {in_words(line.id).lower()}{of_wager}"
+            yield (wager, line.id), _Entry(path, title, line, "pay", show_value(line.pay), checks)
+
+    groups = [spec.limits, *(other.limits for other in spec.other_currencies)]
+    for place, limits, currency in zip(
+        limit_paths(spec), groups, spec.currencies().values(), strict=True
+    ):
+        code = "" if limits is spec.limits else f" in {currency.code}"
+        for name, limit in limits.items():
+            title = f"{sentence_case(limit_name(name))}{code}"
+            said, checks = limit_in_words(name, limit.value, currency), _of_setting(name)
+            yield (name, code), _Entry(f"{place}.{name}", title, limit, "value", said, checks)
+    for name, reading in spec.readings.items():
+        title, said = (
+            f"The reading of {spaced(name)}",
+            f'{reading.value} ("{reading.options[reading.value]}")',
+        )
+        yield (
+            ("reading", name),
+            _Entry(f"$.readings.{name}", title, reading, "value", said, _of_setting(name)),
+        )
+
+    seen = Counter[object]()
+    for index, declared in enumerate(spec.declared_rtp):
+        bet = (
+            declared.wager,
+            declared.hands,
+            declared.coins,
+            declared.prices_minor,
+            declared.currency,
+        )
+        seen[bet] += 1
+        title = f"The declared return of {wager_name(declared.wager).lower()}"
+        title += f" at {show_counts(declared.coins)} coins" if declared.coins else ""
+        title += f" with {show_counts(declared.hand_counts)} hands" if declared.hands != 1 else ""
+        path, said = f"$.declared_rtp[{index}]", f"{declared.percent}%"
+        checks = (*_OF_THE_SHEET, "rtp.declared")
+        yield (bet, seen[bet]), _Entry(path, title, declared, "percent", said, checks)
+
+
+def _of_setting(name: str) -> tuple[str, ...]:
+    of_the_bet = (*_OF_RETURNS, "rules.limits_stated", "rules.cap", "history.stake")
+    return (*_OF_PLAY, *_OF_FEATURE.get(name.partition("_")[0], of_the_bet))
+
+
+def _texts(spec: Spec) -> Iterator[tuple[object, _Entry]]:
+    known, links = documented(spec), links_of(spec)
+    for index, rule in enumerate(spec.rules):
+        of_links = (x for name in links[rule.id] for x in _OF_EVIDENCE[known[name].tested_by])
+        path, title, checks = (
+            f"$.rules[{index}]",
+            f"The rule {rule.id}",
+            (*_OF_THE_SHEET, *of_links),
+        )
+        yield (
+            ("rule", rule.id),
+            _Entry(path, title, rule, "text", f'"{rule.text}"', checks, rule.id),
+        )
+    seen = Counter[str]()
+    for index, aside in enumerate(spec.set_aside):
+        seen[aside.why] += 1
+        path, title = f"$.set_aside[{index}]", "A reason to set lines aside"
+        entry = _Entry(path, title, aside, "why", f'"{aside.why}"', _OF_THE_SHEET)
+        yield (aside.why, seen[aside.why]), entry
+    for index, defect in enumerate(spec.defects):
+        path, title = f"$.defects[{index}]", f"The defect {defect.id}"
+        yield (
+            ("defect", defect.id),
+            _Entry(path, title, defect, "text", f'"{defect.text}"', ("defect",)),
+        )
+    for index, scenario in enumerate(spec.scenarios):
+        path, title = f"$.scenarios[{index}]", f"The scenario {scenario.id}"
+        entry = _Entry(path, title, scenario, "", f'"{scenario.text}"', ("scenarios",))
+        yield ("scenario", scenario.id), entry

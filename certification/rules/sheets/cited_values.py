@@ -1,0 +1,269 @@
+"""Each pay, limit and declared return of a spec, looked for in the lines that it cites."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from certification.core.results.sheet import CitedValue
+from certification.core.vocabulary import limit_name, sentence_case
+from certification.core.wording import in_words, listed, wager_name
+from certification.rules.sheets.cited_pays import pay_faults
+from certification.rules.sheets.numbers import Number, NumberReader, counts_in, is_a_range
+from certification.rules.sheets.pay_rows import pay_rows
+from certification.rules.sheets.qualifiers import cuts_in_wins, other_decks
+from certification.rules.sheets.reading import SheetText, excerpt
+from certification.rules.sheets.terms import Offer, SheetTerms, runs_of
+from specs.links import lines_of_limit
+from specs.model import Basis, Currency, DeclaredReturn, Limit, Spec, Value
+from specs.settings import in_every_currency, limit_paths, show_counts, show_value, values_of
+
+_MULTIPLES = {2: r"\b(doubl|twice)", 3: r"\b(tripl|trebl)", 4: r"\bquadrupl"}
+_WORDS_KEPT = 600
+
+
+class Citations:
+    def __init__(self, spec: Spec, sheet: SheetText, terms: SheetTerms) -> None:
+        self._spec, self._sheet, self._terms = spec, sheet, terms
+        self._offers = terms.offers_in(spec)
+        self._reader = NumberReader(*spec.currencies().values())
+
+    def values(self) -> list[CitedValue]:
+        """But for those that the spec assumes, unless a pay's own row gives another figure."""
+        pays = (x for x in self._pays() if x.basis != "assumed" or self._is_contradicted(x))
+        rest = [*self._limits(), *self._in_rules(), *self._returns()]
+        return [*pays, *(value for value in rest if value.basis != "assumed")]
+
+    def _is_contradicted(self, pay: CitedValue) -> bool:
+        rows = (x for n in pay.sheet_lines for x in pay_rows(self._sheet.line(n), self._reader))
+        return not pay.found and any(x.name and x.pays and not x.says_more for x in rows)
+
+    def unexplained(self, number: int, is_a_pay: bool) -> list[str]:
+        """A line's rates, amounts, choices and deductions that nothing in the spec stands for.
+
+        A rule can cite any line, so a deduction could otherwise hide behind a citation.
+        """
+        text = self._sheet.line(number)
+        numbers = self._reader.numbers(text)
+        strays = [
+            text[each.start : each.end]
+            for each in numbers
+            if (each.kind == "percent" and each.value not in self._percentages)
+            or (each.kind == "money" and not is_a_pay and not self._is_an_amount(each))
+        ]
+        values = values_of(self._spec)
+        for offer in self._offers if not is_a_pay else ():
+            for run in offer.mentions(text, numbers):
+                if len(run) > 1 and not set(counts_in(text, run)) <= set(offer.counts(values)):
+                    noun = offer.highest.partition("_")[0]
+                    strays.append(f"{text[run[0].start : run[-1].end]} {noun}")
+        words = cuts_in_wins(self._spec, self._sheet.line(number - 1), text)
+        words += other_decks(self._spec, text, self._reader)
+        return strays + [f'"{each}"' for each in words]
+
+    @cached_property
+    def _percentages(self) -> set[Fraction]:
+        returns = {Fraction(declared.percent) for declared in self._spec.declared_rtp}
+        rates = {
+            Fraction(value, 100)
+            for name, value in values_of(self._spec).items()
+            if name.endswith("_basis_points")
+        }
+        return returns | {100 - each for each in returns} | rates
+
+    @cached_property
+    def _amounts(self) -> dict[Currency, set[int]]:
+        amounts = {}
+        for offered in in_every_currency(self._spec):
+            money = [x.value for name, x in offered.limits.items() if name.endswith("_minor")]
+            of_limits = {amount for value in money for amount in _each(value)}
+            amounts[offered.currency] = of_limits | self._terms.stakes_minor(offered)
+        return amounts
+
+    def _is_an_amount(self, number: Number) -> bool:
+        return any(
+            number.is_in(currency) and number.value * currency.minor_per_unit in amounts
+            for currency, amounts in self._amounts.items()
+        )
+
+    def _cited(
+        self, path: str, what: str, value: str, basis: Basis, lines: tuple[int, ...], fault: str
+    ) -> CitedValue:
+        texts = [self._sheet.line(number).strip(" -•") for number in lines]
+        words = " / ".join([text for text in texts if re.search(r"\d", text)] or texts)
+        return CitedValue(
+            path=path,
+            what=what,
+            value=value,
+            basis=basis,
+            sheet_lines=lines,
+            words=excerpt(words, _WORDS_KEPT),
+            found=not fault,
+            note=fault,
+        )
+
+    def _pays(self) -> Iterator[CitedValue]:
+        spec = self._spec
+        for wager, table in spec.pay_tables.items():
+            # What the sheet must give is the published pay, whatever --pay has put in its place.
+            published = [
+                replace(x, pay=x.replaces.value, basis=x.replaces.basis) if x.replaces else x
+                for x in table
+            ]
+            faults = pay_faults(published, self._terms.coin_counts(spec), self._sheet, self._reader)
+            for index, (line, fault) in enumerate(zip(published, faults, strict=True)):
+                what = in_words(line.id)
+                if len(spec.pay_tables) > 1:
+                    what = f"{in_words(wager)}: {what.lower()}"
+                path, pay = f"$.pay_tables.{wager}[{index}].pay", show_value(line.pay)
+                words = " ".join(map(self._sheet.line, line.sheet_lines))
+                fault = fault or self._terms.misreading(spec, wager, words)
+                yield self._cited(path, what, pay, line.basis, line.sheet_lines, fault)
+
+    def _in_rules(self) -> Iterator[CitedValue]:
+        for each in self._terms.said_in_rules(self._spec, self._sheet, self._reader):
+            lines = tuple(sorted({number for rule in each.rules for number in rule.sheet_lines}))
+            yield self._cited(
+                each.path, each.what, each.value, each.rules[0].basis, lines, each.fault
+            )
+
+    def _limits(self) -> Iterator[CitedValue]:
+        spec = self._spec
+        own = [spec.limits, *(other.limits for other in spec.other_currencies)]
+        for place, offered, limits in zip(
+            limit_paths(spec), in_every_currency(spec), own, strict=True
+        ):
+            for name, limit in limits.items():
+                lines = lines_of_limit(spec, limit)
+                fault = self._limit_fault(offered, name, limit, lines)
+                value = limit_in_words(name, limit.value, offered.currency)
+                path = f"{place}.{name}.value"
+                yield self._cited(
+                    path, sentence_case(limit_name(name)), value, limit.basis, lines, fault
+                )
+
+    def _limit_fault(self, spec: Spec, name: str, limit: Limit, lines: Sequence[int]) -> str:
+        text = " ".join(self._sheet.line(number).strip() for number in lines)
+        numbers = self._reader.numbers(text)
+        offer = next((x for x in self._offers if name in x.limits), Offer(name))
+        wanted = set(_each(limit.value))
+        if name.endswith("_minor"):
+            numbers = [each for each in numbers if each.kind == "money"] or _plain(numbers)
+            own = [each for each in numbers if each.kind == "plain" or each.is_in(spec.currency)]
+            said = {each.value * spec.currency.minor_per_unit for each in own}
+            if offer.between and (lacking := _listed_but_not_offered(offer, spec, text, own)):
+                return f"the sheet also offers {listed(lacking)}"
+        elif name.endswith("_basis_points"):
+            numbers = [each for each in numbers if each.kind == "percent"]
+            said = {each.value * 100 for each in numbers}
+        elif runs := list(offer.mentions(text, numbers)):
+            return _counts_fault(offer, spec, wanted, text, runs)
+        else:
+            numbers = _plain(numbers)
+            said = {each.value for each in numbers} | {Fraction(offer.unsaid or -1)}
+            if name.endswith("multiplier"):
+                said |= {Fraction(n) for n, x in _MULTIPLES.items() if re.search(x, text, re.I)}
+        if wanted <= said:
+            return ""
+        if not lines:
+            return "cites no line"
+        given = dict.fromkeys(text[each.start : each.end] for each in numbers)
+        return f"the sheet gives {listed(given) or 'no such number there'}"
+
+    def _returns(self) -> Iterator[CitedValue]:
+        for index, declared in enumerate(self._spec.declared_rtp):
+            text = " ".join(self._sheet.line(number).strip() for number in declared.sheet_lines)
+            numbers = self._reader.numbers(text)
+            said = [x.value for x in numbers if x.kind == "percent"]
+            fault = ""
+            if Fraction(declared.percent) not in (said or [x.value for x in _plain(numbers)]):
+                given = listed(text[x.start : x.end] for x in numbers if x.kind == "percent")
+                fault = f"the sheet gives {given or 'no such figure there'}"
+            elif coins := self._coins_left_out(declared, text):
+                fault = f"the sheet gives that figure for {show_counts(coins)} coins"
+            yield self._cited(
+                f"$.declared_rtp[{index}].percent",
+                f"Return of {wager_name(declared.wager).lower()}",
+                f"{declared.percent}%",
+                "stated",
+                declared.sheet_lines,
+                fault if declared.sheet_lines else "cites no line",
+            )
+
+    def _coins_left_out(self, declared: DeclaredReturn, text: str) -> list[int]:
+        """Those that the sheet plainly claims this figure for, unless the spec claims them too."""
+        offered = set(self._terms.coin_counts(self._spec))
+        claimed = {
+            count
+            for each in self._spec.declared_rtp
+            if (each.wager, each.percent) == (declared.wager, declared.percent)
+            for count in each.coins or offered
+        }
+        for offer in (x for x in self._offers if x.highest == "coins_max"):
+            for sentence in re.split(r"(?<=[.!?])\s+(?=[A-Z])", text):
+                for percent, said in _counts_by_figure(offer, sentence, self._reader):
+                    is_its_own = percent == Fraction(declared.percent) and said < offered
+                    if is_its_own and not said <= claimed:
+                        return sorted(said)
+        return []
+
+
+def _counts_by_figure(
+    offer: Offer, sentence: str, reader: NumberReader
+) -> Iterator[tuple[Fraction, set[int]]]:
+    """Only where it is plain whether each percentage comes before its counts or after them."""
+    figures = [x for x in reader.numbers(sentence) if x.kind == "percent"]
+    starts, ends = [0, *(x.end for x in figures)], [*(x.start for x in figures), len(sentence)]
+    gaps = [sentence[start:end] for start, end in zip(starts, ends, strict=True)]
+    said = [offer.counts_said(gap, reader.numbers(gap)) for gap in gaps]
+    if bool(said[0]) != bool(said[-1]):
+        own = said[:-1] if said[0] else said[1:]
+        if all(own):
+            yield from zip((x.value for x in figures), own, strict=True)
+
+
+def _listed_but_not_offered(
+    offer: Offer, spec: Spec, text: str, amounts: list[Number]
+) -> list[str]:
+    offered = {x for name in offer.limits for x in _each(spec.limits[name].value)}
+    lists = (x for x in runs_of(text, amounts) if len(x) > 1 and not is_a_range(text, x[0], x[1]))
+    lacking = [
+        [
+            text[x.start : x.end]
+            for x in run
+            if x.value * spec.currency.minor_per_unit not in offered
+        ]
+        for run in lists
+    ]
+    return min(lacking, key=len, default=[])
+
+
+def _counts_fault(
+    offer: Offer, spec: Spec, wanted: set[int], text: str, runs: list[list[Number]]
+) -> str:
+    """The spec must offer just what the sheet lists, or all between the ends that it gives."""
+    offered = set(offer.counts(values_of(spec)))
+    said = {count for run in runs for count in counts_in(text, run)}
+    if any(len(run) > 1 for run in runs):
+        agrees = said == offered
+    else:
+        agrees = max(said) == max(offered, default=None) and wanted <= said | {offer.unsaid}
+    return "" if agrees else f"the sheet gives {show_counts(sorted(said))}"
+
+
+def limit_in_words(name: str, value: Value, currency: Currency) -> str:
+    if name.endswith("_minor"):
+        return ", ".join(map(currency.format, _each(value))) or "none"
+    if name.endswith("_basis_points"):
+        return f"{_each(value)[0] / 100:g}%"
+    return show_value(value)
+
+
+def _each(value: Value) -> list[int]:
+    return [int(each) for each in value] if isinstance(value, tuple) else [int(value)]
+
+
+def _plain(numbers: Sequence[Number]) -> list[Number]:
+    return [each for each in numbers if each.kind == "plain"]

@@ -1,0 +1,98 @@
+"""The text of a PDF, a printed line to a line, with a table's cells side by side."""
+
+import io
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from pypdf import PageObject, PdfReader, apply_configuration
+from pypdf.errors import FileNotDecryptedError, LimitReachedError
+
+from certification.rules.sheets.pdf_size import MAX_DRAWING_BYTES, MAX_PAGE_BYTES, draws_too_much
+from certification.rules.sheets.reading import SCAN_ADVICE, check_length
+from specs.errors import InputError
+
+MAX_PAGES = 200
+_PYPDF_LIMITS: dict[str, Any] = {
+    "page_tree_maximum_entries": 10 * MAX_PAGES,
+    "zlib_maximum_output_length": MAX_DRAWING_BYTES,
+    "lzw_maximum_output_length": MAX_DRAWING_BYTES,
+    "run_length_maximum_output_length": MAX_DRAWING_BYTES,
+}
+_LETTERS_OF_A_PAGE = 40
+"""A scanner may stamp a few on each of its pictures."""
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\x7f": "•"})
+
+logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+
+
+def pdf_text(content: bytes, name: str) -> tuple[str, int]:
+    """With the number of its pictures."""
+    try:
+        with apply_configuration(**_PYPDF_LIMITS):
+            read = list(_read_pages(content, name))
+    except InputError:
+        raise
+    except LimitReachedError:
+        raise _too_large(name) from None
+    except FileNotDecryptedError:
+        raise InputError(f"{name} needs a password. Save a copy without one.") from None
+    except Exception as error:  # A damaged file can raise nearly anything in pypdf.
+        raise InputError(f"{name} is a damaged PDF: {error}.") from None
+    for number, (text, pictures) in enumerate(read, start=1):
+        if pictures and _letters(text).total() < _LETTERS_OF_A_PAGE:
+            raise InputError(
+                f"Page {number} of {name} is a scan or a picture, with no text to read."
+                f" {SCAN_ADVICE}"
+            )
+    text = "\n\n".join(text for text, _ in read).translate(_LIGATURES)
+    return re.sub(r"\n{3,}", "\n\n", text).strip("\n"), sum(pictures for _, pictures in read)
+
+
+def _read_pages(content: bytes, name: str) -> Iterator[tuple[str, int]]:
+    pages = PdfReader(io.BytesIO(content)).pages
+    if len(pages) > MAX_PAGES:
+        raise InputError(f"{name} has more than the limit of {MAX_PAGES} pages.")
+    if draws_too_much(pages):
+        raise _too_large(name)
+    characters = lines = 0
+    for page in pages:
+        text = _page_text(page)
+        lengths = [len(line) for line in text.split("\n") if line]
+        characters, lines = characters + sum(lengths), lines + len(lengths)
+        check_length(name, characters, lines, max(lengths, default=0))
+        yield text, len(page.images)
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(
+        f"{name} is past the limits of a PDF: {MAX_PAGES} pages, and {MAX_DRAWING_BYTES:,} bytes of"
+        f" text and drawings when unpacked, with up to {MAX_PAGE_BYTES:,} on a page. Give the rules"
+        " without their artwork, or as text."
+    )
+
+
+def _page_text(page: PageObject) -> str:
+    if "/Contents" not in page:
+        return ""
+    text = page.extract_text(extraction_mode="layout", layout_mode_strip_rotated=False)
+    # Only this mode keeps a row together, but it passes over some text, and none may be lost.
+    in_order_drawn = page.extract_text()
+    if lost := _letters(in_order_drawn) - _letters(text):
+        kept = _squeezed(text)
+        lines = [x for x in in_order_drawn.splitlines() if _squeezed(x) not in kept]
+        text = "\n".join([text, *lines]) if _letters("".join(lines)) == lost else in_order_drawn
+    for annotation in page.annotations or ():
+        if (note := annotation.get_object()).get("/Subtype") == "/FreeText":
+            text += f"\n{note.get('/Contents', '')}"
+    return "\n".join(re.sub(" {3,}", "   ", line.strip()) for line in text.splitlines())
+
+
+def _letters(text: str) -> Counter[str]:
+    return Counter(filter(str.isalnum, text))
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())

@@ -1,0 +1,196 @@
+"""Histories as columns, and the awkward ways in which an honest operator might export them."""
+
+from functools import cache
+
+import numpy as np
+
+from certification.audit.fairness.assessment import fairness_of
+from certification.certify.selftest.bulk import HONEST, BulkSupplier, Crowd
+from certification.certify.selftest.dealer import Dealer
+from certification.core.interface.rounds import CARDS, UNNAMED, Names, Repeated
+from certification.core.interface.solve_options import SolveOptions
+from certification.families.video_poker.draw_odds import draw_odds
+from certification.ingest.times import NO_TIME, minutes_of_day
+from specs.families.video_poker.rules import VideoPokerRules
+from tests.support import spec
+
+_USUAL = Crowd()
+_MINUTE = 60_000_000
+
+
+@cache
+def _dealer(name):
+    """Its tables take longer to build than most tests take to deal."""
+    return Dealer(spec(name))
+
+
+def supplier_of(name, seed="tests", rig=HONEST, crowd=_USUAL):
+    supplier = BulkSupplier(spec(name), seed, rig, crowd)
+    supplier.dealer = _dealer(name)
+    return supplier
+
+
+def dealt(name, rounds, seed="tests", rig=HONEST, crowd=_USUAL):
+    return supplier_of(name, seed, rig, crowd).rounds(rounds)
+
+
+def judged(name, rounds):
+    return fairness_of(spec(name), rounds, SolveOptions())
+
+
+def failed(fairness):
+    return [x.id.removeprefix("history.") for x in fairness.findings if x.verdict == "fail"]
+
+
+def as_it_is(rounds):
+    return rounds
+
+
+def without_ids(rounds):
+    return rounds.having({"id_order": np.full(len(rounds), -1)})
+
+
+def timed(rounds, times):
+    """The clock is in UTC."""
+    return rounds.having({"time": times, "instant": times, "minute_of_day": minutes_of_day(times)})
+
+
+def without_times(rounds):
+    return timed(rounds, np.full(len(rounds), NO_TIME))
+
+
+def without_players(rounds):
+    return rounds.having({"player": Names(np.full(len(rounds), UNNAMED, np.int32), [])})
+
+
+def renumbered(rounds):
+    return rounds.having({"id_order": np.arange(len(rounds))})
+
+
+def by_win(rounds):
+    return rounds[np.argsort(-rounds.paid_minor, kind="stable")]
+
+
+def by_player(rounds):
+    return rounds[np.argsort(rounds.player.codes, kind="stable")]
+
+
+def by_time(rounds):
+    return rounds[np.argsort(rounds.time, kind="stable")]
+
+
+def newest_first(rounds):
+    return rounds[np.arange(len(rounds))[::-1]]
+
+
+def no_order(rounds):
+    return without_times(without_ids(by_win(rounds)))
+
+
+def to_the_hour(rounds):
+    return timed(rounds, rounds.time // (60 * _MINUTE) * (60 * _MINUTE))
+
+
+def times_of_payouts(rounds):
+    return timed(rounds, np.where(rounds.paid_minor > 0, rounds.time, NO_TIME))
+
+
+def names_of_payouts(rounds):
+    codes = np.where(rounds.paid_minor > 0, rounds.player.codes, np.int32(UNNAMED))
+    return rounds.having({"player": Names(codes, rounds.player.names)})
+
+
+def sorted_cards(rounds):
+    """Of video poker."""
+    return arranged(rounds, rounds.cards("dealt"))
+
+
+def sorted_wild_five_cards(rounds):
+    rounds = arranged(rounds, rounds.cards("player_cards"), ("player_cards", "discard"))
+    others = ("dealer_cards", "community")
+    return rounds.having({CARDS + column: np.sort(rounds.cards(column)) for column in others})
+
+
+def arranged(rounds, keys, columns=("dealt", "held")):
+    """The player's cards, and her choice among them, in the order of a key for each."""
+    order = np.argsort(keys, kind="stable")
+    return rounds.having(
+        {CARDS + x: np.take_along_axis(rounds.cards(x), order, axis=1) for x in columns}
+    )
+
+
+def lines_of_finals(rounds, name="deuces-wild"):
+    """Each hand's place in the pay table. A losing hand has the place after the last."""
+    rules = VideoPokerRules.of(spec(name))
+    odds = draw_odds(rules.deck, tuple(line.when for line in rules.pay_table))
+    return odds.lines[odds.kinds(rounds.repeated_cards("final").values)]
+
+
+def best_hands_first(rounds):
+    finals = rounds.repeated_cards("final")
+    order = np.lexsort([lines_of_finals(rounds), finals.owners])
+    return rounds.having({CARDS + "final": Repeated(finals.counts, finals.values[order])})
+
+
+def then(*steps):
+    def export(rounds):
+        for step in steps:
+            rounds = step(rounds)
+        return rounds
+
+    return export
+
+
+_RESTLESS = Crowd(leaves_after_a_loss=0.5, raises_after_a_win=True)
+_BUSY_TABLE = Crowd(seats=3, pause_seconds=3, raises_after_a_win=True, timed_at_the_end=True)
+
+AWKWARD = {
+    "plain": ("deuces-wild", Crowd(), as_it_is),
+    "play at random, sorted cards, best hands first": (
+        "deuces-wild",
+        Crowd(careless=1),
+        then(sorted_cards, best_hands_first),
+    ),
+    "players who stop at their first loss": (
+        "jacks-or-better",
+        Crowd(leaves_after_a_loss=1),
+        as_it_is,
+    ),
+    "stakes raised after a win, newest first and renumbered": (
+        "deuces-wild",
+        _RESTLESS,
+        then(newest_first, renumbered),
+    ),
+    "times to the hour, no ids, sorted by win": (
+        "deuces-wild",
+        _RESTLESS,
+        then(to_the_hour, by_win, without_ids),
+    ),
+    "no times, sorted by win and renumbered": (
+        "joker-poker",
+        _RESTLESS,
+        then(by_win, renumbered, without_times),
+    ),
+    "three players, timed at the end, no ids": ("deuces-wild", _BUSY_TABLE, without_ids),
+    "three unnamed players, numbered at the end": (
+        "deuces-wild",
+        _BUSY_TABLE,
+        then(by_time, renumbered, without_players),
+    ),
+    "one player, 5% void": (
+        "jacks-or-better",
+        Crowd(seats=1, pause_seconds=5, raises_after_a_win=True, voids=0.05),
+        as_it_is,
+    ),
+    "Wild Five, sorted cards, sorted by player and renumbered": (
+        "wild-five",
+        _RESTLESS,
+        then(sorted_wild_five_cards, by_player, renumbered),
+    ),
+    "Wild Five, play at random, only payouts timed": (
+        "wild-five",
+        Crowd(careless=1),
+        times_of_payouts,
+    ),
+}
+"""Each is a game, its players and an export."""

@@ -1,0 +1,40 @@
+"""Histories whose stakes, balances or currency must not pass."""
+
+from decimal import Decimal
+
+from tests.certification.audit.history.support import audit_findings, honest, staked, with_books
+from tests.certification.audit.history.test_money import JACKS, add
+from tests.planting import planted
+from tests.support import spec
+
+
+def with_one_win_spoilt(name, column, change):
+    rows = with_books(honest(name), spec(name))
+    won = next(row for row in rows if Decimal(row["paid"]) > staked(row))
+    add(won, column, change(won))
+    return audit_findings(name, rows)
+
+
+@planted("history.staked")
+def a_stake_debited_twice():
+    return with_one_win_spoilt("deuces-wild", "staked", staked)
+
+
+@planted("history.balance")
+def a_balance_that_is_a_penny_short():
+    return with_one_win_spoilt("deuces-wild", "balance_after", lambda _: Decimal("-0.01"))
+
+
+@planted("history.wallet", verdict="inconclusive")
+def a_stake_that_never_left_the_balance():
+    return with_one_win_spoilt("wild-five", "balance_after", staked)
+
+
+@planted("history.bonus_wallet", verdict="not_assessed")
+def a_win_that_may_have_gone_to_the_bonus_wallet():
+    return with_one_win_spoilt("deuces-wild", "balance_after", lambda row: -Decimal(row["paid"]))
+
+
+@planted("history.currency", verdict="inconclusive")
+def a_currency_that_the_spec_has_no_limits_in():
+    return audit_findings("jacks-or-better", [JACKS | {"currency": "SEK"}])

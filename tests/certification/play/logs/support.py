@@ -1,0 +1,94 @@
+"""Make logs, alter them, and add up their money with none of cardcert's code."""
+
+import hashlib
+import json
+from collections import Counter
+
+import rfc8785
+
+from certification.core.findings import overall
+from certification.play.drills.autoplay import play_logged
+from certification.play.logs.replaying.replay import replay
+from certification.play.logs.writing.journal import Journal
+from certification.play.logs.writing.session import Session
+from certification.play.players import RandomPlayer
+from game.cards import parse_cards
+from game.families.video_poker.model import Deal, Draw
+from tests.support import spec
+
+ROYAL = parse_cards("As Ks Qs Js Ts")
+JUNK = parse_cards("3c 5d 7h 9s Jc")
+
+
+def played(log, name="deuces-wild", rounds=12, faults=0.0, seed="log"):
+    list(
+        play_logged(
+            spec(name), log, seed, rounds, RandomPlayer(spec(name), seed), fault_rate=faults
+        )
+    )
+    return log
+
+
+def seated(log, player="ann", name="deuces-wild", deposit_minor=100_000, **options):
+    """In a journal of its own, as another process would be."""
+    session = Session(Journal(log, spec(name), **{"seed": player} | options), player)
+    if not session.journal.ledger.has_account(player):
+        session.deposit(deposit_minor)
+    return session
+
+
+def stand_on(session, cards, price_minor=500):
+    session.stack = cards
+    session.play(Deal(price_minor, 1))
+    return session.play(Draw(cards))
+
+
+def records_of(log):
+    return [json.loads(line) for line in log.read_bytes().splitlines()]
+
+
+def rechained(log, records):
+    """What someone who knows the format would write, to hide a change."""
+    previous, lines = "0" * 64, []
+    for record in records:
+        lines.append(rfc8785.dumps(record | {"previous": previous}))
+        previous = hashlib.sha256(lines[-1]).hexdigest()
+    log.write_bytes(b"\n".join(lines) + b"\n")
+    return log
+
+
+def verdict(log):
+    return overall(replay(log).findings)
+
+
+def failures(log):
+    return [finding for finding in replay(log).findings if finding.verdict == "fail"]
+
+
+def assert_the_money_balances(log):
+    """Each player has what they put in, less what standing rounds staked, plus what those paid."""
+    records = records_of(log)
+    voids = [record["round"] for record in records if record["type"] == "void"]
+    assert len(voids) == len(set(voids))
+    due, shown, payments = Counter(), {}, Counter()
+    for record in records:
+        if record["type"] == "deposit":
+            due[record["player"]] += record["amount_minor"]
+            shown[record["player"]] = shown.get(record["player"], 0) + record["amount_minor"]
+        if record["type"] == "void":
+            due[record["player"]] += record["money"]["debt_minor"]
+        if "shown" in record:
+            shown[record["player"]] = record["shown"]["real_minor"] + record["shown"].get(
+                "bonus_minor", 0
+            )
+        for event in record.get("events", ()):
+            payments[record["round"]] += event["event"] == "paid"
+            if record["round"] not in voids:
+                sign = {"staked": -1, "paid": 1}.get(event["event"], 0)
+                due[record["player"]] += sign * event.get("amount_minor", 0)
+    assert shown == dict(due)
+    assert max(payments.values(), default=0) <= 1
+    if totals := records[-1].get("totals"):
+        held_minor = totals["real_minor"] + totals["bonus_minor"] - totals["debt_minor"]
+        outside_micro = totals["meter_micro"] + totals["house_micro"]
+        assert (totals["deposited_minor"] - held_minor) * 10_000 == outside_micro
