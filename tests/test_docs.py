@@ -11,7 +11,9 @@ import pytest
 from certification import api
 from tests.support import ROOT
 
-GOLDEN_LOG = ROOT / "tests" / "certification" / "play" / "logs" / "golden" / "wild-five.format-1.jsonl"
+GOLDEN_LOG = (
+    ROOT / "tests" / "certification" / "play" / "logs" / "golden" / "wild-five.format-1.jsonl"
+)
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 

@@ -10,8 +10,8 @@ from typing import Any
 from pypdf import PageObject, PdfReader, apply_configuration
 from pypdf.errors import FileNotDecryptedError, LimitReachedError
 
+from certification.rules.sheets.limits import SCAN_ADVICE, check_length
 from certification.rules.sheets.pdf_size import MAX_DRAWING_BYTES, MAX_PAGE_BYTES, draws_too_much
-from certification.rules.sheets.reading import SCAN_ADVICE, check_length
 from specs.errors import InputError
 
 MAX_PAGES = 200

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from certification.rules.sheets.limits import SCAN_ADVICE, check_length
 from specs.errors import InputError
-from specs.files import MAX_FILE_BYTES, decode, read_bytes
+from specs.files import decode, read_bytes
 
 MAX_DOCUMENT_BYTES = 50_000_000
-MAX_LINES = 10_000
-MAX_LINE_LENGTH = 10_000
 
 _MOST_BYTES_OF_A_CHARACTER = 4
 _OLD_OFFICE = bytes.fromhex("d0cf11e0")
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF8")
-SCAN_ADVICE = "Ask for the original, or run it through text recognition and check the result."
 
 
 @dataclass(frozen=True)
@@ -70,15 +68,6 @@ def sheet_from(content: bytes, name: str) -> SheetText:
     lines = tuple(text.encode(errors="replace").decode().removesuffix("\n").split("\n"))
     check_length(name, len(text), len(lines), max(map(len, lines)))
     return SheetText(name, hashlib.sha256(content).hexdigest(), kind, lines, pictures)
-
-
-def check_length(name: str, characters: int, lines: int, longest_line: int = 0) -> None:
-    """Readers call this as they go, so that a file is refused as soon as it passes a limit."""
-    if characters > MAX_FILE_BYTES or lines > MAX_LINES or longest_line > MAX_LINE_LENGTH:
-        raise InputError(
-            f"{name} is past the limits of a rule sheet: {MAX_FILE_BYTES:,} characters, in"
-            f" {MAX_LINES:,} lines of up to {MAX_LINE_LENGTH:,}."
-        )
 
 
 def one_line(text: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 import docx
 from docx.oxml import parse_xml
 
-from certification.rules.sheets.reading import MAX_LINES, check_length
+from certification.rules.sheets.limits import MAX_LINES, check_length
 from specs.errors import InputError
 
 MAX_UNPACKED_BYTES = 100_000_000
