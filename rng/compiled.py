@@ -69,8 +69,8 @@ class _MachineCode:
         except OSError:
             # The code could not be saved, as on a full disk. It is compiled, but has not run yet.
             result = self._dispatcher(*arguments)
-        if self._folder and self._versions != len(self._dispatcher.signatures):
-            self._versions = len(self._dispatcher.signatures)
+        if self._folder and self._versions != len(self._dispatcher.overloads):
+            self._versions = len(self._dispatcher.overloads)
             _write_checksum(self._folder)
         return result
 
