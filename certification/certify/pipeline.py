@@ -71,7 +71,7 @@ _STANDARD_FILE, _CONFIG_FILE, _REVIEWS_FILE = "standard.json", "config.json", "r
 
 
 @dataclass(frozen=True)
-class Options:
+class CertifyOptions:
     standard: Standard = field(default_factory=load_standard)
     details: Details = field(default_factory=Details)
     inputs: Inputs = field(default_factory=Inputs)
@@ -87,10 +87,13 @@ class Options:
     """The command that starts the supplier's adapter."""
 
 
+Options = CertifyOptions
+
+
 def certify(
     specs: Sequence[Spec],
     out: Path,
-    options: Options,
+    options: CertifyOptions,
     workers: Workers = Workers(),
     progress: Progress = quietly,
     warn: Callable[[str], None] = lambda text: None,
@@ -201,7 +204,7 @@ def certify(
         return results
 
 
-def _conformance(game: Game, options: Options, use_cache: bool) -> GameUnderTest | None:
+def _conformance(game: Game, options: CertifyOptions, use_cache: bool) -> GameUnderTest | None:
     """Its findings join the game's, and its transcript the evidence."""
     if options.game is None:
         return None
@@ -258,7 +261,7 @@ def _game_result(
     )
 
 
-def _write(run: Run, results: CertificationResult, options: Options) -> None:
+def _write(run: Run, results: CertificationResult, options: CertifyOptions) -> None:
     folder = run.folder
     for lock in folder.glob("*.lock"):
         lock.unlink()
@@ -275,7 +278,7 @@ def _write(run: Run, results: CertificationResult, options: Options) -> None:
     (folder / MANIFEST).write_bytes(as_text(hashes_of(folder)))
 
 
-def _command(run: Run, options: Options, supplied: Supplied, has_reviews: bool) -> list[str]:
+def _command(run: Run, options: CertifyOptions, supplied: Supplied, has_reviews: bool) -> list[str]:
     """To be run in the evidence folder."""
     return [
         *("cardcert", "certify", *(f"{game.name}.spec.json" for game in run.games)),
@@ -312,7 +315,7 @@ def _check_version(specs: Sequence[Spec], version: str | None) -> None:
             )
 
 
-def _check_no_history_is_lost(out: Path, options: Options) -> None:
+def _check_no_history_is_lost(out: Path, options: CertifyOptions) -> None:
     """The copy in some earlier evidence may be the only one that the auditor has."""
     if options.overwrite and not options.inputs.keep_histories:
         for path in options.inputs.histories:
