@@ -235,7 +235,7 @@ def certify(
         sheets=_paths("sheets", sheets),
         keep_histories=keep_histories,
     )
-    options = pipeline.Options(
+    options = pipeline.CertifyOptions(
         load_standard(Path(standard)),
         inputs=inputs,
         seed=seed,

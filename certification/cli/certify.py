@@ -166,7 +166,7 @@ def certify(
             sheets=sheet or (),
             keep_histories=keep_histories,
         )
-        options = pipeline.Options(
+        options = pipeline.CertifyOptions(
             profile,
             details,
             inputs,
