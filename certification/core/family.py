@@ -3,13 +3,18 @@
 A family is a folder under `certification/families`, and each function here names the module in it
 that answers. A module is loaded only when it is asked for, so that a short command does not wait
 for numba.
+
+Packages above this one ask for a few more parts, since only they know their types. Every family
+gives `casual`, for `selftest`, and `sheet_terms`. One whose specs have the key `game` gives
+`spec_tables`. It may leave out `behaviours`, `checks`, `par_tables` and `planted`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from certification.core.interface.layout import Layout
 from certification.core.interface.solve_options import SolveOptions
@@ -26,10 +31,19 @@ if TYPE_CHECKING:
     from certification.core.interface.recording import Recording, Settling
     from certification.core.interface.round_view import RoundView
 
+T = TypeVar("T")
+
 
 def part_of(family: str, module: str) -> Any:
-    """Packages above this one use it for the few things that only they ask of a family."""
     return import_module(f"certification.families.{family}.{module}")
+
+
+def optional_part(family: str, module: str, name: str, default: T) -> T:
+    """The default is only for a family without the module. One that fails to load is an error."""
+    if find_spec(f"certification.families.{family}.{module}") is None:
+        return default
+    part: T = getattr(part_of(family, module), name)
+    return part
 
 
 def layout_of(spec: Spec) -> Layout:
