@@ -7,7 +7,7 @@ from specs.errors import Problem, choose_from
 from specs.families import FAMILIES
 from specs.links import documented, linked_behaviours, links_of
 from specs.model import Defect, Limit, PayLine, Reading, Rule, Scenario, Spec
-from specs.settings import limit_paths
+from specs.settings import limits_by_path, lines_by_path
 
 
 def consistency_problems(spec: Spec) -> list[Problem]:
@@ -38,15 +38,6 @@ def _currencies(spec: Spec) -> Iterator[Problem]:
                 yield Problem("currency", f"{place}.limits.{name}", message, "Remove it.")
 
 
-def _limits_by_path(spec: Spec) -> dict[str, Limit]:
-    groups = [spec.limits, *(other.limits for other in spec.other_currencies)]
-    return {
-        f"{place}.{name}": limit
-        for place, limits in zip(limit_paths(spec), groups, strict=True)
-        for name, limit in limits.items()
-    }
-
-
 def _unique_ids(spec: Spec) -> Iterator[Problem]:
     lists: dict[str, Sequence[Rule | Defect | Scenario | PayLine]] = {
         "$.rules": spec.rules,
@@ -63,7 +54,7 @@ def _unique_ids(spec: Spec) -> Iterator[Problem]:
 
 
 def _ranges(spec: Spec) -> Iterator[Problem]:
-    values: dict[str, Any] = {path: limit.value for path, limit in _limits_by_path(spec).items()}
+    values: dict[str, Any] = {path: limit.value for path, limit in limits_by_path(spec).items()}
     for path, lowest in values.items():
         place, _, low = path.rpartition(".")
         high = "_".join("max" if word == "min" else word for word in low.split("_"))
@@ -85,12 +76,7 @@ def _options(spec: Spec) -> Iterator[Problem]:
 
 
 def _replacements(spec: Spec) -> Iterator[Problem]:
-    parts: dict[str, PayLine | Limit | Reading] = {
-        f"$.pay_tables.{wager}[{index}]": line
-        for wager, table in spec.pay_tables.items()
-        for index, line in enumerate(table)
-    }
-    parts |= _limits_by_path(spec)
+    parts: dict[str, PayLine | Limit | Reading] = {**lines_by_path(spec), **limits_by_path(spec)}
     parts |= {f"$.readings.{name}": reading for name, reading in spec.readings.items()}
     for path, part in parts.items():
         if part.replaces and part.basis != "assumed":
@@ -101,7 +87,7 @@ def _replacements(spec: Spec) -> Iterator[Problem]:
 
 
 def _rule_references(spec: Spec) -> Iterator[Problem]:
-    references = {f"{path}.rule": limit.rule for path, limit in _limits_by_path(spec).items()}
+    references = {f"{path}.rule": limit.rule for path, limit in limits_by_path(spec).items()}
     references |= {f"$.readings.{name}.rule": x.rule for name, x in spec.readings.items()}
     for index, step in enumerate(spec.dealer.way if spec.dealer else ()):
         references[f"$.dealer.way[{index}].rule"] = step.rule

@@ -25,6 +25,11 @@ def linked_behaviours(spec: Spec) -> set[str]:
     return {behaviour for linked in links_of(spec).values() for behaviour in linked}
 
 
+def rules_linked_to(spec: Spec, behaviours: set[str]) -> tuple[str, ...]:
+    """The ids of the rules that describe any of these behaviours."""
+    return tuple(rule for rule, linked in links_of(spec).items() if behaviours.intersection(linked))
+
+
 def rules_for(spec: Spec, name: str) -> list[Rule]:
     """Those that a name stands for: the rule with that id, and any linked to that behaviour."""
     return [rule for rule in spec.rules if name == rule.id or name in rule.behaviours]

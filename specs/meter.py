@@ -17,9 +17,13 @@ class MeterRules:
     reset: Reset
 
 
+def offers_jackpot(spec: Spec) -> bool:
+    return any(has_jackpot(line.pay) for _, line in spec.pay_lines())
+
+
 def meter_of(spec: Spec) -> MeterRules | None:
     """A game has a meter if one of its lines pays the jackpot."""
-    if not any(has_jackpot(line.pay) for _, line in spec.pay_lines()):
+    if not offers_jackpot(spec):
         return None
     values = values_of(spec)
     return MeterRules(

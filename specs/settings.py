@@ -59,6 +59,24 @@ def limit_paths(spec: Spec) -> list[str]:
     return ["$.limits", *(f"$.other_currencies[{index}].limits" for index in others)]
 
 
+def limits_by_path(spec: Spec) -> dict[str, Limit]:
+    """Those of every currency, each under its place in the JSON."""
+    groups = [spec.limits, *(other.limits for other in spec.other_currencies)]
+    return {
+        f"{place}.{name}": limit
+        for place, limits in zip(limit_paths(spec), groups, strict=True)
+        for name, limit in limits.items()
+    }
+
+
+def lines_by_path(spec: Spec) -> dict[str, PayLine]:
+    return {
+        f"$.pay_tables.{wager}[{index}]": line
+        for wager, table in spec.pay_tables.items()
+        for index, line in enumerate(table)
+    }
+
+
 def values_of(spec: Spec) -> dict[str, Any]:
     return {name: setting.value for name, setting in settings_of(spec).items()}
 

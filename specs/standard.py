@@ -58,10 +58,6 @@ class Clause(msgspec.Struct, frozen=True, omit_defaults=True):
             for check in (*leaf.checks, *leaf.failed_by, *leaf.tried_by)
         ]
 
-    def cites(self, finding_id: str) -> bool:
-        """A check stands for the findings under it too: rtp.minimum for rtp.minimum.main."""
-        return any(f"{finding_id}.".startswith(f"{check}.") for check in self.every_check)
-
 
 class EnoughData(msgspec.Struct, frozen=True, omit_defaults=True):
     """What the supplier's data on one use of the RNG must have shown nine times in ten."""
@@ -149,7 +145,7 @@ def _inconsistencies(standard: Standard) -> Iterator[str]:
     for use, enough in standard.enough_data.items():
         percentages[f"enough_data.{use}.rtp_loss_percent"] = enough.rtp_loss_percent
     for name, value in percentages.items():
-        if value is not None and math.isnan(value):  # which a schema lets by
+        if value is not None and math.isnan(value):  # A schema lets NaN by.
             yield f"$.{name} is no number."
     for index, clause in enumerate(standard.clauses):
         if clause.parts and (clause.checks or clause.failed_by or clause.needs):

@@ -1,20 +1,16 @@
 """What a draft still leaves to its author."""
 
 from specs.model import Spec
-from specs.settings import limit_paths, show_value
+from specs.settings import limits_by_path, lines_by_path, show_value
 
 
 def things_to_do(spec: Spec) -> dict[str, tuple[str, str]]:
     """By JSON path: what each part is, and its task."""
     parts = {}
-    for wager, table in spec.pay_tables.items():
-        for index, line in enumerate(table):
-            subject = f"{line.id} pays {show_value(line.pay)}."
-            parts[f"$.pay_tables.{wager}[{index}]"] = subject, line.to_do
-    groups = [spec.limits, *(other.limits for other in spec.other_currencies)]
-    for place, limits in zip(limit_paths(spec), groups, strict=True):
-        for name, limit in limits.items():
-            parts[f"{place}.{name}"] = f"{name} is {show_value(limit.value)}.", limit.to_do
+    for path, line in lines_by_path(spec).items():
+        parts[path] = f"{line.id} pays {show_value(line.pay)}.", line.to_do
+    for path, limit in limits_by_path(spec).items():
+        parts[path] = f"{path.rpartition('.')[2]} is {show_value(limit.value)}.", limit.to_do
     for name, reading in spec.readings.items():
         parts[f"$.readings.{name}"] = reading.options[reading.value], reading.to_do
     for index, declared in enumerate(spec.declared_rtp):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from certification.core.findings import Finding, Source
+from certification.core.findings import Finding, Source, is_under
 from specs.standard import Standard
 
 _SOURCE_OF_CHECK: dict[str, Source] = {
@@ -30,7 +30,7 @@ _NO_CLAUSE = "No clause of this profile asks for that. It is cardcert's own rule
 
 
 def source_of(check: str) -> Source:
-    sources = (y for x, y in _SOURCE_OF_CHECK.items() if f"{check}.".startswith(f"{x}."))
+    sources = (source for name, source in _SOURCE_OF_CHECK.items() if is_under(check, name))
     return next(sources, "rules")
 
 
@@ -42,7 +42,7 @@ def is_among(finding: Finding, checks: Iterable[str]) -> bool:
             names.append(finding.id.removeprefix("conform."))
         elif subject := _AS_IN_A_HISTORY.get(finding.id.rpartition(".")[2]):
             names.append(subject)
-    return any(f"{name}.".startswith(f"{check}.") for check in checks for name in names)
+    return any(is_under(name, check) for check in checks for name in names)
 
 
 def attributed(finding: Finding, game: str, standard: Standard) -> Finding:

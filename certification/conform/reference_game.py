@@ -23,7 +23,13 @@ FAULTS = ("interrupt", "malfunction")
 TopCards = Callable[[Use, Cards, int], Cards]
 
 
+def unshuffled(use: Use, pool: Cards, count: int) -> Cards:
+    return pool[:count]
+
+
 class _NewShuffles:
+    """A round's cards so far, and a record of each shuffle that is started after them."""
+
     def __init__(self, used: dict[Use, Cards], top: TopCards) -> None:
         self._used, self._top = used, top
         self.new: dict[Use, Cards] = {}
@@ -66,7 +72,7 @@ class ReferenceGame(ReferenceDriver):
         return list(map(show_cards, cards.new.values()))
 
     def refuses(self, move: Json) -> bool:
-        cards = _NewShuffles(self._used, lambda use, pool, count: pool[:count])
+        cards = _NewShuffles(self._used, unshuffled)
         try:
             self.seat.play(decode_move(self.seat.engine.moves, move), cards)
         except RefusedError:
@@ -78,6 +84,6 @@ class ReferenceGame(ReferenceDriver):
         voided = void(
             self.money, seat.books, (seat.engine.meter_floor_minor or 0) * MICRO_PER_MINOR
         )
-        self._seat = replace(seat, state=seat.engine.idle, books=post(seat.books, voided))
+        self.seat = replace(seat, state=seat.engine.idle, books=post(seat.books, voided))
         self._used, self.money = {}, RoundMoney()
         return {"malfunction": True, "paid_minor": voided.refund_minor}

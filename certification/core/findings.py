@@ -36,8 +36,7 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     round_id: str | None = None
 
     def comes_from(self, check: str) -> bool:
-        """A check stands for the findings under it too, as rtp.minimum does for each wager's."""
-        return f"{self.id}.".startswith(f"{check}.")
+        return is_under(self.id, check)
 
     def evidence_as(self, kind: type[T]) -> T:
         return msgspec.convert(self.evidence, kind)
@@ -49,6 +48,11 @@ class Judgement(msgspec.Struct, kw_only=True, omit_defaults=True):
     verdict: Verdict
     scope: Scope
     findings: list[Finding]
+
+
+def is_under(name: str, check: str) -> bool:
+    """A check stands for the findings under it too, as rtp.minimum does for each wager's."""
+    return f"{name}.".startswith(f"{check}.")
 
 
 def overall(findings: Iterable[Finding]) -> Verdict:

@@ -1,7 +1,7 @@
 """What a game has, of the things that a clause may be about."""
 
 from certification.certify.checks.subject import Game
-from specs.pays import has_jackpot
+from specs.meter import offers_jackpot
 from specs.settings import values_of
 from specs.standard import Feature
 
@@ -10,7 +10,7 @@ def features_of(game: Game) -> set[Feature]:
     spec, kinds = game.spec, [wager.kind for wager in game.analysis.wagers.values()]
     has: dict[Feature, bool] = {
         "double": "double" in kinds,
-        "jackpot": any(has_jackpot(line.pay) for _, line in spec.pay_lines()),
+        "jackpot": offers_jackpot(spec),
         "wilds": bool(spec.deck.jokers or spec.deck.wild_rank),
         "several_wagers": len(spec.pay_tables) > 1
         or "side" in kinds

@@ -19,7 +19,7 @@ from rng.sampling import shuffled
 from rng.stream import WORD_VALUES, words
 from specs.model import Spec
 
-_ROUNDS_PER_BATCH = 250  # one lock and one sync serve them all
+_ROUNDS_PER_BATCH = 250  # One lock and one sync serve a whole batch.
 
 
 @dataclass

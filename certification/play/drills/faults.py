@@ -4,7 +4,6 @@ import errno
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -30,6 +29,7 @@ CAUSE_OF_MALFUNCTION: dict[str, Cause] = {
 }
 INTERRUPTIONS = ("disconnect", "crash_during_write", "crash_after_write")
 
+_WRITE_FAULTS = ("write_failure", "crash_during_write", "crash_after_write")
 _NO_SUCH_CARD = Card(53)
 
 
@@ -76,9 +76,9 @@ def injected(fault: str, session: Session) -> Iterator[None]:
     file = session.journal.file
 
     def write(content: bytes) -> None:
-        if fault not in _WRITTEN or not content.endswith(b'"type":"move"}\n'):
+        if fault not in _WRITE_FAULTS or not content.endswith(b'"type":"move"}\n'):
             return file.write_whole(content)
-        file.write_whole(content if _WRITTEN[fault] == "all" else content[: len(content) // 2])
+        file.write_whole(content if fault == "crash_after_write" else content[: len(content) // 2])
         if fault == "write_failure":
             raise OSError(errno.ENOSPC, "No space left on device")
         raise _Crash
@@ -89,10 +89,3 @@ def injected(fault: str, session: Session) -> Iterator[None]:
             yield
     finally:
         session.parts, file.write = MachineParts(), file.write_whole
-
-
-_WRITTEN: dict[str, Literal["half", "all"]] = {
-    "write_failure": "half",
-    "crash_during_write": "half",
-    "crash_after_write": "all",
-}

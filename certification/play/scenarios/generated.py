@@ -14,14 +14,14 @@ from certification.core.family import notable_deals_of, scenario_model_of
 from certification.core.interface.driver import play_steps
 from certification.core.interface.notable import Outline
 from certification.play.scenarios.limits import Limits
-from certification.play.scenarios.reference import ReferenceDriver, played
+from certification.play.scenarios.reference import facts_shown, played
 from game.card_source import KeyedCards
 from game.cards import Cards, show_cards
 from game.codec import encode
 from game.round import Step
 from game.seat import AMPLE_MINOR, Seat
 from rng.keys import Use, child_key, seed_key
-from specs.links import linked_behaviours, links_of
+from specs.links import linked_behaviours, rules_linked_to
 from specs.model import Scenario, ScenarioStep, Spec
 from specs.settings import in_currency, in_every_currency, with_values
 
@@ -77,6 +77,7 @@ def _applied(spec: Spec, outlines: list[Outline]) -> set[str]:
 
 
 def _ended(spec: Spec, outline: Outline) -> list[ScenarioStep]:
+    """Its steps, followed by the plainest move if they leave the round open."""
     seat = played(_under(spec, outline), outline.steps).seat
     last = [encode(seat.engine.legal_moves(seat.state).first)] if seat.in_round else []
     return [*outline.steps, *last]
@@ -89,13 +90,10 @@ def _under(spec: Spec, outline: Outline) -> Spec:
 def _worked_out(spec: Spec, outline: Outline, prefix: str) -> GeneratedScenario:
     game, steps = _under(spec, outline), _ended(spec, outline)
     due = play_steps(scenario_model_of(game), steps)
-    applied = played(game, steps).applied()
     return GeneratedScenario(
         id=prefix + outline.id.replace("_", "-"),
         text=outline.text,
-        rules=tuple(
-            rule for rule, linked in links_of(spec).items() if applied.intersection(linked)
-        ),
+        rules=rules_linked_to(spec, played(game, steps).applied()),
         depends_on={
             name: reading.value
             for name, reading in spec.readings.items()
@@ -109,9 +107,9 @@ def _worked_out(spec: Spec, outline: Outline, prefix: str) -> GeneratedScenario:
 
 def _turns_on(spec: Spec, name: str, steps: Sequence[ScenarioStep]) -> bool:
     """Whether some step would show otherwise under another value of a reading."""
-    reading, shown = spec.readings[name], play_steps(ReferenceDriver(spec), steps)
+    reading, shown = spec.readings[name], facts_shown(spec, steps)
     return any(
-        play_steps(ReferenceDriver(with_values(spec, {name: option})), steps) != shown
+        facts_shown(with_values(spec, {name: option}), steps) != shown
         for option in reading.options
         if option != reading.value
     )

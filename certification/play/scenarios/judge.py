@@ -5,7 +5,7 @@ the spec has other values it is played with those too, against its family's scen
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from certification.core.family import scenario_model_of
@@ -30,8 +30,9 @@ class ScenarioResult:
     edited: dict[str, Value] = field(default_factory=dict)
     """The spec's values that it was checked against in place of the written ones."""
     applied: frozenset[str] = frozenset()
-    """The behaviours that the engine applied in it, and below, the pay lines that it paid."""
+    """The behaviours that the engine applied in it."""
     lines: frozenset[str] = frozenset()
+    """The pay lines that it paid."""
 
     @property
     def generated(self) -> bool:
@@ -73,7 +74,7 @@ def run_scenario(spec: Spec, scenario: Scenario) -> ScenarioResult:
         observed = play_steps(driver, scenario.steps)
         due = play_steps(scenario_model_of(edited_spec), scenario.steps)
         faults += _differences(scenario.steps, due, observed)
-        if observed == as_written:  # the limits that all scenarios share did not matter here
+        if observed == as_written:  # The limits that all scenarios share did not matter here.
             edited = {name: value for name, value in edited.items() if name in named}
 
     verdict: Verdict = "fail" if faults else "pass"
@@ -94,9 +95,8 @@ def written_values(spec: Spec, scenario: Scenario) -> dict[str, Value]:
     return shared | scenario.depends_on | scenario.under
 
 
-def broken_expectations(steps: Iterable[ScenarioStep], observed: list[Facts]) -> Iterator[str]:
+def broken_expectations(steps: Sequence[ScenarioStep], observed: list[Facts]) -> Iterator[str]:
     """A step must be accepted unless it expects otherwise, and show all that it expects."""
-    steps = list(steps)
     expected = [step.get("expect", {}) for step in steps]
     shown = [
         {name: value for name, value in facts.items() if name in expect or name in STOPS}

@@ -4,10 +4,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from certification.core.interface.driver import play_steps
 from certification.core.interface.notable import Outline, Stakes
 from certification.play.scenarios.bets import Bets
-from certification.play.scenarios.reference import ReferenceDriver, played
+from certification.play.scenarios.reference import facts_shown, played
 from game.cards import parse_cards
 from specs.families import FAMILIES
 from specs.model import ScenarioStep, Spec
@@ -17,7 +16,7 @@ _CAP_RULE = "payout.maximum"
 
 
 class Limits:
-    """They are tried on the family's winning round."""
+    """Each limit is tried on the family's winning round."""
 
     def __init__(self, spec: Spec, winning: Callable[[Stakes], list[ScenarioStep]]) -> None:
         self._spec, self._bets, self._winning = spec, Bets(spec), winning
@@ -103,7 +102,7 @@ def _just_outside(offered: Sequence[int]) -> list[int]:
 
 def funds_outline(spec: Spec, name: str, whole_round: Sequence[ScenarioStep]) -> Outline:
     """Each move that stakes money is made with a penny too little, and then with just enough."""
-    shown = play_steps(ReferenceDriver(spec), whole_round)
+    shown = facts_shown(spec, whole_round)
     staked = [max(facts.get("staked_minor", 0), 0) for facts in shown]
     steps: list[ScenarioStep] = []
     for number, step in enumerate(whole_round):
@@ -119,7 +118,7 @@ def funds_outline(spec: Spec, name: str, whole_round: Sequence[ScenarioStep]) ->
 
 
 def _is_enough(spec: Spec, before: list[ScenarioStep], step: ScenarioStep, real_minor: int) -> bool:
-    shown = play_steps(ReferenceDriver(spec), [*before, _with_balance(step, real_minor)])
+    shown = facts_shown(spec, [*before, _with_balance(step, real_minor)])
     return "refused" not in shown[-1]
 
 

@@ -33,7 +33,7 @@ class PlayedMove(NamedTuple):
 class ReferenceDriver(Driver):
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
-        self._seat = Seat.at(spec, SCENARIO_BALANCE_MINOR)
+        self.seat = Seat.at(spec, SCENARIO_BALANCE_MINOR)
         self._view = view_of(spec)
         self._stacks: list[Cards] = []
         self._used: dict[Use, Cards] = {}
@@ -41,10 +41,6 @@ class ReferenceDriver(Driver):
         """Every move that was neither refused nor stopped by a malfunction."""
         self.stopped_by: set[str] = set()
         """The rule that the engine cited for each of the others."""
-
-    @property
-    def seat(self) -> Seat:
-        return self._seat
 
     def rounds(self) -> list[list[PlayedMove]]:
         """The last may still be open."""
@@ -60,25 +56,25 @@ class ReferenceDriver(Driver):
         applied, behaviours = set(self.stopped_by), part_of(self._spec.family, "behaviours")
         for moves in self.rounds():
             if len(moves) > 1 or "paid_minor" in moves[0].facts:
-                applied |= self._seat.engine.rules_applied([move.step for move in moves])
+                applied |= self.seat.engine.rules_applied([move.step for move in moves])
                 applied |= behaviours.also_applied(moves)
         return applied
 
     def arrange(self, given: Given, stacks: list[Cards]) -> None:
-        books = self._seat.books
+        books = self.seat.books
         if given.real_minor is not None:
             books = replace(books, real_minor=given.real_minor)
         if given.bonus_minor is not None:
             books = replace(books, bonus_minor=given.bonus_minor)
         if given.meter_minor is not None:
             books = replace(books, meter_micro=given.meter_minor * MICRO_PER_MINOR)
-        self._seat, self._stacks = replace(self._seat, books=books), stacks
+        self.seat, self._stacks = replace(self.seat, books=books), stacks
         if given.purchasing is not None:
-            self._seat = replace(self._seat, purchasing=given.purchasing)
+            self.seat = replace(self.seat, purchasing=given.purchasing)
 
     def play(self, move: Json) -> Facts:
         try:
-            facts = self._accept(decode_move(self._seat.engine.moves, move))
+            facts = self._accept(decode_move(self.seat.engine.moves, move))
         except RefusedError as refusal:
             facts = {"refused": refusal.rule}
         except MalfunctionError as malfunction:
@@ -88,8 +84,8 @@ class ReferenceDriver(Driver):
 
     def _balances(self) -> Facts:
         """Those that a scenario may expect after any move."""
-        books = self._seat.books
-        if not self._seat.engine.has_bonus_wallet:
+        books = self.seat.books
+        if not self.seat.engine.has_bonus_wallet:
             return {"real_minor": books.real_minor}
         return {
             "real_minor": books.real_minor,
@@ -99,15 +95,20 @@ class ReferenceDriver(Driver):
         }
 
     def _accept(self, move: Move) -> Facts:
-        before, cards = self._seat, StackedCards(self._stacks, self._used)
-        self._seat, events = before.play(move, cards)
-        self._used = cards.used if self._seat.in_round else {}
+        before, cards = self.seat, StackedCards(self._stacks, self._used)
+        self.seat, events = before.play(move, cards)
+        self._used = cards.used if self.seat.in_round else {}
         if not before.in_round:
             self._view = view_of(self._spec, layout=self._view.layout)
         step = Step(before.engine.standing_alone(before.state, move), events)
         facts = add_step(self._view, step).facts
         self.accepted.append(PlayedMove(before, step, facts, move))
         return facts
+
+
+def facts_shown(spec: Spec, steps: Iterable[ScenarioStep]) -> list[Facts]:
+    """What the engine shows at each step."""
+    return play_steps(ReferenceDriver(spec), steps)
 
 
 def played(spec: Spec, steps: Iterable[ScenarioStep]) -> ReferenceDriver:

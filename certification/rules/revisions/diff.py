@@ -3,17 +3,19 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 from certification.core.family import analyse
+from certification.core.findings import is_under
 from certification.core.identity import identity
 from certification.core.interface.analysis import Analysis
-from certification.core.interface.driver import Facts, play_steps
+from certification.core.interface.driver import Facts
 from certification.core.interface.solve_options import SolveOptions
 from certification.core.results.revision import BetChange, Retest, SpecDiff, WagerChange
 from certification.core.wording import counted
 from certification.play.scenarios.coverage import run_scenarios
 from certification.play.scenarios.generated import every_scenario, offered_to
-from certification.play.scenarios.reference import ReferenceDriver
+from certification.play.scenarios.reference import facts_shown
 from certification.rules.revisions.changes import differences
 from certification.rules.sheets.terms import terms_of
 from specs.errors import InputError
@@ -58,8 +60,9 @@ def _clauses(standard: Standard, checks: Collection[str], limits: Sequence[str])
     lacking = [x for x in ("double", "jackpot") if not any(y.startswith(x) for y in limits)]
 
     def is_touched(clause: Clause) -> bool:
-        under = (own.startswith(f"{check}.") for own in clause.every_check for check in checks)
-        return clause.only_with not in lacking and (any(map(clause.cites, checks)) or any(under))
+        pairs = product(clause.every_check, checks)
+        is_cited = any(is_under(own, check) or is_under(check, own) for own, check in pairs)
+        return is_cited and clause.only_with not in lacking
 
     return [x.id for x in standard.clauses if is_touched(x) and any(map(is_touched, x.leaves))]
 
@@ -116,4 +119,4 @@ def _scenarios(old: Spec, new: Spec, changed_rules: set[str]) -> Iterator[str]:
 
 def _shown(spec: Spec, scenario: Scenario) -> list[Facts]:
     game = with_values(offered_to(spec, scenario), scenario.under)
-    return play_steps(ReferenceDriver(game), scenario.steps)
+    return facts_shown(game, scenario.steps)

@@ -13,16 +13,15 @@ from specs.families.table.play_problems import (
 from specs.families.table.rules import MAIN, TableRules
 from specs.families.table.vocabulary import game_of
 from specs.families.table.wager_problems import line_problems, wager_problems
-from specs.features import all_or_none
+from specs.features import all_or_none, off_the_step
 from specs.model import Spec
 from specs.pays import is_whole
-from specs.settings import in_every_currency, limit_paths, values_of
 
 _GENERAL_LIMITS = ("stake_step_minor", "ante_min_minor", "ante_max_minor", "max_payout_minor")
 
 
 def problems(spec: Spec) -> Iterator[Problem]:
-    """Each stage leans on the names that the one before it has checked."""
+    """Each group of checks relies on the names that the one before it has checked."""
     game = game_of(spec)
     found = [*ranking_problems(game), *deal_problems(game)]
     if found := found or [*decision_problems(game), *wager_problems(spec, game)]:
@@ -51,14 +50,7 @@ def _limits(spec: Spec, rules: TableRules) -> Iterator[Problem]:
     cap = ("limits.max_payout_minor", "readings.max_payout")
     capped = "max_payout_minor" in spec.limits or "max_payout" in spec.readings
     yield from all_or_none(spec, "maximum payout", cap, capped)
-    for place, offered in zip(limit_paths(spec), in_every_currency(spec), strict=True):
-        values = values_of(offered)
-        step = values["stake_step_minor"]
-        for name in ("ante_min_minor", "ante_max_minor", *of_side_bets):
-            if values.get(name, 0) % step:
-                message = f"{values[name]} cannot be staked in steps of {step}."
-                mend = "Change it or stake_step_minor."
-                yield Problem("stake_step", f"{place}.{name}.value", message, mend)
+    yield from off_the_step(spec, ("ante_min_minor", "ante_max_minor", *of_side_bets))
     if spec.other_currencies and any(wager.fixed_prizes for wager in rules.wagers.values()):
         message = "A fixed prize is a sum in one currency."
         yield Problem("currency", "$.other_currencies", message, "Give each a spec of its own.")

@@ -6,7 +6,7 @@ A round takes `cards_dealt` cards from one shuffle. A card is known by its place
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from specs.families.table.vocabulary import (
     HOLDERS,
@@ -30,14 +30,7 @@ MAIN = "main"
 Places = tuple[int, ...]
 Result = Literal["win", "tie", "loss", "unqualified_win", "unqualified_tie", "unqualified_loss"]
 """How the player's hand stands against the dealer's. With no dealer it is always a win."""
-RESULTS: tuple[Result, ...] = (
-    "win",
-    "tie",
-    "loss",
-    "unqualified_win",
-    "unqualified_tie",
-    "unqualified_loss",
-)
+RESULTS: tuple[Result, ...] = get_args(Result)
 
 
 class RuleId(StrEnum):

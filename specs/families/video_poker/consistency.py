@@ -9,6 +9,7 @@ from typing import Any
 from specs.errors import Problem, choose_from
 from specs.families.video_poker.rules import RuleId
 from specs.features import all_or_none
+from specs.meter import offers_jackpot
 from specs.model import DeclaredReturn, Spec
 from specs.pays import (
     JACKPOT,
@@ -26,6 +27,7 @@ from specs.settings import (
     in_currency,
     in_every_currency,
     limit_paths,
+    lines_by_path,
     scenario_limits_of,
     show_counts,
     values_of,
@@ -55,8 +57,7 @@ def cited_rules(spec: Spec) -> list[str]:
 
 
 def problems(spec: Spec) -> Iterator[Problem]:
-    offers_jackpot = any(has_jackpot(line.pay) for line in spec.pay_tables["base"])
-    yield from all_or_none(spec, "jackpot", _JACKPOT_SETTINGS, offers_jackpot)
+    yield from all_or_none(spec, "jackpot", _JACKPOT_SETTINGS, offers_jackpot(spec))
     yield from all_or_none(spec, "double", _DOUBLE_SETTINGS, "double_tie" in spec.readings)
     if "coins_min" in spec.limits and "coins_max" not in spec.limits:
         yield Problem("coins", "$.limits.coins_max", "A game with coins needs this key.", "Add it.")
@@ -99,7 +100,7 @@ def _money_limits(place: str, values: dict[str, Any]) -> Iterator[Problem]:
 
 
 def _columns(spec: Spec) -> Iterator[Problem]:
-    pays = {f"$.pay_tables.base[{i}].pay": x.pay for i, x in enumerate(spec.pay_tables["base"])}
+    pays = {f"{path}.pay": line.pay for path, line in lines_by_path(spec).items()}
     most = values_of(spec).get("coins_max", 1)
     for path, pay in pays.items():
         if isinstance(pay, tuple) and len(pay) != most:
@@ -187,12 +188,11 @@ def _declared_bets(spec: Spec, place: str, declared: DeclaredReturn) -> Iterator
 
 
 def _one_jackpot(spec: Spec) -> Iterator[Problem]:
-    jackpots = [i for i, line in enumerate(spec.pay_tables["base"]) if has_jackpot(line.pay)]
-    for index in jackpots[1:]:
-        path = f"$.pay_tables.base[{index}].pay"
-        yield Problem("jackpot", path, "Only one line can pay the jackpot.", "Give it a number.")
-    for index in jackpots[:1]:
-        if figures_in(spec.pay_tables["base"][index].pay)[-1] != JACKPOT:
+    jackpots = [(path, x) for path, x in lines_by_path(spec).items() if has_jackpot(x.pay)]
+    for path, _ in jackpots[1:]:
+        message = "Only one line can pay the jackpot."
+        yield Problem("jackpot", f"{path}.pay", message, "Give it a number.")
+    for path, line in jackpots[:1]:
+        if figures_in(line.pay)[-1] != JACKPOT:
             message = "The whole meter is for the most coins, and they do not win it here."
-            mend = 'Put "jackpot" in the last column.'
-            yield Problem("jackpot", f"$.pay_tables.base[{index}].pay", message, mend)
+            yield Problem("jackpot", f"{path}.pay", message, 'Put "jackpot" in the last column.')

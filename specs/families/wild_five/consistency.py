@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from specs.errors import Problem
 from specs.families.wild_five.rules import OTHER_MAIN_LINES, SIDE_BETS, RuleId
-from specs.features import all_or_none
+from specs.features import all_or_none, off_the_step
 from specs.model import Spec
-from specs.settings import values_of
+
+_STAKE_LIMITS = ("ante_min_minor", "ante_max_minor", "wild_5_min_minor", "wild_5_max_minor")
 
 
 def cited_rules(spec: Spec) -> list[str]:
@@ -16,13 +17,7 @@ def cited_rules(spec: Spec) -> list[str]:
 
 def problems(spec: Spec) -> Iterator[Problem]:
     yield from _side_bets(spec)
-    values = values_of(spec)
-    step = values["stake_step_minor"]
-    for name in ("ante_min_minor", "ante_max_minor", "wild_5_min_minor", "wild_5_max_minor"):
-        if values.get(name, 0) % step:
-            message = f"{values[name]} cannot be staked in steps of {step}."
-            mend = "Change it or stake_step_minor."
-            yield Problem("stake_step", f"$.limits.{name}.value", message, mend)
+    yield from off_the_step(spec, _STAKE_LIMITS)
     for index, line in enumerate(spec.pay_tables["bonus"]):
         if line.id in OTHER_MAIN_LINES:
             message = f"{line.id} is already the name of an outcome of the main game."
