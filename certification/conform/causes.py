@@ -13,7 +13,7 @@ from certification.core.results.conform import Disagreement
 from certification.core.wording import listed
 from certification.play.scenarios.generated import GeneratedScenario
 from certification.play.scenarios.reference import played
-from specs.links import links_of
+from specs.links import rules_linked_to
 from specs.model import Scenario, Spec
 from specs.settings import in_currency
 
@@ -37,11 +37,10 @@ class PartFindings:
         name = f"{self.part.replace('_', '-')}-{len(self.disagreements) + 1}"
         moves = [step for step in difference.steps if step["move"] not in FAULTS]
         applied = played(in_currency(self.spec, difference.currency), moves).applied()
-        rules = [rule for rule, links in links_of(self.spec).items() if applied.intersection(links)]
         scenario = Scenario(
             id=name,
             text=f"{cause}. {difference}",
-            rules=tuple(rules),
+            rules=rules_linked_to(self.spec, applied),
             steps=tuple(difference.steps),
         )
         if difference.currency != self.spec.currency.code:
@@ -74,7 +73,7 @@ class PartFindings:
             self.add(f"The game departs from the spec {where} {names}", alike[0][1], len(alike))
 
     def passes(self, message: str) -> None:
-        """Unless something has failed."""
+        """A part that tried nothing, or that found a disagreement, does not pass."""
         if self.tried and not self.disagreements:
             self.findings.append(Finding(f"conform.{self.part}", "pass", message))
 

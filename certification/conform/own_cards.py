@@ -30,7 +30,7 @@ def play_unforced(
     path: Path,
     progress: Progress,
 ) -> int:
-    """How many rounds the history holds."""
+    """Writes the history to `path`, and gives the number of rounds that it holds."""
     player = _Player(game, seed)
     known = columns_of(game.spec)
     columns = [x for x in known.clean if x not in ("time", "player")]
@@ -88,10 +88,10 @@ class _Player:
                 due = trial.play(encode(legal.pick(self._chance.choice)))
         if trial.difference:
             given = {"real_minor": books.real_minor}
-            given |= {"bonus_minor": books.bonus_minor} if books.bonus_minor else {}
-            given |= (
-                {"meter_minor": books.meter_micro // MICRO_PER_MINOR} if books.meter_micro else {}
-            )
+            if books.bonus_minor:
+                given["bonus_minor"] = books.bonus_minor
+            if books.meter_micro:
+                given["meter_minor"] = books.meter_micro // MICRO_PER_MINOR
             self.differences.append((name, self._standing_alone(trial.difference, given)))
         else:
             self.voids += trial.is_over

@@ -27,20 +27,20 @@ _SHOWS = {
 }
 
 
-class _Round:
+class _Script:
     """The moves to a point and then random ones, on its cards if the game can be given them."""
 
     def __init__(self, trial: Trial, point: FaultPoint, seed: str, any_stake: bool = False) -> None:
         self._trial, self._chance = trial, random.Random(seed)
         self._any_stake = any_stake
         self._cards = ForcedCards(KeyedCards(seed_key(seed)), {}, point.stack)
-        self._script = [*point.lead, point.move]
+        self._moves = [*point.lead, point.move]
         self.latest: ScenarioStep = {}
 
     def next_step(self) -> ScenarioStep:
         reference = self._trial.reference
         seat = reference.seat
-        move = self._script.pop(0) if self._script else None
+        move = self._moves.pop(0) if self._moves else None
         if move is None and seat.in_round:
             move = seat.engine.legal_moves(seat.state).pick(self._chance.choice)
         step = encode(move or seat.engine.legal_moves(seat.engine.idle).pick(self._stake))
@@ -119,27 +119,27 @@ def _strike(
     trial: Trial, point: FaultPoint, moves: int, fault: str, seed: str, was_resumed: bool
 ) -> bool:
     """False if the round is over before so many moves."""
-    played = _Round(trial, point, seed, any_stake=point is _RANDOM)
-    opening = played.next_step()
+    script = _Script(trial, point, seed, any_stake=point is _RANDOM)
+    opening = script.next_step()
     has_given = "given" in trial.game.can
     trial.play(opening | ({"given": {"real_minor": AMPLE_MINOR}} if has_given else {}))
     for _ in range(moves - 1):
-        if played.goes_on():
-            trial.play(played.next_step())
-    if not played.goes_on():
+        if script.goes_on():
+            trial.play(script.next_step())
+    if not script.goes_on():
         return False
 
     if fault == "interrupt":
         trial.play(_INTERRUPT)
         trial.play(opening)  # No other round may start first.
         trial.play(_INTERRUPT)
-        played.play_out()
+        script.play_out()
         if trial.is_over:
             return True
-        stale = played.latest
+        stale = script.latest
         trial.play(_INTERRUPT)
     else:
-        stale = played.next_step()
+        stale = script.next_step()
         if was_resumed:
             trial.play(_INTERRUPT)
         trial.play(_MALFUNCTION)
@@ -148,7 +148,7 @@ def _strike(
             trial.play(_INTERRUPT)
     # The round is gone, so its move must be refused, and the next round must owe it nothing.
     trial.play(stale)
-    following = _Round(trial, FaultPoint("next", ()), f"{seed}/next")
+    following = _Script(trial, FaultPoint("next", ()), f"{seed}/next")
     trial.play(following.next_step())
     following.play_out()
     if not trial.is_over:

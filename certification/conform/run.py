@@ -1,6 +1,6 @@
 """`conform`: each part in turn, as far as the adapter's abilities and its good behaviour allow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +37,12 @@ PARTS = {
     "own_cards": ("own_cards", "The game's own cards"),
 }
 """Each with the ability that it needs, and its subject."""
+_NO_CARDS = Finding(
+    "conform.adapter",
+    "inconclusive",
+    "The adapter can neither stack cards nor tell its own, so no round is judged.",
+    "Have the supplier add stack or own_cards to it.",
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,8 @@ def conform(
 ) -> Conformance:
     """Its files go into the folder, and their names begin with `name`."""
     transcript, history, disagreements = (folder / each for each in file_names(name))
-    run, findings, tested = _Run(spec, options, history, progress), [], None
+    parts = {x: PartFindings(spec, x) for x in (["scenarios"] if options.only else PARTS)}
+    findings, tested, recorded = [], None, 0
     with transcript.open("wb") as file, running(options.command, file, options.seconds) as adapter:
         try:
             game = SupplierGame(spec, adapter)
@@ -85,14 +92,21 @@ def conform(
             tested = GameUnderTest(
                 quoted(hello.name), quoted(str(hello.version)), list(game.can), hello.reference
             )
-            findings += run.play(game)
+            if "stack" in game.can or "own_cards" in game.can:
+                recorded = _play(game, parts, options, history, progress)
+            else:
+                findings.append(_NO_CARDS)
         except AdapterError as error:
             remedy = "Have the supplier mend its adapter. This is no fault of the game's."
             findings.append(Finding("conform.adapter", "inconclusive", str(error), remedy))
-            run.stopped()
-    findings += (finding for outcome in run.outcomes.values() for finding in outcome.findings)
-    findings += run.audited()
-    found = [each for outcome in run.outcomes.values() for each in outcome.disagreements]
+    has_stopped = bool(findings)
+    for part, outcome in parts.items():
+        if has_stopped and not outcome.findings:
+            outcome.leaves_out(f"{PARTS[part][1]}: the run stopped short.")
+        findings += outcome.findings
+    if recorded:
+        findings += _audited(spec, history, options, progress)
+    found = [each for outcome in parts.values() for each in outcome.disagreements]
     if found:
         scenarios = msgspec.to_builtins({"scenarios": [each.scenario for each in found]})
         disagreements.write_bytes(f"{pretty(scenarios)}\n".encode())
@@ -106,73 +120,49 @@ def conform(
         game=tested,
         seed=options.seed,
         requests=adapter.requests,
-        tried={part: outcome.tried for part, outcome in run.outcomes.items()},
+        tried={part: outcome.tried for part, outcome in parts.items()},
         disagreements=found,
         files=[path.name for path in (transcript, history, disagreements) if path.exists()],
     )
 
 
-class _Run:
-    def __init__(
-        self, spec: Spec, options: ConformOptions, history: Path, progress: Progress
-    ) -> None:
-        self._spec, self._options, self._history, self._progress = spec, options, history, progress
-        self.outcomes = {
-            x: PartFindings(spec, x) for x in (["scenarios"] if options.only else PARTS)
-        }
-        self._recorded = 0
+def _play(
+    game: SupplierGame,
+    parts: dict[str, PartFindings],
+    options: ConformOptions,
+    history: Path,
+    progress: Progress,
+) -> int:
+    """Fills each part's findings, and gives the number of rounds that the history holds."""
+    scenarios = options.only or (every_scenario(game.spec) if "stack" in game.can else [])
+    seed, recorded = options.seed, 0
+    progress("Playing scenarios and faults", 0, 1)
+    for part, outcome in parts.items():
+        ability, subject = PARTS[part]
+        if ability not in game.can:
+            outcome.leaves_out(f"{subject}: the adapter lacks {ability}.")
+        elif part == "scenarios":
+            play_scenarios(game, outcome, scenarios)
+        elif part == "interruption":
+            strike_every_point(game, outcome, "interrupt", seed)
+        elif part == "void":
+            resumes = "interrupt" in game.can and not parts["interruption"].disagreements
+            strike_every_point(game, outcome, "malfunction", seed, resumes)
+        elif part == "search":
+            search(game, outcome, scenarios, seed, progress, options.searched)
+        elif options.rounds:
+            recorded = play_unforced(game, outcome, options.rounds, seed, history, progress)
+        else:
+            outcome.leaves_out(f"{subject}: no rounds were asked for.")
+    return recorded
 
-    def play(self, game: SupplierGame) -> list[Finding]:
-        options, progress = self._options, self._progress
-        if not {"stack", "own_cards"}.intersection(game.can):
-            message = "The adapter can neither stack cards nor tell its own, so no round is judged."
-            remedy = "Have the supplier add stack or own_cards to it."
-            self.stopped()
-            return [Finding("conform.adapter", "inconclusive", message, remedy)]
-        scenarios = options.only or (every_scenario(self._spec) if "stack" in game.can else [])
 
-        def own_cards(outcome: PartFindings) -> None:
-            if not options.rounds:
-                outcome.leaves_out("The game's own cards: no rounds were asked for.")
-                return
-            self._recorded = play_unforced(
-                game, outcome, options.rounds, options.seed, self._history, progress
-            )
+def _audited(
+    spec: Spec, history: Path, options: ConformOptions, progress: Progress
+) -> list[Finding]:
+    from certification.audit.history.audit import Options, audit
 
-        def voids(outcome: PartFindings) -> None:
-            resumes = "interrupt" in game.can and not self.outcomes["interruption"].disagreements
-            strike_every_point(game, outcome, "malfunction", options.seed, resumes)
-
-        plays: dict[str, Callable[[PartFindings], None]] = {
-            "scenarios": lambda x: play_scenarios(game, x, scenarios),
-            "interruption": lambda x: strike_every_point(game, x, "interrupt", options.seed),
-            "void": voids,
-            "search": lambda x: search(
-                game, x, scenarios, options.seed, progress, options.searched
-            ),
-            "own_cards": own_cards,
-        }
-        progress("Playing scenarios and faults", 0, 1)
-        for part, outcome in self.outcomes.items():
-            ability, subject = PARTS[part]
-            if ability in game.can:
-                plays[part](outcome)
-            else:
-                outcome.leaves_out(f"{subject}: the adapter lacks {ability}.")
-        return []
-
-    def stopped(self) -> None:
-        for part, outcome in self.outcomes.items():
-            if not outcome.findings:
-                outcome.leaves_out(f"{PARTS[part][1]}: the run stopped short.")
-
-    def audited(self) -> list[Finding]:
-        if not self._recorded:
-            return []
-        from certification.audit.history.audit import Options, audit
-
-        # A slow solve would buy nothing with so few rounds as the default.
-        solve = self._options.rounds > DEFAULT_ROUNDS
-        options = Options(solve=solve, use_cache=self._options.use_cache)
-        result = audit(self._spec, [self._history], options, self._options.workers, self._progress)
-        return [replace(x, id=f"conform.{x.id}") for x in result.grouped_findings()]
+    # A slow solve would buy nothing with so few rounds as the default.
+    auditing = Options(solve=options.rounds > DEFAULT_ROUNDS, use_cache=options.use_cache)
+    result = audit(spec, [history], auditing, options.workers, progress)
+    return [replace(x, id=f"conform.{x.id}") for x in result.grouped_findings()]

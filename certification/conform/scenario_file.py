@@ -20,6 +20,12 @@ class _Saved(GeneratedScenario, frozen=True, kw_only=True):
     """Left out for the spec's first."""
 
 
+class _Step(msgspec.Struct):
+    move: str
+    stack: list[str] = []
+    expect: dict[str, object] = {}
+
+
 class _File(msgspec.Struct):
     scenarios: list[_Saved]
 
@@ -45,9 +51,3 @@ def load_scenarios(path: Path, spec: Spec) -> Sequence[Scenario]:
             except (InputError, msgspec.ValidationError) as error:
                 raise InputError(f"{path}, {scenario.id}, step {number}: {error}") from None
     return scenarios
-
-
-class _Step(msgspec.Struct):
-    move: str
-    stack: list[str] = []
-    expect: dict[str, object] = {}

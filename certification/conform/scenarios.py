@@ -68,7 +68,7 @@ def _shown(spec: Spec, steps: Sequence[ScenarioStep]) -> list[Facts]:
 
 
 def _without_given(spec: Spec, steps: Sequence[ScenarioStep]) -> Sequence[ScenarioStep]:
-    """Where it only supplies money, and the opening balance is enough."""
+    """`given` is left out where it only supplies money, and the opening balance is enough."""
 
     def play_of(some: Sequence[ScenarioStep]) -> list[Facts]:
         return [{x: facts[x] for x in facts if x not in BALANCES} for facts in _shown(spec, some)]

@@ -40,7 +40,7 @@ _DIGIT = 100
 
 
 @dataclass(frozen=True)
-class _Round:
+class _MadeRound:
     edge: int
     steps: list[ScenarioStep]
     traits: frozenset[str]
@@ -56,7 +56,7 @@ def search(
     rounds: int = ROUNDS,
 ) -> None:
     searcher = _Searcher(game, scenarios, seed, rounds)
-    played: list[_Round] = []
+    played: list[_MadeRound] = []
     with _leaving_no_files():
         with suppress(AdapterError):  # What was found before it still counts.
             for edge in range(len(searcher.edges)):
@@ -102,12 +102,12 @@ class _Searcher:
                 moves[step["move"]].setdefault(json.dumps(bare | {"stack": None}), bare)
         self._other_moves = [list(alike.values()) for alike in moves.values()]
 
-    def rounds_of(self, edge: int) -> list[_Round]:
-        made: dict[str, _Round] = {}
+    def rounds_of(self, edge: int) -> list[_MadeRound]:
+        made: dict[str, _MadeRound] = {}
         self._find(edge, lambda each: made.setdefault(json.dumps(each.steps), each) is None)
         return list(made.values())
 
-    def difference_in(self, played: _Round) -> Difference | None:
+    def difference_in(self, played: _MadeRound) -> Difference | None:
         if (key := json.dumps(played.steps)) not in self._known:
             try:
                 self._known[key] = tried(self._game, played.steps)
@@ -116,10 +116,10 @@ class _Searcher:
                 raise
         return self._known[key]
 
-    def shrunk(self, played: _Round, trait: str) -> _Round:
+    def shrunk(self, played: _MadeRound, trait: str) -> _MadeRound:
         first, most = self.difference_in(played), len(self._known) + _TRIALS_TO_SHRINK
 
-        def shows_it(other: _Round) -> bool:
+        def shows_it(other: _MadeRound) -> bool:
             if trait and trait not in other.traits:
                 return False
             may_ask = not self.broken and len(self._known) < most
@@ -131,11 +131,11 @@ class _Searcher:
 
         return self._find(played.edge, shows_it) or played
 
-    def _find(self, edge: int, wanted: Callable[[_Round], bool]) -> _Round | None:
+    def _find(self, edge: int, wanted: Callable[[_MadeRound], bool]) -> _MadeRound | None:
         """One edge always starts with the same rounds."""
 
         @st.composite
-        def rounds(draw: st.DrawFn) -> _Round:
+        def rounds(draw: st.DrawFn) -> _MadeRound:
             def any_of(options: Sequence[Any]) -> Any:
                 place, size = 0, len(options)
                 while size > 1:
@@ -161,7 +161,7 @@ class _Searcher:
             )
         return None
 
-    def _round(self, edge: int, any_of: AnyOf) -> _Round:
+    def _round(self, edge: int, any_of: AnyOf) -> _MadeRound:
         laid, reference = self.edges[edge].make(any_of), ReferenceGame(self._game.spec)
         cards = ForcedCards(KeyedCards(seed_key(str(any_of(range(_DIGIT))))), {}, laid.cards)
         steps: list[ScenarioStep] = []
@@ -186,7 +186,7 @@ class _Searcher:
                 break
         moves = [each.step for each in reference.accepted]
         applied = reference.seat.engine.rules_applied(moves) if "paid_minor" in facts else set()
-        return _Round(edge, steps, frozenset({self.edges[edge].about, *map(str, applied)}))
+        return _MadeRound(edge, steps, frozenset({self.edges[edge].about, *map(str, applied)}))
 
     def _illegal_move(self, reference: ReferenceGame, any_of: AnyOf) -> list[ScenarioStep]:
         """Now and then: some scenario's move, perhaps with a number changed, if that is refused."""
@@ -204,8 +204,8 @@ def _below(size: int) -> st.SearchStrategy[int]:
 
 
 def _by_cause(
-    played: list[_Round], difference_in: Callable[[_Round], Difference | None]
-) -> Iterator[tuple[str, list[_Round]]]:
+    played: list[_MadeRound], difference_in: Callable[[_MadeRound], Difference | None]
+) -> Iterator[tuple[str, list[_MadeRound]]]:
     """Among differences of one kind, the trait that best tells them from the rest goes first."""
     met = Counter(trait for each in played for trait in each.traits)
     kinds = defaultdict(list)

@@ -25,6 +25,7 @@ def _whole_if_it_is(text: str) -> int | float:
 
 
 _JSON = msgspec.json.Decoder(float_hook=_whole_if_it_is)
+_UNREADABLE = (msgspec.MsgspecError, ValueError, RecursionError)
 
 
 class SupplierGame(Driver):
@@ -52,8 +53,8 @@ class SupplierGame(Driver):
         """After one line too many, every answer would be held against the wrong request."""
         line = self.adapter.ask(self._greeting)
         try:
-            self._decode(line, Hello)
-        except (ValueError, RecursionError):
+            _decode(line, Hello)
+        except _UNREADABLE:
             what = f"is out of step, having written more than one line to a request: {_said(line)}"
             raise self.adapter.error(what) from None
 
@@ -84,17 +85,14 @@ class SupplierGame(Driver):
     def _ask(self, request: Json, kind: type[T]) -> T:
         line = self.adapter.ask(request)
         try:
-            return self._decode(line, kind)
-        except (ValueError, RecursionError) as error:
+            return _decode(line, kind)
+        except _UNREADABLE as error:
             what = f"answered {_said(line)}, which is not in the protocol ({quoted(str(error))})"
             raise self.adapter.error(what) from None
 
-    @staticmethod
-    def _decode(line: bytes, kind: type[T]) -> T:
-        try:
-            return msgspec.convert(_JSON.decode(line.removeprefix(codecs.BOM_UTF8)), kind)
-        except msgspec.MsgspecError as error:
-            raise ValueError(str(error)) from None
+
+def _decode(line: bytes, kind: type[T]) -> T:
+    return msgspec.convert(_JSON.decode(line.removeprefix(codecs.BOM_UTF8)), kind)
 
 
 def _said(line: bytes) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from certification.conform.adapter import quoted
-from certification.conform.reference_game import FAULTS, ReferenceGame
+from certification.conform.reference_game import FAULTS, ReferenceGame, unshuffled
 from certification.conform.supplier_game import SupplierGame
 from certification.core.family import notable_deals_of
 from certification.core.interface.driver import Facts, play_steps
@@ -61,7 +61,7 @@ class DifferenceError(Exception):
 
 
 class Trial:
-    """It begins with a reset."""
+    """Both games are reset, and then each step is played on both and their answers compared."""
 
     def __init__(self, game: SupplierGame) -> None:
         game.reset()
@@ -84,7 +84,7 @@ class Trial:
             self.difference = error.difference
 
     def play(self, step: ScenarioStep) -> Facts:
-        """What the reference shows."""
+        """Gives what the reference shows, and raises DifferenceError if the game differs."""
         step = {key: value for key, value in step.items() if key != "expect"}
         was_open, stake_minor = self.reference.seat.in_round, self.reference.money.staked_minor
         (found,) = play_steps(self.game, [step])
@@ -113,17 +113,12 @@ class Trial:
         return due
 
     def _with_its_cards(self, step: ScenarioStep, found: Facts, is_stopped: bool) -> ScenarioStep:
-        counts: list[int] = []
-
-        def count_cards(use: object, pool: Any, count: int) -> Any:
-            counts.append(count)
-            return pool[:count]
-
-        stacks = self.reference.stacks_for(step, count_cards)
+        stacks = self.reference.stacks_for(step, unshuffled)
         if not stacks:
             return step
         if is_stopped:  # Any cards will do to show that the move was legal.
             return step if found.get("malfunction") else step | {"stack": stacks}
+        counts = [len(stack.split()) for stack in stacks]
         given = [stack for stack in found.get("stack", []) if stack]
         if [len(stack.split()) for stack in given] != counts:
             what = (
@@ -142,9 +137,7 @@ class Trial:
                 self._differ("refused", True, False)
             self._compare(due, found, BALANCES)
             return
-        for stop in STOPS:
-            if found.get(stop):
-                self._differ(stop, False, True)
+        self._must_go_on(found)
         self._compare(due, found, found)
         if "paid_minor" in due and "paid_minor" not in found:
             self._ask_whether_it_ended(step, due)
@@ -186,9 +179,7 @@ class Trial:
             self._require(step, found, "paid_minor")
             self._compare(due, found, ["paid_minor"])
         elif was_open:
-            for stop in STOPS:
-                if found.get(stop):
-                    self._differ(stop, False, True)
+            self._must_go_on(found)
             self._require(step, found, "shown")
             # It may show more of the table than its last move did, but no card that is new.
             cards = set(found["shown"].split())
@@ -204,6 +195,11 @@ class Trial:
                 dealt = parse_cards(self._opening.get("stack", [""])[0])
                 if not notable_deals_of(self.game.spec).allows(name, due[name], found[name], dealt):
                     self._differ(name, due[name], found[name])
+
+    def _must_go_on(self, found: Facts) -> None:
+        for stop in STOPS:
+            if found.get(stop):
+                self._differ(stop, False, True)
 
     def _require(self, step: ScenarioStep, found: Facts, name: str) -> None:
         if name not in found:
