@@ -39,7 +39,7 @@ def judge_clauses(
     features: Collection[Feature] = (),
     reviews: Sequence[Review] = (),
 ) -> list[JudgedClause]:
-    """Of one game's attributed findings."""
+    """The findings are one game's, and each has been attributed to its source."""
     judged = []
     for clause in standard.clauses:
         leaves = []
@@ -51,7 +51,7 @@ def judge_clauses(
         # A review of the whole does not say which part is at fault, so they keep their verdicts.
         if any((x.clause, x.verdict) == (clause.id, "fail") for x in reviews):
             whole.verdict, whole.reason = "fail", "A review fails it."
-            whole.basis = _once([*whole.basis, "reviewed"])
+            whole.basis = _distinct([*whole.basis, "reviewed"])
         judged.append(whole)
     return judged
 
@@ -86,10 +86,10 @@ def _tested(clause: Clause, findings: Sequence[Finding], exemption: str) -> Judg
         requirement=clause.requirement,
         verdict=verdict,
         source="supplier" if clause.concerns == "product" else "rules",
-        evidence=_once(x.id for x in own if x.verdict != "not_assessed"),
+        evidence=_distinct(x.id for x in own if x.verdict != "not_assessed"),
         reason=reason,
         reference_verdict=overall(reference) if reference else None,
-        reference_evidence=_once(finding.id for finding in reference),
+        reference_evidence=_distinct(finding.id for finding in reference),
         title=clause.title,
     )
     if own and verdict in ("pass", "fail", "inconclusive"):
@@ -97,7 +97,7 @@ def _tested(clause: Clause, findings: Sequence[Finding], exemption: str) -> Judg
     trial = [x for x in findings if x.source == "supplier" and is_among(x, clause.tried_by)]
     passed = [finding.id for finding in trial if finding.verdict == "pass"]
     if passed and verdict != "not_applicable":
-        judged.evidence = _once([*judged.evidence, *passed])
+        judged.evidence = _distinct([*judged.evidence, *passed])
         judged.basis = ["tested"]
         is_whole = len(passed) == len(trial) and set(passed) >= set(clause.tried_by)
         if clause.trial_suffices and is_whole and verdict in ("pass", "not_assessed"):
@@ -112,7 +112,7 @@ def _tested(clause: Clause, findings: Sequence[Finding], exemption: str) -> Judg
             judged.verdict = "not_assessed"
             judged.reason = f"{reason} It needs {clause.needs}.".strip()
     if doubts := [finding.message for finding in own if FOR_A_PERSON in finding.evidence]:
-        judged.awaits = _once([*judged.awaits, "review"])
+        judged.awaits = _distinct([*judged.awaits, "review"])
         judged.look_for = " ".join([judged.look_for, "Read the sheet.", *doubts]).strip()
         if judged.verdict != "fail":
             judged.verdict = "inconclusive"
@@ -184,16 +184,16 @@ def _whole(clause: Clause, parts: list[JudgedClause]) -> JudgedClause:
         requirement=clause.requirement,
         verdict=verdict,
         source="supplier" if clause.concerns == "product" else "rules",
-        evidence=_once(x for part in parts for x in part.evidence),
+        evidence=_distinct(x for part in parts for x in part.evidence),
         reason=reason,
         reference_verdict=min(references, key=_WORST_FIRST.index, default=None),
-        reference_evidence=_once(x for part in parts for x in part.reference_evidence),
+        reference_evidence=_distinct(x for part in parts for x in part.reference_evidence),
         title=clause.title,
-        basis=_once(x for part in parts for x in part.basis),
-        awaits=_once(x for part in parts for x in part.awaits),
+        basis=_distinct(x for part in parts for x in part.basis),
+        awaits=_distinct(x for part in parts for x in part.awaits),
         parts=parts,
     )
 
 
-def _once(items: Iterable[T]) -> list[T]:
+def _distinct(items: Iterable[T]) -> list[T]:
     return list(dict.fromkeys(items))

@@ -10,8 +10,6 @@ from msgspec.structs import replace
 
 from certification.analysis.maths.par import assumed_values, par_sheet
 from certification.certify.checks.features import features_of
-from certification.certify.checks.logs import session_log
-from certification.certify.checks.malfunctions import drill_log
 from certification.certify.checks.pay_tables import equal_pays
 from certification.certify.checks.profile import profile_of
 from certification.certify.checks.registry import checks_begun, run_ahead, run_checks
@@ -23,9 +21,11 @@ from certification.certify.evidence.details import Details, logo_png
 from certification.certify.evidence.drawing import pdf_of
 from certification.certify.evidence.folder import evidence_folder
 from certification.certify.evidence.manifest import (
+    DRILL_LOG,
     MANIFEST,
     REPORT,
     RESULTS,
+    SESSION_LOG,
     SOURCE,
     as_text,
     hashes_of,
@@ -51,7 +51,6 @@ from certification.core.results.certification import (
     UNRECORDED_GAME,
     CertificationResult,
     GameResult,
-    JudgedClause,
     Review,
     extent_of,
 )
@@ -152,18 +151,8 @@ def certify(
         progress.next_part(30)
         games, findings = [], []
         for game in run.games:
-            own = [attributed(finding, game.name, run.standard) for finding in run_checks(game)]
-            said = [review for review in reviews if review.game in ("", game.name)]
-            clauses = judge_clauses(run.standard, own, features_of(game), said)
-            reviewed = judged_reviews(said, clauses)
-            own = after_reviews(own, clauses) + review_findings(reviewed, game.name, run.standard)
-            result = _game_result(
-                game, own, clauses, sheets[game.name], supplied.audits.get(game.name)
-            )
-            result.version, result.reviews = (
-                game.spec.version or details.game_version or "",
-                reviewed,
-            )
+            result, own = _judged(game, sheets[game.name], supplied.audits.get(game.name), reviews)
+            result.version = game.spec.version or details.game_version or ""
             result.supersedes = previous.superseded(game) if previous else None
             result.running_game = tried[game.name]
             games.append(result)
@@ -224,16 +213,18 @@ def _with_attachments_kept(reviews: list[Review], supplied: Supplied) -> list[Re
     return [replace(x, files=tuple(copies[name] for name in x.files)) for x in reviews]
 
 
-def _game_result(
-    game: Game,
-    findings: list[Finding],
-    clauses: list[JudgedClause],
-    maths: ParSheet,
-    audit: AuditSummary | None,
-) -> GameResult:
-    spec = game.spec
+def _judged(
+    game: Game, maths: ParSheet, audit: AuditSummary | None, reviews: list[Review]
+) -> tuple[GameResult, list[Finding]]:
+    """Runs the checks that are left, and judges the clauses by their findings and the reviews."""
+    spec, standard = game.spec, game.run.standard
+    findings = [attributed(finding, game.name, standard) for finding in run_checks(game)]
+    said = [review for review in reviews if review.game in ("", game.name)]
+    clauses = judge_clauses(standard, findings, features_of(game), said)
+    reviewed = judged_reviews(said, clauses)
+    findings = after_reviews(findings, clauses) + review_findings(reviewed, game.name, standard)
     heads = {x.id: x.evidence_as(LogEvidence).head_sha256 for x in findings if x.comes_from("log")}
-    return GameResult(
+    result = GameResult(
         name=game.name,
         spec=identity(spec),
         sheet=spec.sheet,
@@ -242,7 +233,10 @@ def _game_result(
         clauses=clauses,
         other_currencies=[other.currency for other in spec.other_currencies],
         extent=extent_of(clauses, findings),
-        logs={session_log(game): heads["log.replay"], drill_log(game): heads["log.faults"]},
+        logs={
+            SESSION_LOG.format(game.name): heads["log.replay"],
+            DRILL_LOG.format(game.name): heads["log.faults"],
+        },
         audit=audit,
         observations=[
             *(x.evidence[OBSERVATION] for x in findings if OBSERVATION in x.evidence),
@@ -258,7 +252,9 @@ def _game_result(
         assumed_values=assumed_values(game.analysis),
         sheet_record=game.held.record if game.held else None,
         set_aside=set_aside(game.held.spec, game.held.sheet) if game.held else set_aside(spec),
+        reviews=reviewed,
     )
+    return result, findings
 
 
 def _write(run: Run, results: CertificationResult, options: CertifyOptions) -> None:

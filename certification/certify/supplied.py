@@ -166,13 +166,8 @@ class Supplied:
                 message = (
                     f"{path.name} was played under another version of this spec: {logged.sha256()}."
                 )
-                finding = Finding(
-                    "log.given",
-                    "fail",
-                    message,
-                    "Certify the version that was played.",
-                    evidence=finding.evidence,
-                )
+                remedy = "Certify the version that was played."
+                finding = Finding("log.given", "fail", message, remedy, evidence=finding.evidence)
             if not games:
                 raise InputError(
                     f"--log {path.name} is of {logged.id}, which is not being certified."

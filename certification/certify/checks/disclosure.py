@@ -11,7 +11,7 @@ from certification.core.findings import OBSERVATION, Finding, Verdict
 from certification.core.wording import counted, listed
 from certification.rules.sheets.reading import excerpt
 from specs.links import links_of, suggested_behaviours
-from specs.model import Defect, PayLine, Rule, Spec
+from specs.model import PayLine, Rule, Spec
 from specs.settings import settings_of
 from specs.to_do import things_to_do
 
@@ -29,36 +29,36 @@ def no_sheet(game: Game) -> Iterator[Finding]:
         yield Finding("rules.sheet", "inconclusive", message, mend, path="$.sheet")
 
 
-def _of_the_sheet(judge: Callable[[Spec], Finding]) -> Check:
+def _of_the_sheet(judge: Callable[[Game], Finding]) -> Check:
     """A check that has nothing to say of a spec that names no sheet."""
-    return lambda game: [judge(game.spec)] if game.spec.sheet else []
+    return lambda game: [judge(game)] if game.spec.sheet else []
 
 
 @_of_the_sheet
-def pays_stated(spec: Spec) -> Finding:
-    return _stated(spec, "pay")
+def pays_stated(game: Game) -> Finding:
+    return _stated(game.spec, "pay")
 
 
 @_of_the_sheet
-def limits_stated(spec: Spec) -> Finding:
-    return _stated(spec, "limit")
+def limits_stated(game: Game) -> Finding:
+    return _stated(game.spec, "limit")
 
 
 @_of_the_sheet
-def double_limit(spec: Spec) -> Finding:
+def double_limit(game: Game) -> Finding:
     """A limit on the number of doubles will do, and so will one on the amount."""
     spared = set()
-    settings = settings_of(spec)
+    settings = settings_of(game.spec)
     for limit in _LIMITS_OF_A_DOUBLE:
         in_each_currency = [x for name, x in settings.items() if name.endswith(limit)]
         if all(setting.sheet_basis != "assumed" for setting in in_each_currency):
             spared |= set(_LIMITS_OF_A_DOUBLE) - {limit}
-    return _feature(spec, "rules.double_limit", "double", "limit", spared)
+    return _feature(game.spec, "rules.double_limit", "double", "limit", spared)
 
 
 @_of_the_sheet
-def jackpot_stated(spec: Spec) -> Finding:
-    return _feature(spec, "rules.jackpot_stated", "jackpot", "funding")
+def jackpot_stated(game: Game) -> Finding:
+    return _feature(game.spec, "rules.jackpot_stated", "jackpot", "funding")
 
 
 def defects(game: Game) -> Iterator[Finding]:
@@ -69,7 +69,9 @@ def defects(game: Game) -> Iterator[Finding]:
         if defect.severity != "finding":
             continue
         if not (check := defect.computed_by):
-            yield _noted(defect)
+            rule = "Recorded in the spec from a reading of the sheet, not computed."
+            evidence = {"sheet_lines": list(defect.sheet_lines)}
+            yield Finding(f"defect.{defect.id}", "fail", defect.text, defect.remedy, rule, evidence)
         elif not any(finding.comes_from(check) for finding in raised):
             yield Finding(
                 f"defect.{defect.id}",
@@ -159,11 +161,10 @@ def _stated(spec: Spec, kind: str) -> Finding:
     )
 
 
-def malfunction(game: Game) -> Iterator[Finding]:
+@_of_the_sheet
+def malfunction(game: Game) -> Finding:
     """The player must be told whether a malfunction voids play, and need not be told of refunds."""
     spec, check = game.spec, "rules.malfunction"
-    if spec.sheet is None:
-        return
     links = links_of(spec)
     of_the_sheet = [rule for rule in spec.rules if rule.basis != "assumed"]
     given = {behaviour for rule in of_the_sheet for behaviour in links[rule.id]}
@@ -171,8 +172,7 @@ def malfunction(game: Game) -> Iterator[Finding]:
         message = "The spec records that the sheet says that a malfunction voids the round."
         no_refund = "The spec records no word in the sheet on refunding the stakes of a void."
         evidence = {} if "malfunction.refund" in given else {OBSERVATION: no_refund}
-        yield Finding(check, "pass", message, "", _OMISSION, evidence)
-        return
+        return Finding(check, "pass", message, "", _OMISSION, evidence)
 
     message = "The spec records no rule of the sheet that says that a malfunction voids the round."
     hints = {f"The rule {rule.id}": f"{rule.id} {rule.text}" for rule in of_the_sheet}
@@ -182,18 +182,6 @@ def malfunction(game: Game) -> Iterator[Finding]:
         is_about_it = re.search(r"malfunction|\bvoid", text, re.IGNORECASE)
         if is_about_it or _VOIDS in suggested_behaviours(spec, text[:1000]):
             mend = f'{place} may say so. If it does, link it: "behaviours": ["{_VOIDS}"].'
-            yield Finding(check, "inconclusive", message, mend, _OMISSION)
-            return
+            return Finding(check, "inconclusive", message, mend, _OMISSION)
     mend = "Say what happens on a malfunction, and whether it voids the round."
-    yield Finding(check, _omission(spec), message, mend, _OMISSION)
-
-
-def _noted(defect: Defect) -> Finding:
-    return Finding(
-        f"defect.{defect.id}",
-        "fail",
-        defect.text,
-        defect.remedy,
-        "Recorded in the spec from a reading of the sheet, not computed.",
-        {"sheet_lines": list(defect.sheet_lines)},
-    )
+    return Finding(check, _omission(spec), message, mend, _OMISSION)

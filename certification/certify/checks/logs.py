@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from certification.certify.checks.subject import Game
+from certification.certify.evidence.manifest import SESSION_LOG
 from certification.core.findings import Finding, as_evidence, overall
 from certification.core.wording import counted
 from certification.play.drills.autoplay import play_logged
@@ -13,14 +14,11 @@ from certification.play.players import RandomPlayer
 _CAUSES_NAMED = 3
 
 
-def session_log(game: Game) -> str:
-    return f"{game.name}.log.jsonl"
-
-
 def session(game: Game) -> Iterator[Finding]:
     run, seed = game.run, f"{game.run.seed}/{game.name}/session"
     run.progress(f"Playing, logging and replaying {game.name}", 0, 1)
-    log, player = run.folder / session_log(game), RandomPlayer(game.spec, f"{seed}/player")
+    log = run.folder / SESSION_LOG.format(game.name)
+    player = RandomPlayer(game.spec, f"{seed}/player")
     for _ in play_logged(game.spec, log, seed, run.sizes.logged_rounds, player):
         pass
     yield as_one_finding("log.replay", "a session of the reference engine", replay(log))

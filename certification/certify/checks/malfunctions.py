@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from certification.certify.checks.subject import OUR_FAULT, Game
+from certification.certify.evidence.manifest import DRILL_LOG
 from certification.core.findings import Finding, as_evidence, overall
 from certification.core.results.evidence import DrillResult, LogEvidence
 from certification.core.wording import counted, listed
@@ -34,20 +35,15 @@ _RULE = (
 )
 
 
-def drill_log(game: Game) -> str:
-    return f"{game.name}.faults.jsonl"
-
-
 def drills(game: Game) -> Iterator[Finding]:
-    run = game.run
-    yield check_malfunctions(
-        game.spec, f"{run.seed}/{game.name}/faults", run.folder / drill_log(game)
-    )
+    log = game.run.folder / DRILL_LOG.format(game.name)
+    yield check_malfunctions(game.spec, f"{game.run.seed}/{game.name}/faults", log)
 
 
 def check_malfunctions(spec: Spec, seed: str, log: Path) -> Finding:
     """The drills are left in `log`."""
-    drills, trials = drills_of(spec), list(_trials(spec, seed, log))
+    drills = drills_of(spec)
+    trials = list(_trials(spec, drills, seed, log))
     rounds = ByRound(Round)
     replayed = replay(log, keep=rounds)
     cells = [
@@ -74,7 +70,7 @@ def _cell(point: str, fault: str, wrong: str | None) -> DrillResult:
     return DrillResult(point, fault, "fail" if wrong else "pass", wrong)
 
 
-def _trials(spec: Spec, seed: str, log: Path) -> Iterator[str | None]:
+def _trials(spec: Spec, drills: list[Drill], seed: str, log: Path) -> Iterator[str | None]:
     """For each drill, what was wrong with the books afterwards."""
     engine, explorer = engine_for(spec), RandomPlayer(spec, f"{seed}/player")
 
@@ -94,7 +90,7 @@ def _trials(spec: Spec, seed: str, log: Path) -> Iterator[str | None]:
     session = sit()
     try:
         session.deposit(100 * AMPLE_MINOR)
-        for number, drill in enumerate(drills_of(spec)):
+        for number, drill in enumerate(drills):
             session.purchasing = purchasing = bool(number % 5)
             with session.journal.locked():
                 key = session.journal.next_key() or session.journal.reseed()

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from certification.certify.checks import returns
 from certification.certify.checks.claims import resting_on
+from certification.certify.checks.returns import not_set
 from certification.certify.checks.subject import Game, not_solved
 from certification.core.findings import Finding, Verdict
 from certification.core.interface.analysis import Analysis
@@ -19,22 +19,42 @@ _SHOWN_WITHIN = 0.01
 
 
 def top_award(game: Game) -> Iterator[Finding]:
+    if (once_in := game.run.standard.top_award_once_in) is None:
+        yield not_set("rtp.top_award", "odds for the top award")
+        return
+    for wager in game.bets:
+        yield _top_award(game, wager, once_in)
+
+
+def _top_award(game: Game, wager: str, once_in: int) -> Finding:
     """Where the standard allows it, odds that the player is shown may be as long as they like."""
-    for finding in returns.top_award(game):
-        wager = finding.id.removeprefix("rtp.top_award.")
-        chance = finding.evidence.get("probability")
-        standard = game.run.standard
-        is_too_rare = chance and chance * (standard.top_award_once_in or 1) < 1
-        is_shown = wager in game.spec.top_award_odds_shown
-        if is_too_rare and is_shown and standard.top_award_odds_may_be_shown:
-            finding = replace(_as_shown(game.analysis, wager), id=finding.id)
-        yield finding
+    check, analysis = f"rtp.top_award.{wager}", game.analysis
+    if (top := analysis.top_award(wager)) is None:
+        return not_solved(check, analysis, wager, *analysis.wagers)
+    often_enough = top.chance * once_in >= 1
+    is_shown = wager in game.spec.top_award_odds_shown
+    is_excused = is_shown and game.run.standard.top_award_odds_may_be_shown
+    if top.chance and not often_enough and is_excused:
+        return replace(_as_shown(analysis, wager), id=check)
+    finding = Finding(
+        check,
+        "pass" if often_enough else "fail",
+        f"{wager_name(wager)}'s top award, {top.line}, {_how_often(top.chance)}.",
+        "" if often_enough else "Make it likelier, or show its odds to the player.",
+        f"The top award must come at least once in {once_in:,} games.",
+        {"probability": float(top.chance)},
+    )
+    return resting_on(finding, analysis.assumed_inputs(wager))
+
+
+def _how_often(chance: Fraction | float) -> str:
+    return f"comes once in {round(1 / chance):,} hands" if chance else "never comes"
 
 
 def odds_shown(game: Game) -> Iterator[Finding]:
     """Wrong odds mislead the player, however common the award is."""
-    for wager, about in game.analysis.wagers.items():
-        if about.kind != "double" and wager in game.spec.top_award_odds_shown:
+    for wager in game.bets:
+        if wager in game.spec.top_award_odds_shown:
             yield _as_shown(game.analysis, wager)
 
 
@@ -52,12 +72,11 @@ def _as_shown(analysis: Analysis, wager: str) -> Finding:
     ):
         chance = figures.lines[top.line].probability
     is_right = _is_near(shown, chance)
-    how_often = f"comes once in {round(1 / chance):,} hands" if chance else "never comes"
     finding = Finding(
         check,
         "pass" if is_right else "fail",
-        f"{wager_name(wager)}'s top award {how_often}. The spec records that the player is shown"
-        f" odds of 1 in {shown:,}.",
+        f"{wager_name(wager)}'s top award {_how_often(chance)}. The spec records that the player"
+        f" is shown odds of 1 in {shown:,}.",
         "" if is_right else "Show the actual odds.",
         f"Odds that are shown must be right to within {_SHOWN_WITHIN:.0%}.",
         {"probability": chance, "shown_one_in": shown},
@@ -71,15 +90,16 @@ def _is_near(one_in: int, chance: float) -> bool:
 
 def rarest_award(game: Game) -> Iterator[Finding]:
     """The top award need not be the rarest."""
-    once_in = game.run.standard.any_award_once_in
-    for wager in game.analysis.wagers if once_in else ():
+    if not (once_in := game.run.standard.any_award_once_in):
+        return
+    for wager in game.analysis.wagers:
         check = f"rtp.rarest_award.{wager}"
         if (figures := game.analysis.figures(wager)) is None:
             yield not_solved(check, game.analysis, wager)
             continue
         awards = {name: x.probability for name, x in figures.lines.items() if name != NOTHING}
         chance, line = min((chance, name) for name, chance in awards.items() if chance)
-        often_enough = chance * (once_in or 1) >= 1
+        often_enough = chance * once_in >= 1
         finding = Finding(
             check,
             "pass" if often_enough else "fail",
@@ -116,9 +136,7 @@ def falls(game: Game) -> Iterator[Finding]:
     """For a family whose return falls only through a cap. Any other puts its own check here."""
     if (limits := fall_limits(game.run.standard)) is None:
         return
-    for wager, about in game.analysis.wagers.items():
-        if about.kind == "double":
-            continue
+    for wager in game.bets:
         rtp, lowest = game.analysis.rtp(wager), game.analysis.lowest_return(wager)
         if rtp is None or lowest is None:
             yield not_solved(f"rtp.falls.{wager}", game.analysis, wager, *game.analysis.wagers)

@@ -5,6 +5,7 @@ A check's findings have its name as their id, or as the start of it.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from certification.certify.checks import (
     cap,
@@ -84,7 +85,7 @@ def checks_begun(run: Run) -> Iterator[None]:
     if not run.quick:
         shards = [*shuffles.sample_shards(run, 1).values(), *cross_checks.control_shards(run)]
     with run.workers.begun(Shard.run, shards) as results:
-        run.begun = lambda: dict(zip(shards, results(), strict=True))
+        run.begun = cache(lambda: dict(zip(shards, results(), strict=True)))
         yield
 
 

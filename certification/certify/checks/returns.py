@@ -1,6 +1,6 @@
 """The exact returns against the standard's thresholds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
 
@@ -19,37 +19,23 @@ _SIDE_BETS = {
 
 def minimum(game: Game) -> Iterator[Finding]:
     if game.run.standard.minimum_rtp_percent is None:
-        yield _not_set("rtp.minimum", "minimum return")
-    else:
-        yield from _of_each_bet(game, _minimum)
-
-
-def top_award(game: Game) -> Iterator[Finding]:
-    if game.run.standard.top_award_once_in is None:
-        yield _not_set("rtp.top_award", "odds for the top award")
-    else:
-        yield from _of_each_bet(game, _top_award)
+        yield not_set("rtp.minimum", "minimum return")
+        return
+    for wager in game.bets:
+        finding = _minimum(game.analysis, wager, game.run.standard)
+        yield resting_on(finding, game.analysis.assumed_inputs(wager))
 
 
 def no_double(game: Game) -> Iterator[Finding]:
     """A family that has a double puts a check of its own in this one's place."""
     if game.run.standard.double_rtp_percent is None:
-        yield _not_set("rtp.double", "return for a double")
+        yield not_set("rtp.double", "return for a double")
     else:
         yield Finding("rtp.double", "not_applicable", "The game has no double.")
 
 
-def _not_set(check: str, what: str) -> Finding:
+def not_set(check: str, what: str) -> Finding:
     return Finding(check, "not_applicable", f"The standard sets no {what}.")
-
-
-def _of_each_bet(
-    game: Game, judge: Callable[[Analysis, str, Standard], Finding]
-) -> Iterator[Finding]:
-    for name, wager in game.analysis.wagers.items():
-        if wager.kind != "double":
-            finding = judge(game.analysis, name, game.run.standard)
-            yield resting_on(finding, game.analysis.assumed_inputs(name))
 
 
 def _minimum(analysis: Analysis, wager: str, standard: Standard) -> Finding:
@@ -111,20 +97,4 @@ def _against_the_minimum(
         f"Every bet must return {standard.minimum_rtp_percent}% or more at optimal play and the"
         f" lowest jackpot. {_SIDE_BETS[standard.side_bets_alone]}",
         {"rtp": float(rtp), "lowest_rtp": [float(lowest.least), float(lowest.most)]},
-    )
-
-
-def _top_award(analysis: Analysis, wager: str, standard: Standard) -> Finding:
-    check, once_in = f"rtp.top_award.{wager}", standard.top_award_once_in or 1
-    if (top := analysis.top_award(wager)) is None:
-        return not_solved(check, analysis, wager, *analysis.wagers)
-    often_enough = top.chance * once_in >= 1
-    how_often = f"comes once in {round(1 / top.chance):,} hands" if top.chance else "never comes"
-    return Finding(
-        check,
-        "pass" if often_enough else "fail",
-        f"{wager_name(wager)}'s top award, {top.line}, {how_often}.",
-        "" if often_enough else "Make it likelier, or show its odds to the player.",
-        f"The top award must come at least once in {once_in:,} games.",
-        {"probability": float(top.chance)},
     )

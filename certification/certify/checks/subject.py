@@ -63,15 +63,11 @@ class Run:
         return result
 
     def results_of(self, shards: Sequence[Shard]) -> list[Any]:
-        """They are the same whether or not a shard was begun ahead."""
-        done = self.once(_begun_results)
+        """The results are the same whether or not a shard was begun ahead."""
+        done = self.begun()
         left = [shard for shard in shards if shard not in done]
         done = done | dict(zip(left, self.workers.map(Shard.run, left, threads=True), strict=True))
         return [done[shard] for shard in shards]
-
-
-def _begun_results(run: Run) -> dict[Shard, Any]:
-    return run.begun()
 
 
 @dataclass
@@ -92,6 +88,11 @@ class Game:
     @cached_property
     def analysis(self) -> Analysis:
         return analyse(self.spec, self.solving)
+
+    @property
+    def bets(self) -> list[str]:
+        """Every wager but the double, which has a check of its own."""
+        return [name for name, wager in self.analysis.wagers.items() if wager.kind != "double"]
 
     @cached_property
     def coverage(self) -> Coverage:

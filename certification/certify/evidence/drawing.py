@@ -10,7 +10,7 @@ from certification.certify.evidence.manifest import (
     REPORT,
     RESULTS,
     as_text,
-    from_text,
+    manifest_in,
     sha256_of,
 )
 from certification.core.results.certification import RESULTS_FORMAT_VERSION, CertificationResult
@@ -90,10 +90,9 @@ def _content_of(path: Path) -> bytes:
 
 
 def record_new_report(folder: Path) -> bool:
-    """Not if results.json has changed: drawing it again must not make that look right."""
-    manifest = folder / MANIFEST
-    hashes = from_text(manifest.read_bytes()) if manifest.is_file() else None
+    """Refuses if results.json has changed, since drawing it again must not make that look right."""
+    hashes = manifest_in(folder)
     if not hashes or hashes.get(RESULTS) != sha256_of(folder / RESULTS):
         return False
-    manifest.write_bytes(as_text(hashes | {REPORT: sha256_of(folder / REPORT)}))
+    (folder / MANIFEST).write_bytes(as_text(hashes | {REPORT: sha256_of(folder / REPORT)}))
     return True

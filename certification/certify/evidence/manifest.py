@@ -8,6 +8,8 @@ from unicodedata import normalize
 
 RESULTS, REPORT, MANIFEST = "results.json", "report.pdf", "SHA256SUMS"
 SOURCE = "source.sha256"
+SESSION_LOG, DRILL_LOG = "{}.log.jsonl", "{}.faults.jsonl"
+"""Every run writes both for each game, under the game's name."""
 
 Hashes = Mapping[str, str]
 
@@ -39,6 +41,11 @@ def hashes_of(folder: Path) -> dict[str, str]:
 
 def as_text(hashes: Hashes) -> bytes:
     return "".join(f"{hashes[name]}  {name}\n" for name in sorted(hashes)).encode()
+
+
+def manifest_in(folder: Path) -> dict[str, str] | None:
+    """None if it is missing or damaged."""
+    return from_text((folder / MANIFEST).read_bytes()) if (folder / MANIFEST).is_file() else None
 
 
 def from_text(content: bytes) -> dict[str, str] | None:

@@ -20,7 +20,7 @@ def attachments(pdf: bytes) -> dict[str, bytes] | None:
     try:
         names = PdfFileReader(BytesIO(pdf)).root["/Names"]["/EmbeddedFiles"]["/Names"]
         return {str(names[at]): names[at + 1]["/EF"]["/F"].data for at in range(0, len(names), 2)}
-    except Exception:  # a damaged PDF can fail its parser in any way
+    except Exception:  # A damaged PDF can fail its parser in any way.
         return None
 
 
@@ -44,7 +44,7 @@ def show_the_same(one: bytes, other: bytes) -> bool:
         return _are_equal(first.root, second.root) and _are_equal(
             first.trailer_view["/Info"], second.trailer_view["/Info"]
         )
-    except Exception:  # likewise
+    except Exception:  # A damaged PDF can fail its parser in any way.
         return False
 
 

@@ -6,12 +6,14 @@ from pathlib import Path
 from certification.certify.evidence import revisions
 from certification.certify.evidence.leftovers import leftovers_among
 from certification.certify.evidence.manifest import (
+    DRILL_LOG,
     MANIFEST,
     REPORT,
     RESULTS,
+    SESSION_LOG,
     Hashes,
     files_in,
-    from_text,
+    manifest_in,
     respelt,
     sha256_of,
 )
@@ -21,8 +23,6 @@ from certification.core.results.certification import GameResult
 from certification.core.wording import counted, listed
 from certification.play.logs.replaying.replay import replay
 from specs.errors import InputError
-
-_LOGS_OF_A_GAME = ("{}.log.jsonl", "{}.faults.jsonl")
 
 
 def judge_folder(folder: Path, carried: Carried | None) -> Iterator[Finding]:
@@ -46,7 +46,7 @@ def judge_folder(folder: Path, carried: Carried | None) -> Iterator[Finding]:
         if name not in set_aside and name != MANIFEST
     }
     faults: dict[str, str] = {}
-    if manifest := _manifest_of(folder):
+    if manifest := manifest_in(folder):
         faults |= _differences(respelt(manifest, names), present, set_aside)
     else:
         faults[MANIFEST] = "is missing or damaged"
@@ -61,17 +61,12 @@ def judge_folder(folder: Path, carried: Carried | None) -> Iterator[Finding]:
 
     if carried and not faults:
         for game in carried.results.games:
-            for name in dict.fromkeys(
-                [*(x.format(game.name) for x in _LOGS_OF_A_GAME), *game.logs]
-            ):
+            due = SESSION_LOG.format(game.name), DRILL_LOG.format(game.name)
+            for name in dict.fromkeys([*due, *game.logs]):
                 yield _log(folder, name, game, present)
     else:
         message = "The logs were not replayed, as the evidence is not intact."
         yield Finding("verify.log", "not_assessed", message)
-
-
-def _manifest_of(folder: Path) -> Hashes | None:
-    return from_text((folder / MANIFEST).read_bytes()) if (folder / MANIFEST).is_file() else None
 
 
 def _differences(recorded: Hashes, present: Hashes, set_aside: set[str]) -> dict[str, str]:

@@ -70,38 +70,29 @@ class LacksTheAces(ReferenceAdapter):
 class PlantedGame(NamedTuple):
     about: str
     adapter: type[ReferenceAdapter]
-    game: str
-    """A bundled game, or a planted supplier whose game has the shape that the fault needs."""
     check: str
     """The one that must fail. For an honest game, none may."""
+    game: str = "jacks-or-better"
+    """A bundled game, or a planted supplier whose game has the shape that the fault needs."""
 
 
 PLANTED_GAMES = {
-    "honest": PlantedGame("An honest running game", ReferenceAdapter, "jacks-or-better", ""),
-    "pays_short": PlantedGame("A flush paid short", PaysShort, "jacks-or-better", "search"),
+    "honest": PlantedGame("An honest running game", ReferenceAdapter, ""),
+    "pays_short": PlantedGame("A flush paid short", PaysShort, "search"),
     "charges_for_a_refusal": PlantedGame(
-        "A refused deal that costs money", ChargesForARefusal, "jacks-or-better", "scenarios"
+        "A refused deal that costs money", ChargesForARefusal, "scenarios"
     ),
-    "deals_again": PlantedGame(
-        "New cards after an interruption", DealsAgain, "jacks-or-better", "interruption"
-    ),
-    "pays_twice": PlantedGame(
-        "A win paid again on resuming", PaysTwice, "jacks-or-better", "interruption"
-    ),
+    "deals_again": PlantedGame("New cards after an interruption", DealsAgain, "interruption"),
+    "pays_twice": PlantedGame("A win paid again on resuming", PaysTwice, "interruption"),
     "keeps_a_raise": PlantedGame(
-        "A void that keeps a raise", KeepsARaise, "spoiled_raises", "void"
+        "A void that keeps a raise", KeepsARaise, "void", "spoiled_raises"
     ),
-    "lacks_the_aces": PlantedGame(
-        "A shuffle with no aces", LacksTheAces, "jacks-or-better", "history.deal"
-    ),
+    "lacks_the_aces": PlantedGame("A shuffle with no aces", LacksTheAces, "history.deal"),
 }
 
 
-def command_of(name: str, seed: str) -> str:
-    return shlex.join([sys.executable, "-m", __name__, name, seed])
-
-
 def try_planted_game(shard: tuple[str, str]) -> Finding:
+    # Each planted game runs this file as its program, and has no need of these slow imports.
     from certification.certify.selftest.planted import every_planted
     from certification.conform.run import ConformOptions, conform
 
@@ -111,7 +102,8 @@ def try_planted_game(shard: tuple[str, str]) -> Finding:
     game = supplier.game if supplier else planted.game
     # Fairness is tested only where it is the point, which spares the rest an audit.
     rounds = _ROUNDS if planted.check.startswith("history") or not planted.check else 0
-    options = ConformOptions(command_of(name, seed), seed, rounds, 120, searched=_SEARCHED)
+    command = shlex.join([sys.executable, "-m", __name__, name, seed])
+    options = ConformOptions(command, seed, rounds, 120, searched=_SEARCHED)
     with tempfile.TemporaryDirectory() as folder:
         result = conform(load_spec(game), options, Path(folder), name)
     failures = [finding for finding in result.findings if finding.verdict == "fail"]

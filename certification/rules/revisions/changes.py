@@ -1,7 +1,7 @@
 """Each difference between two specs, in plain words, with the checks that it bears on."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,7 +46,9 @@ _CITATION = ("sheet_lines", "section")
 
 
 @dataclass(frozen=True)
-class Difference:
+class TracedChange:
+    """A change, with the checks that it bears on."""
+
     change: SpecChange
     checks: tuple[str, ...]
     rule: str = ""
@@ -57,19 +59,23 @@ class Difference:
 class _Entry:
     """A part of a spec that keeps its identity from one version to the next."""
 
+    key: Hashable
+    """The same in both versions."""
     path: str
     title: str
     part: Any
     main: str
-    """Its chief field, and below, that in words. Empty for a part that is compared whole."""
+    """Its chief field. Empty for a part that is compared whole."""
     said: str
+    """That field, or the whole part, in words."""
     checks: tuple[str, ...]
     rule: str = ""
 
 
-def differences(old: Spec, new: Spec) -> list[Difference]:
-    before, after = dict(_entries(old)), dict(_entries(new))
-    found: list[Difference] = []
+def differences(old: Spec, new: Spec) -> list[TracedChange]:
+    before = {entry.key: entry for entry in _entries(old)}
+    after = {entry.key: entry for entry in _entries(new)}
+    found: list[TracedChange] = []
     moved = 0
     for key in after | before:
         was, now = before.get(key), after.get(key)
@@ -82,19 +88,19 @@ def differences(old: Spec, new: Spec) -> list[Difference]:
             plain, verb = msgspec.to_builtins(entry.part), "removed" if was else "added"
             words = f"{entry.title} is {verb}: {entry.said}".removesuffix(".")
             change = SpecChange(entry.path, was and plain, now and plain, f"{words}.")
-            found.append(Difference(change, entry.checks, entry.rule))
+            found.append(TracedChange(change, entry.checks, entry.rule))
     found += _orders(old, new)
     if old.sheet != new.sheet or moved:
         hashes = [spec.sheet.sha256 if spec.sheet else None for spec in (old, new)]
         words = "The rule sheet is the same" if hashes[0] == hashes[1] else "The rule sheet is new"
         words += f", and {counted(moved, 'citation')} moved." if moved else "."
         found.append(
-            Difference(SpecChange("$.sheet.sha256", hashes[0], hashes[1], words), _OF_THE_SHEET)
+            TracedChange(SpecChange("$.sheet.sha256", hashes[0], hashes[1], words), _OF_THE_SHEET)
         )
     return found
 
 
-def _edits(was: _Entry, now: _Entry) -> Iterator[Difference]:
+def _edits(was: _Entry, now: _Entry) -> Iterator[TracedChange]:
     checks = (*was.checks, *now.checks)
     if not now.main:
         if was.part != now.part:
@@ -103,7 +109,7 @@ def _edits(was: _Entry, now: _Entry) -> Iterator[Difference]:
                 words = f"{now.title} is edited."
             old, new = msgspec.to_builtins(was.part), msgspec.to_builtins(now.part)
             change = SpecChange(now.path, old, new, words)
-            yield Difference(change, checks)
+            yield TracedChange(change, checks)
         return
     for field in now.part.__struct_fields__:
         old, new = (msgspec.to_builtins(getattr(entry.part, field)) for entry in (was, now))
@@ -115,7 +121,7 @@ def _edits(was: _Entry, now: _Entry) -> Iterator[Difference]:
             words = f"{now.title} changes from {was.said} to {now.said}."
         bears_on = checks if is_of_play or field == "basis" else _OF_THE_SHEET
         change = SpecChange(f"{now.path}.{field}", old, new, words)
-        yield Difference(change, bears_on, now.rule if is_of_play else "")
+        yield TracedChange(change, bears_on, now.rule if is_of_play else "")
 
 
 def _said(value: Any) -> str:
@@ -128,17 +134,17 @@ def _said(value: Any) -> str:
     return "nothing" if value in ("", None) else str(value)
 
 
-def _orders(old: Spec, new: Spec) -> Iterator[Difference]:
+def _orders(old: Spec, new: Spec) -> Iterator[TracedChange]:
     """A hand gets the first line that it meets, so the order is a part of the game."""
     for wager, table in new.pay_tables.items():
         was, now = [line.id for line in old.pay_tables.get(wager, ())], [line.id for line in table]
         if [name for name in was if name in now] != [name for name in now if name in was]:
             words = f"{wager_name(wager)}: its pay lines are in another order."
             change = SpecChange(f"$.pay_tables.{wager}", was, now, words)
-            yield Difference(change, (*_OF_PLAY, *_OF_RETURNS, "spec"))
+            yield TracedChange(change, (*_OF_PLAY, *_OF_RETURNS, "spec"))
 
 
-def _entries(spec: Spec) -> Iterator[tuple[object, _Entry]]:
+def _entries(spec: Spec) -> Iterator[_Entry]:
     whole = {
         "id": (),
         "title": (),
@@ -154,19 +160,17 @@ def _entries(spec: Spec) -> Iterator[tuple[object, _Entry]]:
         elif field not in _LISTED:
             part, checks = getattr(spec, field), whole.get(field, (*_OF_PLAY, *_OF_RETURNS))
             said = excerpt(_said(msgspec.to_builtins(part)), 100)
-            yield (
-                field,
-                _Entry(f"$.{field}", f"The {field.replace('_', ' ')}", part, "", said, checks),
-            )
+            title = f"The {field.replace('_', ' ')}"
+            yield _Entry(field, f"$.{field}", title, part, "", said, checks)
     for index, other in enumerate(spec.other_currencies):
         path, code = f"$.other_currencies[{index}].currency", other.currency.code
         said = other.currency.format(other.currency.minor_per_unit)
-        yield code, _Entry(path, f"The currency {code}", other.currency, "", said, _OF_PLAY)
+        yield _Entry(code, path, f"The currency {code}", other.currency, "", said, _OF_PLAY)
     yield from _values(spec)
     yield from _texts(spec)
 
 
-def _of_the_game(part: Any, path: str, name: str) -> Iterator[tuple[object, _Entry]]:
+def _of_the_game(part: Any, path: str, name: str) -> Iterator[_Entry]:
     """Each value of a family's own vocabulary. An entry of a list is known by its id."""
     checks = (*_OF_PLAY, *_OF_RETURNS, *_OF_CARDS, "rules.cap")
     if isinstance(part, dict):
@@ -179,10 +183,10 @@ def _of_the_game(part: Any, path: str, name: str) -> Iterator[tuple[object, _Ent
             yield from _of_the_game(entry, f"{path}[{index}]", f"{name} {entry['id']}:")
         part = [entry["id"] for entry in part]
     title = f"The game's {name.replace('_', ' ')}"
-    yield ("game", name), _Entry(path, title, part, "", excerpt(_said(part), 100), checks)
+    yield _Entry(("game", name), path, title, part, "", excerpt(_said(part), 100), checks)
 
 
-def _values(spec: Spec) -> Iterator[tuple[object, _Entry]]:
+def _values(spec: Spec) -> Iterator[_Entry]:
     checks: tuple[str, ...]
     for wager, table in spec.pay_tables.items():
         of_wager = f" in {wager_name(wager)}".replace(" in The ", " in the ")
@@ -191,7 +195,7 @@ def _values(spec: Spec) -> Iterator[tuple[object, _Entry]]:
         for index, line in enumerate(table):
             path = f"$.pay_tables.{wager}[{index}]"
             title = f"The pay of {in_words(line.id).lower()}{of_wager}"
-            yield (wager, line.id), _Entry(path, title, line, "pay", show_value(line.pay), checks)
+            yield _Entry((wager, line.id), path, title, line, "pay", show_value(line.pay), checks)
 
     groups = [spec.limits, *(other.limits for other in spec.other_currencies)]
     for place, limits, currency in zip(
@@ -201,16 +205,11 @@ def _values(spec: Spec) -> Iterator[tuple[object, _Entry]]:
         for name, limit in limits.items():
             title = f"{sentence_case(limit_name(name))}{code}"
             said, checks = limit_in_words(name, limit.value, currency), _of_setting(name)
-            yield (name, code), _Entry(f"{place}.{name}", title, limit, "value", said, checks)
+            yield _Entry((name, code), f"{place}.{name}", title, limit, "value", said, checks)
     for name, reading in spec.readings.items():
-        title, said = (
-            f"The reading of {spaced(name)}",
-            f'{reading.value} ("{reading.options[reading.value]}")',
-        )
-        yield (
-            ("reading", name),
-            _Entry(f"$.readings.{name}", title, reading, "value", said, _of_setting(name)),
-        )
+        path, title = f"$.readings.{name}", f"The reading of {spaced(name)}"
+        said = f'{reading.value} ("{reading.options[reading.value]}")'
+        yield _Entry(("reading", name), path, title, reading, "value", said, _of_setting(name))
 
     seen = Counter[object]()
     for index, declared in enumerate(spec.declared_rtp):
@@ -227,7 +226,7 @@ def _values(spec: Spec) -> Iterator[tuple[object, _Entry]]:
         title += f" with {show_counts(declared.hand_counts)} hands" if declared.hands != 1 else ""
         path, said = f"$.declared_rtp[{index}]", f"{declared.percent}%"
         checks = (*_OF_THE_SHEET, "rtp.declared")
-        yield (bet, seen[bet]), _Entry(path, title, declared, "percent", said, checks)
+        yield _Entry((bet, seen[bet]), path, title, declared, "percent", said, checks)
 
 
 def _of_setting(name: str) -> tuple[str, ...]:
@@ -235,32 +234,24 @@ def _of_setting(name: str) -> tuple[str, ...]:
     return (*_OF_PLAY, *_OF_FEATURE.get(name.partition("_")[0], of_the_bet))
 
 
-def _texts(spec: Spec) -> Iterator[tuple[object, _Entry]]:
+def _texts(spec: Spec) -> Iterator[_Entry]:
     known, links = documented(spec), links_of(spec)
     for index, rule in enumerate(spec.rules):
         of_links = (x for name in links[rule.id] for x in _OF_EVIDENCE[known[name].tested_by])
-        path, title, checks = (
-            f"$.rules[{index}]",
-            f"The rule {rule.id}",
-            (*_OF_THE_SHEET, *of_links),
-        )
-        yield (
-            ("rule", rule.id),
-            _Entry(path, title, rule, "text", f'"{rule.text}"', checks, rule.id),
-        )
+        path, title = f"$.rules[{index}]", f"The rule {rule.id}"
+        said, checks = f'"{rule.text}"', (*_OF_THE_SHEET, *of_links)
+        yield _Entry(("rule", rule.id), path, title, rule, "text", said, checks, rule.id)
     seen = Counter[str]()
     for index, aside in enumerate(spec.set_aside):
         seen[aside.why] += 1
         path, title = f"$.set_aside[{index}]", "A reason to set lines aside"
-        entry = _Entry(path, title, aside, "why", f'"{aside.why}"', _OF_THE_SHEET)
-        yield (aside.why, seen[aside.why]), entry
+        said = f'"{aside.why}"'
+        yield _Entry((aside.why, seen[aside.why]), path, title, aside, "why", said, _OF_THE_SHEET)
     for index, defect in enumerate(spec.defects):
         path, title = f"$.defects[{index}]", f"The defect {defect.id}"
-        yield (
-            ("defect", defect.id),
-            _Entry(path, title, defect, "text", f'"{defect.text}"', ("defect",)),
-        )
+        said = f'"{defect.text}"'
+        yield _Entry(("defect", defect.id), path, title, defect, "text", said, ("defect",))
     for index, scenario in enumerate(spec.scenarios):
         path, title = f"$.scenarios[{index}]", f"The scenario {scenario.id}"
-        entry = _Entry(path, title, scenario, "", f'"{scenario.text}"', ("scenarios",))
-        yield ("scenario", scenario.id), entry
+        said = f'"{scenario.text}"'
+        yield _Entry(("scenario", scenario.id), path, title, scenario, "", said, ("scenarios",))
