@@ -45,9 +45,10 @@ def cuts_awards(cap: Cap, winnings_minor: int, cut: Sequence[object], cut_in_wor
     return Finding("rules.cap", "fail", message.rstrip(), remedy, CAP_RULE, evidence)
 
 
-def no_cap(game: Game) -> Iterator[Finding]:
+def not_worked_out(game: Game) -> Iterator[Finding]:
     """A family that has a maximum payout puts a check of its own in this one's place."""
-    yield _NO_CAP
+    message = "What the maximum payout cuts has not been worked out."
+    yield as_disclosed(game, Finding("rules.cap", "inconclusive", message, "", CAP_RULE))
 
 
 def as_disclosed(game: Game, cutting: Finding) -> Finding:

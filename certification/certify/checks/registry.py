@@ -24,7 +24,7 @@ from certification.certify.checks import (
 )
 from certification.certify.checks.claims import doubted
 from certification.certify.checks.subject import Check, Game, Run
-from certification.core.family import part_of
+from certification.core.family import optional_part
 from certification.core.findings import Finding
 from certification.core.workers.shard import Shard
 from specs.model import Spec
@@ -40,7 +40,7 @@ OF_RETURNS: dict[str, Check] = {
     "rtp.declared": declared_return.declared_returns,
 }
 OF_THE_REST: dict[str, Check] = {
-    "rules.cap": cap.no_cap,
+    "rules.cap": cap.not_worked_out,
     "rules.sheet": disclosure.no_sheet,
     "rules.pays_stated": disclosure.pays_stated,
     "rules.limits_stated": disclosure.limits_stated,
@@ -71,7 +71,7 @@ _OF_THE_VALUES = ("rtp.minimum", "rtp.declared.", "rtp.double", "spec.pay_order.
 
 
 def checks_for(spec: Spec) -> dict[str, Check]:
-    own: dict[str, Check] = part_of(spec.family, "checks").CHECKS
+    own: dict[str, Check] = optional_part(spec.family, "checks", "CHECKS", {})
     return {**OF_RETURNS, **own, **OF_THE_REST, **own}
 
 

@@ -10,7 +10,7 @@ from certification.audit.history.audit import Options, audit
 from certification.audit.history.results import Audit
 from certification.certify.selftest.bulk import BulkSupplier, Rig
 from certification.certify.selftest.supplier import Supplier
-from certification.core.family import part_of
+from certification.core.family import optional_part
 from certification.core.findings import Finding
 from certification.core.progress import Progress, quietly
 from certification.core.wording import listed
@@ -40,7 +40,7 @@ def adapting(about: str, rig: Rig, game: str, rounds: int, solves: bool = False)
 def every_planted() -> dict[str, Planted]:
     planted: dict[str, Planted] = {}
     for family in FAMILIES:
-        planted |= part_of(family, "planted").PLANTED
+        planted |= optional_part(family, "planted", "PLANTED", {})
     return planted
 
 

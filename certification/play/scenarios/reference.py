@@ -1,11 +1,11 @@
 """The reference engine, as a game that scenarios can be played on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from certification.core.family import part_of
+from certification.core.family import optional_part
 from certification.core.interface.driver import Driver, Facts, Given, play_steps
 from certification.core.viewing import add_step, view_of
 from game.card_source import StackedCards
@@ -53,11 +53,12 @@ class ReferenceDriver(Driver):
 
     def applied(self) -> set[str]:
         """The behaviours, and the full names of the pay lines, that the engine has applied."""
-        applied, behaviours = set(self.stopped_by), part_of(self._spec.family, "behaviours")
+        applied = set(self.stopped_by)
+        also_applied = optional_part(self._spec.family, "behaviours", "also_applied", _of_any_deal)
         for moves in self.rounds():
             if len(moves) > 1 or "paid_minor" in moves[0].facts:
                 applied |= self.seat.engine.rules_applied([move.step for move in moves])
-                applied |= behaviours.also_applied(moves)
+                applied |= also_applied(moves)
         return applied
 
     def arrange(self, given: Given, stacks: list[Cards]) -> None:
@@ -104,6 +105,11 @@ class ReferenceDriver(Driver):
         facts = add_step(self._view, step).facts
         self.accepted.append(PlayedMove(before, step, facts, move))
         return facts
+
+
+def _of_any_deal(moves: Sequence[PlayedMove]) -> set[str]:
+    """Any stacked round shows these, and a history cannot."""
+    return {"deal.order", "deal.face_down"}
 
 
 def facts_shown(spec: Spec, steps: Iterable[ScenarioStep]) -> list[Facts]:
