@@ -86,9 +86,6 @@ class CertifyOptions:
     """The command that starts the supplier's adapter."""
 
 
-Options = CertifyOptions
-
-
 def certify(
     specs: Sequence[Spec],
     out: Path,

@@ -36,7 +36,7 @@ def made(tmp_path_factory):
     rows = honest("deuces-wild")
     rows[3]["paid"] = "99"
     inputs = Inputs(histories=[Path(written(rows, folder / "history.csv"))])
-    options = pipeline.Options(details=details, inputs=inputs, seed="report", quick=True)
+    options = pipeline.CertifyOptions(details=details, inputs=inputs, seed="report", quick=True)
     results = pipeline.certify([spec("deuces-wild")], folder / "out", options)
     return results, PdfReader(folder / "out" / "report.pdf")
 

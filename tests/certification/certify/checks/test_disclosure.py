@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+from certification.certify.checks.cap import not_worked_out
 from specs.loader import spec_from_document
 from tests.certification.certify.checks.support import found_by, game_of
 from tests.support import by_id, sound_document, spec
@@ -91,3 +92,15 @@ def test_silence_on_the_refund_is_an_observation_which_bears_out_a_noted_defect(
     assert findings["rules.malfunction"].verdict == "pass"
     assert "refunding" in findings["rules.malfunction"].evidence["observation"]
     assert "defect.malfunction_undefined" not in findings
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"), [("wild-five", "inconclusive"), ("jacks-or-better", "not_applicable")]
+)
+def test_an_undisclosed_maximum_that_no_check_works_out_is_no_pass(name, verdict):
+    game = spec(name)
+    if limit := game.limits.get("max_payout_minor"):
+        assumed = replace(limit, basis="assumed")
+        game = replace(game, limits=game.limits | {"max_payout_minor": assumed})
+    (finding,) = not_worked_out(game_of(game))
+    assert finding.verdict == verdict
