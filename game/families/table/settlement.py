@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from game.cards import Cards
 from game.families.table.model import Compared, WagerOutcome
 from game.families.table.ranking import RankedHand, best_hand, meets, reaches
+from game.max_payout import cuts_minor
 from specs.families.table.rules import RESULTS, Hand, Payoff, Result, TableRules, TableWager
 from specs.model import PayLine
 from specs.pays import won_minor
@@ -80,15 +81,11 @@ def line_hit(wager: TableWager, payoff: Payoff, dealt: Cards) -> PayLine | None:
 
 
 def _capped(rules: TableRules, outcomes: list[WagerOutcome]) -> tuple[WagerOutcome, ...]:
-    # payout.maximum: a cap on the round is used up by the wagers in the order listed.
     if rules.max_payout == "none":
         return tuple(outcomes)
-    capped, room_minor = [], rules.max_payout_minor
-    for outcome in outcomes:
-        winnings_minor = max(0, outcome.returned_minor - outcome.stake_minor)
-        cut_minor = max(0, winnings_minor - room_minor)
-        if rules.max_payout == "per_round":
-            room_minor -= winnings_minor - cut_minor
-        returned_minor = outcome.returned_minor - cut_minor
-        capped.append(replace(outcome, returned_minor=returned_minor, cut_minor=cut_minor))
-    return tuple(capped)
+    nets_minor = [outcome.returned_minor - outcome.stake_minor for outcome in outcomes]
+    cuts = cuts_minor(nets_minor, rules.max_payout, rules.max_payout_minor)
+    return tuple(
+        replace(outcome, returned_minor=outcome.returned_minor - cut, cut_minor=cut)
+        for outcome, cut in zip(outcomes, cuts, strict=True)
+    )

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from game.cards import ACE, JOKER, Cards
 from game.examples import every_best_value
 from game.families.wild_five.model import Result, WagerResult
+from game.max_payout import cuts_minor
 from game.pay_lines import line_of_value, value_meets
 from game.ranking import Category, HandValue, best_value
 from specs.families.wild_five.rules import (
@@ -18,7 +19,7 @@ from specs.families.wild_five.rules import (
 from specs.model import PayLine
 
 _RUNS_OF_SEVEN = [{ACE, *range(2, 8)}, *(set(range(low, low + 7)) for low in range(2, 9))]
-_CUT_ORDER = ("wild_7", "wild_5", "bonus", "play", "ante")
+_CLAIMS_ON_THE_CAP = ("ante", "play", "bonus", "wild_5", "wild_7")
 
 
 def compare(rules: WildFiveRules, player: HandValue, dealer: HandValue) -> Result:
@@ -95,20 +96,13 @@ def hands_meeting(rules: WildFiveRules, line: PayLine) -> set[Hashable]:
 
 
 def capped(rules: WildFiveRules, results: Iterable[WagerResult]) -> tuple[WagerResult, ...]:
-    """payout.maximum: the cap is on winnings, and stakes come back on top."""
     by_wager = {result.wager: result for result in results}
     returned_minor = sum([result.returned_minor for result in by_wager.values()])
-    if rules.max_payout != "none" and returned_minor > rules.max_payout_minor:
-        room_minor = rules.max_payout_minor
-        # The wager that is cut last has the first claim on the cap.
-        for wager in (wager for wager in reversed(_CUT_ORDER) if wager in by_wager):
-            result = by_wager[wager]
-            winnings_minor = max(0, result.returned_minor - result.stake_minor)
-            if (cut_minor := winnings_minor - room_minor) > 0:
-                returned_minor = result.returned_minor - cut_minor
-                by_wager[wager] = replace(
-                    result, returned_minor=returned_minor, cut_minor=cut_minor
-                )
-            if rules.max_payout == "per_round":
-                room_minor -= min(winnings_minor, room_minor)
+    if rules.max_payout != "none" and returned_minor > rules.max_payout_minor:  # payout.maximum
+        claims = [by_wager[wager] for wager in _CLAIMS_ON_THE_CAP if wager in by_wager]
+        nets_minor = [claim.returned_minor - claim.stake_minor for claim in claims]
+        cuts = cuts_minor(nets_minor, rules.max_payout, rules.max_payout_minor)
+        for claim, cut in zip(claims, cuts, strict=True):
+            left_minor = claim.returned_minor - cut
+            by_wager[claim.wager] = replace(claim, returned_minor=left_minor, cut_minor=cut)
     return tuple(by_wager.values())
