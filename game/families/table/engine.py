@@ -60,18 +60,14 @@ class TableEngine(Engine[TableState]):
 
         dealt = take(cards, DEAL, STANDARD_DECK, rules.cards_dealt, RuleId.DECK)  # deal.order
         events: list[Event] = [Opened(move), *stakes] if isinstance(move, Deal) else [*stakes]
-        state = self.after(state, events)
+        for event in events:
+            state = self.evolve(state, event)
         if not isinstance(move, Fold):
             placed = stakes_by_wager(state.stakes)
             for decision in to_come:  # round.order
                 if decision.takes_back or decision.wager not in placed:
                     return [*events, _turn(rules, state, dealt, decision.seen), Asked(decision.id)]
         return [*events, *_end(rules, state, dealt, folded=isinstance(move, Fold))]
-
-    def after(self, state: TableState, events: Sequence[Event]) -> TableState:
-        for event in events:
-            state = self.evolve(state, event)
-        return state
 
     def evolve(self, state: TableState, event: Event) -> TableState:
         match event:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from game.cards import Cards
 from game.families.table.model import Asked, Compared, Resolved, Turned
-from game.families.table.settlement import hand_in
+from game.families.table.ranking import best_hand
 from game.round import Step
 from specs.families.table.behaviours import behaviours
 from specs.families.table.rules import RuleId, TableRules
@@ -22,9 +22,11 @@ def traceable_rules(spec: Spec) -> set[str]:
 
 def rules_applied(rules: TableRules, steps: Sequence[Step]) -> set[str]:
     applied: set[str] = set(_IN_EVERY_ROUND)
-    events = [event for step in steps for event in step.events]
-    for event in events:
+    hers: Cards = ()
+    for event in (event for step in steps for event in step.events):
         match event:
+            case Turned():
+                hers += event.player_cards + event.community
             case Asked():
                 applied.add(f"decision.{event.decision}")
             case Compared():
@@ -34,22 +36,9 @@ def rules_applied(rules: TableRules, steps: Sequence[Step]) -> set[str]:
                     applied.add(RuleId.QUALIFY)
             case Resolved():
                 applied |= _by_wagers(rules, event)
-                turns = [each for each in events if isinstance(each, Turned)]
-                if (
-                    not event.folded
-                    and hand_in(dealt_in(rules, turns), rules.player_hand).ace_is_low
-                ):
+                if not event.folded and best_hand(hers, rules.player_hand.ranking).ace_is_low:
                     applied.add("ranking.ace")
     return applied
-
-
-def dealt_in(rules: TableRules, turns: Sequence[Turned]) -> Cards:
-    """The cards of a whole round, in the order of the deal."""
-    places = [*rules.places["player"], *rules.places["dealer"], *rules.places["community"]]
-    cards = [card for turn in turns for card in turn.player_cards]
-    cards += [card for turn in turns for card in turn.dealer_cards]
-    cards += [card for turn in turns for card in turn.community]
-    return tuple(card for _, card in sorted(zip(places, cards, strict=True)))
 
 
 def _by_wagers(rules: TableRules, resolved: Resolved) -> set[str]:

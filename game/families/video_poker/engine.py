@@ -30,7 +30,7 @@ from game.families.video_poker.model import (
     VideoPokerMove,
     VideoPokerState,
 )
-from game.families.video_poker.rules_applied import IN_EVERY_ROUND, IN_SOME_ROUNDS, RuleTracer
+from game.families.video_poker.rules_applied import IN_EVERY_ROUND, IN_SOME_ROUNDS, rules_applied
 from game.legal_moves import LegalMoves, MoveKind
 from game.meter import contribution
 from game.money import Paid, Staked, Wallet
@@ -58,7 +58,6 @@ class VideoPokerEngine(Engine[VideoPokerState]):
         self.rules = VideoPokerRules.of(spec)
         if self.rules.jackpot:
             self.meter_floor_minor = self.rules.jackpot.floor_minor
-        self._tracer = RuleTracer(self.rules)
 
     def decide(self, state: VideoPokerState, command: Command, cards: CardSource) -> list[Event]:
         rules = self.rules
@@ -132,7 +131,7 @@ class VideoPokerEngine(Engine[VideoPokerState]):
         return shuffles
 
     def rules_applied(self, steps: Sequence[Step]) -> set[str]:
-        return self._tracer.applied(steps)
+        return rules_applied(self.rules, steps)
 
     def traceable_rules(self) -> set[str]:
         return {*IN_EVERY_ROUND, *IN_SOME_ROUNDS}

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from game.cards import ACE, HAND_SIZE, JOKER, STANDARD_DECK, Card, Cards
+from game.cards import ACE, HAND_SIZE, JOKER, Card, Cards
 from game.families.video_poker.model import Dealt, DoubleDecided, DoubleShown, Draw, Drawn, Ended
 from game.money import JackpotAwarded
 from game.pay_lines import NOTHING
 from game.round import Step
 from specs.families.video_poker.rules import RuleId, VideoPokerRules
+from specs.model import PayLine
 from specs.pays import exact_pay
 
 IN_EVERY_ROUND = (
@@ -24,7 +25,6 @@ IN_SOME_ROUNDS = (
     *(RuleId.COINS, "pay.by_coins", "pay.rounding"),
 )
 RULE_OF_ENDING = {"double_count_limit": RuleId.DOUBLE_COUNT, "double_win_limit": RuleId.DOUBLE_WIN}
-_ACES = frozenset(card for card in STANDARD_DECK if card.rank == ACE)
 
 
 def rule_of_double(up: Card, picked: Card) -> str:
@@ -33,72 +33,73 @@ def rule_of_double(up: Card, picked: Card) -> str:
     return "double.higher" if picked.rank > up.rank else "double.lower"
 
 
-class RuleTracer:
-    def __init__(self, rules: VideoPokerRules) -> None:
-        self._rules = rules
-        self._names = {line.id: f"base.{line.id}" for line in rules.pay_table}
-        self._names[NOTHING] = "ranking.nothing"
-        self._wilds = {JOKER, *(x for x in STANDARD_DECK if x.name[0] == rules.deck.wild_rank)}
-        self._uneven_pays = {x.id: x.pay for x in rules.pay_table if not isinstance(x.pay, int)}
-        self._straights = {x.id for x in rules.pay_table if "straight" in (x.when.category or "")}
+def rules_applied(rules: VideoPokerRules, steps: Sequence[Step]) -> set[str]:
+    applied: set[str] = set(IN_EVERY_ROUND)
+    for step in steps:
+        for event in step.events:
+            match event:
+                case Dealt():
+                    dealt = event
+                case Drawn() if isinstance(step.move, Draw):
+                    drawn = event
+                    applied |= _by_draw(rules, dealt, step.move.hold, drawn)
+                case JackpotAwarded():
+                    applied |= _by_award(rules, dealt, drawn)
+                case DoubleShown():
+                    up_card = event.up_card
+                    if RuleId.DOUBLE_OFFER in applied:
+                        applied.add("double.again")
+                case DoubleDecided():
+                    applied |= _by_double(up_card, event.picked)
+                case Ended() if event.reason in RULE_OF_ENDING:
+                    applied.add(RULE_OF_ENDING[event.reason])
+    return applied
 
-    def applied(self, steps: Sequence[Step]) -> set[str]:
-        applied: set[str] = set(IN_EVERY_ROUND)
-        for step in steps:
-            for event in step.events:
-                match event:
-                    case Dealt():
-                        dealt = event
-                    case Drawn() if isinstance(step.move, Draw):
-                        drawn = event
-                        applied |= self._by_draw(dealt, step.move.hold, drawn)
-                    case JackpotAwarded():
-                        applied |= self._by_award(dealt, drawn)
-                    case DoubleShown():
-                        up_card = event.up_card
-                        if RuleId.DOUBLE_OFFER in applied:
-                            applied.add("double.again")
-                    case DoubleDecided():
-                        applied |= _by_double(up_card, event.picked)
-                    case Ended() if event.reason in RULE_OF_ENDING:
-                        applied.add(RULE_OF_ENDING[event.reason])
-        return applied
 
-    def _by_draw(self, dealt: Dealt, held: Cards, drawn: Drawn) -> set[str]:
-        applied = set()
-        for hand in drawn.hands:
-            applied.add(self._names[hand.line])
-            if hand.line != NOTHING and not self._wilds.isdisjoint(hand.cards):
-                applied.add("ranking.wild")
-            if hand.line in self._straights and not _ACES.isdisjoint(hand.cards):
-                applied.add("ranking.ace")
-            if pay := self._uneven_pays.get(hand.line):
-                if isinstance(pay, tuple):
-                    applied.add("pay.by_coins")
-                if exact_pay(pay, dealt.coins) * dealt.price_minor * dealt.coins % 1:
-                    applied.add("pay.rounding")
-        if self._rules.coins_max > 1:
-            applied.add(RuleId.COINS)
-        if drawn.win_minor:
-            applied.add("pay.times_price")
-        if len(held) < HAND_SIZE:
-            applied.add("draw.replaces")
-            if dealt.hands > 1:
-                applied.add(RuleId.OWN_DECK)
-        if len(held) == self._rules.min_hold:
-            applied.add(RuleId.HOLD_MINIMUM)
-        if dealt.price_minor in self._rules.prices_minor[1:-1]:
-            applied.add("stakes.price_steps")
-        return applied
+def _by_draw(rules: VideoPokerRules, dealt: Dealt, held: Cards, drawn: Drawn) -> set[str]:
+    applied, lines = set(), {line.id: line for line in rules.pay_table}
+    for hand in drawn.hands:
+        if hand.line == NOTHING:
+            applied.add("ranking.nothing")
+        else:
+            applied |= _by_line(rules, dealt, lines[hand.line], hand.cards)
+    if rules.coins_max > 1:
+        applied.add(RuleId.COINS)
+    if drawn.win_minor:
+        applied.add("pay.times_price")
+    if len(held) < HAND_SIZE:
+        applied.add("draw.replaces")
+        if dealt.hands > 1:
+            applied.add(RuleId.OWN_DECK)
+    if len(held) == rules.min_hold:
+        applied.add(RuleId.HOLD_MINIMUM)
+    if dealt.price_minor in rules.prices_minor[1:-1]:
+        applied.add("stakes.price_steps")
+    return applied
 
-    def _by_award(self, dealt: Dealt, drawn: Drawn) -> set[str]:
-        assert self._rules.jackpot
-        applied = {"jackpot.hand", "jackpot.share", "ranking.natural_royal"}
-        if sum(hand.line == self._rules.jackpot.line for hand in drawn.hands) > 1:
-            applied.add("jackpot.split")
-        if dealt.price_minor * dealt.coins < self._rules.top_stake_minor:
-            applied.add("jackpot.any_price")
-        return applied
+
+def _by_line(rules: VideoPokerRules, dealt: Dealt, line: PayLine, cards: Cards) -> set[str]:
+    applied, ranks = {f"base.{line.id}"}, {card.name[0] for card in cards}
+    if JOKER in cards or rules.deck.wild_rank in ranks:
+        applied.add("ranking.wild")
+    if "straight" in (line.when.category or "") and "A" in ranks:
+        applied.add("ranking.ace")
+    if isinstance(line.pay, tuple):
+        applied.add("pay.by_coins")
+    stake_minor = dealt.price_minor * dealt.coins
+    if not isinstance(line.pay, int) and exact_pay(line.pay, dealt.coins) * stake_minor % 1:
+        applied.add("pay.rounding")
+    return applied
+
+
+def _by_award(rules: VideoPokerRules, dealt: Dealt, drawn: Drawn) -> set[str]:
+    assert rules.jackpot
+    applied = {"jackpot.hand", "jackpot.share", "ranking.natural_royal"}
+    if sum(hand.line == rules.jackpot.line for hand in drawn.hands) > 1:
+        applied.add("jackpot.split")
+    if dealt.price_minor * dealt.coins < rules.top_stake_minor:
+        applied.add("jackpot.any_price")
+    return applied
 
 
 def _by_double(up: Card, picked: Card) -> set[str]:
