@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from certification.analysis.maths.boards import boards_in
 from certification.core.interface.policy import CasualChoices, CasualPlayer
 from certification.core.interface.rounds import Flags, Small
 from certification.families.table.maths.choices import NO_OPTION, antes_staked, forks_of
-from certification.families.table.maths.ranks import ranker_of, ranking_so_far
+from certification.families.table.maths.grid import hand_so_far
+from certification.families.table.maths.kernel import strengths_in
 from specs.families.table.rules import TableRules
 from specs.model import Spec
 
 
 def casual_player(spec: Spec) -> CasualPlayer:
     rules = TableRules.of(spec)
-    hand, forks = rules.player_hand, forks_of(rules)
+    forks = forks_of(rules)
     antes_by_course = antes_staked(rules, forks[-1].after)
     seen_at = {x.id: np.isin(range(rules.cards_dealt), x.seen) for x in rules.decisions}
     seen_by_course = np.array([seen_at[course[-1].decision] for course in forks[-1].after])
@@ -22,9 +22,8 @@ def casual_player(spec: Spec) -> CasualPlayer:
         count = len(deals)
         courses = np.zeros(count, np.int64)
         for fork in forks:
-            seen = tuple(place for place in hand.places if place in fork.decision.seen)
-            ranker = ranker_of(ranking_so_far(hand.ranking, len(seen)))
-            strengths = ranker.of(boards_in(deals.view(np.uint8), seen))
+            hand = hand_so_far(rules, fork.decision.seen)
+            strengths = strengths_in(deals.view(np.uint8), [hand])[hand]
             standing = np.searchsorted(np.sort(strengths), strengths) / count
             boldness = np.where(careless, chance.random(count), standing**0.7)
             options = fork.options[courses]

@@ -10,6 +10,7 @@ import numpy as np
 from certification.analysis.maths.boards import Ints
 from certification.core.interface.layout import Layout, Wager
 from certification.core.interface.odds import LARGE_SIDE_WIN, Array, Money, Stage, side_bet_outcomes
+from certification.core.interface.recording import with_stand_ins
 from certification.core.interface.rounds import NO_CARD, Flags, Rounds
 from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.deciding_stage import DecidingStage
@@ -41,7 +42,7 @@ class LaterStages:
 
     def of(self, rounds: Rounds) -> Iterator[Stage]:
         cards = rounds.deal(self._layout)
-        deals = _with_spare_cards(cards)
+        deals = with_stand_ins(cards)
         if self._deciding:
             yield self._deciding.stage(rounds, deals)
         for decisions, turn in self._turns:
@@ -87,20 +88,6 @@ class LaterStages:
                     cases = unconditional_cases(self._rules, bet)
                     found.append((self._layout.wager(bet.id), cases))
         return found
-
-
-def _with_spare_cards(cards: Array) -> Deals:
-    """In the places that a fold does not show, which nothing that is paid depends on."""
-    deals = cards.astype(np.uint8)
-    rows = np.flatnonzero((cards == NO_CARD).any(axis=1))
-    some = cards[rows].astype(np.int64)
-    used = np.bitwise_or.reduce(np.where(some == NO_CARD, 0, 1 << some.clip(0)), axis=1)
-    for column in some.T:
-        lowest_free = ~used & used + 1
-        used |= lowest_free * (column == NO_CARD)
-        np.copyto(column, np.bitwise_count(lowest_free - 1), where=column == NO_CARD)
-    deals[rows] = some
-    return deals
 
 
 def _side_bet(bet: Wager, cases: CountedCases, rows: Array, deals: Deals, staked: Ints) -> Stage:

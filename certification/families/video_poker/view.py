@@ -18,7 +18,7 @@ from game.families.video_poker.model import (
     Ended,
     Pick,
 )
-from game.families.video_poker.rules_applied import RULE_OF_ENDING
+from game.families.video_poker.rules_applied import RULE_OF_ENDING, rule_of_double
 from game.money import MICRO_PER_MINOR, Contributed, JackpotAwarded, Paid, Staked
 from game.round import Move, Step
 from specs.families.video_poker.rules import VideoPokerRules
@@ -128,9 +128,7 @@ def _add_double(view: RoundView, decided: DoubleDecided) -> None:
     cards = (up_card, *decided.down_cards)
     view.hands["doubles"][-1] = Hand(cards, (picked,), decided.result, decided.win_minor)
     shown = view.lay("Turned over", decided.down_cards, (picked,)).cards
-    rule = "double.higher" if decided.result == "win" else "double.lower"
-    if picked.rank == up_card.rank:
-        rule = "double.tie"
+    rule = rule_of_double(up_card, picked)
     view.note(f"The win after {picked} against {up_card}", decided.win_minor, rule)
     view.step.facts |= {"shown": shown, "double": decided.result, "win_minor": decided.win_minor}
 

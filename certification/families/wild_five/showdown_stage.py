@@ -3,6 +3,7 @@
 import numpy as np
 
 from certification.analysis.maths.boards import BIT_OF_CARD
+from certification.analysis.maths.max_payout import cut_from
 from certification.analysis.maths.strength import strengths
 from certification.audit.fairness.hand_classes import in_class_order
 from certification.core.interface.odds import Array, Covariate, Money, Outcomes, OutcomeSet, Stage
@@ -99,9 +100,8 @@ class ShowdownOdds:
         if rules.max_payout != "none":
             most = self._nets.clip(0).sum(axis=2).max(axis=1)[multiples] * antes
             rows = np.flatnonzero(most + wild_5_net.clip(0) > rules.max_payout_minor)
-            main = (self._nets[multiples[rows]] * antes[rows, None, None]).clip(0)
-            wild_5 = np.broadcast_to(wild_5_net[rows, None].clip(0), main.shape[:2])
-            winnings = [*np.moveaxis(main, 2, 0), wild_5]
-            for won in [sum(winnings)] if rules.max_payout == "per_round" else winnings:
-                amounts[rows] -= np.maximum(won - rules.max_payout_minor, 0)
+            main = self._nets[multiples[rows]] * antes[rows, None, None]
+            wild_5 = np.broadcast_to(wild_5_net[rows, None], main.shape[:2])
+            nets = [*np.moveaxis(main, 2, 0), wild_5]
+            amounts[rows] -= cut_from(nets, rules.max_payout, rules.max_payout_minor)
         return np.asarray(amounts)
