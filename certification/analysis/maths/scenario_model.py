@@ -5,6 +5,7 @@ other values, its family's model stands in for the author's pencil.
 """
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Collection
 from typing import Literal
 
@@ -50,8 +51,23 @@ class ScenarioModel(Driver):
     def move(self, move: Json) -> Facts: ...
 
     def take(self, stack: int, count: int, deck: Collection[Card], rule: str) -> Cards:
-        """`rule` is broken unless that stack is `count` different cards of `deck`."""
+        """`rule` is broken unless that stack is `count` cards that `deck` has enough copies of."""
         cards = self._stacks[stack] if count and stack < len(self._stacks) else ()
-        if not len(cards) == len(set(cards).intersection(deck)) == count:
+        if len(cards) != count or not Counter(cards) <= Counter(deck):
             raise StoppedError("malfunction", rule)
         return cards
+
+    def pay_wagers(
+        self, stakes: dict[str, int], nets: dict[str, int], max_payout: str, most_minor: int
+    ) -> Facts:
+        """From what each wager wins or loses. A cap on the round cuts the last wager first."""
+        nets = dict(nets)
+        excess = sum(net for net in nets.values() if net > 0) - most_minor
+        for wager in reversed(nets):
+            if max_payout == "per_wager":
+                nets[wager] = min(nets[wager], most_minor)
+            elif max_payout == "per_round" and (cut := min(excess, nets[wager])) > 0:
+                nets[wager], excess = nets[wager] - cut, excess - cut
+        returns = {wager: stakes.get(wager, 0) + net for wager, net in nets.items()}
+        self.real_minor += sum(returns.values())
+        return {"returns_minor": returns, "paid_minor": sum(returns.values())}

@@ -213,13 +213,8 @@ class TableModel(ScenarioModel):
             nets[wager.id] = self._net(
                 wager, way.otherwise if isinstance(way, ByTable) else way, line
             )
-        returns = {name: self.stakes.get(name, 0) + net for name, net in self._cap(nets).items()}
-        self.real_minor += sum(returns.values())
-        return facts | {
-            "lines": lines,
-            "returns_minor": returns,
-            "paid_minor": sum(returns.values()),
-        }
+        cap = self.values.get("max_payout", "none"), self.values.get("max_payout_minor", 0)
+        return facts | {"lines": lines} | self.pay_wagers(self.stakes, nets, *cap)
 
     def _line(self, wager: WagerEntry, table: str) -> PayLine | None:
         ranking = self.game.rankings[wager.ranking or self.game.ranking]
@@ -242,16 +237,6 @@ class TableModel(ScenarioModel):
         exact = Decimal(wins) * unit / Decimal(staked or 1)
         won = int(exact.to_integral_value(_ROUNDINGS[self.values.get("rounding", "down")]))
         return won if wager.stake_returned else won - own
-
-    def _cap(self, nets: dict[str, int]) -> dict[str, int]:
-        kind, most = self.values.get("max_payout"), self.values.get("max_payout_minor", 0)
-        if kind == "per_wager":
-            return {name: min(net, most) for name, net in nets.items()}
-        excess = sum(net for net in nets.values() if net > 0) - most if kind == "per_round" else 0
-        for name in reversed(nets):
-            if (cut := min(excess, nets[name])) > 0:
-                nets[name], excess = nets[name] - cut, excess - cut
-        return nets
 
 
 def _way(wager: WagerEntry, result: str, qualified: bool) -> Action | ByTable:

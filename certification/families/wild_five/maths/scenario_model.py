@@ -117,22 +117,10 @@ class WildFiveModel(ScenarioModel):
                         at_odds if wager == "wild_5" else wild_7_return_minor(rules, line)
                     )
 
-        excess = sum(max(0, net) for net in nets.values()) - rules.max_payout_minor
-        for wager in ("wild_7", "wild_5", "bonus", "play", "ante"):
-            if rules.max_payout == "per_wager" and wager in nets:
-                nets[wager] = min(nets[wager], rules.max_payout_minor)
-            elif rules.max_payout == "per_round" and (cut := min(excess, nets.get(wager, 0))) > 0:
-                nets[wager], excess = nets[wager] - cut, excess - cut
-
-        returns = {wager: stakes[wager] + net for wager, net in nets.items()}
-        self.real_minor += sum(returns.values())
         shown, self.cards = show_cards(self.cards[5:]), ()
-        return {
-            "shown": shown,
-            "lines": {wager: rules.pay_tables[wager][place].id for wager, place in lines.items()},
-            "returns_minor": returns,
-            "paid_minor": sum(returns.values()),
-        }
+        ids = {wager: rules.pay_tables[wager][place].id for wager, place in lines.items()}
+        paid = self.pay_wagers(stakes, nets, rules.max_payout, rules.max_payout_minor)
+        return {"shown": shown, "lines": ids} | paid
 
 
 def scenario_model(spec: Spec) -> ScenarioModel:

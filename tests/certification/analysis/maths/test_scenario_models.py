@@ -4,10 +4,11 @@ import random
 
 import pytest
 
+from certification.analysis.maths.scenario_model import StoppedError
 from certification.core.family import scenario_model_of
-from certification.core.interface.driver import play_steps
+from certification.core.interface.driver import Given, play_steps
 from certification.play.scenarios.reference import ReferenceDriver
-from game.cards import deck_with, show_cards
+from game.cards import deck_with, parse_cards, show_cards
 from specs.settings import values_of
 from tests.support import spec
 
@@ -62,6 +63,15 @@ def wild_five_round(chance, game):
     discard = chance.choice([None, *map(str, twelve[:6])])
     yield {"move": "play", "play_minor": ante * chance.randint(1, 4), "discard": discard}
     yield {"move": "fold"}
+
+
+def test_a_model_takes_as_many_copies_of_a_card_as_the_deck_holds():
+    model, cards = scenario_model_of(spec("wild-five")), parse_cards("Ah Ah 2c")
+    model.arrange(Given(), [cards])
+    assert model.take(0, 3, deck_with(0) * 2, "deck.cards") == cards
+    for count, deck in ((3, deck_with(0)), (2, deck_with(0) * 2), (3, deck_with(0)[1:] * 2)):
+        with pytest.raises(StoppedError):
+            model.take(0, count, deck, "deck.cards")
 
 
 @pytest.mark.slow
