@@ -7,6 +7,7 @@ from certification.certify.checks.subject import Check, Game
 from certification.core.findings import Finding
 from certification.core.wording import listed
 from certification.families.table.finder import DealFinder
+from certification.families.table.maths.stakes import top_stake_minor
 from certification.families.table.scripts import played_out
 from certification.play.scenarios.bets import Bets
 from game.families.table.model import Resolved
@@ -43,9 +44,7 @@ def judge_cap(spec: Spec) -> Finding:
 
 
 def _largest_winnings_minor(rules: TableRules, wager: TableWager) -> int:
-    host = rules.wagers[wager.rides_on or wager.id]
-    multiples = [x for each in rules.decisions if each.wager == host.id for x in each.raises]
-    stake_minor = host.max_minor or rules.ante_max_minor * max(multiples, default=1)
+    stake_minor = top_stake_minor(rules, wager)
     base_minor = rules.currency.minor_per_unit if wager.fixed_prizes else stake_minor
     lines = [line for table in wager.tables.values() for line in table]
     wins = [won_minor(line.pay, base_minor, rules.rounding) for line in lines]

@@ -20,7 +20,7 @@ from certification.core.interface.policy import (
 )
 from certification.families.wild_five.maths.analysis import WildFiveAnalysis
 from certification.families.wild_five.maths.cap import largest_winnings_minor
-from certification.families.wild_five.maths.kernel import PLAYER, Kernel, Stakes, played_by
+from certification.families.wild_five.maths.kernel import Kernel, Stakes, played_by
 from certification.families.wild_five.maths.main_figures import main_lines
 from certification.families.wild_five.maths.main_game import best_plays
 from certification.families.wild_five.maths.one_hand import prepare_tables, ranked_ways
@@ -117,7 +117,7 @@ class WildFivePolicy:
                 np.full(count, bet.side_bets_minor.get("wild_5", 0)),
                 np.full(count, bet.side_bets_minor.get("wild_7", 0)),
             )
-            settled = kernel.settle(cards, played_by(by_hand, cards, PLAYER), stakes)
+            settled = kernel.settle(cards, played_by(by_hand, cards), stakes)
             return PlayedInBulk(settled.staked_minor, settled.returned_minor, settled.lines)
 
         return play

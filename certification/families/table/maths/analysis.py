@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
+from certification.analysis.maths.max_payout import AtTopStakes, least_rtp_together
 from certification.core.interface.analysis import (
     Analysis,
     Blend,
@@ -16,7 +17,7 @@ from certification.core.interface.analysis import (
 from certification.core.interface.assumptions import WagerInputs
 from certification.core.interface.declared import Comparison
 from certification.core.interface.solve_options import SolveOptions
-from certification.core.results.par import ParSheet, TopStakes, WagerFigures
+from certification.core.results.par import ParSheet, WagerFigures
 from certification.core.wording import percent
 from certification.families.table.figures import TOP_STAKES, WORST_STAKE
 from certification.families.table.maths.cases import CountedCases
@@ -24,12 +25,7 @@ from certification.families.table.maths.choices import UnsolvedError
 from certification.families.table.maths.main_game import MainGame, depends_on_play
 from certification.families.table.maths.offered import offered_wager
 from certification.families.table.maths.side_bets import side_bet_cases
-from certification.families.table.maths.stakes import (
-    AtTopStakes,
-    at_top_stakes,
-    can_bind,
-    worst_stake,
-)
+from certification.families.table.maths.stakes import at_top_stakes, can_bind, worst_stake
 from certification.families.table.maths.wager_figures import main_figures, wager_figures
 from specs.families.table.rules import MAIN, TableRules, TableWager
 from specs.model import DeclaredReturn, Spec, Value
@@ -105,10 +101,8 @@ class TableAnalysis(Analysis):
             wager = self.measure_of("rounding").wager
             uncapped = replace(self.rules, max_payout="none")
             return worst_stake(cases, uncapped, wager)[0] if (cases := self.cases(wager)) else None
-        if (top := self._at_top_stakes(self.rules)) is None:
-            return None
-        returned = sum(each.uncapped - each.most_cut for each in top.values())
-        return returned / sum((each.staked for each in top.values()), Fraction())
+        top = self._at_top_stakes(self.rules)
+        return least_rtp_together(top.values()) if top else None
 
     def rtp_under(self, setting: str, value: Value, measure: str) -> Fraction | None:
         options = replace(self._options, slow_solve=self._options.all_readings)
@@ -141,11 +135,9 @@ class TableAnalysis(Analysis):
             if shares_a_cap and can_bind(rules):
                 if (top := self._at_top_stakes(rules)) is None:
                     return None
-                least, most = top[wager].rtp
-                if least < lowest.least:
-                    bounds = " to ".join(dict.fromkeys(map(percent, (least, most))))
-                    detail = f", and {bounds} under the cap at top stakes"
-                    lowest = LowestReturn(least, min(most, lowest.most), detail)
+                capped = top[wager].lowest_return
+                if capped.least < lowest.least:
+                    lowest = capped._replace(most=min(capped.most, lowest.most))
         return lowest
 
     def blend(self, side_bet: str) -> Blend | None:
@@ -201,9 +193,7 @@ class TableAnalysis(Analysis):
     def extended(self, sheet: ParSheet) -> ParSheet:
         if MAIN in sheet.wagers and self.rules.max_payout != "none":
             for wager, top in (self._at_top_stakes(self.rules) or {}).items():
-                cuts, (least, most) = (float(top.least_cut), float(top.most_cut)), top.rtp
-                rtp = float(least), float(most)
-                sheet.top_stakes[wager] = TopStakes(float(top.staked), cuts, rtp)
+                sheet.top_stakes[wager] = top.figures()
         return sheet
 
 

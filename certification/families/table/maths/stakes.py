@@ -6,31 +6,17 @@ The play is that which is best with exact pays and no maximum.
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import ceil, gcd
-from typing import NamedTuple
 
 import numpy as np
 
+from certification.analysis.maths.max_payout import AtTopStakes
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.payouts import cut_minor, winnings_minor
-from specs.families.table.rules import MAIN, TableRules
+from specs.families.table.rules import MAIN, TableRules, TableWager
 from specs.pays import exact_pay
 
 _Spread = list[tuple[Fraction, int]]
 """Each sum that may be won, the largest first, after the chance of winning so much or more."""
-
-
-class AtTopStakes(NamedTuple):
-    """Means for one round, in minor units, with every wager at its maximum."""
-
-    staked: Fraction
-    uncapped: Fraction
-    least_cut: Fraction
-    most_cut: Fraction
-
-    @property
-    def rtp(self) -> tuple[Fraction, Fraction]:
-        least, most = self.uncapped - self.most_cut, self.uncapped - self.least_cut
-        return least / self.staked, most / self.staked
 
 
 def limits_of(rules: TableRules, name: str) -> tuple[int, int]:
@@ -58,15 +44,20 @@ def worst_stake(cases: CountedCases, rules: TableRules, name: str) -> tuple[Frac
     return min((rtp_at(cases, rules, x), x) for x in {*stakes[:cycle], *stakes[-cycle:]})
 
 
+def top_stake_minor(rules: TableRules, wager: TableWager) -> int:
+    """For a bonus, that of the wager that it rides on."""
+    host = rules.wagers[wager.rides_on or wager.id]
+    multiples = [x for each in rules.decisions if each.wager == host.id for x in each.raises]
+    return host.max_minor or rules.ante_max_minor * max(multiples, default=1)
+
+
 def can_bind(rules: TableRules) -> bool:
     """False if the top pays of all the wagers together stay within the maximum."""
     if rules.max_payout == "none":
         return False
     tops = []
     for wager in rules.wagers.values():
-        host = rules.wagers[wager.rides_on or wager.id]
-        times = max((x for d in rules.decisions if d.wager == host.id for x in d.raises), default=1)
-        stake_minor = host.max_minor or rules.ante_max_minor * times
+        stake_minor = top_stake_minor(rules, wager)
         base_minor = rules.currency.minor_per_unit if wager.fixed_prizes else stake_minor
         pays = [exact_pay(line.pay) for table in wager.tables.values() for line in table]
         tops.append(max(stake_minor, ceil(max(pays, default=0) * base_minor)))

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 from msgspec.structs import asdict
 
+from certification.analysis.maths.max_payout import AtTopStakes, least_rtp_together
 from certification.analysis.maths.offered import BetOutcomes, at_any_stake
 from certification.analysis.maths.par import figures_of_odds, top_award_of_odds
 from certification.analysis.maths.wager import Odds
@@ -20,12 +21,11 @@ from certification.core.interface.analysis import (
 )
 from certification.core.interface.assumptions import WagerInputs
 from certification.core.interface.solve_options import SolveOptions
-from certification.core.results.par import ParSheet, TopStakes, WagerFigures
-from certification.core.wording import percent
+from certification.core.results.par import ParSheet, WagerFigures
 from certification.core.workers import Workers
 from certification.families.wild_five.figures import TOP_STAKES, Wild7Figures
 from certification.families.wild_five.maths import main_game
-from certification.families.wild_five.maths.cap import Cost, can_bind, cap_costs, prizes_cut
+from certification.families.wild_five.maths.cap import can_bind, cap_costs, prizes_cut
 from certification.families.wild_five.maths.main_figures import main_figures
 from certification.families.wild_five.maths.main_game import (
     OPENING_ANTES,
@@ -79,7 +79,7 @@ class WildFiveAnalysis(Analysis):
         return main_game.solve(self.rules, self.showdowns) if self.showdowns else None
 
     @cached_property
-    def cap_costs(self) -> dict[str, Cost] | None:
+    def cap_costs(self) -> dict[str, AtTopStakes] | None:
         return cap_costs(self.rules, self.main) if self.main else None
 
     def odds(self, side_bet: str) -> Odds:
@@ -90,15 +90,10 @@ class WildFiveAnalysis(Analysis):
             return self.main.rtp if self.main else None
         if measure != TOP_STAKES:
             return self.odds(measure).rtp
-        if self.main is None or self.cap_costs is None:
+        if self.cap_costs is None:
             return None
-        staked = returned = Fraction()
-        for wager, cost in self.cap_costs.items():
-            if wager != "wild_7":  # Its cut is known only within bounds.
-                rtp = self.main.rtp if wager == "main" else self.odds(wager).rtp
-                staked += cost.staked
-                returned += rtp * cost.staked - cost.most_cut
-        return returned / staked
+        # Wild 7 is left out, since its cut is known only within bounds.
+        return least_rtp_together(x for wager, x in self.cap_costs.items() if wager != "wild_7")
 
     def rtp_under(self, setting: str, value: Value, measure: str) -> Fraction | None:
         changed = WildFiveAnalysis(with_values(self.spec, {setting: value}), self.showdowns, False)
@@ -119,17 +114,7 @@ class WildFiveAnalysis(Analysis):
         if not can_bind(self.rules):
             rtp = self.rtp(wager)
             return None if rtp is None else LowestReturn(rtp, rtp)
-        if (capped := self._at_top_stakes(wager)) is None:
-            return None
-        bounds = " to ".join(dict.fromkeys(map(percent, capped)))
-        return LowestReturn(*capped, f", and {bounds} under the cap at top stakes")
-
-    def _at_top_stakes(self, wager: str) -> tuple[Fraction, Fraction] | None:
-        """The least and the most that it may return there."""
-        if self.cap_costs is None or (rtp := self.rtp(wager)) is None:
-            return None
-        cost = self.cap_costs[wager]
-        return rtp - cost.most_cut / cost.staked, rtp - cost.least_cut / cost.staked
+        return self.cap_costs[wager].lowest_return if self.cap_costs else None
 
     def blend(self, side_bet: str) -> Blend | None:
         if self.main is None:
@@ -175,13 +160,7 @@ class WildFiveAnalysis(Analysis):
     def extended(self, sheet: ParSheet) -> ParSheet:
         if "main" in sheet.wagers and self.cap_costs:
             for wager, cost in self.cap_costs.items():
-                if capped := self._at_top_stakes(wager):
-                    least, most = capped
-                    sheet.top_stakes[wager] = TopStakes(
-                        float(cost.staked),
-                        (float(cost.least_cut), float(cost.most_cut)),
-                        (float(least), float(most)),
-                    )
+                sheet.top_stakes[wager] = cost.figures()
         return sheet
 
 

@@ -6,13 +6,14 @@ gets bounds.
 """
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from fractions import Fraction
 
+from certification.analysis.maths.max_payout import AtTopStakes
 from certification.analysis.maths.wager import Odds
 from certification.families.wild_five.maths.main_game import MainGame
 from certification.families.wild_five.maths.showdowns import COMMUNITY_PAIRS, SHOWDOWNS, net_antes
 from certification.families.wild_five.maths.side_bets import (
+    wild_5_odds,
     wild_7_lines_after,
     wild_7_odds,
     wild_7_return_minor,
@@ -20,16 +21,7 @@ from certification.families.wild_five.maths.side_bets import (
 from specs.families.wild_five.rules import WildFiveRules, whole_pay
 
 
-@dataclass(frozen=True)
-class Cost:
-    """Means over rounds, in minor units."""
-
-    staked: Fraction
-    least_cut: Fraction
-    most_cut: Fraction
-
-
-def cap_costs(rules: WildFiveRules, main: MainGame) -> dict[str, Cost]:
+def cap_costs(rules: WildFiveRules, main: MainGame) -> dict[str, AtTopStakes]:
     """Of each wager on offer."""
     cap, shared = rules.max_payout_minor, rules.max_payout == "per_round"
     wild_5_pays = [*(whole_pay(line) for line in rules.pay_tables["wild_5"]), 0]
@@ -52,15 +44,19 @@ def cap_costs(rules: WildFiveRules, main: MainGame) -> dict[str, Cost]:
         rooms[case.wild_5_line][max(0, room - wild_5_win)] += case.combinations
 
     main_mean, wild_5_mean = (Fraction(x, main.combinations) for x in (main_cut, wild_5_cut))
-    costs = {"main": Cost(main.wagered * rules.ante_max_minor, main_mean, main_mean)}
+    staked = main.wagered * rules.ante_max_minor
+    costs = {"main": AtTopStakes(staked, main.rtp * staked, main_mean, main_mean)}
     if "wild_5" in rules.side_bets:
-        costs["wild_5"] = Cost(Fraction(rules.wild_5_max_minor), wild_5_mean, wild_5_mean)
+        staked, rtp = Fraction(rules.wild_5_max_minor), wild_5_odds(rules).rtp
+        costs["wild_5"] = AtTopStakes(staked, rtp * staked, wild_5_mean, wild_5_mean)
     if "wild_7" in rules.side_bets:
         costs["wild_7"] = _wild_7_cost(rules, rooms, main.combinations)
     return costs
 
 
-def _wild_7_cost(rules: WildFiveRules, rooms: dict[int, Counter[int]], combinations: int) -> Cost:
+def _wild_7_cost(
+    rules: WildFiveRules, rooms: dict[int, Counter[int]], combinations: int
+) -> AtTopStakes:
     wild_7, shared = wild_7_odds(rules), rules.max_payout == "per_round"
     least = most = Fraction()
     wins = [int((outcome.returned - 1) * rules.wild_7_price_minor) for outcome in wild_7.outcomes]
@@ -73,7 +69,8 @@ def _wild_7_cost(rules: WildFiveRules, rooms: dict[int, Counter[int]], combinati
             most += Fraction(_paired_cut(prizes, by_room, worst=True), combinations)
     if not shared:
         least = most = prizes_cut(rules, wild_7) * rules.wild_7_price_minor
-    return Cost(Fraction(rules.wild_7_price_minor), least, most)
+    staked = Fraction(rules.wild_7_price_minor)
+    return AtTopStakes(staked, wild_7.rtp * staked, least, most)
 
 
 def _paired_cut(wins: Counter[int], rooms: Counter[int], worst: bool) -> int:

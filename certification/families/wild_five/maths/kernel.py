@@ -127,9 +127,9 @@ class Kernel:
         )
 
 
-def played_by(plays: ByHand, cards: Deals, first: int) -> Choices:
-    """What a table of plays does with the five cards from `first`."""
-    return Choices(*_look_up(plays, cards, first))
+def played_by(plays: ByHand, cards: Deals) -> Choices:
+    """What a table of plays does with the player's five cards."""
+    return Choices(*_look_up(plays, cards, PLAYER))
 
 
 @compiled
