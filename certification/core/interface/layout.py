@@ -88,7 +88,6 @@ class Wager:
     can_be_taken_back: bool = False
     fixed_prizes: bool = False
     """Its lines pay sums of money, whatever the stake."""
-    feeds_the_meter: bool = False
 
     @property
     def goes_without_saying(self) -> bool:

@@ -75,7 +75,6 @@ def layout(spec: Spec) -> Layout:
                 rule=RuleId.HANDS,
             ),
         ),
-        feeds_the_meter=rules.jackpot is not None,
     )
     held = Choice(
         column="held", among="dealt", least=rules.min_hold, most=HAND_SIZE, rule=RuleId.HOLD
