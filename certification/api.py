@@ -88,10 +88,8 @@ def play_round(
     _check_specs(spec)
     if round_number < 1:
         raise InputError("Rounds are numbered from 1.")
-    seat, cards = (
-        Seat.at(spec, balance_minor),
-        KeyedCards(child_key(seed_key(checked_text("seed", seed)), round_number)),
-    )
+    seat = Seat.at(spec, balance_minor)
+    cards = KeyedCards(child_key(seed_key(checked_text("seed", seed)), round_number))
     events: list[Event] = []
     for move in moves:
         if events and not seat.in_round:
@@ -122,9 +120,8 @@ def replay(log: _Path, *, head: str | None = None, spec: Spec | None = None, job
     """`head` and `spec` are what the log should end in and carry."""
     if spec is not None:
         _check_specs(spec)
-    return _plain(
-        replaying.replay(Path(log), head=head, spec=spec, workers=_workers(jobs)).result()
-    )
+    replayed = replaying.replay(Path(log), head=head, spec=spec, workers=_workers(jobs))
+    return _plain(replayed.result())
 
 
 def audit(

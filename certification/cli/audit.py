@@ -1,29 +1,18 @@
 """`cardcert audit`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from msgspec.structs import replace
 
-from certification.cli.options import (
-    EXIT_CODES,
-    AsJson,
-    Extract,
-    Jobs,
-    MappingFile,
-    NoCache,
-    Overwrite,
-    Paper,
-    Pays,
-    Readings,
-    Scheduler,
-    SpecName,
-    specs_from,
-)
-from certification.cli.outputs import check_output, writing
+from certification.cli import options
+from certification.cli.outputs import check_output, write_file, writing
 from certification.cli.terminal import (
+    EXIT_CODES,
+    print_files,
     print_findings,
     print_identity,
     print_json,
@@ -33,9 +22,12 @@ from certification.cli.terminal import (
     progress_display,
     say,
 )
+from certification.core.findings import Finding
+from certification.core.results.audit import AuditSummary
 from certification.core.results.dispute import Dispute
 from certification.core.vocabulary import Vocabulary
 from certification.core.wording import counted, on_one_line, verdict_label
+from certification.core.workers import Workers
 from certification.report.audit_tables import coverage_table, how_settled, relied_on, returns_table
 from certification.report.cited_rules import rules_table
 from certification.report.dispute_words import conclusion_of, money_rows
@@ -45,13 +37,13 @@ from specs.errors import InputError
 
 
 def audit(
-    name: SpecName,
+    name: options.SpecName,
     files: Annotated[
         list[Path],
         typer.Argument(metavar="FILE...", help="A hand history, or - for standard input."),
     ],
-    mapping: MappingFile = None,
-    extract: Extract = False,
+    mapping: options.MappingFile = None,
+    extract: options.Extract = False,
     forced: Annotated[
         bool, typer.Option("--forced", help="The cards were chosen: test no fairness.")
     ] = False,
@@ -63,29 +55,25 @@ def audit(
         bool,
         typer.Option("--engine-only", help="Settle every round with the engine, which is slower."),
     ] = False,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write every round's faults as CSV.")
-    ] = None,
+    out: Annotated[Path | None, options.file("Write every round's faults as CSV.")] = None,
     round_id: Annotated[
         str | None, typer.Option("--round", metavar="ID", help="Tell this round in full.")
     ] = None,
-    pdf: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="With --round: write it as an exhibit.")
-    ] = None,
-    paper: Paper = None,
-    overwrite: Overwrite = False,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    no_cache: NoCache = False,
-    readings: Readings = None,
-    pays: Pays = None,
-    as_json: AsJson = False,
+    pdf: options.ExhibitFile = None,
+    paper: options.Paper = None,
+    overwrite: options.Overwrite = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    no_cache: options.NoCache = False,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Check a supplier's game from its hand histories. Exits by the verdict."""
-    (spec,) = specs_from([name], readings, pays)
+    spec = options.spec_from(name, readings, pays)
     if pdf and round_id is None:
         raise InputError("--pdf shows one round. Say which, with --round.")
-    inputs = [*files, Path(name), *filter(None, [mapping])]
+    inputs = [*files, Path(name), mapping]
     check_output("--out", out, overwrite, inputs)
     check_output("--pdf", pdf, overwrite, inputs)
     words = Vocabulary.of(spec)
@@ -93,10 +81,9 @@ def audit(
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     with progress_display() as progress:
         from certification.audit.history import audit as auditing
-        from certification.core.workers import Workers
         from certification.ingest.mapping import load_mapping
 
-        options = auditing.Options(
+        asked = auditing.Options(
             load_mapping(mapping, [spec]),
             extract,
             forced,
@@ -105,7 +92,7 @@ def audit(
             engine_only=engine_only,
             round_id=round_id,
         )
-        audited = auditing.audit(spec, files, options, Workers(jobs, scheduler), progress)
+        audited = auditing.audit(spec, files, asked, Workers(jobs, scheduler), progress)
         result = audited.summary
     if out:
         with writing(out) as file:
@@ -113,38 +100,35 @@ def audit(
     if pdf and result.round:
         from certification.report.dispute_exhibit import draw_dispute
 
-        with writing(pdf) as file:
-            file.write(draw_dispute(result, result.round, words, paper or "a4"))
+        write_file(pdf, draw_dispute(result, result.round, words, paper or "a4"))
     if as_json:
         print_json(result, findings=audited.findings())
     else:
-        print_identity(result.spec)
-        for each in result.files:
-            say(f"{each.name}: {each.bytes:,} bytes, SHA-256 {each.sha256}")
-        say(
-            f"{counted(result.rounds, 'round')}, {result.voids:,} void"
-            + (f", {result.forced:,} forced" if result.forced else "")
-        )
-        for note in (*how_settled(result), *result.notes, *relied_on(result, words)):
-            say(note)
-        print_table(returns_table(result))
-        if result.forced:
-            print_table(coverage_table(result).reworded(words.plain))
-        findings = audited.grouped_findings()
-        print_findings([replace(x, message=words.plain(x.message)) for x in findings], most=40)
-        if result.causes:
-            money = spec.currency.format
-            sums = (
-                f"{money(result.overpaid_minor)} overpaid and {money(result.underpaid_minor)}"
-                " underpaid"
-            )
-            say(f"In all, {sums}. --out or --json gives every round.")
-        for sentence in power_sentences(result):
-            say(sentence)
-        print_verdict(result, caveat=caveat_of(result))
-        if result.round:
-            _print_dispute(result.round)
+        _print(result, audited.grouped_findings(), words)
     raise typer.Exit(EXIT_CODES[result.verdict])
+
+
+def _print(result: AuditSummary, findings: Sequence[Finding], words: Vocabulary) -> None:
+    print_identity(result.spec)
+    print_files(result.files)
+    forced = f", {result.forced:,} forced" if result.forced else ""
+    say(f"{counted(result.rounds, 'round')}, {result.voids:,} void{forced}")
+    for note in (*how_settled(result), *result.notes, *relied_on(result, words)):
+        say(note)
+    print_table(returns_table(result))
+    if result.forced:
+        print_table(coverage_table(result).reworded(words.plain))
+    print_findings([replace(x, message=words.plain(x.message)) for x in findings], most=40)
+    if result.causes:
+        over, under = map(
+            result.spec.currency.format, (result.overpaid_minor, result.underpaid_minor)
+        )
+        say(f"In all, {over} overpaid and {under} underpaid. --out or --json gives every round.")
+    for sentence in power_sentences(result):
+        say(sentence)
+    print_verdict(result, caveat=caveat_of(result))
+    if result.round:
+        _print_dispute(result.round)
 
 
 def _print_dispute(dispute: Dispute) -> None:

@@ -3,29 +3,27 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from certification.cli.options import AsJson, Overwrite, Pays, Readings, SpecName, specs_from
+from certification.cli import options
 from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import print_identity, print_json, say
+from certification.core.identity import identity
 from certification.core.wording import counted, listed
 from certification.ingest.columns import columns_of
 from certification.report.spreadsheets import write_csv
 
 
 def cases(
-    name: SpecName,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
-    overwrite: Overwrite = False,
-    readings: Readings = None,
-    pays: Pays = None,
-    as_json: AsJson = False,
+    name: options.SpecName,
+    out: Annotated[Path, options.file("The CSV file to write.")],
+    overwrite: options.Overwrite = False,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Write every scenario as forced deals, for a supplier to run and fill in."""
     from certification.audit.history.cases import cases_of
-    from certification.core.identity import identity
 
-    (spec,) = specs_from([name], readings, pays)
+    spec = options.spec_from(name, readings, pays)
     check_output("--out", out, overwrite, [Path(name)])
     made = cases_of(spec)
     with writing(out) as file:

@@ -12,22 +12,9 @@ import typer
 from msgspec.structs import replace
 
 from certification.certify.evidence.manifest import REPORT, RESULTS
-from certification.cli.options import (
-    EXIT_CODES,
-    AllReadings,
-    AsJson,
-    Extract,
-    Jobs,
-    MappingFile,
-    NoCache,
-    Paper,
-    Pays,
-    Readings,
-    Seed,
-    range_from,
-    specs_from,
-)
+from certification.cli import options
 from certification.cli.terminal import (
+    EXIT_CODES,
     print_findings,
     print_identity,
     print_json,
@@ -37,16 +24,16 @@ from certification.cli.terminal import (
     tell,
 )
 from certification.conform.secrecy import password_withdrawn
+from certification.core.workers import Workers
 from certification.report.game_view import GameView, views_of
 from certification.report.revision_tables import supersedes
 from specs.errors import InputError
+from specs.loader import load_spec
+from specs.overrides import with_overrides
 from specs.standard import DEFAULT_STANDARD, load_standard
 
+DEFAULT_FOLDER = Path("cardcert-report")
 DEFAULT_SPECS = ("wild-five", "deuces-wild")
-
-
-def _file(about: str, *flags: str) -> Any:
-    return typer.Option(*flags, metavar="FILE", help=about)
 
 
 def _name(about: str) -> Any:
@@ -60,13 +47,11 @@ def certify(
             metavar="[SPEC]...", help="Bundled names or files. Default: wild-five deuces-wild."
         ),
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The evidence folder.")] = Path(
-        "cardcert-report"
-    ),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The evidence folder.")] = DEFAULT_FOLDER,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace earlier evidence there.")
     ] = False,
-    seed: Seed = None,
+    seed: options.Seed = None,
     standard: Annotated[str, _name("gli-19, ukgc-rts, new-jersey or a file.")] = DEFAULT_STANDARD,
     quick: Annotated[
         bool, typer.Option("--quick", help="Leave out the slow checks. Never a pass.")
@@ -74,30 +59,34 @@ def certify(
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit by the verdict, even with no SPEC named.")
     ] = False,
-    sheet: Annotated[list[Path] | None, _file("A spec's rule sheet. Repeatable.")] = None,
-    history: Annotated[list[Path] | None, _file("A supplier's hand history. Repeatable.")] = None,
+    sheet: Annotated[list[Path] | None, options.file("A spec's rule sheet. Repeatable.")] = None,
+    history: Annotated[
+        list[Path] | None, options.file("A supplier's hand history. Repeatable.")
+    ] = None,
     keep_histories: Annotated[
         bool, typer.Option("--keep-histories", help="Copy the histories, whole, into the evidence.")
     ] = False,
-    mapping: MappingFile = None,
-    extract: Extract = False,
-    rng_sample: Annotated[list[Path] | None, _file("A supplier's RNG sample. Repeatable.")] = None,
+    mapping: options.MappingFile = None,
+    extract: options.Extract = False,
+    rng_sample: Annotated[
+        list[Path] | None, options.file("A supplier's RNG sample. Repeatable.")
+    ] = None,
     rng_format: Annotated[
         Literal["bits", "decks", "draws"] | None, typer.Option(help="What an RNG sample holds.")
     ] = None,
     rng_range: Annotated[
         str | None, typer.Option(metavar="LO-HI", help="The numbers that an RNG sample could hold.")
     ] = None,
-    log: Annotated[list[Path] | None, _file("A replay log. Repeatable.")] = None,
+    log: Annotated[list[Path] | None, options.file("A replay log. Repeatable.")] = None,
     game: Annotated[
         str | None, typer.Option(metavar="COMMAND", help="The supplier's adapter, as for conform.")
     ] = None,
-    review: Annotated[list[Path] | None, _file("A filled-in checklist. Repeatable.")] = None,
+    review: Annotated[list[Path] | None, options.file("A filled-in checklist. Repeatable.")] = None,
     previous: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The evidence of the report to supersede.")
     ] = None,
     build: Annotated[
-        list[Path] | None, _file("A delivered file or folder, to hash. Repeatable.")
+        list[Path] | None, options.file("A delivered file or folder, to hash. Repeatable.")
     ] = None,
     sign: Annotated[
         Path | None, typer.Option(metavar="KEY.p12", help="Sign the report. Implies --no-cache.")
@@ -112,15 +101,17 @@ def certify(
     game_version: Annotated[str | None, _name("Default: the spec's version.")] = None,
     reference: Annotated[str | None, _name("The laboratory's number for the report.")] = None,
     accreditation: Annotated[str | None, _name("The laboratory's accreditation.")] = None,
-    logo: Annotated[Path | None, _file("The laboratory's logo, as PNG or JPEG.")] = None,
-    paper: Paper = None,
-    config: Annotated[Path | None, _file("The nine options above, as a TOML or JSON file.")] = None,
-    all_readings: AllReadings = False,
-    no_cache: NoCache = False,
-    jobs: Jobs = None,
-    readings: Readings = None,
-    pays: Pays = None,
-    as_json: AsJson = False,
+    logo: Annotated[Path | None, options.file("The laboratory's logo, as PNG or JPEG.")] = None,
+    paper: options.Paper = None,
+    config: Annotated[
+        Path | None, options.file("The nine options above, as a TOML or JSON file.")
+    ] = None,
+    all_readings: options.AllReadings = False,
+    no_cache: options.NoCache = False,
+    jobs: options.Jobs = None,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Run every check, and write the evidence with its PDF report. Exits by the verdict.
 
@@ -130,7 +121,10 @@ def certify(
         raise InputError("--quick leaves out the solves that --all-readings asks for. Drop one.")
     if timestamp is not None and not sign:
         raise InputError("--timestamp stamps a signature. Give --sign too.")
-    specs, profile = specs_from(names or DEFAULT_SPECS, readings, pays), load_standard(standard)
+    specs = with_overrides(
+        [load_spec(x) for x in names or DEFAULT_SPECS], readings or (), pays or ()
+    )
+    profile = load_standard(standard)
     warnings: list[str] = []
     with ExitStack() as stack:
         password = stack.enter_context(password_withdrawn())
@@ -139,7 +133,6 @@ def certify(
         from certification.certify import pipeline
         from certification.certify.evidence.details import details_from
         from certification.certify.supplied import Inputs
-        from certification.core.workers import Workers
         from certification.ingest.draw_format import DrawFormat
 
         details = details_from(
@@ -155,7 +148,7 @@ def certify(
             accreditation=accreditation,
             logo=str(logo) if logo else None,
         )
-        draw_format = DrawFormat(rng_format, range_from("--rng-range", rng_range))
+        draw_format = DrawFormat(rng_format, options.range_from("--rng-range", rng_range))
         inputs = Inputs(
             histories=history or (),
             mapping=mapping,
@@ -166,7 +159,7 @@ def certify(
             sheets=sheet or (),
             keep_histories=keep_histories,
         )
-        options = pipeline.CertifyOptions(
+        asked = pipeline.CertifyOptions(
             profile,
             details,
             inputs,
@@ -180,7 +173,7 @@ def certify(
             previous,
             game,
         )
-        results = pipeline.certify(specs, out, options, Workers(jobs), progress, warnings.append)
+        results = pipeline.certify(specs, out, asked, Workers(jobs), progress, warnings.append)
     for warning in warnings:
         tell(warning)
     if as_json:

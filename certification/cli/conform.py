@@ -2,48 +2,38 @@
 
 import json
 import shutil
-import tempfile
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
-from certification.cli.options import (
-    EXIT_CODES,
-    AsJson,
-    Jobs,
-    Overwrite,
-    Pays,
-    Readings,
-    Seed,
-    SpecName,
-    specs_from,
-)
+from certification.cli import options
 from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import (
+    conclude,
     print_findings,
     print_identity,
-    print_json,
-    print_verdict,
     progress_display,
     say,
 )
 from certification.conform.secrecy import password_withdrawn
 from certification.core.results.conform import DEFAULT_ROUNDS, DEFAULT_SECONDS, Conformance
 from certification.core.wording import listed
+from certification.core.workers import Workers
 
 _SCENARIOS_PRINTED = 3
 
 
 def conform(
-    name: SpecName,
+    name: options.SpecName,
     game: Annotated[str, typer.Option(metavar="COMMAND", help="Starts the supplier's adapter.")],
     rounds: Annotated[
         int, typer.Option(metavar="N", min=0, max=10**8, help="To play on the game's own cards.")
     ] = DEFAULT_ROUNDS,
-    seed: Seed = None,
+    seed: options.Seed = None,
     scenario: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Play only these: an earlier run's, say.")
+        Path | None, options.file("Play only these: an earlier run's, say.")
     ] = None,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="How long to wait for one answer.")
@@ -52,31 +42,30 @@ def conform(
         Path | None,
         typer.Option(metavar="DIR", help="Keep the transcript, history and disagreements."),
     ] = None,
-    overwrite: Overwrite = False,
-    jobs: Jobs = None,
-    readings: Readings = None,
-    pays: Pays = None,
-    as_json: AsJson = False,
+    overwrite: options.Overwrite = False,
+    jobs: options.Jobs = None,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Test a supplier's running game, through its adapter. Exits by the verdict."""
-    (spec,) = specs_from([name], readings, pays)
-    with password_withdrawn(), tempfile.TemporaryDirectory() as folder:
+    spec = options.spec_from(name, readings, pays)
+    with password_withdrawn(), TemporaryDirectory() as folder:
         with progress_display() as progress:
             from certification.conform import run
             from certification.conform.scenario_file import load_scenarios
-            from certification.core.workers import Workers
             from rng.keys import fresh_seed
 
             only = load_scenarios(scenario, spec) if scenario else ()
-            options = run.ConformOptions(
+            asked = run.ConformOptions(
                 game, seed or fresh_seed(), rounds, timeout, only, workers=Workers(jobs)
             )
             outputs = [out / each for each in run.file_names(spec.id)] if out else []
             if out:
                 run.make_folder(out)
             for path in outputs:
-                check_output("--out", path, overwrite, [Path(name), *filter(None, [scenario])])
-            result = run.conform(spec, options, Path(folder), spec.id, progress)
+                check_output("--out", path, overwrite, [Path(name), scenario])
+            result = run.conform(spec, asked, Path(folder), spec.id, progress)
         for path in outputs:
             if path.name in result.files:
                 with Path(folder, path.name).open("rb") as made, writing(path) as file:
@@ -84,11 +73,7 @@ def conform(
             else:
                 path.unlink(missing_ok=True)  # An earlier run's would pass for this one's.
     result.files = [str(path) for path in outputs if path.name in result.files]
-    if as_json:
-        print_json(result)
-    else:
-        _print(result)
-    raise typer.Exit(EXIT_CODES[result.verdict])
+    conclude(result, as_json, _print)
 
 
 def _print(result: Conformance) -> None:
@@ -104,4 +89,3 @@ def _print(result: Conformance) -> None:
             say(f"  {json.dumps({key: step[key] for key in step if key != 'expect'})}")
     if result.disagreements and not result.files:
         say("--out DIR writes every disagreement as a scenario, with the transcript.")
-    print_verdict(result)

@@ -5,29 +5,30 @@ from typing import Annotated
 
 import typer
 
-from certification.cli.options import EXIT_CODES, AsJson, Jobs, LogFile, Overwrite, Paper
-from certification.cli.outputs import check_output, writing
+from certification.cli import options
+from certification.cli.outputs import check_output, write_file, writing
 from certification.cli.terminal import (
+    conclude,
     need_a_terminal,
     print_findings,
     print_identity,
     print_json,
     print_steps,
     print_table,
-    print_verdict,
     progress_display,
     say,
     tell,
 )
 from certification.core.results.logs import ReplayResult, RoundRecall
 from certification.core.wording import counted, listed
+from certification.core.workers import Workers
 from certification.report.cited_rules import rules_table
 from specs.errors import InputError
 from specs.loader import load_spec
 
 
 def replay(
-    log: LogFile,
+    log: options.LogFile,
     round_id: Annotated[
         str | None, typer.Option("--round", metavar="ID", help="Also tell this round move by move.")
     ] = None,
@@ -38,19 +39,15 @@ def replay(
         str | None,
         typer.Option("--spec", metavar="SPEC", help="The spec that the log should carry."),
     ] = None,
-    export: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the rounds as a hand history CSV.")
-    ] = None,
-    pdf: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="With --round: write it as an exhibit.")
-    ] = None,
-    paper: Paper = None,
+    export: Annotated[Path | None, options.file("Write the rounds as a hand history CSV.")] = None,
+    pdf: options.ExhibitFile = None,
+    paper: options.Paper = None,
     view: Annotated[
         bool, typer.Option("--view", help="Step through the rounds at the table.")
     ] = False,
-    overwrite: Overwrite = False,
-    jobs: Jobs = None,
-    as_json: AsJson = False,
+    overwrite: options.Overwrite = False,
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Deal a log's rounds again, and check every card and amount. Exits by the verdict."""
     if pdf and round_id is None:
@@ -64,7 +61,6 @@ def replay(
     if view:
         need_a_terminal("--view")
     with progress_display() as progress:
-        from certification.core.workers import Workers
         from certification.play.logs.replaying.kept_rounds import recall
 
         recalled = recall(
@@ -84,8 +80,7 @@ def replay(
     if pdf and result.round:
         from certification.report.exhibit import draw_exhibit
 
-        with writing(pdf) as file:
-            file.write(draw_exhibit(result, result.round, paper or "a4"))
+        write_file(pdf, draw_exhibit(result, result.round, paper or "a4"))
     elif pdf:
         tell(f"{pdf} is not written, since the log fails before that round.")
     if view:
@@ -96,11 +91,7 @@ def replay(
             RecallTable(ledger.spec, recalled.rounds, result, first).show_until_closed()
         else:
             tell("There is no round to view.")
-    if as_json:
-        print_json(result)
-    else:
-        _print_replay(result)
-    raise typer.Exit(EXIT_CODES[result.verdict])
+    conclude(result, as_json, _print_replay)
 
 
 def _print_replay(result: ReplayResult) -> None:
@@ -114,7 +105,6 @@ def _print_replay(result: ReplayResult) -> None:
     if result.round:
         _print_round(result.round)
     print_findings(result.findings)
-    print_verdict(result)
 
 
 def _print_round(recalled: RoundRecall) -> None:
@@ -127,14 +117,14 @@ def _print_round(recalled: RoundRecall) -> None:
 
 
 def recover(
-    log: LogFile,
+    log: options.LogFile,
     finish: Annotated[
         bool, typer.Option("--finish", help="Play people's open rounds out for them, at best play.")
     ] = False,
     seed: Annotated[
         str | None, typer.Option(metavar="TEXT", help="A test log's seed, if its secret is gone.")
     ] = None,
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """After a crash: mend the log's end, resume its open rounds, and seal it."""
     from certification.play.logs.writing import recovery
@@ -157,11 +147,11 @@ def recover(
 
 
 def void(
-    log: LogFile,
+    log: options.LogFile,
     round_id: Annotated[str, typer.Option("--round", metavar="ID", help="The round to void.")],
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why.")],
     by: Annotated[str, typer.Option(metavar="NAME", help="Who authorises it.")],
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """Void one round: refund its stakes, reverse what it paid, and seal the log again."""
     from certification.play.logs.writing.recovery import void_by_hand

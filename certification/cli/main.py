@@ -27,7 +27,7 @@ from certification.cli import (
     simulate,
     spec,
 )
-from certification.cli.terminal import complain, prepare_streams, say
+from certification.cli.terminal import prepare_streams, say, tell
 from certification.cli.trouble import naming_trouble, stopping_on_signals
 from specs.errors import InputError
 
@@ -119,11 +119,11 @@ def main() -> None:
         with stopping_on_signals():
             app(prog_name="cardcert")
     except InputError as error:
-        complain(str(error))
+        tell(f"cardcert: {error}")
         sys.exit(_BAD_INPUT)
     except Exception:
         traceback.print_exc()
-        complain("this is a fault in cardcert, not a verdict.")
+        tell("cardcert: this is a fault in cardcert, not a verdict.")
         sys.exit(_OUR_FAULT)
     finally:
-        gc.freeze()  # and one more collection, on the way out, would cost as much again
+        gc.freeze()  # The collection that Python makes as it exits would cost as much again.

@@ -6,21 +6,8 @@ from typing import Annotated
 
 import typer
 
-from certification.cli.options import (
-    AllReadings,
-    AsJson,
-    Coins,
-    CurrencyCode,
-    Hands,
-    Jobs,
-    NoCache,
-    Overwrite,
-    Pays,
-    Readings,
-    SpecName,
-    specs_from,
-)
-from certification.cli.outputs import check_output, writing
+from certification.cli import options
+from certification.cli.outputs import check_output, write_file
 from certification.cli.terminal import (
     print_identity,
     print_json,
@@ -28,15 +15,18 @@ from certification.cli.terminal import (
     progress_display,
     say,
 )
+from certification.core.family import analyse
 from certification.core.identity import identity
+from certification.core.interface.solve_options import SolveOptions
 from certification.core.results.par import MathResult
 from certification.core.vocabulary import Vocabulary
+from certification.core.workers import Workers
 from certification.report.par_tables import par_tables
 from certification.report.spreadsheets import as_csv, as_xlsx
 from certification.report.table import Table, figures_in_words
 from specs.errors import InputError, choose_from
 from specs.json_text import pretty
-from specs.settings import checked_coins, checked_hands, in_currency, show_value
+from specs.settings import checked_coins, checked_hands, show_value
 
 _EXPORTS: dict[str, Callable[[MathResult], bytes]] = {
     ".json": lambda result: f"{pretty(result.as_json())}\n".encode(),
@@ -46,25 +36,24 @@ _EXPORTS: dict[str, Callable[[MathResult], bytes]] = {
 
 
 def math(
-    name: SpecName,
+    name: options.SpecName,
     wager: Annotated[str | None, typer.Option(metavar="ID", help="Only this wager.")] = None,
-    hands: Hands = None,
-    coins: Coins = None,
-    currency: CurrencyCode = None,
-    all_readings: AllReadings = False,
+    hands: options.Hands = None,
+    coins: options.Coins = None,
+    currency: options.CurrencyCode = None,
+    all_readings: options.AllReadings = False,
     out: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Also write a .json, .csv or .xlsx file. Repeatable."),
+        list[Path] | None, options.file("Also write a .json, .csv or .xlsx file. Repeatable.")
     ] = None,
-    overwrite: Overwrite = False,
-    no_cache: NoCache = False,
-    jobs: Jobs = None,
-    readings: Readings = None,
-    pays: Pays = None,
-    as_json: AsJson = False,
+    overwrite: options.Overwrite = False,
+    no_cache: options.NoCache = False,
+    jobs: options.Jobs = None,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Print a PAR sheet: the exact return of every wager, line by line."""
-    spec = in_currency(specs_from([name], readings, pays)[0], currency)
+    spec = options.spec_from(name, readings, pays, currency)
     hands, coins = checked_hands(spec, hands), checked_coins(spec, coins)
     for path in out or ():
         if path.suffix.lower() not in _EXPORTS:
@@ -73,14 +62,11 @@ def math(
 
     with progress_display() as progress:
         from certification.analysis.maths.par import solved_par_sheet
-        from certification.core.family import analyse
-        from certification.core.interface.solve_options import SolveOptions
-        from certification.core.workers import Workers
 
-        options = SolveOptions(
+        solving = SolveOptions(
             hands, True, all_readings, not no_cache, progress, coins, Workers(jobs)
         )
-        analysis = analyse(spec, options)
+        analysis = analyse(spec, solving)
         if wager is not None and wager not in analysis.wagers:
             raise InputError(
                 f"--wager {wager}: there is no such wager. {choose_from(wager, analysis.wagers)}"
@@ -89,8 +75,7 @@ def math(
     result = MathResult(identity(spec), analysis.cached, figures)
 
     for path in out or ():
-        with writing(path) as file:
-            file.write(_EXPORTS[path.suffix.lower()](result))
+        write_file(path, _EXPORTS[path.suffix.lower()](result))
     if as_json:
         print_json(result.as_json())
         return

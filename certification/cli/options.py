@@ -1,9 +1,8 @@
 """Arguments and options that several commands share."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -11,8 +10,12 @@ from specs.errors import InputError, checked_text
 from specs.loader import load_spec
 from specs.model import Currency, Spec
 from specs.overrides import with_overrides
+from specs.settings import in_currency
 
-EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
+
+def file(about: str, *flags: str) -> Any:
+    return typer.Option(*flags, metavar="FILE", help=about)
+
 
 SpecName = Annotated[
     str, typer.Argument(metavar="SPEC", help="A bundled name (see `spec list`) or a spec file.")
@@ -52,16 +55,18 @@ Jobs = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on an existing Dask cluster.")
 ]
-MappingFile = Annotated[
-    Path | None,
-    typer.Option("--map", metavar="FILE", help="What a history's columns and values mean."),
-]
+MappingFile = Annotated[Path | None, file("What a history's columns and values mean.", "--map")]
 Extract = Annotated[
     bool, typer.Option("--extract", help="The history leaves rounds out, as one player's does.")
 ]
 Paper = Annotated[
     Literal["a4", "letter"] | None, typer.Option(case_sensitive=False, help="Default: a4.")
 ]
+ExhibitFile = Annotated[Path | None, file("With --round: write it as an exhibit.")]
+OldSheet = Annotated[
+    Path | None, file("The sheet that the spec cites, if the spec has only its hash.")
+]
+EvidenceFolder = Annotated[Path, typer.Argument(metavar="DIR", help="An evidence folder.")]
 LogFile = Annotated[Path, typer.Argument(metavar="LOG", help="A replay log.")]
 
 
@@ -97,7 +102,8 @@ def range_from(option: str, text: str | None) -> tuple[int, int] | None:
     return int(match[1]), int(match[2])
 
 
-def specs_from(
-    names: Sequence[str], readings: list[str] | None, pays: list[str] | None
-) -> list[Spec]:
-    return with_overrides([load_spec(name) for name in names], readings or (), pays or ())
+def spec_from(
+    name: str, readings: list[str] | None, pays: list[str] | None, currency: str | None = None
+) -> Spec:
+    (spec,) = with_overrides([load_spec(name)], readings or (), pays or ())
+    return in_currency(spec, currency)

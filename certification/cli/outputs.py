@@ -15,17 +15,20 @@ def check_output(
     option: str,
     path: Path | None,
     overwrite: bool,
-    inputs: Sequence[Path] = (),
+    inputs: Sequence[Path | None] = (),
     own_evidence: Path | None = None,
 ) -> None:
-    """Before the work, so that a long run is not wasted. Only `own_evidence` may be written in."""
+    """Call it before the work, so that a long run is not wasted.
+
+    No evidence folder may be written in, but for `own_evidence`.
+    """
     if path is None or path.is_char_device() or path.is_fifo():
         return
     if not path.parent.is_dir():
         raise InputError(f"{option} {path}: there is no folder {path.parent}.")
     if path.is_dir():
         raise InputError(f"{option} {path}: that is a folder. Name a file.")
-    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
+    if path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
         raise InputError(f"{option} {path}: that is the input. Name another file.")
     refuse_if_signed(path)
     refuse_inside_evidence(option, path, but_for=own_evidence)
@@ -49,3 +52,8 @@ def writing(path: Path) -> Iterator[BinaryIO]:
     finally:
         if not is_a_stream and partial.exists():
             partial.unlink()
+
+
+def write_file(path: Path, content: bytes) -> None:
+    with writing(path) as file:
+        file.write(content)

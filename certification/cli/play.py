@@ -5,33 +5,31 @@ from typing import Annotated
 
 import typer
 
-from certification.cli.options import CurrencyCode, Pays, Readings, Seed, SpecName, specs_from
+from certification.cli import options
 from certification.cli.terminal import need_a_terminal, say
 from specs.errors import InputError, checked_text
-from specs.settings import in_currency
 
 
 def play(
-    name: SpecName,
+    name: options.SpecName,
     log: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="The replay log. Default: one named after the spec."),
+        Path | None, options.file("The replay log. Default: one named after the spec.")
     ] = None,
-    seed: Seed = None,
+    seed: options.Seed = None,
     stack: Annotated[
         str, typer.Option(metavar="CARDS", help="Force the next cards, in the order dealt.")
     ] = "",
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Default: the first free seat.")
     ] = None,
-    currency: CurrencyCode = None,
-    readings: Readings = None,
-    pays: Pays = None,
+    currency: options.CurrencyCode = None,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
 ) -> None:
     """Play a game in the terminal, for play money, into a replay log."""
     from game.cards import JOKER, parse_cards
 
-    spec = in_currency(specs_from([name], readings, pays)[0], currency)
+    spec = options.spec_from(name, readings, pays, currency)
     forced = parse_cards(stack)
     if JOKER in forced and not spec.deck.jokers:
         raise InputError(f"--stack: {spec.id} has no joker.")

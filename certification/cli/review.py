@@ -3,10 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from certification.cli.options import AsJson, Overwrite
-from certification.cli.outputs import check_output, writing
+from certification.cli import options
+from certification.cli.outputs import check_output, write_file
 from certification.cli.terminal import print_json, print_table, say
 from certification.core.wording import counted
 from certification.report.table import Table
@@ -14,12 +12,10 @@ from specs.errors import InputError
 
 
 def review(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="An evidence folder.")],
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The checklist: JSON, or TOML by its name.")
-    ] = None,
-    overwrite: Overwrite = False,
-    as_json: AsJson = False,
+    folder: options.EvidenceFolder,
+    out: Annotated[Path | None, options.file("The checklist: JSON, or TOML by its name.")] = None,
+    overwrite: options.Overwrite = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """List what a person must still judge, as a checklist for `certify --review`."""
     from certification.certify.evidence.drawing import stored_results
@@ -31,8 +27,7 @@ def review(
         raise InputError(f"{folder} is from before reviews. Run `cardcert certify` again first.")
     items = checklist(results)
     if out:
-        with writing(out) as file:
-            file.write(checklist_text(items, as_toml=out.suffix.lower() == ".toml").encode())
+        write_file(out, checklist_text(items, as_toml=out.suffix.lower() == ".toml").encode())
     if as_json:
         print_json({"file": out and str(out), "reviews": items})
         return

@@ -10,27 +10,21 @@ from typing import Annotated, Literal
 
 import typer
 
-from certification.cli.options import (
-    EXIT_CODES,
-    AsJson,
-    Jobs,
-    Overwrite,
-    Scheduler,
-    Seed,
-    range_from,
-)
+from certification.cli import options
 from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import (
+    conclude,
+    print_files,
     print_findings,
     print_json,
     print_table,
-    print_verdict,
     progress_display,
     say,
     tell,
     writing_output,
 )
 from certification.core.results.battery import SampleResult
+from certification.core.workers import Workers
 from certification.report.rng_tables import battery_table, missed_table, proportions_table
 from specs.errors import InputError
 
@@ -38,6 +32,7 @@ app = typer.Typer(
     help="Test a generator, or write ours out.", no_args_is_help=True, rich_markup_mode=None
 )
 
+_PIPE = Path("-")
 _MAX_COUNT = 10**15
 _USUAL_COUNT = {"decks": 1_000_000, "bits": 100_000_000}
 
@@ -48,16 +43,14 @@ def dump(
         Literal["bits", "decks"], typer.Option("--format", help="Raw bytes, or a deck a line.")
     ],
     count: Annotated[int, typer.Option(metavar="N", min=1, max=_MAX_COUNT, help="Bits or decks.")],
-    seed: Seed = None,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Default: standard output.")] = Path(
-        "-"
-    ),
+    seed: options.Seed = None,
+    out: Annotated[Path, options.file("Default: standard output.")] = _PIPE,
     joker: Annotated[bool, typer.Option("--joker", help="Decks of 53.")] = False,
-    overwrite: Overwrite = False,
-    as_json: AsJson = False,
+    overwrite: options.Overwrite = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """Write cardcert's own bits or shuffled decks."""
-    to_pipe = out == Path("-")
+    to_pipe = out == _PIPE
     if to_pipe and (as_json or (unit == "bits" and sys.stdout.isatty())):
         raise InputError("Give --out FILE, or pipe the output into another program without --json.")
     if unit == "bits" and count % 8:
@@ -137,24 +130,23 @@ def run_battery(
         int | None,
         typer.Option(metavar="N", min=1, max=_MAX_COUNT, help="Our own generator: bits or decks."),
     ] = None,
-    seed: Seed = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    as_json: AsJson = False,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Run the battery on bits, decks or draws. Exits by the verdict."""
     ours = seed is not None or count is not None
     if files and ours:
         raise InputError("--seed and --count are for our own generator, not for a FILE.")
     if not files and not ours and _input_is_piped():
-        files = [Path("-")]
+        files = [_PIPE]
     with progress_display() as progress:
         from certification.analysis.randomness.sample_test import judge_files, judge_our_generator
-        from certification.core.workers import Workers
         from certification.ingest.draw_format import DrawFormat
 
         workers = Workers(jobs, scheduler)
-        numbers, headers = range_from("--range", span), tuple(columns or ())
+        numbers, headers = options.range_from("--range", span), tuple(columns or ())
         draw_format = DrawFormat(
             unit, numbers, replacement, is_sorted, joker, headers, _places_from(places)
         )
@@ -169,11 +161,7 @@ def run_battery(
             result = judge_our_generator(
                 own, count or _USUAL_COUNT[own], seed, bool(joker), nist, workers, progress
             )
-    if as_json:
-        print_json(result)
-    else:
-        _print(result)
-    raise typer.Exit(EXIT_CODES[result.verdict])
+    conclude(result, as_json, _print)
 
 
 def _places_from(text: str | None) -> tuple[int, int] | None:
@@ -194,8 +182,7 @@ def _input_is_piped() -> bool:
 
 def _print(result: SampleResult) -> None:
     if result.files:
-        for file in result.files:
-            say(f"{file.name}: {file.bytes:,} bytes, SHA-256 {file.sha256}")
+        print_files(result.files)
     else:
         origin = "chosen by the user" if result.seed_chosen_by_user else "from the system"
         say(f"Seed, {origin}: {result.seed}")
@@ -213,4 +200,3 @@ def _print(result: SampleResult) -> None:
         say("\nA sample of this size would have missed none of the known defects of its kind.")
     tests = {f"rng.{test.id}" for test in result.tests}
     print_findings([finding for finding in result.findings if finding.id not in tests])
-    print_verdict(result)

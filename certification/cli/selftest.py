@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from certification.cli.options import EXIT_CODES, AsJson, Jobs
-from certification.cli.terminal import print_findings, print_json, print_verdict, progress_display
+from certification.cli import options
+from certification.cli.terminal import conclude, print_findings, progress_display
 from certification.core.findings import Judgement, overall, scope
+from certification.core.workers import Workers
 
 
 class SelftestResult(Judgement, kw_only=True):
@@ -24,15 +25,14 @@ def selftest(
         ),
     ] = None,
     seed: Annotated[str, typer.Option(metavar="TEXT", help="For all the samples.")] = "selftest",
-    jobs: Jobs = None,
-    as_json: AsJson = False,
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Plant known faults, and show which check catches each. Exits by the verdict."""
     with progress_display() as progress:
         from certification.analysis.randomness import power
         from certification.certify.selftest.games import check_planted_games
         from certification.certify.selftest.planted import check_planted
-        from certification.core.workers import Workers
 
         workers = Workers(jobs)
         if calibrate:
@@ -51,9 +51,4 @@ def selftest(
     result = SelftestResult(
         verdict=overall(findings), scope=scope(findings), findings=findings, seed=seed
     )
-    if as_json:
-        print_json(result)
-    else:
-        print_findings(result.findings, most=len(findings))
-        print_verdict(result)
-    raise typer.Exit(EXIT_CODES[result.verdict])
+    conclude(result, as_json, lambda _: print_findings(findings, most=len(findings)))

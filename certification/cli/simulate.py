@@ -3,25 +3,12 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import typer
 
-from certification.cli.options import (
-    AsJson,
-    Coins,
-    CurrencyCode,
-    Hands,
-    Jobs,
-    NoCache,
-    Pays,
-    Readings,
-    Scheduler,
-    Seed,
-    SpecName,
-    minor_from,
-    specs_from,
-)
+from certification.cli import options
 from certification.cli.terminal import (
     print_identity,
     print_json,
@@ -30,13 +17,16 @@ from certification.cli.terminal import (
     say,
     tell,
 )
+from certification.core.family import analyse
+from certification.core.interface.solve_options import SolveOptions
 from certification.core.vocabulary import Vocabulary
+from certification.core.workers import Workers
 from certification.report.simulation_tables import simulation_tables
 from certification.report.table import figures_in_words
 from specs.errors import InputError, checked_text
 from specs.families import FAMILIES
 from specs.model import Spec
-from specs.settings import checked_coins, checked_hands, in_currency
+from specs.settings import checked_coins, checked_hands
 
 _MAX_ROUNDS = 10**13
 
@@ -80,7 +70,7 @@ def _chosen(
     for name, value in bet.items():
         _, option = _BET_OPTIONS[name]
         if isinstance(value, str):
-            value = minor_from(option.flag, value, spec.currency)
+            value = options.minor_from(option.flag, value, spec.currency)
         if value is not None and value is not False:
             chosen[option.flag] = int(value)
     return chosen
@@ -88,28 +78,27 @@ def _chosen(
 
 @_with_bet_options
 def simulate(
-    name: SpecName,
+    name: options.SpecName,
     rounds: Annotated[
         int, typer.Option(metavar="N", min=1, max=_MAX_ROUNDS, help="Rounds to play.")
     ],
-    seed: Seed = None,
-    hands: Hands = None,
-    coins: Coins = None,
-    currency: CurrencyCode = None,
+    seed: options.Seed = None,
+    hands: options.Hands = None,
+    coins: options.Coins = None,
+    currency: options.CurrencyCode = None,
     log: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Play through the engine, and add to this replay log."),
+        Path | None, options.file("Play through the engine, and add to this replay log.")
     ] = None,
     player: Annotated[str, typer.Option(metavar="NAME", help="The name in the log.")] = "simulator",
     faults: Annotated[
         float, typer.Option(metavar="RATE", help="The share of rounds given a fault.")
     ] = 0.0,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    no_cache: NoCache = False,
-    readings: Readings = None,
-    pays: Pays = None,
-    as_json: AsJson = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    no_cache: options.NoCache = False,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
+    as_json: options.AsJson = False,
     **bet: str | int | None,
 ) -> None:
     """Play many rounds by the optimal strategy, and compare with the exact figures."""
@@ -117,13 +106,8 @@ def simulate(
         raise InputError(f"--faults {faults}: give a share of the rounds, from 0 to 1.")
     if scheduler and (log or faults):
         raise InputError("--log and --faults play in one process, so they take no --scheduler.")
-    spec = in_currency(specs_from([name], readings, pays)[0], currency)
+    spec = options.spec_from(name, readings, pays, currency)
     with progress_display() as progress:
-        from tempfile import TemporaryDirectory
-
-        from certification.core.family import analyse
-        from certification.core.interface.solve_options import SolveOptions
-        from certification.core.workers import Workers
         from certification.play.simulation import simulate as simulation
         from certification.play.simulation.player import optimal_player
         from rng.keys import fresh_seed

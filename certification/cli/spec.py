@@ -6,10 +6,8 @@ from typing import Annotated
 
 import typer
 
-from certification.cli import spec_versions
-from certification.cli.options import EXIT_CODES, AsJson, Pays, Readings, SpecName, specs_from
-from certification.cli.spec_versions import OldSheet
-from certification.cli.terminal import print_identity, print_json, print_table, print_verdict, say
+from certification.cli import options, spec_versions
+from certification.cli.terminal import conclude, print_identity, print_json, print_table, say
 from certification.core.family import part_of
 from certification.core.findings import Finding, Judgement, overall, scope
 from certification.core.identity import SpecIdentity, identity
@@ -46,7 +44,7 @@ class SpecCheck(Judgement, kw_only=True):
 
 
 @app.command("list")
-def list_specs(as_json: AsJson = False) -> None:
+def list_specs(as_json: options.AsJson = False) -> None:
     """List the bundled specs."""
     specs = [identity(spec) for spec in bundled_specs()]
     if as_json:
@@ -58,16 +56,16 @@ def list_specs(as_json: AsJson = False) -> None:
 
 @app.command()
 def show(
-    name: SpecName,
+    name: options.SpecName,
     behaviours: Annotated[
         bool, typer.Option("--behaviours", help="List what its rules can be linked to.")
     ] = False,
-    readings: Readings = None,
-    pays: Pays = None,
-    as_json: AsJson = False,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Show a spec. With --json, print it whole, ready to copy and edit."""
-    (spec,) = specs_from([name], readings, pays)
+    spec = options.spec_from(name, readings, pays)
     if behaviours:
         _show_behaviours(spec, as_json)
         return
@@ -87,15 +85,14 @@ def show(
 
 @app.command()
 def check(
-    name: SpecName,
+    name: options.SpecName,
     sheet: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Hold the spec to this rule sheet: text, PDF or Word."),
+        Path | None, options.file("Hold the spec to this rule sheet: text, PDF or Word.")
     ] = None,
-    old_sheet: OldSheet = None,
-    readings: Readings = None,
-    pays: Pays = None,
-    as_json: AsJson = False,
+    old_sheet: options.OldSheet = None,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Check a spec against its schema, and that it makes sense. Exits by the verdict."""
     from certification.certify.checks.disclosure import left_to_do, rules_cited
@@ -114,7 +111,7 @@ def check(
         raise InputError("--old-sheet is compared with a new one. Give --sheet too.")
     checked, observations, held = None, [], None
     try:
-        (spec,) = specs_from([name], readings, pays)
+        spec = options.spec_from(name, readings, pays)
     except InvalidSpecError as error:
         findings = [
             Finding(f"spec.{each.kind}", "fail", each.message, each.mend, path=each.path)
@@ -124,9 +121,8 @@ def check(
         checked, observations = identity(spec), equal_pays(spec)
         findings = [VALID, *lines_reachable(spec), *pay_order(spec), *left_to_do(spec)]
         if sheet:
-            held = hold_to_sheet(
-                spec, read_sheet(sheet), map(read_sheet, filter(None, [old_sheet]))
-            )
+            earlier = [old_sheet] if old_sheet else []
+            held = hold_to_sheet(spec, read_sheet(sheet), map(read_sheet, earlier))
             covered = run_scenarios(spec)
             findings += [*held.findings, rules_cited(spec), *outcomes(covered.results)]
             findings += rules_tested(spec, covered)
@@ -140,19 +136,22 @@ def check(
         sheet=held.record if held else None,
         set_aside=set_aside(held.spec, held.sheet) if held else None,
     )
-    if as_json:
-        print_json(result)
-    else:
-        if result.spec:
-            print_identity(result.spec)
-        for table in sheet_tables(result.sheet, result.set_aside or ()):
-            print_table(table)
-        print_table(Table("", ("Verdict", "Where", "Finding"), list(map(_row, findings))))
-        say()
-        for observation in result.observations:
-            say(f"Observation: {observation}")
-        print_verdict(result)
-    raise typer.Exit(EXIT_CODES[result.verdict])
+    conclude(result, as_json, _print_check)
+
+
+def _print_check(result: SpecCheck) -> None:
+    if result.spec:
+        print_identity(result.spec)
+    for table in sheet_tables(result.sheet, result.set_aside or ()):
+        print_table(table)
+    rows: list[list[Cell]] = []
+    for each in result.findings:
+        where = each.path or (f"line {each.line}" if each.line else "")
+        rows.append([Badge(each.verdict), where, f"{each.message} {each.remedy}".strip()])
+    print_table(Table("", ("Verdict", "Where", "Finding"), rows))
+    say()
+    for observation in result.observations:
+        say(f"Observation: {observation}")
 
 
 app.command()(spec_versions.new)
@@ -166,11 +165,6 @@ def _show_behaviours(spec: Spec, as_json: bool) -> None:
     else:
         rows = [[x, text, listed(y.id for y in rules_for(spec, x))] for x, text in texts.items()]
         print_table(Table("", ("Behaviour", "What the engine does", "Linked rules"), rows))
-
-
-def _row(finding: Finding) -> list[Cell]:
-    where = finding.path or (f"line {finding.line}" if finding.line else "")
-    return [Badge(finding.verdict), where, f"{finding.message} {finding.remedy}".strip()]
 
 
 def _tables(spec: Spec) -> Iterator[Table]:

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 from msgspec import Struct
 
-from certification.cli.options import AsJson, Jobs, Overwrite, Pays, Readings, specs_from
-from certification.cli.outputs import check_output, writing
+from certification.cli import options
+from certification.cli.outputs import check_output, write_file
 from certification.cli.terminal import (
     print_identity,
     print_json,
@@ -17,18 +17,13 @@ from certification.cli.terminal import (
     say,
 )
 from certification.core.identity import SpecIdentity, identity
+from certification.core.interface.solve_options import SolveOptions
 from certification.core.wording import counted, listed
+from certification.core.workers import Workers
 from certification.report.revision_tables import revision_tables
 from specs.settings import settings_of
 from specs.standard import DEFAULT_STANDARD, load_standard
 from specs.to_do import things_to_do
-
-OldSheet = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE", help="The sheet that the spec cites, if the spec has only its hash."
-    ),
-]
 
 
 class DraftSummary(Struct, kw_only=True):
@@ -37,7 +32,7 @@ class DraftSummary(Struct, kw_only=True):
     pays: int
     limits: int
     returns: int
-    """These three count what is stated."""
+    """This and the two above count what the sheet states."""
     to_do: list[str]
     problems: list[str]
 
@@ -49,24 +44,23 @@ def new(
             metavar="TEMPLATE", help="The nearest bundled spec, or this game's last version."
         ),
     ],
-    sheet: Annotated[Path, typer.Option(metavar="FILE", help="The rule sheet: text, PDF or Word.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The draft to write.")],
-    old_sheet: OldSheet = None,
-    overwrite: Overwrite = False,
-    readings: Readings = None,
-    pays: Pays = None,
-    as_json: AsJson = False,
+    sheet: Annotated[Path, options.file("The rule sheet: text, PDF or Word.")],
+    out: Annotated[Path, options.file("The draft to write.")],
+    old_sheet: options.OldSheet = None,
+    overwrite: options.Overwrite = False,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Draft a spec from a rule sheet, with what is left for you marked to_do."""
     from certification.rules.drafts.draft import as_text, draft_spec, problems_of
     from certification.rules.sheets.reading import read_sheet
 
-    (base,) = specs_from([template], readings, pays)
+    base = options.spec_from(template, readings, pays)
     earlier = [old_sheet] if old_sheet else []
     check_output("--out", out, overwrite, [sheet, *earlier])
     draft = draft_spec(base, read_sheet(sheet), map(read_sheet, earlier))
-    with writing(out) as file:
-        file.write(as_text(draft).encode())
+    write_file(out, as_text(draft).encode())
     stated = Counter(x.kind for x in settings_of(draft).values() if x.basis == "stated")
     result = DraftSummary(
         spec=identity(draft),
@@ -98,19 +92,17 @@ def diff(
         str, typer.Option(metavar="NAME", help="Whose clauses to list. As for certify.")
     ] = DEFAULT_STANDARD,
     quick: Annotated[bool, typer.Option("--quick", help="Leave out the slow solves.")] = False,
-    jobs: Jobs = None,
-    readings: Readings = None,
-    pays: Pays = None,
-    as_json: AsJson = False,
+    jobs: options.Jobs = None,
+    readings: options.Readings = None,
+    pays: options.Pays = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Say what changed, what it does to each return, and what must be tested again.
 
     --set and --pay apply to NEW.
     """
-    (was,), (now,) = specs_from([old], None, None), specs_from([new], readings, pays)
+    was, now = options.spec_from(old, None, None), options.spec_from(new, readings, pays)
     with progress_display() as progress:
-        from certification.core.interface.solve_options import SolveOptions
-        from certification.core.workers import Workers
         from certification.rules.revisions.diff import diff_specs
 
         solving = SolveOptions(slow_solve=not quick, progress=progress, workers=Workers(jobs))
@@ -119,8 +111,7 @@ def diff(
         print_json(result)
         return
     for label, spec in (("From", was), ("To", now)):
-        say(
-            f"{label} {spec.title} ({spec.id}){f', version {spec.version}' if spec.version else ''}"
-        )
+        version = f", version {spec.version}" if spec.version else ""
+        say(f"{label} {spec.title} ({spec.id}){version}")
     for table in revision_tables(result):
         print_table(table)

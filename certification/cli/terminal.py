@@ -6,23 +6,28 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Protocol, TextIO
+from typing import NoReturn, Protocol, TextIO, TypeVar
 
+import typer
 from msgspec import to_builtins
 
-from certification.core.findings import Finding, Scope, Verdict
-from certification.core.identity import SpecIdentity
+from certification.core.findings import Finding, Judgement, Scope, Verdict
+from certification.core.identity import FileIdentity, SpecIdentity
 from certification.core.progress import Progress
 from certification.core.results.logs import RecalledStep
-from certification.core.wording import harmless, scope_sentence, verdict_label
+from certification.core.wording import harmless, on_one_line, scope_sentence, verdict_label
 from certification.report.cited_rules import rule_number
 from certification.report.table import Badge, Cell, Table
 from specs.errors import InputError
 from specs.json_text import pretty
+
+EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
+
+Result = TypeVar("Result", bound=Judgement)
 
 _VERDICT_STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow"}
 _WIDTH_OF_A_FILE = 120
@@ -75,10 +80,6 @@ def tell(text: str) -> None:
         _discard_the_rest(sys.stderr)
 
 
-def complain(text: str) -> None:
-    tell(f"cardcert: {text}")
-
-
 def need_a_terminal(what: str) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError(f"{what} needs a terminal, and this is a pipe or a file.")
@@ -107,9 +108,26 @@ def print_identity(spec: SpecIdentity) -> None:
         say(f"Assumed: {', '.join(f'{name}={x}' for name, x in spec.overrides.items())}")
 
 
+def print_files(files: Iterable[FileIdentity]) -> None:
+    for file in files:
+        say(f"{on_one_line(file.name)}: {file.bytes:,} bytes, SHA-256 {file.sha256}")
+
+
 def print_verdict(result: Judged, subject: str = "Verdict", caveat: str = "") -> None:
     verdict = f"{subject}: {verdict_label(result.verdict)} ({scope_sentence(result.scope)})"
     say(f"{verdict}. {caveat}" if caveat else verdict)
+
+
+def conclude(
+    result: Result, as_json: bool, print_details: Callable[[Result], None], subject: str = "Verdict"
+) -> NoReturn:
+    """Ends a command that judges: it prints the result, and exits by the verdict."""
+    if as_json:
+        print_json(result)
+    else:
+        print_details(result)
+        print_verdict(result, subject)
+    raise typer.Exit(EXIT_CODES[result.verdict])
 
 
 def print_findings(findings: Sequence[Finding], most: int = 20) -> None:
