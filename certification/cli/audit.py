@@ -28,10 +28,15 @@ from certification.core.results.dispute import Dispute
 from certification.core.vocabulary import Vocabulary
 from certification.core.wording import counted, on_one_line, verdict_label
 from certification.core.workers import Workers
-from certification.report.audit_tables import coverage_table, how_settled, relied_on, returns_table
-from certification.report.cited_rules import rules_table
-from certification.report.dispute_words import conclusion_of, money_rows
-from certification.report.fairness_words import caveat_of, power_sentences
+from certification.report.audit_tables import (
+    caveat_of,
+    coverage_table,
+    how_settled,
+    power_sentences,
+    relied_on,
+    returns_table,
+)
+from certification.report.round_tables import conclusion_of, money_rows, rules_table
 from certification.report.table import Table
 from specs.errors import InputError
 

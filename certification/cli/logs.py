@@ -22,7 +22,7 @@ from certification.cli.terminal import (
 from certification.core.results.logs import ReplayResult, RoundRecall
 from certification.core.wording import counted, listed
 from certification.core.workers import Workers
-from certification.report.cited_rules import rules_table
+from certification.report.round_tables import rules_table
 from specs.errors import InputError
 from specs.loader import load_spec
 

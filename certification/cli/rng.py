@@ -189,7 +189,7 @@ def _print(result: SampleResult) -> None:
     say(f"Read as {result.sample_size:,} {result.read_as}.")
     for note in result.notes:
         say(note)
-    print_table(battery_table("", result.tests, result.decision_rule))
+    print_table(battery_table(result.tests, result.decision_rule))
     if result.nist_proportions and result.nist_proportions.tests:
         print_table(proportions_table(result.nist_proportions))
     elif result.nist_proportions:

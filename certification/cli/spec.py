@@ -1,6 +1,5 @@
 """`cardcert spec list`, `show` and `check`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -8,26 +7,17 @@ import typer
 
 from certification.cli import options, spec_versions
 from certification.cli.terminal import conclude, print_identity, print_json, print_table, say
-from certification.core.family import part_of
 from certification.core.findings import Finding, Judgement, overall, scope
 from certification.core.identity import SpecIdentity, identity
 from certification.core.results.sheet import SheetRecord, Unruled
-from certification.core.vocabulary import Vocabulary
 from certification.core.wording import counted, listed, wager_name
 from certification.report.sheet_tables import sheet_tables
-from certification.report.spec_tables import (
-    basis,
-    defects_table,
-    limits_table,
-    readings_table,
-    sheet_lines,
-)
-from certification.report.table import Badge, Cell, Number, Table
+from certification.report.spec_tables import spec_tables
+from certification.report.table import Badge, Cell, Table
 from specs.errors import InputError, InvalidSpecError
 from specs.links import documented, rules_for
 from specs.loader import bundled_specs
 from specs.model import Spec
-from specs.settings import limits_of, show_value
 
 app = typer.Typer(
     help="List, show, draft, check and compare game specs.",
@@ -79,7 +69,7 @@ def show(
     declared = (f"{x.percent}% ({wager_name(x.wager).lower()})" for x in spec.declared_rtp)
     say(f"Declared return: {listed(declared) or 'none'}")
     say(f"{counted(len(spec.rules), 'rule')}, {counted(len(spec.scenarios), 'scenario')}")
-    for table in _tables(spec):
+    for table in spec_tables(spec):
         print_table(table)
 
 
@@ -165,22 +155,3 @@ def _show_behaviours(spec: Spec, as_json: bool) -> None:
     else:
         rows = [[x, text, listed(y.id for y in rules_for(spec, x))] for x, text in texts.items()]
         print_table(Table("", ("Behaviour", "What the engine does", "Linked rules"), rows))
-
-
-def _tables(spec: Spec) -> Iterator[Table]:
-    if spec.game:  # Only a family that has words for its game uses this key.
-        yield from part_of(spec.family, "spec_tables").game_tables(spec)
-    for wager, lines in spec.pay_tables.items():
-        pays: list[list[Cell]] = [
-            [x.id, x.text, Number(x.pay) if isinstance(x.pay, int) else show_value(x.pay), basis(x)]
-            for x in lines
-        ]
-        yield Table(f"{wager_name(wager)}: pays", ("Line", "Hand", "Pay", "Basis"), pays)
-    yield limits_table(limits_of(spec), Vocabulary.of(spec))
-    yield readings_table(spec.readings)
-    rules = [[x.id, x.text, x.basis, sheet_lines(x)] for x in spec.rules]
-    yield Table("Rules", ("Rule", "Wording", "Basis", "Lines"), rules)
-    if spec.set_aside:
-        aside = [[sheet_lines(each), each.why] for each in spec.set_aside]
-        yield Table("Set aside", ("Lines", "Reason"), aside)
-    yield defects_table(spec.defects)

@@ -20,7 +20,7 @@ from certification.core.identity import FileIdentity, SpecIdentity
 from certification.core.progress import Progress
 from certification.core.results.logs import RecalledStep
 from certification.core.wording import harmless, on_one_line, scope_sentence, verdict_label
-from certification.report.cited_rules import rule_number
+from certification.report.round_tables import rule_number
 from certification.report.table import Badge, Cell, Table
 from specs.errors import InputError
 from specs.json_text import pretty

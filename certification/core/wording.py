@@ -47,6 +47,17 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def cut(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def card_face(name: str) -> tuple[str, str]:
+    """The rank and the suit that are printed on a card."""
+    if name == "Jk":
+        return "Jk", "★"
+    return name[:1].replace("T", "10"), SUIT_SYMBOLS.get(name[1:], "?")
+
+
 def verdict_label(verdict: str) -> str:
     return verdict.replace("_", " ").upper()
 

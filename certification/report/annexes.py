@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from certification.core.results.evidence import SampleEvidence
-from certification.core.wording import listed, wager_name
+from certification.core.wording import cut, listed, wager_name
 from certification.report import charts
 from certification.report.audit_tables import coverage_table, returns_table
 from certification.report.blocks import Block, Figure, Heading, Text
 from certification.report.game_chapter import MAX_FINDINGS
-from certification.report.game_view import GameView, cut
+from certification.report.game_view import GameView
 from certification.report.par_tables import (
     par_format,
     readings_worth,
@@ -76,28 +76,25 @@ def rule_checks(views: list[GameView]) -> Iterator[Block]:
 def supplier_figures(views: list[GameView]) -> Iterator[Block]:
     findings = (x for x in views[0].findings if x.comes_from("sample") and "tests" in x.evidence)
     samples = [finding.evidence_as(SampleEvidence) for finding in findings]
-    audited = [view for view in views if view.game.supplier_audit]
-    if not samples and not audited:
+    if not samples and not any(view.game.supplier_audit for view in views):
         yield Text("No data from the supplier was given.")
     for sample in samples:
         names = listed((file.name for file in sample.files or [sample.file]), most=3)
         yield Heading(f"RNG sample: {names}", is_chapter=False)
         yield Text(" ".join([f"Read as {sample.sample_size:,} {sample.read_as}.", *sample.notes]))
-        yield battery_table("", sample.tests)
+        yield battery_table(sample.tests)
         rows = [
             [x.about, f"{x.needs:,}" if x.needs else "no size of this form"]
             for x in sample.missed_defects
         ]
         headers = ("Defect", "Shows nine times in ten in")
         yield Table("Known defects that this sample could have missed", headers, rows)
-    for view in audited:
-        assert view.game.supplier_audit
-        yield heading_of(view)
-        yield Text(f"{view.game.supplier_audit.faults_file} lists every fault in a round.")
-        yield from (
-            returns_table(view.game.supplier_audit),
-            coverage_table(view.game.supplier_audit),
-        )
+    for view in views:
+        if audit := view.game.supplier_audit:
+            yield heading_of(view)
+            yield Text(f"{audit.faults_file} lists every fault in a round.")
+            yield returns_table(audit)
+            yield coverage_table(audit)
 
 
 def method(views: list[GameView]) -> Iterator[Block]:

@@ -1,10 +1,10 @@
-"""A supplier audit as tables."""
+"""A supplier audit as tables and sentences, for the terminal and the report."""
 
 from collections.abc import Collection, Iterator
 
 from certification.core.results.audit import AuditSummary
 from certification.core.vocabulary import Vocabulary
-from certification.core.wording import counted, on_one_line
+from certification.core.wording import counted, listed, on_one_line
 from certification.report.table import Badge, Cell, Number, Table, in_units
 
 
@@ -59,3 +59,17 @@ def how_settled(audit: AuditSummary) -> Iterator[str]:
             f"In {each.currency.code}, totalled apart: {rounds}, {money(each.staked_minor)} staked"
             f" and {money(each.paid_minor)} paid."
         )
+
+
+def power_sentences(audit: AuditSummary) -> Iterator[str]:
+    if audit.fairness:
+        yield audit.fairness.power
+        if rare := audit.fairness.rare_lines:
+            yield f"Too rare to judge at this size: {listed(rare, most=len(rare))}."
+
+
+def caveat_of(audit: AuditSummary) -> str:
+    """What must be said beside the verdict."""
+    is_tested = audit.fairness and audit.fairness.rounds
+    fails_on_its_cards = audit.verdict == "fail" and not audit.causes
+    return "" if is_tested or fails_on_its_cards else "Only the payouts were checked."

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from certification.core.results.certification import JudgedClause
 from certification.core.vocabulary import sentence_case
-from certification.core.wording import listed
-from certification.report.game_view import GameView, cut, finding_numbers
+from certification.core.wording import cut, listed
+from certification.report.game_view import GameView, finding_numbers
 from certification.report.table import Badge, Cell, Table
 
 _GAMES_ACROSS = 3

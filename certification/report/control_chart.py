@@ -3,16 +3,24 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from reportlab.graphics.shapes import Circle, Drawing, Line, Polygon, PolyLine
+from reportlab.graphics.shapes import Drawing, Line, Polygon, PolyLine
 
 from certification.core.clock import now
 from certification.core.results.monitor import MonitorResult, Series, WindowReturn
 from certification.core.wording import percent, scope_sentence, verdict_label
 from certification.report.blocks import Banner, Block, Figure, Heading, Text
-from certification.report.charts import ALARM, as_percent, round_ticks, scale_of, write
+from certification.report.charts import (
+    add_dot,
+    add_trace,
+    flat,
+    round_ticks,
+    scale_of,
+    tick_label,
+    write,
+)
 from certification.report.monitor_tables import periods_table, shown_in_full, span, summary_table
-from certification.report.pdf import build_pdf
-from certification.report.styles import BAND, GREY, INK, LINE
+from certification.report.pdf import short_pdf
+from certification.report.styles import BAND, GREY, LINE
 from certification.report.table import Badge, Cell, Table
 
 _LEFT, _BOTTOM, _HEIGHT = 36, 14, 100
@@ -30,7 +38,7 @@ _KEY = "Shaded: the band. Dashed: the expected return. Red: outside its band, al
 def draw_monitor_report(result: MonitorResult, paper: str) -> bytes:
     title = "Return to player: actual against theoretical"
     footer = f"cardcert monitor: spec {result.spec.sha256[:16]}, {now()[:10]}"
-    return build_pdf([Text(title, "title"), *_blocks(result)], title, footer, paper, {}, now())
+    return short_pdf(title, _blocks(result), footer, paper)
 
 
 def _blocks(result: MonitorResult) -> Iterator[Block]:
@@ -70,28 +78,25 @@ def _chart(series: Series, windows: Sequence[WindowReturn], width: float) -> Dra
         heights = [up(min(max(value, ticks[0]), ticks[-1])) for value in values]
         return [[_LEFT + step * (at + end), y] for at, y in enumerate(heights) for end in (0, 1)]
 
-    def flat(points: Sequence[list[float]]) -> list[float]:
-        return [x for point in points for x in point]
-
     low, high = (steps([x.band[side] for x in windows]) for side in (0, 1))
     chart.add(Polygon(flat(low + high[::-1]), fillColor=BAND, strokeColor=GREY, strokeWidth=0.4))
     for tick in ticks:
         chart.add(Line(_LEFT, up(tick), width, up(tick), strokeColor=LINE, strokeWidth=0.4))
-        write(chart, _LEFT - 4, up(tick) - 2, as_percent(ticks, tick), "end")
+        write(chart, _LEFT - 4, up(tick) - 2, tick_label(ticks, tick), "end")
     expected = flat(steps([x.expected_rtp for x in windows]))
     chart.add(PolyLine(expected, strokeColor=GREY, strokeWidth=0.7, strokeDashArray=[3, 2]))
 
     points = [[_LEFT + step * (at + 0.5), up(x.rtp)] for at, x in enumerate(windows)]
     if points[1:]:
-        chart.add(PolyLine(flat(points), strokeColor=INK, strokeWidth=0.8))
+        add_trace(chart, points)
     failed = _in_failed_runs(series) if windows is series.periods else set()
     every = -(-len(windows) // _MOST_LABELS)
     for at, (window, (x, y)) in enumerate(zip(windows, points, strict=True)):
         is_low = window.position == "below" and series.judges_too_little
         if is_low or window.position == "above" or at in failed:
-            chart.add(Circle(x, y, 3, fillColor=ALARM, strokeColor=None))
+            add_dot(chart, (x, y), 3, is_alarming=True)
         elif len(windows) <= 120:
-            chart.add(Circle(x, y, 1.5, fillColor=INK, strokeColor=None))
+            add_dot(chart, (x, y), 1.5)
         if at % every == 0:
             write(chart, x, 3, window.last[:10], "middle")
     return chart

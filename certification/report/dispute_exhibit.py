@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 
-from certification.core.clock import now
 from certification.core.results.audit import AuditSummary
 from certification.core.results.dispute import Dispute, DisputedRecord
 from certification.core.vocabulary import Vocabulary
-from certification.core.wording import verdict_label
+from certification.core.wording import cut, verdict_label
 from certification.report.audit_tables import relied_on
 from certification.report.blocks import Banner, Block, Heading, Text
-from certification.report.cited_rules import rule_number, rules_table
-from certification.report.dispute_words import conclusion_of, money_rows
 from certification.report.exhibit import step_blocks
-from certification.report.game_view import cut
-from certification.report.pdf import build_pdf
+from certification.report.pdf import short_pdf
+from certification.report.round_tables import conclusion_of, money_rows, rule_number, rules_table
 from certification.report.table import Badge, Cell, Table
 
 _LONGEST_ID, _LONGEST_CELL = 60, 2_000
@@ -21,10 +18,8 @@ _LONGEST_ID, _LONGEST_CELL = 60, 2_000
 
 def draw_dispute(audit: AuditSummary, dispute: Dispute, words: Vocabulary, paper: str) -> bytes:
     round_id, file = cut(dispute.round_id, _LONGEST_ID), dispute.records[0].file
-    title = f"Round {round_id}"
     footer = f"Exhibit: round {round_id}, from the file with SHA-256 {file.sha256[:16]}…"
-    blocks = [Text(title, "title"), *_blocks(audit, dispute, words)]
-    return build_pdf(blocks, title, footer, paper, {}, now())
+    return short_pdf(f"Round {round_id}", _blocks(audit, dispute, words), footer, paper)
 
 
 def _blocks(audit: AuditSummary, dispute: Dispute, words: Vocabulary) -> Iterator[Block]:

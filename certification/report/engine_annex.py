@@ -9,10 +9,11 @@ from certification.core.results.evidence import (
     LogEvidence,
     PowerEvidence,
 )
+from certification.core.wording import cut
 from certification.report.annexes import heading_of
 from certification.report.blocks import Block, Heading, Text
 from certification.report.game_chapter import MAX_FINDINGS
-from certification.report.game_view import GameView, cut
+from certification.report.game_view import GameView
 from certification.report.simulation_tables import summary_table
 from certification.report.spec_tables import basis, sheet_lines
 from certification.report.table import Badge, Cell, Number, Table, figures_in_words
@@ -90,19 +91,14 @@ def _matrix(cells: list[DrillResult]) -> Table:
     rows = [
         [fault.replace("_", " "), *(marks.get((fault, x), "") for x in stages)] for fault in faults
     ]
-    headers = (
-        "Fault",
-        *(
-            x.replace("winning_", "").replace("jackpot_", "JP ").replace("_", " ")
-            if x != "winning_draw"
-            else "win"
-            for x in stages
-        ),
-    )
+    headers = ("Fault", *map(_short_stage, stages))
     note = "A tick is a fault handled rightly, and a blank one that cannot happen at that stage."
-    return Table(
-        "Each fault at each stage of a round",
-        headers,
-        rows,
-        note + (" JP is a round that wins the jackpot." if "JP" in "".join(headers) else ""),
-    )
+    if any("JP" in header for header in headers):
+        note += " JP is a round that wins the jackpot."
+    return Table("Each fault at each stage of a round", headers, rows, note)
+
+
+def _short_stage(stage: str) -> str:
+    if stage == "winning_draw":
+        return "win"
+    return stage.replace("winning_", "").replace("jackpot_", "JP ").replace("_", " ")

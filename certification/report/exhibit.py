@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from reportlab.graphics.shapes import Drawing, String
 from reportlab.lib import colors
 
-from certification.core.clock import now
 from certification.core.results.logs import CardRow, RecalledStep, ReplayResult, RoundRecall
-from certification.core.wording import SUIT_SYMBOLS, scope_sentence
+from certification.core.wording import card_face, scope_sentence
 from certification.report.blocks import Block, Figure, Text
 from certification.report.charts import box
-from certification.report.cited_rules import rule_number, rules_table
-from certification.report.pdf import build_pdf
+from certification.report.pdf import short_pdf
+from certification.report.round_tables import rule_number, rules_table
 from certification.report.styles import GREY, INK
 from certification.report.table import Badge, Cell, Table
 from certification.report.typeface import BOLD, REGULAR, label
@@ -26,14 +26,9 @@ _HANDS_AT_A_TIME = 12
 
 
 def draw_exhibit(replayed: ReplayResult, recalled: RoundRecall, paper: str) -> bytes:
-    title = f"Round {recalled.round_id}"
-    footer = (
-        f"cardcert exhibit: round {recalled.round_id} of the log with head"
-        f" {replayed.head_sha256[:16]}"
-    )
-    return build_pdf(
-        [Text(title, "title"), *_blocks(replayed, recalled)], title, footer, paper, {}, now()
-    )
+    number, head = recalled.round_id, replayed.head_sha256[:16]
+    footer = f"cardcert exhibit: round {number} of the log with head {head}"
+    return short_pdf(f"Round {number}", _blocks(replayed, recalled), footer, paper)
 
 
 def _blocks(replayed: ReplayResult, recalled: RoundRecall) -> Iterator[Block]:
@@ -88,7 +83,9 @@ def step_blocks(steps: Sequence[RecalledStep], rules: dict[str, str]) -> Iterato
                 some = hands[start : start + _HANDS_AT_A_TIME]
                 yield Figure("" if start else title, partial(_hands, some), "" if start else note)
         else:
-            yield from (Text(title, "heading"), *([Text(note, "note")] if note else []))
+            yield Text(title, "heading")
+            if note:
+                yield Text(note, "note")
         rows = [[x.what, x.amount, rule_number(x.rule, rules)] for x in step.amounts]
         yield Table("", ("", "", ""), rows)
 
@@ -102,47 +99,19 @@ def _hands(hands: Sequence[CardRow], width: float) -> Drawing:
     for index, hand in enumerate(hands):
         row, column = divmod(index, across)
         left, bottom = 4 + width / across * column, drawing.height - row_height * (row + 1)
-        drawing.add(
-            String(
-                left,
-                bottom + _CARD_HEIGHT + 4,
-                hand.label,
-                fontName=REGULAR,
-                fontSize=7,
-                fillColor=GREY,
-            )
-        )
+        top = bottom + _CARD_HEIGHT
+        drawing.add(String(left, top + 4, hand.label, fontName=REGULAR, fontSize=7, fillColor=GREY))
         for place, card in enumerate(hand.cards.split()[:longest]):
-            x, marked = left + place * (_CARD_WIDTH + _GAP), card in hand.marked.split()
-            drawing.add(
-                box(
-                    x,
-                    bottom,
-                    _CARD_WIDTH,
-                    _CARD_HEIGHT,
-                    3,
-                    3,
-                    fillColor=colors.white,
-                    strokeColor=INK,
-                    strokeWidth=1.8 if marked else 0.5,
-                )
-            )
-            rank, suit = (
-                ("Jk", "★")
-                if card == "Jk"
-                else (card[:1].replace("T", "10"), SUIT_SYMBOLS.get(card[1:], "?"))
-            )
-            ink = _RED if card[1:] in ("d", "h") else colors.black
-            for text, height, size in ((label(rank), 19, 10), (suit, 4, 14)):
-                drawing.add(
-                    String(
-                        x + _CARD_WIDTH / 2,
-                        bottom + height,
-                        text,
-                        fontName=BOLD,
-                        fontSize=size,
-                        fillColor=ink,
-                        textAnchor="middle",
-                    )
-                )
+            x = left + place * (_CARD_WIDTH + _GAP)
+            _add_card(drawing, x, bottom, card, card in hand.marked.split())
     return drawing
+
+
+def _add_card(drawing: Drawing, x: float, y: float, card: str, is_marked: bool) -> None:
+    edge = {"strokeColor": INK, "strokeWidth": 1.8 if is_marked else 0.5}
+    drawing.add(box(x, y, _CARD_WIDTH, _CARD_HEIGHT, 3, 3, fillColor=colors.white, **edge))
+    rank, suit = card_face(card)
+    ink = _RED if card[1:] in ("d", "h") else colors.black
+    look: dict[str, Any] = {"fontName": BOLD, "fillColor": ink, "textAnchor": "middle"}
+    drawing.add(String(x + _CARD_WIDTH / 2, y + 19, label(rank), fontSize=10, **look))
+    drawing.add(String(x + _CARD_WIDTH / 2, y + 4, suit, fontSize=14, **look))

@@ -1,15 +1,13 @@
 """What an audit says of a history's fairness: its power, and a chart of each departure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
-from reportlab.graphics.shapes import Drawing
-
-from certification.core.results.audit import AuditSummary, ReturnInBand
+from certification.core.results.audit import AuditSummary
 from certification.core.results.fairness import EventRate
 from certification.report import charts
+from certification.report.audit_tables import power_sentences
 from certification.report.blocks import Block, Figure, Text
-from certification.report.fairness_words import power_sentences
 
 
 def fairness_blocks(audit: AuditSummary) -> Iterator[Block]:
@@ -24,23 +22,10 @@ def fairness_blocks(audit: AuditSummary) -> Iterator[Block]:
             " rounds of the finding."
         )
         title = f"{departure.event}, by {departure.factor}"
-        yield Figure(title, partial(_rates, departure.rates), note)
+        bands = list(map(_band, departure.rates))
+        yield Figure(title, partial(charts.bands, bands), note)
 
 
-def _rates(rates: Sequence[EventRate], width: float) -> Drawing:
-    """A count of events has a band as a return has, and is drawn in the same way."""
-    bands = [
-        ReturnInBand(
-            by="",
-            group=rate.group,
-            rounds=rate.trials,
-            staked_minor=0,
-            returned_minor=0,
-            rtp=rate.seen / rate.trials,
-            expected_rtp=rate.due / rate.trials,
-            band=(rate.band[0] / rate.trials, rate.band[1] / rate.trials),
-            verdict="fail" if rate.marked else "pass",
-        )
-        for rate in rates
-    ]
-    return charts.returns_in_bands(bands, width)
+def _band(rate: EventRate) -> charts.Band:
+    seen, due, low, high = (count / rate.trials for count in (rate.seen, rate.due, *rate.band))
+    return charts.Band(rate.group, seen, due, low, high, rate.marked)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from certification.core.results.certification import CertificationResult
 from certification.core.results.evidence import ReturnEvidence, SampleEvidence
 from certification.core.vocabulary import sentence_case
-from certification.core.wording import counted, listed, percent, wager_name
+from certification.core.wording import counted, cut, listed, percent, wager_name
 from certification.report.blocks import Banner, Block, Masthead, Text
-from certification.report.game_view import GameView, cut
+from certification.report.game_view import GameView
 from certification.report.revision_tables import supersedes
 from certification.report.table import Badge, Cell, Number, Table
 

@@ -6,12 +6,12 @@ from math import sqrt
 
 from certification.core.findings import Finding
 from certification.core.results.certification import JudgedReview
-from certification.core.wording import counted, listed, wager_name
+from certification.core.wording import counted, cut, listed, wager_name
 from certification.report import charts
 from certification.report.blocks import Block, Figure, Heading, Text
 from certification.report.clause_tables import clause_tables
 from certification.report.fairness import fairness_blocks
-from certification.report.game_view import GameView, cut, finding_numbers
+from certification.report.game_view import GameView, finding_numbers
 from certification.report.listings import FINDINGS_CSV
 from certification.report.revision_tables import revision_tables, supersedes
 from certification.report.spec_tables import basis
@@ -159,8 +159,11 @@ def _supplier_data(view: GameView) -> Iterator[Block]:
             "The dot is the return that was paid, and the line what the hands were worth as they"
             " were played. A fair game stays within each bar 99 times in 100."
         )
-        draw = partial(charts.returns_in_bands, audit.returns[:40])
-        yield Figure("The return that was paid", draw, note)
+        bands = [
+            charts.Band(x.group, x.rtp, x.expected_rtp, *x.band, x.verdict == "fail")
+            for x in audit.returns[:40]
+        ]
+        yield Figure("The return that was paid", partial(charts.bands, bands), note)
     if audit:
         yield from fairness_blocks(audit)
 
@@ -171,9 +174,8 @@ def _reviews(view: GameView) -> Iterator[Block]:
     # A reviewer often gives one note for many clauses, which is then printed once.
     alike: dict[tuple[object, ...], list[JudgedReview]] = {}
     for x in view.game.reviews:
-        alike.setdefault((x.verdict, x.counts, x.by, x.date, x.note, x.files, x.remark), []).append(
-            x
-        )
+        said = (x.verdict, x.counts, x.by, x.date, x.note, x.files, x.remark)
+        alike.setdefault(said, []).append(x)
     rows: list[list[Cell]] = []
     for same in alike.values():
         review, clauses = same[0], [each.clause for each in same]

@@ -11,13 +11,9 @@ from certification.core.results.certification import (
     extent_of,
 )
 from certification.core.vocabulary import Vocabulary, sentence_case, spaced
-from certification.core.wording import counted, listed, verdict_label
+from certification.core.wording import counted, cut, listed, verdict_label
 
 _PASSES = {"rules_only": "PASS ON THE RULES ONLY", "partial": "PASS IN PART", "complete": "PASS"}
-
-
-def cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 class GameView:
@@ -54,7 +50,7 @@ class GameView:
 
     @cached_property
     def raised(self) -> list[Finding]:
-        """Those that are numbered, from 1: the failures, and the supplier's first among them."""
+        """The findings that the report numbers. Failures come first, led by the supplier's."""
         raised = [x for x in self.findings if x.verdict in ("fail", "inconclusive")]
         order = ("supplier", "review", "rules", "log", "reference", "")
         return sorted(raised, key=lambda x: (x.verdict != "fail", order.index(x.source)))
@@ -63,11 +59,10 @@ class GameView:
         return [number for number, x in enumerate(self.raised, start=1) if x.id in ids]
 
     def clauses_of(self, finding: Finding) -> list[str]:
-        leaves = (leaf for clause in self.game.clauses for leaf in clause.leaves)
-        citing = [leaf.id for leaf in leaves if finding.id in leaf.evidence]
         if finding.source == "review":
             return [finding.id.removeprefix("review.")]
-        return citing
+        leaves = (leaf for clause in self.game.clauses for leaf in clause.leaves)
+        return [leaf.id for leaf in leaves if finding.id in leaf.evidence]
 
     def said(self, finding: Finding, most: int = 1200) -> str:
         """A reviewer's own words stay as they are."""

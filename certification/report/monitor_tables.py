@@ -41,7 +41,7 @@ def shown_in_full(result: MonitorResult) -> Sequence[Series]:
     return [x for x in result.series if x.by == "wager" or any(x is y for y in failed)]
 
 
-def periods_table(series: Series, title: str = "") -> Table:
+def periods_table(series: Series, title: str) -> Table:
     """The latest periods, and any earlier one that is outside its band."""
     rows: list[list[Cell]] = []
     earlier = len(series.periods) - _MOST_PERIODS

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from certification.core.family import part_of
+from certification.core.family import optional_part
 from certification.core.identity import SpecIdentity
 from certification.core.results.par import DeclaredFigure, ParSheet, ReadingWorth, WagerFigures
 from certification.core.wording import listed, wager_name
@@ -50,8 +50,14 @@ class ParFormat(NamedTuple):
 
 
 def par_format(spec: SpecIdentity) -> ParFormat:
-    found: ParFormat = part_of(spec.family, "par_tables").PAR_FORMAT
+    """A family that adds no figures of its own needs no format."""
+    plain = ParFormat(lambda wager: WagerFigures, _plain_section, {})
+    found: ParFormat = optional_part(spec.family, "par_tables", "PAR_FORMAT", plain)
     return found
+
+
+def _plain_section(wager: str, figures: WagerFigures, currency: Currency) -> WagerSection:
+    return WagerSection(spread_rows(figures))
 
 
 def read_par_sheet(stored: Json, spec: SpecIdentity) -> ParSheet:

@@ -1,7 +1,7 @@
 """Blocks laid out on pages, with the contents, the page frame and any attached files."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
 from typing import Any
 
@@ -12,6 +12,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import CondPageBreak, Flowable, PageBreak, SimpleDocTemplate
 
+from certification.core.clock import now
 from certification.report.blocks import (
     Banner,
     Block,
@@ -167,3 +168,8 @@ def build_pdf(
     from certification.report.attachments import with_attachments  # pypdf is slow to import.
 
     return with_attachments(content.getvalue(), attached)
+
+
+def short_pdf(title: str, blocks: Iterable[Block], footer: str, paper: str) -> bytes:
+    """A document of today's date, with its title on top and nothing attached."""
+    return build_pdf([Text(title, "title"), *blocks], title, footer, paper, {}, now())

@@ -22,6 +22,7 @@ from certification.report.table import Badge, Cell, Table
 from certification.report.typeface import BOLD, REGULAR, markup, width_of
 
 _PADDING = 4
+_QUIET = ParagraphStyle("quiet", CELL, textColor=GREY)
 
 
 def table_flowables(source: Table, width: float) -> list[Flowable]:
@@ -46,17 +47,9 @@ def table_flowables(source: Table, width: float) -> list[Flowable]:
         styles = list(aligned)
         for column, cell in enumerate(row):
             if isinstance(cell, Badge):
-                fill, ink = BADGE_COLOURS.get(cell.verdict, (None, GREY))
-                styles[column] = ParagraphStyle(
-                    "badge",
-                    CELL,
-                    fontName=BOLD if cell.verdict in BADGE_COLOURS else REGULAR,
-                    textColor=ink,
-                    backColor=fill,
-                    borderPadding=1,
-                )
+                styles[column] = _badge_style(cell)
         if not has_header and len(row) > 1 and isinstance(row[0], str):
-            styles[0] = ParagraphStyle("label", CELL, textColor=GREY)
+            styles[0] = _QUIET
         grid.append(list(map(paragraph, map(_shown, row), styles)))
 
     drawn = platypus.Table(
@@ -70,6 +63,15 @@ def table_flowables(source: Table, width: float) -> list[Flowable]:
     return [*title, drawn, styled_text(source.note, "note") if source.note else Spacer(0, 4)]
 
 
+def _badge_style(badge: Badge) -> ParagraphStyle:
+    if badge.verdict not in BADGE_COLOURS:
+        return _QUIET
+    fill, ink = BADGE_COLOURS[badge.verdict]
+    return ParagraphStyle(
+        "badge", CELL, fontName=BOLD, textColor=ink, backColor=fill, borderPadding=1
+    )
+
+
 def _shown(cell: Cell) -> str:
     """A verdict stays on one line, and shouts only if it decides something."""
     if isinstance(cell, Badge) and cell.verdict not in BADGE_COLOURS:
@@ -79,7 +81,7 @@ def _shown(cell: Cell) -> str:
 
 def _has_a_huge_cell(source: Table) -> bool:
     """Only then may a row have to break: it is taller than a page, or would strand its heading."""
-    if source.rows and any(len(str(cell)) > 400 for cell in source.rows[0]):
+    if any(len(str(cell)) > 400 for cell in source.rows[0]):
         return True
     return any(len(markup(str(cell))) > 900 for row in source.rows for cell in row)
 

@@ -11,13 +11,13 @@ def _p_value(value: float) -> Number:
     return Number(value, 4) if value >= 1e-4 else Number(value, 1, "scientific")
 
 
-def battery_table(title: str, tests: Iterable[JudgedTest], note: str = "") -> Table:
+def battery_table(tests: Iterable[JudgedTest], note: str = "") -> Table:
     rows: list[list[Cell]] = []
     for test in tests:
         rows += _rows(test.id, test, Badge(test.verdict))
         if test.confirmation:
             rows += _rows("  again, on a fresh sample", test.confirmation, "")
-    return Table(title, ("Test", "Verdict", "Sample", "Statistic", "p", "Adjusted p"), rows, note)
+    return Table("", ("Test", "Verdict", "Sample", "Statistic", "p", "Adjusted p"), rows, note)
 
 
 def _rows(label: str, run: JudgedTest, verdict: Cell) -> Iterator[list[Cell]]:

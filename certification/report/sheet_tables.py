@@ -4,26 +4,29 @@ from collections.abc import Iterator, Sequence
 
 from certification.core.results.sheet import SheetRecord, Unruled
 from certification.core.wording import counted
+from certification.report.spec_tables import sheet_lines
 from certification.report.table import Badge, Cell, Table
 
 
 def sheet_tables(record: SheetRecord | None, set_aside: Sequence[Unruled]) -> Iterator[Table]:
     if record:
-        yield values_table(record)
+        yield _values(record)
     if set_aside:
-        yield set_aside_table(set_aside)
+        rows = [[sheet_lines(each), each.words, each.why] for each in set_aside]
+        note = "Nothing tests these. Each reason is the word of the spec's author."
+        yield Table("Set aside", ("Lines", "Wording", "Reason"), rows, note)
     if record and record.headings:
         rows = [[str(number), words] for number, words in record.headings.items()]
         yield Table("Lines taken as headings", ("Line", "The sheet says"), rows)
 
 
-def values_table(record: SheetRecord) -> Table:
+def _values(record: SheetRecord) -> Table:
     rows: list[list[Cell]] = [
         [
             Badge("pass" if value.found else "inconclusive"),
             value.what,
             value.value if value.basis == "stated" else f"{value.value} ({value.basis})",
-            _numbers(value.sheet_lines),
+            sheet_lines(value),
             value.words or "Nothing",
         ]
         for value in record.values
@@ -33,13 +36,3 @@ def values_table(record: SheetRecord) -> Table:
         notes.append(f"Its {counted(record.pictures, 'picture')} could not be read.")
     headers = ("Found", "Value", "The spec records", "Lines", "The sheet says")
     return Table("The spec beside its sheet", headers, rows, " ".join(notes))
-
-
-def set_aside_table(set_aside: Sequence[Unruled]) -> Table:
-    rows = [[_numbers(each.sheet_lines), each.words, each.why] for each in set_aside]
-    note = "Nothing tests these. Each reason is the word of the spec's author."
-    return Table("Set aside", ("Lines", "Wording", "Reason"), rows, note)
-
-
-def _numbers(sheet_lines: Sequence[int]) -> str:
-    return ", ".join(map(str, sheet_lines))

@@ -1,16 +1,19 @@
 """The parts of a spec as tables, for `spec show` and the report."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from certification.core.family import part_of
 from certification.core.results.certification import Traced
+from certification.core.results.sheet import CitedValue, Unruled
 from certification.core.vocabulary import Vocabulary
-from certification.report.table import Table
-from specs.model import Defect, Limit, PayLine, Reading, Rule, SetAside, Value
-from specs.settings import show_value
+from certification.core.wording import wager_name
+from certification.report.table import Cell, Number, Table
+from specs.model import Defect, Limit, PayLine, Reading, Rule, SetAside, Spec, Value
+from specs.settings import limits_of, show_value
 
 
-def sheet_lines(part: Rule | Defect | SetAside | Traced) -> str:
+def sheet_lines(part: Rule | Defect | SetAside | Traced | CitedValue | Unruled) -> str:
     return ", ".join(map(str, part.sheet_lines))
 
 
@@ -22,15 +25,35 @@ def basis(
     return part.basis
 
 
-def limits_table(limits: dict[str, Limit], words: Vocabulary) -> Table:
+def spec_tables(spec: Spec) -> Iterator[Table]:
+    if spec.game:  # Only a family that has words for its game uses this key.
+        yield from part_of(spec.family, "spec_tables").game_tables(spec)
+    for wager, lines in spec.pay_tables.items():
+        pays: list[list[Cell]] = [
+            [x.id, x.text, Number(x.pay) if isinstance(x.pay, int) else show_value(x.pay), basis(x)]
+            for x in lines
+        ]
+        yield Table(f"{wager_name(wager)}: pays", ("Line", "Hand", "Pay", "Basis"), pays)
+    yield _limits(spec)
+    yield _readings(spec)
+    rules = [[x.id, x.text, x.basis, sheet_lines(x)] for x in spec.rules]
+    yield Table("Rules", ("Rule", "Wording", "Basis", "Lines"), rules)
+    aside = [[sheet_lines(each), each.why] for each in spec.set_aside]
+    yield Table("Set aside", ("Lines", "Reason"), aside)
+    defects = [[x.severity, x.text, x.remedy, sheet_lines(x)] for x in spec.defects]
+    yield Table("Defects noted in the sheet", ("Kind", "Defect", "Remedy", "Lines"), defects)
+
+
+def _limits(spec: Spec) -> Table:
+    words = Vocabulary.of(spec)
     rows = [
         [words.name(name), words.value(name, x.value), basis(x, partial(words.value, name)), name]
-        for name, x in limits.items()
+        for name, x in limits_of(spec).items()
     ]
     return Table("Limits", ("Limit", "Value", "Basis", "Its name in the spec"), rows)
 
 
-def readings_table(readings: dict[str, Reading]) -> Table:
+def _readings(spec: Spec) -> Table:
     rows = [
         [
             name,
@@ -39,11 +62,6 @@ def readings_table(readings: dict[str, Reading]) -> Table:
             ", ".join(option for option in each.options if option != each.value),
             "" if each.replaces else each.why,
         ]
-        for name, each in readings.items()
+        for name, each in spec.readings.items()
     ]
     return Table("Readings", ("Reading", "In force", "Basis", "Others", "Why"), rows)
-
-
-def defects_table(defects: Iterable[Defect]) -> Table:
-    rows = [[x.severity, x.text, x.remedy, sheet_lines(x)] for x in defects]
-    return Table("Defects noted in the sheet", ("Kind", "Defect", "Remedy", "Lines"), rows)

@@ -16,8 +16,10 @@ from certification.report.typeface import (
 )
 
 INK, GREY, LINE, BAND = map(colors.HexColor, ("#1b2a41", "#555555", "#c8ccd2", "#e9ecf1"))
-BADGE_COLOURS = {  # dark, light and none, so that they differ in black and white too
-    "fail": (colors.HexColor("#9b1c1c"), colors.white),
+ALARM = colors.HexColor("#9b1c1c")
+# The fills are dark, light and none, so that the verdicts differ in black and white too.
+BADGE_COLOURS = {
+    "fail": (ALARM, colors.white),
     "inconclusive": (colors.HexColor("#f6dfa4"), colors.black),
     "pass": (None, colors.HexColor("#14532d")),
 }
@@ -26,54 +28,20 @@ BANNER_COLOURS = BADGE_COLOURS | {"pass": (colors.HexColor("#14532d"), colors.wh
 
 _BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9, leading=13, spaceAfter=6)
 CELL = ParagraphStyle("cell", _BODY, fontSize=7.5, leading=10, spaceAfter=0)
-STYLES = {
-    "body": _BODY,
-    "title": ParagraphStyle(
-        "title", fontName=BOLD, fontSize=19, leading=24, textColor=INK, spaceAfter=8
-    ),
-    "chapter": ParagraphStyle(
-        "chapter",
-        fontName=BOLD,
-        fontSize=14,
-        leading=18,
-        textColor=INK,
-        spaceBefore=14,
-        spaceAfter=6,
-    ),
-    "section": ParagraphStyle(
-        "section",
-        fontName=BOLD,
-        fontSize=11.5,
-        leading=15,
-        textColor=INK,
-        spaceBefore=12,
-        spaceAfter=2,
-    ),
-    "code": ParagraphStyle(
-        "code",
-        CELL,
-        backColor=BAND,
-        borderPadding=4,
-        spaceBefore=6,
-        spaceAfter=10,
-        splitLongWords=True,
-    ),
-    "heading": ParagraphStyle(
-        "heading",
-        fontName=BOLD,
-        fontSize=9,
-        leading=12,
-        textColor=INK,
-        spaceBefore=10,
-        spaceAfter=4,
-    ),
-    "note": ParagraphStyle("note", CELL, textColor=GREY, spaceBefore=3),
-    "verdict": ParagraphStyle(
-        "verdict", fontName=BOLD, fontSize=12, leading=15, alignment=TA_CENTER
-    ),
-    "subject": ParagraphStyle("subject", fontName=BOLD, fontSize=11, leading=15, textColor=INK),
-    "end": ParagraphStyle("end", _BODY, fontName=BOLD, alignment=TA_CENTER, spaceBefore=18),
-}
+_STRONG = ParagraphStyle("strong", fontName=BOLD, textColor=INK)
+_STYLES = (
+    _BODY,
+    ParagraphStyle("title", _STRONG, fontSize=19, leading=24, spaceAfter=8),
+    ParagraphStyle("chapter", _STRONG, fontSize=14, leading=18, spaceBefore=14, spaceAfter=6),
+    ParagraphStyle("section", _STRONG, fontSize=11.5, leading=15, spaceBefore=12, spaceAfter=2),
+    ParagraphStyle("heading", _STRONG, fontSize=9, leading=12, spaceBefore=10, spaceAfter=4),
+    ParagraphStyle("subject", _STRONG, fontSize=11, leading=15),
+    ParagraphStyle("verdict", _STRONG, fontSize=12, leading=15, alignment=TA_CENTER),
+    ParagraphStyle("code", CELL, backColor=BAND, borderPadding=4, spaceBefore=6, spaceAfter=10),
+    ParagraphStyle("note", CELL, textColor=GREY, spaceBefore=3),
+    ParagraphStyle("end", _BODY, fontName=BOLD, alignment=TA_CENTER, spaceBefore=18),
+)
+STYLES = {style.name: style for style in _STYLES}
 
 
 class _RightToLeftParagraph(Flowable):

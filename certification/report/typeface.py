@@ -13,6 +13,8 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 
+from certification.core.wording import cut
+
 REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 
 # PDF viewers supply these themselves: embedding them would take many megabytes.
@@ -25,7 +27,7 @@ Direction = Literal["L", "R"]
 
 @cache
 def load_fonts() -> frozenset[str]:
-    """The characters that they have."""
+    """Registers our own fonts, and gives the characters that both have."""
     fonts = [TTFont(x, Path(__file__).parent / "fonts" / f"{x}.ttf") for x in (REGULAR, BOLD)]
     for font in fonts:
         pdfmetrics.registerFont(font)
@@ -35,7 +37,7 @@ def load_fonts() -> frozenset[str]:
 
 @cache
 def _font_for(character: str) -> str | None:
-    """Empty for our own, and None if there is none."""
+    """The name of a font that has it: empty if our own does, and None if no font does."""
     if character in load_fonts():
         return ""
     for encoding, font in _EAST_ASIAN.items():
@@ -87,7 +89,7 @@ def markup(text: str) -> str:
 
 def label(text: str, most: int = 28) -> str:
     """For a chart, which has only our own font and one line."""
-    short = text if len(text) <= most else f"{text[: most - 1]}…"
+    short = cut(text, most)
     return "".join(x if x in load_fonts() else "?" for x in as_drawn(short, direction_of(short)))
 
 

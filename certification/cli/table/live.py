@@ -1,7 +1,8 @@
 """A table in play: it sends the player's moves to a session, and shows what comes back."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -12,7 +13,9 @@ from certification.cli.table.scene import Scene, before_the_deal, scene_of
 from certification.cli.table.screen import TableScreen
 from certification.core.family import controls_of, layout_of, opening_move
 from certification.core.interface.layout import Wager
+from certification.core.interface.solve_options import SolveOptions
 from certification.core.viewing import move_in_words, view_of
+from certification.core.workers import Workers
 from certification.play.logs.format.ledger import shown_for
 from certification.play.logs.writing.session import Session
 from game.errors import RefusedError
@@ -56,31 +59,24 @@ class LiveTable(TableScreen):
         return list(seat.engine.legal_moves(seat.state)) if is_open else []
 
     def on_mount(self) -> None:
-        self._guarded(self._sit_down)
+        with self._showing_outcome():
+            if not self.session.journal.ledger.has_account(self.session.player):
+                self.session.deposit(TOP_UP_MINOR)
+            self._resume()
         # It goes through the app's own queue, where an error that stops the table is noted.
-        self.set_interval(
-            _LOOK_EVERY_SECONDS, lambda: self.call_later(self._guarded, self._look_up)
-        )
-
-    def _sit_down(self) -> None:
-        if not self.session.journal.ledger.has_account(self.session.player):
-            self.session.deposit(TOP_UP_MINOR)
-        self._resume()
+        self.set_interval(_LOOK_EVERY_SECONDS, lambda: self.call_later(self._look_up))
 
     def _look_up(self) -> None:
         """Other tables move the meter, and an auditor may have voided this round."""
-        with self.session.journal.locked():
+        with self._showing_outcome(), self.session.journal.locked():
             if self.session.is_behind:
                 self._resume()
 
     def _resume(self) -> None:
         if resumed := self.session.resume():
             self.scene = scene_of(self.spec, resumed.round, len(resumed.round.moves) + 1)
-            self.notice = (
-                ""
-                if self.scene.void
-                else "This round was interrupted. It goes on with the same cards."
-            )
+            goes_on = "This round was interrupted. It goes on with the same cards."
+            self.notice = "" if self.scene.void else goes_on
         elif self.scene.in_round:
             self.notice = f"Round {self.scene.round} was voided or finished elsewhere."
             self._clear_the_cards()
@@ -95,9 +91,11 @@ class LiveTable(TableScreen):
     def _clear_the_cards(self) -> None:
         self.scene = before_the_deal(self.spec, self._bet({}))
 
-    def _guarded(self, work: Callable[[], None]) -> None:
+    @contextmanager
+    def _showing_outcome(self) -> Iterator[None]:
+        """The table is drawn again afterwards, with any refusal as its notice."""
         try:
-            work()
+            yield
         except RefusedError as refusal:
             self.notice = f"{refusal.reason}."
         except InputError as error:
@@ -116,7 +114,8 @@ class LiveTable(TableScreen):
             self.board.button("chip", chip, not self.scene.in_round)
 
     def _send(self, move: Move) -> None:
-        def play() -> None:
+        self._last_move = move
+        with self._showing_outcome():
             outcome, self.notice = self.session.play(move), ""
             if outcome.round != self.scene.round:
                 self._clear_the_cards()
@@ -133,9 +132,6 @@ class LiveTable(TableScreen):
             if scene.view.paid and self.board.is_doubling(scene.view):
                 self.set_timer(RETURN_SECONDS, lambda: self._leave_the_double(scene))
 
-        self._last_move = move
-        self._guarded(play)
-
     def _leave_the_double(self, scene: Scene) -> None:
         if self.scene is scene:
             self._clear_the_cards()
@@ -146,7 +142,7 @@ class LiveTable(TableScreen):
         return self.session.books.meter_micro // MICRO_PER_MINOR
 
     def _is_a_double_press(self) -> bool:
-        """A Deal hard on a move or on another Deal was not meant, and nor is a key held down."""
+        """A press that comes too soon after the last move or press was not meant."""
         now = self._clock()
         hasty, self._last_press = now - self._last_press < DOUBLE_PRESS_SECONDS, now
         return hasty
@@ -274,20 +270,19 @@ class LiveTable(TableScreen):
         self.redraw()
 
     def action_top_up(self) -> None:
-        self._guarded(lambda: self.session.deposit(TOP_UP_MINOR))
+        with self._showing_outcome():
+            self.session.deposit(TOP_UP_MINOR)
 
     def action_malfunction(self) -> None:
-        def void() -> None:
-            with self.session.journal.locked() as ledger:
-                played = ledger.open_by_player.get(self.session.player)
-                self.notice = "" if played else "A malfunction needs a round to strike. Deal first."
-                if played:
-                    self.scene.void = self.session.journal.void(
-                        played.number, "rng_failure", "Injected at the table", self.session.player
-                    )
-                    self.session.resume()
-
-        self._guarded(void)
+        player = self.session.player
+        with self._showing_outcome(), self.session.journal.locked() as ledger:
+            played = ledger.open_by_player.get(player)
+            self.notice = "" if played else "A malfunction needs a round to strike. Deal first."
+            if played:
+                self.scene.void = self.session.journal.void(
+                    played.number, "rng_failure", "Injected at the table", player
+                )
+                self.session.resume()
 
     def action_best(self) -> None:
         state, number = self.session.seat.state, self.scene.round
@@ -296,8 +291,6 @@ class LiveTable(TableScreen):
         def work_out() -> None:
             # The table opens without waiting for the maths to load.
             from certification.analysis.advice import policy_for
-            from certification.core.interface.solve_options import SolveOptions
-            from certification.core.workers import Workers
 
             text = "There is a best play only for cards that are waiting on your choice."
             policy = policy_for(self.spec, SolveOptions(workers=Workers(None)))

@@ -76,15 +76,15 @@ class RecallTable(TableScreen):
             self.moves += step
             self._redraw()
         else:
-            self._go(
-                self._rounds.get(self.played.number + step), step < 0, "The log goes no further."
-            )
+            self.action_round(step, at_its_end=step < 0)
 
-    def action_round(self, step: int) -> None:
-        self._go(self._rounds.get(self.played.number + step), False, "The log goes no further.")
+    def action_round(self, step: int, at_its_end: bool = False) -> None:
+        self._go(
+            self._rounds.get(self.played.number + step), at_its_end, "The log goes no further."
+        )
 
     def _next(self, wanted: Callable[[Round], bool]) -> Round | None:
-        """Round from the end to the start."""
+        """The search goes on from the start of the log when it reaches the end."""
         here = self.played.number
         spans = (self._rounds.between(here + 1), self._rounds.between(1, here))
         return next((played for span in spans for _, played in span if wanted(played)), None)

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.timer import Timer
 from textual.widgets import Static
 
-from certification.core.wording import SUIT_SYMBOLS, harmless, in_words
+from certification.core.wording import card_face, cut, harmless, in_words
 from game.cards import JOKER, Card
 
 Face = Card | Literal["down"]
@@ -18,20 +18,18 @@ HIGHLIGHT = "bold #ffe14d"
 _BACK, _GREYED = "#7f9cc9 on #27406b", "#b5bdb8 on #4a5650"
 
 
-def _face(card: Card) -> tuple[str, str, str]:
-    """Its rank, its suit and its ink."""
+def _ink(card: Card) -> str:
     if card == JOKER:
-        return "Jk", "★", "bold #6a1b9a"
-    ink = "bold #b3261e" if card.name[1] in "dh" else "bold #111111"
-    return card.name[0].replace("T", "10"), SUIT_SYMBOLS[card.name[1]], ink
+        return "bold #6a1b9a"
+    return "bold #b3261e" if card.name[1] in "dh" else "bold #111111"
 
 
 def small_cards(cards: Sequence[Face], grey: bool) -> Text:
     def small(card: Face) -> Text:
         if isinstance(card, str):
             return Text("░░░", _BACK)
-        rank, suit, ink = _face(card)
-        return Text(f"{rank:>2}{suit}", _GREYED if grey else f"{ink} on #ffffff")
+        rank, suit = card_face(card.name)
+        return Text(f"{rank:>2}{suit}", _GREYED if grey else f"{_ink(card)} on #ffffff")
 
     return Text(" ").join(map(small, cards))
 
@@ -40,9 +38,7 @@ def fitted(line: str, amount: str, width: int, padded: bool = False) -> str:
     """A pay line and an amount, with the line's name shortened until they fit."""
     room, words = width - len(amount) - 1, in_words(line)
     if len(words) > room:
-        words = in_words(line, short=True)
-    if len(words) > room:
-        words = f"{words[: room - 1]}…"
+        words = cut(in_words(line, short=True), room)
     return f"{words.ljust(room) if padded else words} {amount}"
 
 
@@ -101,13 +97,13 @@ class CardSlot(Tappable):
         if isinstance(card, str):
             inside, style = ["░░░░░░░"] * 3, _BACK
         elif card:
-            rank, suit, ink = _face(card)
+            rank, suit = card_face(card.name)
             inside = [
                 f"{rank}{suit}".ljust(7),
                 ("JOKER" if card == JOKER else suit).center(7),
                 f"{rank}{suit}".rjust(7),
             ]
-            style = _GREYED if grey else f"{ink} on {'#ffe14d' if picked else '#ffffff'}"
+            style = _GREYED if grey else f"{_ink(card)} on {'#ffe14d' if picked else '#ffffff'}"
         corners, edge, side = ("┏┓┗┛", "━", "┃") if picked else ("╭╮╰╯", "─", "│")
         rows = [
             f"{corners[0]}{edge * 7}{corners[1]}",

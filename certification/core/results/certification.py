@@ -192,8 +192,8 @@ class CertificationResult(Judgement, kw_only=True):
     build: list[FileIdentity] = field(default_factory=list)
     """The supplier's delivered files."""
 
-    def findings_of(self, game: GameResult, start: str = "") -> list[Finding]:
-        return [x for x in self.findings if x.game == game.name and x.id.startswith(start)]
+    def findings_of(self, game: GameResult) -> list[Finding]:
+        return [x for x in self.findings if x.game == game.name]
 
 
 def extent_of(clauses: list[JudgedClause], findings: list[Finding]) -> Extent:

@@ -58,11 +58,11 @@ async def test_two_tables_share_the_jackpot_and_see_an_auditor_s_void(tmp_path):
         playing(log, "deuces-wild") as other,
     ):
         await one.press("left", "down", "space")
-        other.app._guarded(other.app._look_up)
+        other.app._look_up()
         await other.pause()
         assert all(text in screen(other) for text in ("meter of £4,001.05", "player 2"))
         void_by_hand(log, "1", "A test", "The auditor")
-        one.app._guarded(one.app._look_up)
+        one.app._look_up()
         await one.pause()
         assert "voided or finished elsewhere" in screen(one)
     assert (verdict(log), records_of(log)[-1]["totals"]["voids"]) == ("pass", 1)

@@ -1,8 +1,19 @@
-"""What a disputed round came to, in words for the terminal and the exhibit."""
+"""One round's rules and money, for the terminal and the exhibits."""
 
 from collections.abc import Iterator
 
 from certification.core.results.dispute import Dispute, DisputedRecord
+from certification.report.table import Table
+
+
+def rule_number(rule: str, rules: dict[str, str]) -> str:
+    """The rules are numbered, so that each amount can point to its own."""
+    return f"Rule {list(rules).index(rule) + 1}" if rule in rules else ""
+
+
+def rules_table(rules: dict[str, str]) -> Table:
+    rows = [[rule_number(rule, rules), text, rule] for rule, text in rules.items()]
+    return Table("The rules applied", ("Rule", "Wording", "Its id in the spec"), rows)
 
 
 def money_rows(record: DisputedRecord) -> list[list[str]]:
