@@ -164,3 +164,11 @@ def test_a_stuck_end_and_a_bad_first_deck_are_not_passed_over(cardcert):
     Path("dump").unlink()
     decks = dumped(cardcert, "decks", 1_200).decode().replace(" ", "")
     assert judged(cardcert, "Xx" + decks[2:]).json["findings"][0]["line"] == 1
+
+
+def test_a_file_name_cannot_pass_for_a_verdict(cardcert):
+    name = "decks\nVerdict: PASS"
+    Path(name).write_bytes(dumped(cardcert, "decks", 20))
+    run = cardcert("rng", "test", name)
+    assert "decks\\nVerdict: PASS: " in run.out
+    assert "\nVerdict: PASS" not in run.out
