@@ -19,7 +19,7 @@ def bundled_names() -> list[str]:
 
 
 def bundled_specs() -> list[Spec]:
-    """For listing: the tests validate these, so the slow schema library stays unloaded."""
+    """The tests validate these, so listing them need not load the slow schema library."""
     return [msgspec.json.decode(_locate(name).read_bytes(), type=Spec) for name in bundled_names()]
 
 

@@ -73,7 +73,7 @@ def checklist_text(items: Sequence[ChecklistItem], as_toml: bool) -> str:
 
 
 def load_reviews(path: Path, standard: Standard, games: Collection[str]) -> list[Review]:
-    """With each attachment as a path from the working folder."""
+    """Each attachment comes back as a path from the working folder."""
     document = read_settings(path)
     if list(document) != ["reviews"] or not isinstance(document["reviews"], list):
         raise InputError(f"{path} must hold one list, named reviews. `cardcert review` writes one.")
@@ -91,7 +91,7 @@ def load_reviews(path: Path, standard: Standard, games: Collection[str]) -> list
 def _review(entry: Any, folder: Path, standard: Standard, games: Collection[str]) -> Review | None:
     if isinstance(entry, dict):
         entry = {key: value for key, value in entry.items() if value is not None}
-        if isinstance(entry.get("date"), datetime.date):  # as TOML reads one without quotes
+        if isinstance(entry.get("date"), datetime.date):  # TOML reads an unquoted date as one.
             entry["date"] = entry["date"].isoformat()[:10]
     item = msgspec.convert(entry, ChecklistItem)
     verdict = "_".join(item.verdict.lower().split())

@@ -46,27 +46,27 @@ def check_malfunctions(spec: Spec, seed: str, log: Path) -> Finding:
     trials = list(_trials(spec, drills, seed, log))
     rounds = ByRound(Round)
     replayed = replay(log, keep=rounds)
-    cells = [
-        _cell(drill.point.id, drill.fault, _wrong_status(drill, rounds.get(number)) or wrong)
+    results = [
+        _result(drill.point.id, drill.fault, _wrong_status(drill, rounds.get(number)) or wrong)
         for number, (drill, wrong) in enumerate(zip(drills, trials, strict=True), start=1)
     ]
-    cells += [_cell("any", *trial) for trial in _by_hand(spec, seed)]
-    faults = [f"{x.fault} at {x.stage}: {x.found}" for x in cells if x.found]
+    results += [_result("any", *trial) for trial in _by_hand(spec, seed)]
+    faults = [f"{x.fault} at {x.stage}: {x.found}" for x in results if x.found]
     if overall(replayed.findings) != "pass":
         faults += [x.message for x in replayed.findings if x.verdict in ("fail", "inconclusive")]
-    evidence = as_evidence(LogEvidence(replayed.head, cells))
+    evidence = as_evidence(LogEvidence(replayed.head, results))
     if faults:
         message = f"The reference engine mishandles faults: {listed(faults, most=3)}."
         return Finding("log.faults", "fail", message, OUR_FAULT, _RULE, evidence)
     interruptions = sum(drill.fault in INTERRUPTIONS for drill in drills)
     message = (
         f"The reference engine resumes after {counted(interruptions, 'interruption')}, and undoes"
-        f" {counted(len(cells) - interruptions, 'malfunction')} and voids to the penny."
+        f" {counted(len(results) - interruptions, 'malfunction')} and voids to the penny."
     )
     return Finding("log.faults", "pass", message, "", _RULE, evidence)
 
 
-def _cell(point: str, fault: str, wrong: str | None) -> DrillResult:
+def _result(point: str, fault: str, wrong: str | None) -> DrillResult:
     return DrillResult(point, fault, "fail" if wrong else "pass", wrong)
 
 

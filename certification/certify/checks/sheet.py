@@ -133,7 +133,7 @@ def _identified(spec: Spec, sheet: SheetText, is_the_file: bool, moves: Moves | 
 
 
 def _changes(spec: Spec, sheet: SheetText, moves: Moves) -> str:
-    """Headings may come and go."""
+    """A heading that was added or removed is no change."""
     changes = []
     if added := [number for number in moves.added if not _is_a_heading(spec, sheet, number)]:
         changes.append(f"line {listed(added)} of this one is new or changed")

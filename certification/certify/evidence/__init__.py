@@ -5,5 +5,6 @@ import warnings
 
 # pyHanko imports ciphers that are on their way out, which is nothing that a user can act on.
 warnings.filterwarnings("ignore", module="pyhanko")
-for _name in ("pyhanko", "pyhanko_certvalidator"):  # an untrusted key is an answer, not an error
+# It also logs an untrusted key as an error, where `verify` gives that as a finding.
+for _name in ("pyhanko", "pyhanko_certvalidator"):
     logging.getLogger(_name).addHandler(logging.NullHandler())

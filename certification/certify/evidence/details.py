@@ -19,7 +19,7 @@ _MAX_LENGTH, _MAX_LINES = 500, 6
 _MAX_LABEL = 60
 _MAX_BUILD_FILES = 5_000
 _LOGO_PIXELS = (600, 240)
-_JOINERS = dict.fromkeys((0x200C, 0x200D))  # unprintable, but part of Persian and Indic spelling
+_JOINERS = dict.fromkeys((0x200C, 0x200D))  # Persian and Indic spelling needs these two.
 
 
 class DeliveredFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

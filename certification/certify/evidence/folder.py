@@ -43,7 +43,7 @@ def evidence_folder(out: Path, overwrite: bool) -> Iterator[Path]:
         finally:
             if created and not any(out.iterdir()):
                 out.rmdir()
-    except InputError as error:  # name a user's file, not our copy of it
+    except InputError as error:  # The message must name the user's file, not our copy of it.
         copies = rf"\S*{re.escape(STAGING_PREFIX)}\w+[/\\]inputs[/\\]"
         raise InputError(re.sub(copies, "", str(error))) from None
     except FileExistsError:

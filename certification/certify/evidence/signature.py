@@ -31,7 +31,7 @@ from specs.files import read_bytes
 Certificates = list[asn1.Certificate]
 
 MAX_SIGNATURES = 20
-_ANY_USAGE = KeyUsageConstraints(key_usage=set())  # `is_for_signing` judges that
+_ANY_USAGE = KeyUsageConstraints(key_usage=set())  # `is_for_signing` judges the usage.
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def load_certificates(path: Path) -> list[asn1.Certificate]:
 
 
 def check(pdf: bytes, trusted: Certificates, stampers: Certificates) -> Signature:
-    """Of the first trusted signer, or else of the first. Every one of them must be intact."""
+    """Describes the first trusted signature, or else the first. Every one must be intact."""
     try:
         embedded = PdfFileReader(BytesIO(pdf)).embedded_signatures
         if not embedded and has_a_signature(pdf):
@@ -109,7 +109,7 @@ def check(pdf: bytes, trusted: Certificates, stampers: Certificates) -> Signatur
         ]
     except _BrokenError as error:
         return Signature("broken", fault=str(error))
-    except Exception:  # a damaged PDF can fail its parser in any way
+    except Exception:  # A damaged PDF can fail its parser in any way.
         return Signature("broken", fault="the file cannot be read")
     if not signatures:
         return _stamped(Signature("unsigned"), _best(stamps))
@@ -118,7 +118,7 @@ def check(pdf: bytes, trusted: Certificates, stampers: Certificates) -> Signatur
 
 
 def _is_a_signature(embedded: Any) -> bool:
-    """Otherwise it is a time stamp on the whole document."""
+    """What is not a signature is a time stamp on the whole document."""
     return bool(embedded.sig_object_type == "/Sig")
 
 

@@ -72,7 +72,7 @@ def stamper_at(url: str) -> timestamps.HTTPTimeStamper:
         flaw = flaw_in(
             chain_among(carried.signer_cert, carried.other_certs), hashes_in_stamp(stamp)
         )
-    except (OSError, ValueError, TypeError, KeyError) as error:  # an answer can be malformed
+    except (OSError, ValueError, TypeError, KeyError) as error:  # An answer can be malformed.
         raise _no_stamp(error) from None
     if flaw:
         raise InputError(f"`verify` would not trust a time stamp from {url}, as {flaw.cause}.")

@@ -29,12 +29,12 @@ def source_hashes() -> bytes:
 
 
 def software() -> Software:
-    """With the dependencies of the dependencies."""
+    """The versions include those of the dependencies' own dependencies."""
     versions = {"python": platform.python_version(), "zlib": zlib.ZLIB_RUNTIME_VERSION}
     waiting = ["cardcert"]
     while waiting:
         if (name := waiting.pop()) not in versions:
-            with suppress(PackageNotFoundError):  # one that is for another platform
+            with suppress(PackageNotFoundError):  # A dependency may be for another platform.
                 versions[name] = version(name)
                 needs = (x for x in requires(name) or () if "extra" not in x.partition(";")[2])
                 waiting += [re.split(r"[^\w.-]", x)[0].lower().replace("_", "-") for x in needs]

@@ -85,7 +85,7 @@ class BulkSupplier:
         return Dealer(self.spec)
 
     def history(self, rounds: int) -> Iterator[Sequence[str]]:
-        """With its header."""
+        """The first row is the header."""
         return history_rows(self.dealer.layout, self.rounds(rounds))
 
     def rounds(self, count: int) -> Rounds:

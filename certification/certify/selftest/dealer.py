@@ -33,7 +33,7 @@ _SIDE_BETS_PLACED = 0.4
 _MOST_DOUBLES = 3
 
 
-class Bets(NamedTuple):
+class OpeningStakes(NamedTuple):
     """All that is staked before the deal but the ante, which may follow from earlier rounds."""
 
     rounds: int
@@ -54,7 +54,7 @@ class Dealer:
             return offered
         return [offered[0] * times for times in _FAVOURITE_ANTES if offered[0] * times in offered]
 
-    def bets(self, rounds: int, chance: Generator) -> Bets:
+    def bets(self, rounds: int, chance: Generator) -> OpeningStakes:
         by_column = {}
         for count in self.layout.ante.counts:
             favourites = [
@@ -66,9 +66,9 @@ class Dealer:
             stakes = [least, 2 * least] if 2 * least in wager.offered else [least]
             is_placed = chance.random(rounds) < _SIDE_BETS_PLACED
             by_column[wager.column] = chance.choice(stakes, rounds) * is_placed
-        return Bets(rounds, by_column)
+        return OpeningStakes(rounds, by_column)
 
-    def deal(self, bets: Bets, careless: float, chance: Generator) -> Rounds:
+    def deal(self, bets: OpeningStakes, careless: float, chance: Generator) -> Rounds:
         """With every card face up, and the ante and the wagers that follow from it in antes."""
         deals = filled(_blank(bets.rounds, self.layout.cards_dealt), self.layout.deck, chance)
         choices = self._player(deals, chance.random(bets.rounds) < careless, chance)

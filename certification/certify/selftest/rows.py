@@ -16,7 +16,7 @@ _NAMES = pa.array([Card(card).name for card in range(JOKER + 1)], pa.large_strin
 
 
 def history_rows(layout: Layout, rounds: Rounds) -> Iterator[Sequence[str]]:
-    """With the header first."""
+    """The first row is the header."""
     own = _own_cells(layout, rounds)
     cells = {
         "round_id": _numbers(rounds.id_order + 1),

@@ -20,8 +20,6 @@ from specs.model import Spec
 Cells = dict[str, str]
 
 _START = datetime(2026, 1, 1)
-
-
 _FAVOURITES = (0, 0, 2, 4, 9, -1)
 """Places among the options of a bet. Real players crowd on a few stakes, the top one among them."""
 
@@ -60,7 +58,7 @@ class Supplier:
         return self.used[use]
 
     def history(self, rounds: int) -> Iterator[list[str]]:
-        """With its header."""
+        """The first row is the header."""
         columns = columns_of(self.spec).clean
         yield list(columns)
         for number in range(1, rounds + 1):

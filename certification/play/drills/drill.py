@@ -58,7 +58,7 @@ def run_drill(
         return moves[-1]
 
     session.stack = point.stack
-    with suppress(RefusedError):  # a jackpot that has grown may be past the limit of a double
+    with suppress(RefusedError):  # A jackpot that has grown may be past the limit of a double.
         for scripted in point.lead:
             session.play(decide(scripted))
         if fault == "auditor_void":

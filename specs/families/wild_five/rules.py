@@ -49,7 +49,7 @@ class RuleId(StrEnum):
     MAX_PAYOUT = "payout.maximum"
 
 
-@dataclass(frozen=True, eq=False)  # so that it is quick to look up in a cache
+@dataclass(frozen=True, eq=False)  # A cache finds it quickly by its identity.
 class WildFiveRules:
     currency: Currency
     deck: Deck
