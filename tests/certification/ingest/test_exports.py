@@ -360,14 +360,14 @@ def test_each_transaction_may_have_its_own_balances(cardcert):
 def test_columns_that_the_auditor_names_reach_the_statistics(cardcert, monkeypatch):
     given = []
     tested = audit.fairness_of
-    monkeypatch.setattr(audit, "fairness_of", lambda *x: given.append(x[1]) or tested(*x))
+    monkeypatch.setattr(audit, "fairness_of", lambda *x, **y: given.append(x[1]) or tested(*x, **y))
     rows = [row | {"Site Name": f"S{at % 2}"} for at, row in enumerate(honest("wild-five", 4))]
     in_json = as_json([row | {"device": {"kind": "phone"}} for row in rows])
     assert audited(cardcert, "wild-five", rows, "--by", "site name", "--by", "player").code == 0
     assert audited(cardcert, "wild-five", in_json, "--by", "device.kind").code == 0
-    sites, devices = given[0].by.columns["site name"], given[1].by.columns["device.kind"]
+    sites, devices = given[0].by["site name"], given[1].by["device.kind"]
     assert [sites.names[code] for code in sites.codes] == ["S0", "S1", "S0", "S1"]
-    assert (devices.names, len(given[0].by.columns["player"].names)) == (["phone"], 4)
+    assert (devices.names, len(given[0].by["player"].names)) == (["phone"], 4)
     run = audited(cardcert, "wild-five", rows, "--by", "device")
     assert (run.code, "'Site Name'" in run.err, "--map" in run.err) == (2, True, False)
 
