@@ -7,6 +7,7 @@ goes to the engine, and so a finding never rests on the kernel.
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from certification.audit.settling.audited_rounds import AuditedRounds
 from certification.audit.settling.column_reader import ColumnReader
@@ -19,7 +20,7 @@ from certification.audit.settling.settler import is_forced, is_void
 from certification.core.family import layout_of, settling_of
 from certification.core.interface.recording import Signature
 from certification.core.interface.rounds import NO_AMOUNT, OUTCOME, UNNAMED, Flags, Integers, Names
-from certification.ingest.cell_batch import CellBatch
+from certification.ingest.cell_batch import CellBatch, scalar
 from certification.ingest.column_values import looked_up
 from certification.ingest.columns import BALANCES, FORCED, METER, PARTS, UNITS
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
@@ -123,17 +124,17 @@ class Clearer:
 
     def _are_in_the_currency(self, batch: CellBatch) -> Flags:
         """By the currency column and the headers. An amount's own mark is judged as it is read."""
-        units = batch.columns[UNITS][0].as_py().split(PARTS) if UNITS in batch.columns else []
 
-        def is_in_it(text: str) -> bool:
+        def is_in_it(marks: str) -> bool:
             try:
-                return self._currencies.shown_by((text, *units)) == self._currency
+                return self._currencies.shown_by(tuple(marks.split(PARTS))) == self._currency
             except MixedCurrenciesError:
                 return False
 
-        if "currency" not in batch.columns:
-            return np.full(len(batch), is_in_it(""))
-        return np.asarray(looked_up(batch.columns["currency"], is_in_it), np.bool_)
+        # The sheets of one workbook share a batch, and their headers may differ.
+        columns = batch.column("currency"), batch.column(UNITS)
+        marks = pc.binary_join_element_wise(*columns, scalar(PARTS))
+        return looked_up(marks, is_in_it).astype(np.bool_)
 
 
 def _reported(column: str) -> str:
