@@ -1,7 +1,8 @@
 """Whole columns of amounts and cards, read at once.
 
-Each reads a cell just as `values.Reader` does, or else says that it has not read it. The usual
-spellings are read in bulk, and any other is handed to the `Reader`, once for each distinct cell.
+Each reads a cell just as `values.Reader` does, or else says that it has not read it. Arrow reads
+the usual amounts. Cards are cut into short pieces, and each distinct piece goes to `parse_cards`.
+Any other cell is handed to the `Reader`, once for each distinct one.
 """
 
 import re
@@ -27,8 +28,8 @@ from certification.ingest.cell_batch import (
 )
 from certification.ingest.currencies import Currencies
 from certification.ingest.values import NOTHING, Reader, UnreadableError
-from game.cards import HAND_SIZE, JOKER, RANK_NAMES, SUIT_NAMES, Cards, show_cards
-from rng.compiled import compiled
+from game.cards import SUIT_NAMES, Cards, parse_cards, show_cards
+from specs.errors import InputError
 
 UNREAD = NO_AMOUNT + 1
 
@@ -36,28 +37,15 @@ _PLAIN = r"^[0-9]{1,9}(\.([0-9]{1,2}|[0-9]{2}00))?$"
 _GROUPED = r"([0-9]{1,9}|[1-9][0-9]{0,2}(%s[0-9]{3}){1,2})[%s][0-9]{2}"
 _TO_THE_PENNY = f"({_GROUPED % (',', '.')}|{_GROUPED % ('[.]', ',')})"
 
-
-def _by_byte(meanings: dict[str, int]) -> NDArray[np.int8]:
-    table = np.full(256, -1, np.int8)
-    for name, meaning in meanings.items():
-        table[[ord(name.lower()), ord(name.upper())]] = meaning
-    return table
-
-
-_RANKS = _by_byte({name: rank for rank, name in enumerate(RANK_NAMES)})
-_SUITS = _by_byte({name: suit for suit, name in enumerate(SUIT_NAMES)})
-_SUITS_OF_SYMBOLS = np.full(256, -1, np.int8)
-_SUITS_OF_SYMBOLS[[SUIT_SYMBOLS[name].encode()[-1] for name in SUIT_NAMES]] = range(4)
-_SPACE, _BAR = 0, 1
-_SEPARATORS = _by_byte({" ": _SPACE, ",": _SPACE, ";": _SPACE, "|": _BAR})
-_TEN, _JACK, _KING = (RANK_NAMES.index(name) for name in "TJK")
-_ONE, _ZERO, _JOKER = ord("1"), ord("0"), int(JOKER)
+_SUITS = (*SUIT_NAMES, *SUIT_NAMES.upper(), *SUIT_SYMBOLS.values())
+_ENDS_A_SUIT = np.isin(np.arange(256), [suit.encode()[-1] for suit in _SUITS]).tobytes()
+"""For each byte. A cell is cut after it, since few exports have many ways to write one card."""
 
 
 class CardCells(NamedTuple):
     cards: NDArray[np.int8]
     """Those of all the cells, end to end."""
-    counts: NDArray[np.int32]
+    counts: Places
     are_read: Flags
 
 
@@ -97,29 +85,52 @@ def amounts_in(texts: Texts, read: Reader, currencies: Currencies, round_down: b
     return np.asarray(amounts_minor[places])
 
 
-def cards_in(texts: Texts, cards_of: Callable[[str], Cards], by_hand: bool = False) -> CardCells:
-    """With `by_hand`, a bar divides hands, and a cell is read only if each of them is whole."""
-    scanned = CardCells(*_scan(*bytes_of(texts), by_hand))
-    if scanned.are_read.all():
-        return scanned
+def cards_in(texts: Texts, cards_of: Callable[[str], Cards]) -> CardCells:
+    """`cards_of` reads the cells that are not in a plain spelling."""
+    cells = plain_cards_in(texts)
+    if cells.are_read.all():
+        return cells
 
     def plainly(text: str) -> str:
         try:
-            return "|".join(
-                show_cards(cards_of(x)) for x in (text.split("|") if by_hand else [text])
-            )
+            return show_cards(cards_of(text))
         except UnreadableError:
             return "?"
 
-    values, places = distinct(texts.filter(~scanned.are_read))
+    values, places = distinct(texts.filter(~cells.are_read))
     rewritten = texts_of(list(map(plainly, values.to_pylist()))).take(places)
-    texts = pc.replace_with_mask(texts, ~scanned.are_read, rewritten)
-    return CardCells(*_scan(*bytes_of(texts), by_hand))
+    return plain_cards_in(pc.replace_with_mask(texts, ~cells.are_read, rewritten))
 
 
-def are_plain_cards(texts: Texts) -> Flags:
-    """Whether each cell is blank, or has only cards in a usual spelling."""
-    return _scan(*bytes_of(texts), False)[2]
+def plain_cards_in(texts: Texts) -> CardCells:
+    """A cell is read if all its pieces are. One that is not may still show some of its cards."""
+    pieces, firsts = _cut_after_each_suit(texts)
+    values, places = distinct(pieces)
+    parsed = [_cards_or_none(piece) for piece in values.to_pylist()]
+    cards = pa.array(parsed, pa.large_list(pa.int8())).take(places)
+    are_read = np.ones(len(texts), np.bool_)
+    are_read[np.searchsorted(firsts, np.flatnonzero(flags(cards.is_null())), "right") - 1] = False
+    return CardCells(cards.values.to_numpy(), np.diff(cards.offsets.to_numpy()[firsts]), are_read)
+
+
+def _cut_after_each_suit(texts: Texts) -> tuple[pa.LargeBinaryArray, Places]:
+    """With the place of each cell's first piece, and then the count of them all."""
+    content, bounds = bytes_of(texts)
+    content, bounds = content[bounds[0] : bounds[-1]], bounds - bounds[0]
+    is_a_cut = np.append(True, np.frombuffer(content.tobytes().translate(_ENDS_A_SUIT), np.bool_))
+    is_a_cut[bounds] = True
+    cuts = np.flatnonzero(is_a_cut)
+    buffers = [None, pa.py_buffer(cuts), pa.py_buffer(content)]
+    pieces = pa.Array.from_buffers(pa.large_binary(), len(cuts) - 1, buffers)
+    return pieces, np.searchsorted(cuts, bounds)
+
+
+def _cards_or_none(piece: bytes) -> Cards | None:
+    try:
+        # A cut may have fallen inside some other character, which is then no card.
+        return parse_cards(piece.decode(errors="replace"))
+    except InputError:
+        return None
 
 
 def _or_unread(meaning_of: Callable[[str], int], text: str) -> int:
@@ -128,57 +139,3 @@ def _or_unread(meaning_of: Callable[[str], int], text: str) -> int:
     except UnreadableError:
         return UNREAD
     return meaning if meaning == NO_AMOUNT or abs(meaning) < 2**50 else UNREAD
-
-
-@compiled
-def _scan(
-    content: NDArray[np.uint8], bounds: Places, by_hand: bool
-) -> tuple[NDArray[np.int8], NDArray[np.int32], Flags]:
-    """Takes a rank and then a suit, as a letter or a symbol, and Jk for the joker."""
-    cards = np.empty((bounds[-1] - bounds[0]) // 2, np.int8)
-    counts = np.zeros(len(bounds) - 1, np.int32)
-    are_read = np.ones(len(bounds) - 1, np.bool_)
-    total = 0
-    for row in range(len(counts)):
-        at, end, count, bars = bounds[row], bounds[row + 1], 0, 0
-        while at < end:
-            separator = _SEPARATORS[content[at]]
-            if separator >= 0:
-                bars += separator == _BAR
-                if by_hand and separator == _BAR and count != bars * HAND_SIZE:
-                    break
-                at += 1
-                continue
-            card, at = _card_at(content, at, end)
-            if card < 0:
-                are_read[row] = False
-                break
-            cards[total + count] = card
-            count += 1
-        if at < end or (by_hand and bars and count != (bars + 1) * HAND_SIZE):
-            are_read[row] = False
-        if are_read[row]:
-            counts[row] = count
-            total += count
-    return cards[:total], counts, are_read
-
-
-@compiled
-def _card_at(content: NDArray[np.uint8], at: int, end: int) -> tuple[int, int]:
-    """The card, or -1, and where the next thing starts."""
-    rank = int(_RANKS[content[at]])
-    if content[at] == _ONE and at + 1 < end and content[at + 1] == _ZERO:
-        rank, at = _TEN, at + 1
-    if rank < 0 or at + 1 >= end:
-        return -1, at
-    suit = int(_SUITS[content[at + 1]])
-    if suit >= 0:
-        return rank * 4 + suit, at + 2
-    if rank == _JACK and _RANKS[content[at + 1]] == _KING:
-        return _JOKER, at + 2
-    # In UTF-8, ♣, ♦, ♥ and ♠ differ only in their third byte.
-    if at + 3 < end and content[at + 1] == 0xE2 and content[at + 2] == 0x99:
-        suit = int(_SUITS_OF_SYMBOLS[content[at + 3]])
-        if suit >= 0:
-            return rank * 4 + suit, at + 4
-    return -1, at

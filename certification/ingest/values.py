@@ -115,6 +115,7 @@ class Reader:
     def __init__(self, mapping: Mapping, currency: Currency) -> None:
         self.currency, self._mapping = currency, mapping
         self.scale = 1 if mapping.amounts == "minor" else currency.minor_per_unit
+        self.counts_places = mapping.held in FIRST_PLACE
         self._numbered = mapping.cards.cards() if mapping.cards else None
 
     def amount_minor(self, text: str, round_down: bool = False) -> int:
@@ -158,7 +159,7 @@ class Reader:
     def held_places(self, text: str) -> tuple[int, ...] | None:
         """Counted from 0, if the cell gives flags or places. Otherwise it names the cards."""
         way = self._mapping.held
-        counting = way if way in FIRST_PLACE else None
+        counting = way if self.counts_places else None
         if way and not counting and text.strip() and (crosses := crosses_in(text)):
             return tuple(at for at, x in enumerate(crosses) if x == (way == "crosses_held"))
         places = flagged_places(text, numbers_are_flags=not counting and self._numbered is None)

@@ -20,15 +20,17 @@ from certification.core.interface.rounds import (
     Repeated,
     Small,
 )
-from certification.ingest.cell_batch import CellBatch, Texts, are_filled, repeated, where
+from certification.ingest.cell_batch import CellBatch, are_filled, repeated, where
 from certification.ingest.column_values import (
     UNREAD,
+    CardCells,
     amounts_in,
-    are_plain_cards,
     cards_in,
     looked_up,
+    plain_cards_in,
 )
 from certification.ingest.currencies import Currencies
+from certification.ingest.rows import CUT
 from certification.ingest.values import NOTHING, Reader
 
 _NAMES_CARDS = -1
@@ -39,6 +41,7 @@ class ColumnReader:
         self._batch, self._read, self._currencies = batch, read, currencies
         self.are_read = ~are_filled(batch.problems) & are_filled(batch.columns["round_id"])
         """The rows in which every cell so far was read."""
+        self.are_read &= ~are_filled(batch.column(CUT))  # Only the engine judges what was lost.
 
     def layout_columns(self, layout: Layout, void: Flags) -> dict[str, Any]:
         """Under their names in `Rounds`."""
@@ -89,28 +92,27 @@ class ColumnReader:
             _filled(self.each(count.column, count_in), only if shown is None else shown)
         )
 
-    def _cards(self, texts: Texts, by_hand: bool = False) -> Repeated:
-        cells = cards_in(texts, self._read.cards, by_hand)
-        self.are_read &= cells.are_read
-        return Repeated(cells.counts, cells.cards)
-
     def _hand(self, holder: Holder) -> Small:
-        cards = self._cards(self._batch.columns[holder.column])
-        self.are_read &= cards.counts <= holder.size
+        cells = cards_in(self._batch.columns[holder.column], self._read.cards)
+        self.are_read &= cells.are_read & (cells.counts <= holder.size)
         if holder.comes_whole:
-            self.are_read &= cards.counts % holder.size == 0
-        return _in_rows(cards, holder.size)
+            self.are_read &= cells.counts % holder.size == 0
+        return _in_rows(cells, holder.size)
 
     def _groups(self, holder: Holder, void: Flags) -> Repeated:
-        texts = self._batch.column(holder.column)
+        """Where bars divide a cell, each part must be one whole group."""
+        texts, size = self._batch.column(holder.column), holder.size
         if holder.repeats == "double":  # Those of a void are not played.
-            texts = pc.replace_substring(where(void, "", texts), ">", " ")
-        counts, values = self._cards(texts, by_hand=holder.repeats == "hand")
-        are_whole = counts % holder.size == 0
-        self.are_read &= are_whole
-        if not are_whole.all():
-            values = values[np.repeat(are_whole, counts)]
-        return Repeated(counts // holder.size * are_whole, values.reshape(-1, holder.size))
+            texts = pc.replace_substring_regex(where(void, "", texts), "[>|]", " ")
+        divided = pc.split_pattern(texts, "|")
+        parts, bounds = cards_in(divided.values, self._read.cards), divided.offsets.to_numpy()
+        firsts, parts_in_a_cell = bounds[:-1], np.diff(bounds)
+        counts = np.add.reduceat(parts.counts, firsts)
+        are_groups = np.logical_and.reduceat(parts.counts == size, firsts)
+        are_whole = np.where(parts_in_a_cell > 1, are_groups, counts % size == 0)
+        self.are_read &= are_whole & np.logical_and.reduceat(parts.are_read, firsts)
+        values = parts.cards if are_whole.all() else parts.cards[np.repeat(are_whole, counts)]
+        return Repeated(counts // size * are_whole, values.reshape(-1, size))
 
     def _one_card(self, column: str) -> Integers:
         def card_in(text: str) -> int:
@@ -130,13 +132,15 @@ class ColumnReader:
             return _NAMES_CARDS if places is None else sum(1 << place for place in places)
 
         texts, size = self._batch.columns[choice.column], among.shape[1]
-        marks = np.full(len(texts), _NAMES_CARDS)
-        are_others = ~are_plain_cards(texts)
+        cells, marks = plain_cards_in(texts), np.full(len(texts), _NAMES_CARDS)
+        # A cell of mere dashes may be flags, and a mapping file may say that no hold is named.
+        are_others = ~cells.are_read | (cells.counts == 0) | self._read.counts_places
         marks[are_others] = looked_up(texts.filter(are_others), marks_in)
         by_name = self._known(marks) == _NAMES_CARDS
-        cells = cards_in(where(~by_name, "", texts), self._read.held_cards)
+        if not cells.are_read.all():
+            cells = cards_in(where(~by_name, "", texts), self._read.held_cards)
         self.are_read &= cells.are_read & (cells.counts <= size)
-        is_chosen = self._places_of(_in_rows(Repeated(cells.counts, cells.cards), size), among)
+        is_chosen = self._places_of(_in_rows(cells, size), among)
         if not by_name.all():
             is_chosen[~by_name] = marks[~by_name, None] >> np.arange(size) & 1
         return np.where(is_chosen, among, np.int8(NO_CARD))
@@ -163,8 +167,9 @@ def _filled(numbers: Integers, blank: int | Integers | None) -> Integers:
     return np.where(numbers == NO_AMOUNT, UNREAD if blank is None else blank, numbers)
 
 
-def _in_rows(cards: Repeated, size: int) -> Small:
+def _in_rows(cells: CardCells, size: int) -> Small:
     """So many for each round, with `NO_CARD` where they stop short."""
+    cards = Repeated(cells.counts, cells.cards)
     if (cards.counts == size).all():
         return cards.values.reshape(-1, size)
     places, values = np.arange(size), np.append(cards.values, np.int8(NO_CARD))

@@ -17,8 +17,9 @@ from certification.certify.selftest.supplier import Supplier
 from certification.families.video_poker.maths.kernel import Kernel
 from certification.families.video_poker.settling import Settling
 from certification.ingest.cell_batch import CellBatch
+from certification.ingest.columns import METER, UNITS
 from certification.ingest.mapping import Mapping
-from certification.ingest.rows import Row
+from certification.ingest.rows import CUT, Row
 from game.cards import deck_with
 from tests.certification.audit.history.support import honest, with_books, written
 from tests.support import spec
@@ -108,10 +109,10 @@ def agree(one, other):
     return one.rounds.agree(other.rounds, names).all()
 
 
-def both_ways(game, rows):
+def both_ways(game, rows, mapping=Mapping()):
     cells = CellBatch.of([Row(line, row) for line, row in enumerate(rows, start=2)])
     return (
-        settle_batch(Job(game, Mapping(), cells, False, by_kernel)) for by_kernel in (True, False)
+        settle_batch(Job(game, mapping, cells, False, by_kernel)) for by_kernel in (True, False)
     )
 
 
@@ -146,6 +147,34 @@ def test_the_kernel_follows_every_reading_and_traces_every_rule(kernel_alone, na
     rows = [dict(zip(header, row, strict=True)) for row in cells]
     cleared, by_engine = both_ways(game, rows)
     assert cleared.rounds.by_engine.mean() < 0.2
+    assert agree(cleared, by_engine)
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd"),
+    [({UNITS: "GBP"}, {UNITS: "EUR"}), ({}, {CUT: METER})],
+    ids=["a later sheet in euros", "a meter that may be cut short"],
+)
+def test_what_the_reader_noted_of_one_row_keeps_it_from_the_kernel(kernel_alone, usual, odd):
+    rows = [row | usual for row in honest("deuces-wild", 40)]
+    rows[-1] |= odd | {METER: "4000"}
+    cleared, by_engine = both_ways(spec("deuces-wild"), rows)
+    assert cleared.rounds.by_engine.tolist() == [False] * 39 + [True]
+    assert agree(cleared, by_engine)
+
+
+def test_a_hold_by_name_is_not_cleared_where_the_mapping_says_places(kernel_alone):
+    rows = honest("deuces-wild", 40)
+    cleared, _ = both_ways(spec("deuces-wild"), rows, Mapping(held="places_from_1"))
+    assert cleared.rounds.readable.tolist() == [not row["held"] for row in rows]
+
+
+@pytest.mark.parametrize("respelt", RESPELLINGS[:4])
+def test_the_usual_spellings_of_cards_are_read_in_bulk(kernel_alone, respelt):
+    cards = ("dealt", "held", "final")
+    rows = [row | {x: respelt(row[x]) for x in cards} for row in honest("joker-poker", 40)]
+    cleared, by_engine = both_ways(spec("joker-poker"), rows)
+    assert not cleared.rounds.by_engine.any()
     assert agree(cleared, by_engine)
 
 
