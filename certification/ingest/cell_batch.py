@@ -11,12 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from certification.core.interface.rounds import Flags, Integers
 from certification.ingest.rows import Row
 
 Texts = Any
 """An Arrow array of strings, none of them null."""
-Places = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 _ROWS_AT_A_TIME = 2_000
 _OWN = ("the file", "the line", "the problem")
@@ -30,7 +29,7 @@ class CellBatch:
         files, lines, problems, *cells = batch.columns
         self.files: NDArray[np.int32] = files.to_numpy()
         """Each row's file, by its place among those that are read together."""
-        self.lines: Places = lines.to_numpy()
+        self.lines: Integers = lines.to_numpy()
         self.problems: Texts = problems
         """Why a row cannot be trusted. It is blank in nearly all."""
         self.columns: dict[str, Texts] = dict(
@@ -40,7 +39,7 @@ class CellBatch:
     @classmethod
     def at(
         cls,
-        lines: Places,
+        lines: Integers,
         columns: dict[str, Texts],
         problems: Texts | None = None,
         files: NDArray[np.int32] | None = None,
@@ -73,7 +72,7 @@ class CellBatch:
     def __len__(self) -> int:
         return len(self._batch)
 
-    def __getitem__(self, rows: Places | slice) -> CellBatch:
+    def __getitem__(self, rows: Integers | slice) -> CellBatch:
         """A copy, which does not keep the other rows in memory."""
         places = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else rows
         return CellBatch(self._batch.take(places))
@@ -116,7 +115,7 @@ def gathered(batches: Iterable[CellBatch], least_rows: int) -> Iterator[CellBatc
             yield CellBatch.joined(waiting)
 
 
-def tables_of(files: NDArray[np.int32], lines: Places) -> Places:
+def tables_of(files: NDArray[np.int32], lines: Integers) -> Integers:
     """Numbers each row's file or sheet, for rows in the order in which they were read."""
     starts_one = (np.diff(files) != 0) | (np.diff(lines) < 0)
     return np.append(0, np.cumsum(starts_one))[: len(lines)]
@@ -131,7 +130,7 @@ def scalar(text: str) -> Any:
     return pa.scalar(text, pa.large_string())
 
 
-def lengths_of(texts: Texts) -> Places:
+def lengths_of(texts: Texts) -> Integers:
     """In bytes."""
     return np.diff(bytes_of(texts)[1])
 
@@ -159,7 +158,7 @@ def distinct(texts: Texts) -> tuple[Texts, NDArray[np.int32]]:
     return encoded.dictionary, encoded.indices.to_numpy()
 
 
-def bytes_of(texts: Texts) -> tuple[NDArray[np.uint8], Places]:
+def bytes_of(texts: Texts) -> tuple[NDArray[np.uint8], Integers]:
     """All the cells end to end, with where each begins and where the last one ends."""
     _, offsets, content = texts.buffers()
     bounds = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]

@@ -14,18 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from certification.core.interface.rounds import NO_AMOUNT
+from certification.core.interface.rounds import NO_AMOUNT, Flags, Integers
 from certification.core.wording import SUIT_SYMBOLS
-from certification.ingest.cell_batch import (
-    Flags,
-    Places,
-    Texts,
-    bytes_of,
-    distinct,
-    flags,
-    texts_of,
-    trimmed,
-)
+from certification.ingest.cell_batch import Texts, bytes_of, distinct, flags, texts_of, trimmed
 from certification.ingest.currencies import Currencies
 from certification.ingest.values import NOTHING, Reader, UnreadableError
 from game.cards import SUIT_NAMES, Cards, parse_cards, show_cards
@@ -45,18 +36,18 @@ _ENDS_A_SUIT = np.isin(np.arange(256), [suit.encode()[-1] for suit in _SUITS]).t
 class CardCells(NamedTuple):
     cards: NDArray[np.int8]
     """Those of all the cells, end to end."""
-    counts: Places
+    counts: Integers
     are_read: Flags
 
 
-def looked_up(texts: Texts, meaning_of: Callable[[str], int]) -> Places:
+def looked_up(texts: Texts, meaning_of: Callable[[str], int]) -> Integers:
     """For a column of few distinct cells."""
     values, places = distinct(texts)
     meanings = [_or_unread(meaning_of, text) for text in values.to_pylist()]
     return np.array(meanings, np.int64)[places]
 
 
-def amounts_in(texts: Texts, read: Reader, currencies: Currencies, round_down: bool) -> Places:
+def amounts_in(texts: Texts, read: Reader, currencies: Currencies, round_down: bool) -> Integers:
     """An amount that is marked as another currency is left unread."""
     own_marks = {read.currency.symbol.strip(), read.currency.code}
 
@@ -113,7 +104,7 @@ def plain_cards_in(texts: Texts) -> CardCells:
     return CardCells(cards.values.to_numpy(), np.diff(cards.offsets.to_numpy()[firsts]), are_read)
 
 
-def _cut_after_each_suit(texts: Texts) -> tuple[pa.LargeBinaryArray, Places]:
+def _cut_after_each_suit(texts: Texts) -> tuple[pa.LargeBinaryArray, Integers]:
     """With the place of each cell's first piece, and then the count of them all."""
     content, bounds = bytes_of(texts)
     content, bounds = content[bounds[0] : bounds[-1]], bounds - bounds[0]

@@ -8,14 +8,8 @@ from itertools import chain
 import numpy as np
 import pyarrow.compute as pc
 
-from certification.ingest.cell_batch import (
-    CellBatch,
-    Flags,
-    are_filled,
-    flags,
-    lengths_of,
-    texts_of,
-)
+from certification.core.interface.rounds import Flags
+from certification.ingest.cell_batch import CellBatch, are_filled, flags, lengths_of, texts_of
 from certification.ingest.grid import Header
 from certification.ingest.records import NO_LINES, Block, RecordReader, Records
 from certification.ingest.rows import CUT, MAX_FIELD_LENGTH, MAX_TITLE_ROWS, SHIFTED, Row, Wanted

@@ -7,12 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from certification.core.account import Account
-from certification.core.interface.rounds import BY
+from certification.core.interface.rounds import BY, Flags, Integers
 from certification.core.wording import counted, listed
 from certification.ingest.cell_batch import (
     CellBatch,
-    Flags,
-    Places,
     Texts,
     are_filled,
     distinct,
@@ -46,7 +44,7 @@ class _Groups:
         self.sizes = np.diff(self._starts, append=len(rows))
         self._problems = self.first(rows.problems)
 
-    def count(self, chosen: Flags) -> Places:
+    def count(self, chosen: Flags) -> Integers:
         return np.bincount(self._of_row[chosen], minlength=len(self._starts))
 
     def joined(self, texts: Texts, separator: str, chosen: Flags) -> Texts:
@@ -68,7 +66,7 @@ class _Groups:
         differs[differs] = flags(pc.not_equal(one, other))
         return self.count(differs) > 0
 
-    def spread(self, numbers: Places, chosen: Flags) -> Flags:
+    def spread(self, numbers: Integers, chosen: Flags) -> Flags:
         """Whether the chosen rows of each have more than one of the numbers."""
         last = np.zeros(len(self._starts), np.int64)
         last[self._of_row[chosen]] = numbers[chosen]
@@ -173,7 +171,7 @@ def of_transactions(
 
 
 def _doubts_of(
-    groups: _Groups, kinds: Places, tables: Places, is_damaged: bool
+    groups: _Groups, kinds: Integers, tables: Integers, is_damaged: bool
 ) -> dict[str, Texts]:
     doubts = repeated("", len(groups.sizes))
     if is_damaged:
@@ -185,7 +183,7 @@ def _doubts_of(
     return {DOUBT: doubts} if are_filled(doubts).any() else {}
 
 
-def _money_of(groups: _Groups, rows: CellBatch, kinds: Places) -> dict[str, Texts]:
+def _money_of(groups: _Groups, rows: CellBatch, kinds: Integers) -> dict[str, Texts]:
     amounts = where(~are_filled(rows.columns[AMOUNT]), "a blank", rows.columns[AMOUNT])
     is_negative = flags(pc.match_substring_regex(amounts, _MINUS))
     is_nothing = ~flags(pc.match_substring_regex(amounts, "[1-9]"))
@@ -226,7 +224,7 @@ def _balances_of(groups: _Groups, rows: CellBatch) -> dict[str, Texts]:
     return cells
 
 
-def _without_overlap(rows: CellBatch, account: Account) -> tuple[CellBatch, Places]:
+def _without_overlap(rows: CellBatch, account: Account) -> tuple[CellBatch, Integers]:
     """With the file or sheet of each row that is left."""
     tables = tables_of(rows.files, rows.lines)
     if not tables.any():

@@ -16,7 +16,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from certification.ingest.cell_batch import Places, Texts, bytes_of, lengths_of
+from certification.core.interface.rounds import Integers
+from certification.ingest.cell_batch import Texts, bytes_of, lengths_of
 from certification.ingest.grid import GridRow
 from certification.ingest.rows import field_too_long
 from certification.ingest.source import MAX_LINE_LENGTH, Source, line_too_long
@@ -31,7 +32,7 @@ class Block:
     """Whole lines, without the empty ones."""
 
     text: bytes
-    lines: Places
+    lines: Integers
 
     def __add__(self, other: Block) -> Block:
         return Block(self.text + other.text, np.concatenate([self.lines, other.lines]))
@@ -50,14 +51,14 @@ NO_LINES = Block(b"", np.zeros(0, np.int64))
 
 @dataclass(frozen=True)
 class Records:
-    lines: Places
+    lines: Integers
     columns: list[Texts]
     """Of the records that have the expected width."""
     others: list[GridRow]
     long_lines: set[int]
     """Where records begin that run over several lines."""
 
-    def grid(self, rows: Places) -> list[GridRow]:
+    def grid(self, rows: Integers) -> list[GridRow]:
         """Those rows of the columns, with all the other records, in order."""
         if not len(rows):
             return self.others
@@ -157,7 +158,7 @@ class RecordReader:
         )
         return [column.combine_chunks() for column in table.columns], skipped
 
-    def _filled_lines(self, text: bytes, ends: Places, first_line: int) -> Block:
+    def _filled_lines(self, text: bytes, ends: Integers, first_line: int) -> Block:
         bounds = pa.py_buffer(np.concatenate([[0], ends]))
         lines = pa.LargeStringArray.from_buffers(len(ends), bounds, pa.py_buffer(text))
         # An export that was pasted on the end of another brings its own byte order mark.
@@ -175,5 +176,5 @@ class RecordReader:
         return Block(text, first_line + np.flatnonzero(is_filled))
 
 
-def _ends_of_lines(text: bytes) -> Places:
+def _ends_of_lines(text: bytes) -> Integers:
     return np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
