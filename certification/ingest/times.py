@@ -71,11 +71,6 @@ class Times:
         return cls(day_first, month_first, zones.astype(np.int16), minutes.astype(np.int16))
 
     @classmethod
-    def unknown(cls, count: int) -> "Times":
-        none = np.full(count, NO_TIME)
-        return cls(none, none, np.zeros(count, np.int16), minutes_of_day(none))
-
-    @classmethod
     def joined(cls, batches: Sequence["Times"]) -> "Times":
         return cls(
             np.concatenate([each.day_first for each in batches]),

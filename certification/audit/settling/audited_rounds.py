@@ -1,13 +1,15 @@
 """The rounds of an audit, with the further columns that its exact checks need."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from certification.audit.settling.exercised import traced_names
 from certification.audit.settling.settler import CheckedRow
+from certification.core.family import layout_of, recording_of
 from certification.core.interface.layout import Choice, Holder, Layout
 from certification.core.interface.rounds import (
     CARDS,
@@ -23,6 +25,7 @@ from certification.core.interface.rounds import (
     Rounds,
     Small,
 )
+from specs.model import Spec
 
 _LARGEST_STORED = 2**50
 
@@ -57,12 +60,8 @@ class AuditedRounds(Rounds):
         return Rounds(self.batch.drop_columns(own), self.time_doubt)
 
 
-def of_checked_rows(
-    rows: Sequence[CheckedRow],
-    layout: Layout,
-    outcome_types: Mapping[str, pa.DataType],
-    traced: Sequence[str],
-) -> AuditedRounds:
+def of_checked_rows(rows: Sequence[CheckedRow], spec: Spec) -> AuditedRounds:
+    layout = layout_of(spec)
     balances = (x for row in rows for x in row.balances_minor or (None, None))
     columns: dict[str, Any] = {
         "staked_minor": _amounts(row.staked_minor for row in rows),
@@ -81,7 +80,7 @@ def of_checked_rows(
         "award_unchecked": _flags(row.award_unchecked for row in rows),
         "balances_minor": _amounts(balances).reshape(-1, 2),
         "paid_elsewhere": _flags(row.paid_elsewhere for row in rows),
-        "exercised": as_bits([row.exercised for row in rows], traced),
+        "exercised": as_bits([row.exercised for row in rows], traced_names(spec)),
     }
     for column in layout.stake_columns:
         stakes = (row.recorded.stakes[column] if row.recorded else 0 for row in rows)
@@ -90,7 +89,7 @@ def of_checked_rows(
         columns[CARDS + holder.column] = _cards_of(rows, holder, layout)
     for choice in layout.choices:
         columns[CARDS + choice.column] = _chosen(rows, choice, layout.holder(choice.among).size)
-    for name, kind in outcome_types.items():
+    for name, kind in recording_of(spec).outcome_types.items():
         blank = [] if pa.types.is_large_list(kind) else pa.scalar(0).cast(kind).as_py()
         values = [row.result.outcomes[name] if row.result else blank for row in rows]
         columns[OUTCOME + name] = pa.array(values, kind)

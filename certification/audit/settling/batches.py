@@ -5,7 +5,7 @@ The kernel clears what it can. The engine settles all the rest, and some of the 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,10 +17,8 @@ from certification.audit.settling.exercised import traced_names
 from certification.audit.settling.fault_store import UNREADABLE
 from certification.audit.settling.origins import origins_of
 from certification.audit.settling.settler import CheckedRow, Settler
-from certification.audit.settling.signatures import RulesBySignature
-from certification.core.family import layout_of, recording_of
 from certification.core.interface.recording import Fault
-from certification.core.interface.rounds import Flags, Integers
+from certification.core.interface.rounds import Flags
 from certification.ingest.cell_batch import CellBatch
 from certification.ingest.columns import PARTS, UNITS, columns_of
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
@@ -37,7 +35,7 @@ SAMPLED_ONE_IN = 1_000
 RARE_ONE_IN = 1_000
 """A pay line is rare if fewer of a batch's rounds than this hit it."""
 
-_CLEARERS: dict[tuple[str, str], tuple[Clearer, RulesBySignature]] = {}
+_CLEARERS: dict[tuple[str, str], Clearer] = {}
 """By the spec's hash and the currency."""
 _CLEARERS_KEPT = 8
 
@@ -100,7 +98,7 @@ def settle_batch(job: Job) -> Batch:
     places = np.flatnonzero(by_engine)
     rows = cells[places].rows()
     checked = [replace(settler.settle(row), steps=[]) for row in rows]
-    rounds = _as_rounds(checked, job.spec)
+    rounds = of_checked_rows(checked, job.spec)
     for each, again in zip(cleared, rechecked, strict=True):
         _compare(each, again, rounds[np.searchsorted(places, each.rows[again])], job)
     if cleared:
@@ -112,19 +110,12 @@ def settle_batch(job: Job) -> Batch:
     columns = origins_of(cells, rounds.readable) | {"by_engine": by_engine}
     if job.forced:
         columns["forced"] = np.ones(len(cells), np.bool_)
-    times = (
-        Times.of(cells.columns["time"]) if "time" in cells.columns else Times.unknown(len(cells))
-    )
+    times = Times.of(cells.column("time"))
     mismatched = [
         (job.mapping, row) for row, each in zip(rows, checked, strict=True) if each.faults
     ]
     faults = list(_faults(places.tolist(), checked))
     return Batch(rounds.having(columns), times, faults, mismatched[:MISMATCHES_KEPT])
-
-
-def _as_rounds(checked: Sequence[CheckedRow], spec: Spec) -> AuditedRounds:
-    outcome_types = recording_of(spec).outcome_types
-    return of_checked_rows(checked, layout_of(spec), outcome_types, traced_names(spec))
 
 
 def _faults(places: list[int], checked: list[CheckedRow]) -> Iterator[tuple[int, Fault]]:
@@ -139,36 +130,21 @@ def _faults(places: list[int], checked: list[CheckedRow]) -> Iterator[tuple[int,
 def _cleared(job: Job, settler: RowSettler) -> Iterator[Cleared]:
     from certification.audit.settling.clearing import Clearer
 
+    def rules_of(row: Row) -> set[str]:
+        checked = settler.settle(row)
+        if checked.faults or checked.unreadable:
+            raise _disagreement(row.line)
+        return checked.exercised
+
     spec, columns = job.spec, job.cells.columns
     is_marked = "currency" in columns or UNITS in columns
     for code, currency in spec.currencies().items():
         if is_marked or currency == spec.currency:
-            key = spec.sha256(), code
-            if (known := _CLEARERS.get(key)) is None:
+            if (clearer := _CLEARERS.get(key := (spec.sha256(), code))) is None:
                 if len(_CLEARERS) >= _CLEARERS_KEPT:
                     _CLEARERS.clear()
-                known = _CLEARERS[key] = (
-                    Clearer(spec, currency),
-                    RulesBySignature(traced_names(spec)),
-                )
-            clearer, rules = known
-            yield _with_their_rules(clearer.clear(job.cells, job.mapping), rules, settler, job)
-
-
-def _with_their_rules(
-    cleared: Cleared, rules: RulesBySignature, settler: RowSettler, job: Job
-) -> Cleared:
-    def played(places: Integers) -> list[set[str]]:
-        exercised = []
-        for row in job.cells[cleared.rows[places]].rows():
-            checked = settler.settle(row)
-            if checked.faults or checked.unreadable:
-                raise _disagreement(row.line)
-            exercised.append(checked.exercised)
-        return exercised
-
-    exercised = rules.exercised(cleared.signatures, cleared.rounds.void, played)
-    return cleared._replace(rounds=cleared.rounds.having({"exercised": exercised}))
+                clearer = _CLEARERS[key] = Clearer(spec, currency)
+            yield clearer.clear(job.cells, job.mapping, rules_of)
 
 
 def _to_settle_again(cleared: Cleared, job: Job) -> Flags:

@@ -4,6 +4,7 @@ The kernel can only clear a row. Whatever cannot be read in bulk, or is illegal 
 goes to the engine, and so a finding never rests on the kernel.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,12 +12,14 @@ import pyarrow.compute as pc
 
 from certification.audit.settling.audited_rounds import AuditedRounds
 from certification.audit.settling.column_reader import ColumnReader
+from certification.audit.settling.exercised import traced_names
 from certification.audit.settling.possible import (
     are_within_limits,
     have_possible_cards,
     show_their_cards,
 )
 from certification.audit.settling.settler import is_forced, is_void
+from certification.audit.settling.signatures import RulesBySignature
 from certification.core.family import layout_of, settling_of
 from certification.core.interface.recording import Signature
 from certification.core.interface.rounds import NO_AMOUNT, OUTCOME, UNNAMED, Flags, Integers, Names
@@ -25,6 +28,7 @@ from certification.ingest.column_values import looked_up
 from certification.ingest.columns import BALANCES, FORCED, METER, PARTS, UNITS
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
 from certification.ingest.mapping import Mapping
+from certification.ingest.rows import Row
 from certification.ingest.values import Reader
 from game.families import engine_for
 from specs.model import Currency, Spec
@@ -35,8 +39,7 @@ class Cleared(NamedTuple):
     rows: Integers
     """Their places in the batch."""
     rounds: AuditedRounds
-    """With all that the engine would give, but for the rules that they exercised."""
-    signatures: list[Signature]
+    """With all that the engine would give."""
 
 
 class Clearer:
@@ -45,11 +48,15 @@ class Clearer:
     def __init__(self, spec: Spec, currency: Currency) -> None:
         self._currency, self._currencies = currency, Currencies(spec)
         self._other_currency = [] if currency == spec.currency else [currency.code]
+        self._rules = RulesBySignature(traced_names(spec))
         spec = in_currency(spec, currency.code)
         self._layout, self._settling = layout_of(spec), settling_of(spec)
         self._engine = engine_for(spec)
 
-    def clear(self, batch: CellBatch, mapping: Mapping) -> Cleared:
+    def clear(
+        self, batch: CellBatch, mapping: Mapping, rules_of: Callable[[Row], set[str]]
+    ) -> Cleared:
+        """`rules_of` has the engine play a row, and gives the rules that it exercised."""
         layout = self._layout
         rounds = self._possible_rounds(batch, mapping)
         settled = self._settling.settle(rounds)
@@ -82,7 +89,10 @@ class Clearer:
             Signature([trait[is_right] for trait in traits], rules)
             for traits, rules in settled.signatures
         ]
-        return Cleared(rounds.place, rounds, signatures)
+        exercised = self._rules.exercised(
+            signatures, rounds.void, lambda some: map(rules_of, batch[rounds.place[some]].rows())
+        )
+        return Cleared(rounds.place, rounds.having({"exercised": exercised}))
 
     def _possible_rounds(self, batch: CellBatch, mapping: Mapping) -> AuditedRounds:
         layout = self._layout

@@ -20,7 +20,7 @@ from certification.core.interface.rounds import (
     Repeated,
     Small,
 )
-from certification.ingest.cell_batch import CellBatch, are_filled, repeated, where
+from certification.ingest.cell_batch import CellBatch, are_filled, where
 from certification.ingest.column_values import (
     UNREAD,
     CardCells,
@@ -70,9 +70,7 @@ class ColumnReader:
 
     def each(self, column: str, meaning_of: Callable[[str], int]) -> Integers:
         """For a column of few distinct cells."""
-        if column not in self._batch.columns:
-            return self._known(looked_up(repeated("", 1), meaning_of).repeat(len(self._batch)))
-        return self._known(looked_up(self._batch.columns[column], meaning_of))
+        return self._known(looked_up(self._batch.column(column), meaning_of))
 
     def amounts(
         self, column: str, blank: int | Integers | None = None, round_down: bool = False

@@ -1,6 +1,6 @@
 """The rules that cleared rounds exercised, learned from the engine one signature at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +24,7 @@ class RulesBySignature:
         self,
         signatures: Sequence[Signature],
         void: Flags,
-        played: Callable[[Integers], Sequence[set[str]]],
+        played: Callable[[Integers], Iterable[set[str]]],
     ) -> Bits:
         """For each round. `played` has the engine play some of them, and gives their rules."""
         exercised = as_bits([()], self._traced).repeat(len(void), axis=0)
