@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from babel.numbers import get_currency_precision
 
+from certification.ingest.columns import PARTS, UNITS
 from certification.ingest.currency_names import MARK, codes_meant_by
 from certification.ingest.mapping import Mapping
 from certification.ingest.table import SourceTable
@@ -42,6 +43,13 @@ class Currencies:
                     f" that currency. {mapping.asking_for('constants')}, such as {example}, or name"
                     ' the column under "columns".'
                 )
+
+    def marks_of(self, cells: dict[str, str], amounts: Iterable[str]) -> Iterator[str]:
+        """Those of a history's row: in its own cell, in the headers and on those amounts."""
+        yield cells.get("currency", "")
+        yield from cells.get(UNITS, "").split(PARTS)
+        for column in amounts:
+            yield from self.marks_in(cells.get(column, ""))
 
     def _marks_in(self, amount: str) -> tuple[str, ...]:
         return tuple(self._marks.findall(amount)) if re.search("[0-9]", amount) else ()

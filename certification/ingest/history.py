@@ -50,9 +50,8 @@ class History:
 
         rows = first[0][:ROWS_TO_LEARN_FROM].rows() if first else []
         amounts = {row.cells.get(column, "") for row in rows for column in self._wanted.amounts}
-        marks = set(map(decimal_mark, amounts)) - {None}
-        if mapping.decimal is None and len(marks) == 1:
-            self.mapping = replace(mapping, decimal=marks.pop())
+        if mapping.decimal is None:
+            self.mapping = replace(mapping, decimal=decimal_mark(amounts))
         refuse_another_shape(source.name, spec, columns, self.mapping, rows)
 
     def _rows(self, table: SourceTable, batches: Iterator[CellBatch]) -> Iterator[CellBatch]:
@@ -61,17 +60,13 @@ class History:
             yield (batch := self._completed(table, batch))
             if not are_filled(batch.column("currency")).all():
                 lacks_a_currency = True
-                marks.update(self._marks_in(batch[:_ROWS_FOR_A_MARK]))
+                for row in batch[:_ROWS_FOR_A_MARK].rows():
+                    unlabelled = row.cells | {"currency": ""}
+                    marks.update(self._currencies.marks_of(unlabelled, self._wanted.amounts))
         totals.account_for_the_totals(self.mapping.decimal)
         # A table may name its currency anywhere, even after its rounds.
         if lacks_a_currency:
             self._currencies.check_those_named(table, marks, self.mapping)
-
-    def _marks_in(self, batch: CellBatch) -> Iterator[str]:
-        for row in batch.rows():
-            yield from row.cells.get(UNITS, "").split(PARTS)
-            for column in self._wanted.amounts:
-                yield from self._currencies.marks_in(row.cells.get(column, ""))
 
     def _completed(self, table: SourceTable, batch: CellBatch) -> CellBatch:
         """With the constants, and with what the headers say of the currency."""

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from itertools import pairwise
 
-from certification.ingest.columns import UNITS, Columns
+from certification.ingest.columns import Columns
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
 from certification.ingest.holds import FIRST_PLACE, crosses_in, flagged_places, numbered_places
 from certification.ingest.mapping import Mapping
@@ -60,11 +60,7 @@ def _counts_in_minor_units(
     stake, low, high = ante.column, ante.offered[0], ante.offered[-1]
     reader, currencies, stakes_minor = Reader(mapping, spec.currency), Currencies(spec), []
     for cells in rounds:
-        marks = (
-            cells.get("currency", ""),
-            cells.get(UNITS, ""),
-            *currencies.marks_in(cells[stake]),
-        )
+        marks = tuple(currencies.marks_of(cells, [stake]))
         with suppress(UnreadableError, MixedCurrenciesError):
             if currencies.shown_by(marks) == spec.currency:
                 stakes_minor.append(reader.amount_minor(cells[stake]))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
@@ -36,6 +37,7 @@ _LOOK_ALIKES = str.maketrans("\u00a0\u202f\u2009\u2019\u2212", "   '-")
 _GROUPED = re.compile(r"[0-9]*|[1-9][0-9]{0,2}([.,' ])(?:[0-9]{2,3}\1)*[0-9]{3}")
 _SCIENTIFIC = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?[eE][-+]?[0-9]{1,2}")
 _TWO_MEANINGS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_WITH_DECIMALS = re.compile(r"([.,])[0-9]{1,2}\D*$|^\D*0([.,])[0-9]{3}\D*$")
 _MAX_DIGITS = 15
 _NOISE = Decimal("0.0001")
 
@@ -62,10 +64,11 @@ class NotRecordedError(UnreadableError):
     """Cards are lacking. A void may lack them, since it may have come first."""
 
 
-def decimal_mark(text: str) -> str | None:
-    """The one that an amount plainly has."""
-    match = re.search(r"([.,])[0-9]{1,2}\D*$|^\D*0([.,])[0-9]{3}\D*$", text)
-    return match[1] or match[2] if match else None
+def decimal_mark(amounts: Iterable[str]) -> str | None:
+    """The one that some of them plainly have, unless others plainly have the other."""
+    matches = filter(None, map(_WITH_DECIMALS.search, amounts))
+    marks = {match[1] or match[2] for match in matches}
+    return marks.pop() if len(marks) == 1 else None
 
 
 def number(text: str, decimal: str | None) -> Decimal:

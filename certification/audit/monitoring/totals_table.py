@@ -48,8 +48,7 @@ class TotalsTable:
         self._strays, table.strays = table.strays, []
         self._units = [unit_of(table.headers.get(x, ""))[1] for x in ("staked", "paid")]
         amounts = (row.cells.get(x, "") for row in self.rows for x in ("staked", "paid", "stake"))
-        marks = set(map(decimal_mark, amounts)) - {None}
-        self._decimal = mapping.decimal or (marks.pop() if len(marks) == 1 else None)
+        self._decimal = mapping.decimal or decimal_mark(amounts)
 
     def totals(self, ours: set[str], index: int, wager_named: Callable[[str], str]) -> list[Total]:
         """Of the games with those names. `index` is the table's place among all that were given."""

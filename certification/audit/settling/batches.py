@@ -20,7 +20,7 @@ from certification.audit.settling.settler import CheckedRow, Settler
 from certification.core.interface.recording import Fault
 from certification.core.interface.rounds import Flags
 from certification.ingest.cell_batch import CellBatch
-from certification.ingest.columns import PARTS, UNITS, columns_of
+from certification.ingest.columns import UNITS, columns_of
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Row
@@ -71,10 +71,7 @@ class RowSettler:
         self._settlers: dict[str, Settler] = {}
 
     def settle(self, row: Row) -> CheckedRow:
-        cells = row.cells
-        marks = [cells.get("currency", ""), *cells.get(UNITS, "").split(PARTS)]
-        for column in self._amounts:
-            marks += self._currencies.marks_in(cells.get(column, ""))
+        marks = self._currencies.marks_of(row.cells, self._amounts)
         try:
             currency = self._currencies.shown_by(frozenset(marks))
         except MixedCurrenciesError as error:
