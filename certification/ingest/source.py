@@ -34,38 +34,30 @@ _GZIP = b"\x1f\x8b\x08"
 
 
 class _Counted(io.RawIOBase):
-    """Reads through to another stream, and keeps count."""
+    """Reads through to a file, and keeps its length and its hash."""
 
-    def __init__(self, stream: Any) -> None:
-        self.stream, self.bytes_read, self.digest = stream, 0, hashlib.sha256()
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.bytes_read, self.digest = file, 0, hashlib.sha256()
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        block = self.next_block(len(buffer))
+        block = self._file.read(len(buffer))
         buffer[: len(block)] = block
         self.bytes_read += len(block)
+        self.digest.update(block)
         return len(block)
 
-    def next_block(self, size: int) -> bytes:
-        block: bytes = self.stream.read(size)
-        self.digest.update(block)
-        return block
 
-
-class _Unpacked(_Counted):
-    def __init__(self, packed: BinaryIO, stored: _Counted, name: str) -> None:
-        super().__init__(gzip.GzipFile(fileobj=packed))
-        self._stored, self._name = stored, name
-
-    def next_block(self, size: int) -> bytes:
-        check_unpacked_size(self._name, self._stored.bytes_read, self.bytes_read)
-        try:
-            block: bytes = self.stream.read(size)
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            raise InputError(f"{self._name} is a gzip file that is damaged or cut short.") from None
-        return block
+def _unpacked(packed: BinaryIO, stored: _Counted, name: str) -> Iterator[bytes]:
+    try:
+        with gzip.GzipFile(fileobj=packed) as file:
+            while block := file.read(_BUFFER_BYTES):
+                yield block
+                check_unpacked_size(name, stored.bytes_read, file.tell())
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise InputError(f"{name} is a gzip file that is damaged or cut short.") from None
 
 
 def check_unpacked_size(name: str, packed_bytes: int, unpacked_bytes: int) -> None:
@@ -87,9 +79,8 @@ class Source:
         self.stream = self._buffered = io.BufferedReader(self._stored, _BUFFER_BYTES)
         self.was_gzipped = is_gzip(self.start())
         if self.was_gzipped:
-            self.stream = io.BufferedReader(
-                _Unpacked(self.stream, self._stored, name), _BUFFER_BYTES
-            )
+            blocks = _unpacked(self.stream, self._stored, name)
+            self.stream = io.BufferedReader(_Joined(blocks), _BUFFER_BYTES)
 
     def start(self) -> bytes:
         """Up to a megabyte, which stays to be read."""
@@ -230,6 +221,10 @@ def is_deflated(start: bytes) -> bool:
     except zlib.error:
         return False
     return True
+
+
+def is_a_pipe(path: Path) -> bool:
+    return path == STANDARD_INPUT or not path.is_file()
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from certification.core.progress import Progress
 from certification.ingest.bit_samples import Encoding, encoding_of, first_bytes
 from certification.ingest.containers import refuse_a_container
 from certification.ingest.draw_format import DrawFormat
-from certification.ingest.source import STANDARD_INPUT, Source, opened
+from certification.ingest.source import Source, is_a_pipe, opened
 from specs.errors import InputError
 
 _SUFFIXES_OF_RAW_BITS = ("", ".bin", ".raw", ".bits", ".bytes", ".rand", ".random", ".rnd", ".rng")
@@ -18,8 +18,7 @@ _SUFFIXES_OF_RAW_BITS = ("", ".bin", ".raw", ".bits", ".bytes", ".rand", ".rando
 def _says_that_it_is_raw(path: Path, source: Source) -> bool:
     """Any bytes look like bits, so only the way in which they were given can show that they are."""
     name = Path(path.stem) if source.was_gzipped and path.suffix.lower() == ".gz" else path
-    is_a_pipe = path == STANDARD_INPUT or not path.is_file()
-    return is_a_pipe or name.suffix.lower() in _SUFFIXES_OF_RAW_BITS
+    return is_a_pipe(path) or name.suffix.lower() in _SUFFIXES_OF_RAW_BITS
 
 
 def check_named_once(paths: Sequence[Path]) -> None:
@@ -38,10 +37,8 @@ class SampleFiles:
         encoding: Encoding | None,
         progress: Progress,
     ) -> None:
-        self._said_rows = draw_format != DrawFormat(draw_format.format) or draw_format.format in (
-            "decks",
-            "draws",
-        )
+        has_options = draw_format != DrawFormat(draw_format.format)
+        self._said_rows = has_options or draw_format.format in ("decks", "draws")
         if self._said_rows and (encoding or draw_format.format == "bits"):
             raise InputError(
                 "Those options do not go together: some are for bits, and some are not."

@@ -28,7 +28,7 @@ from certification.ingest.columns import EXPORTED_BY, OUR_MARK, columns_of
 from certification.ingest.history import History
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Row
-from certification.ingest.source import STANDARD_INPUT, opened
+from certification.ingest.source import is_a_pipe, opened
 from specs.errors import InputError
 from specs.model import Spec
 
@@ -66,7 +66,7 @@ class HistoryFiles:
     ) -> None:
         self._spec, self._mapping, self._by = spec, mapping, by
         self._paths = paths
-        self._has_a_pipe = any(path == STANDARD_INPUT or not path.is_file() for path in paths)
+        self._has_a_pipe = any(map(is_a_pipe, paths))
         self._spool, self._progress, self._batches = spool, progress, 0
         self.identities: list[FileIdentity] = []
         self._encodings: list[str] = []
