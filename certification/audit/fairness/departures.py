@@ -14,6 +14,7 @@ from certification.audit.fairness.scan import ScoreTest
 from certification.core.findings import Verdict
 from certification.core.interface.odds import Array
 from certification.core.results.fairness import Departure, EventRate
+from certification.core.vocabulary import sentence_case
 
 _MOST_RATES = 24
 _BAND = 2.576
@@ -55,10 +56,6 @@ class ObservedCount(NamedTuple):
 
 def event_name(words: str) -> str:
     return sentence_case(words.format("a share of"))
-
-
-def sentence_case(words: str) -> str:
-    return words[0].upper() + words[1:]
 
 
 def cost_in_words(cost_minor: int | None, money: Callable[[int], str]) -> str:

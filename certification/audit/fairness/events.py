@@ -141,14 +141,11 @@ class EventCounts:
         shape = rows, len(self.chief)
         return Counted(*(np.empty(shape, kind) for kind in (np.uint8, np.uint8, np.float32)))
 
-    def of_test(self, test: str) -> tuple[list[OutcomeSet], Array]:
-        """Its events, and their sums by stake."""
-        first = len(self.chief)
-        for name, events in self.by_test.items():
-            if name == test:
-                break
-            first += len(events)
-        return list(self.by_test[test]), self.sums[:, first : first + len(self.by_test[test])]
+    def sums_of(self, test: str) -> Array:
+        """By stake, for that test's events."""
+        lengths = (len(events) for events in self.by_test.values())
+        _, *by_test = np.split(self.sums, np.cumsum([len(self.chief), *lengths]), axis=1)
+        return by_test[list(self.by_test).index(test)]
 
 
 @compiled

@@ -69,7 +69,7 @@ def rare_lines(tally: ResidualTally, alpha: float) -> list[str]:
     rare = []
     for stage, counts in tally.counts.items():
         if stage in tally.paying:
-            sums = counts.of_test("lines")[1].sum(axis=0)
+            sums = counts.sums_of("lines").sum(axis=0)
             least = log(2 * len(counts.lines) / alpha)
             expected = sums[:, OBSERVED] - sums[:, EXCESS]
             wager = stage.partition(".")[2]

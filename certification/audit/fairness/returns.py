@@ -1,7 +1,6 @@
 """The return of all rounds, and by wager, stake and period, each with its Chernoff band."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -29,16 +28,11 @@ def periods_of(times: Array) -> tuple[Array, list[str]]:
     return np.zeros(len(times), np.int64), []
 
 
-@dataclass
 class _Totals:
-    """By group."""
-
-    variances: Array
-    sums: Array = field(init=False)
-    """Rounds, staked, returned and expected."""
-
-    def __post_init__(self) -> None:
-        self.sums = np.zeros((len(self.variances), 4))
+    def __init__(self, groups: int) -> None:
+        self.variances = np.zeros((groups, BINS))
+        self.sums = np.zeros((groups, 4))
+        """Rounds, staked, returned and expected."""
 
     def band(self, groups: Array) -> Band:
         rounds, staked, returned, expected = self.sums[groups].sum(axis=0).tolist()
@@ -61,7 +55,7 @@ class Returns:
         assert stage.money
         money, groups = stage.money, self._groups[rows].astype(np.int64)
         if money.wager not in self._wagers:
-            self._wagers[money.wager] = _Totals(np.zeros((self._grid.size + 1, BINS)))
+            self._wagers[money.wager] = _Totals(self._grid.size + 1)
         totals = self._wagers[money.wager]
         amounts = np.ascontiguousarray(money.amounts_minor, np.float64)
         expected = add_variances(stage.chances, amounts, trials, groups, totals.variances)

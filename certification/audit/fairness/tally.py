@@ -1,6 +1,7 @@
 """One pass over a history in its order of play, which sums all that a family says of each stage."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -154,10 +155,8 @@ class ResidualTally:
         surplus += (returned - expected) * self.own_currency
         of_round = surplus.astype("f4")
         deal_term = worth.deal_term(endings.counted.chances)
-        self.stages["deal"] = Residuals("deal", deal.events, deal.rows, deal.counted, of_deal)
-        self.stages[ROUND] = Residuals(
-            ROUND, endings.events, endings.rows, endings.counted, of_round, deal_term
-        )
+        self.stages["deal"] = replace(deal, surplus_minor=of_deal)
+        self.stages[ROUND] = replace(endings, surplus_minor=of_round, deal_term=deal_term)
         usual_wins[:] = worth.usual(endings.counted.chances[:, 0])
 
 

@@ -27,6 +27,7 @@ from certification.core.interface.odds import Array, NullModel
 from certification.core.interface.rounds import Rounds
 from certification.core.results.battery import JudgedTest
 from certification.core.results.fairness import Departure
+from certification.core.vocabulary import sentence_case
 from rng.battery.result import Result, from_parts
 from rng.battery.tails import Part, Statistic
 
@@ -100,7 +101,7 @@ def _paid_in_words(short_minor: int | None, money: Callable[[int], str]) -> str:
 def _of_events(
     tally: ResidualTally, counts: EventCounts, kind: str, levels: slice, left_out: float
 ) -> tuple[Result, Departure | None]:
-    events, by_stake = counts.of_test(kind)
+    events, by_stake = counts.by_test[kind], counts.sums_of(kind)
     sums = by_stake[levels].sum(axis=0)
     possible = np.flatnonzero(sums[:, VARIANCE] > 1e-12)
     if not len(possible):
@@ -131,7 +132,7 @@ def _of_events(
         seen=count.observed,
         due=count.expected,
         cost_minor=None,
-        sentence=f"{where[0].upper()}{where[1:]}, {count.said(words)}.",
+        sentence=f"{sentence_case(where)}, {count.said(words)}.",
         rates=rates,
     )
     return from_parts("", 0, parts), departure

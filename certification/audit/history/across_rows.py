@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -48,10 +47,6 @@ class Rows:
         if code == self.spec.currency.code:
             return np.asarray(currency.codes == UNNAMED)
         return np.isin(currency.codes, [at for at, x in enumerate(currency.names) if x == code])
-
-    @cached_property
-    def in_unknown_currency(self) -> Flags:
-        return np.asarray(~np.any([self.in_currency(x) for x in self.spec.currencies()], axis=0))
 
     def blame(self, faults: Iterable[tuple[int, Fault]]) -> None:
         self.store.add_faults(self.placed(row, fault) for row, fault in faults)

@@ -24,7 +24,8 @@ NO_NUMBER = -1
 _MAX_ID_LENGTH = 200
 _MAX_DIGITS = 18
 _NUMBERED = rf"(?s)^(?P<before>.*?)(?P<number>[0-9]{{1,{_MAX_DIGITS}}})(?P<after>[^0-9]*)$"
-_AN_ID = r"^[\w-]*[0-9][\w-]*(\.0+)?$"
+_SAFE_TO_SHOW = r"^[\w-]*[0-9][\w-]*(\.0+)?$"
+"""An id may be written in other ways too, but so may a player's address."""
 _WITH_A_FRACTION = r"^([0-9]+)[.,]0{1,2}$"
 _IN_THOUSANDS = "^[1-9][0-9]{0,2}(?:[,' \u00a0\u202f.][0-9]{3})+$"
 
@@ -37,7 +38,7 @@ def origins_of(cells: CellBatch, readable: Flags) -> dict[str, Any]:
         series, numbers = repeated(NUMBER, len(ids)), ids.cast(pa.int64()).to_numpy()
     else:
         # The cells of a damaged row may have shifted, and an unread one must never be shown.
-        is_foreign = ~readable & ~flags(pc.match_substring_regex(ids, _AN_ID))
+        is_foreign = ~readable & ~flags(pc.match_substring_regex(ids, _SAFE_TO_SHOW))
         ids = plain_ids(where(is_foreign, "", ids))
         series, numbers = _divided(ids)
     columns = {"file": cells.files, "line": cells.lines}
