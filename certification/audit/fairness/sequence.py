@@ -42,7 +42,8 @@ def order_by_ids(rounds: Rounds, rows: Array) -> PlayOrder | None:
     if not _agree(instants[instants != NO_TIME]):
         return None
     timed = _is_timed(instants)
-    rests_on_ids = not timed or bool((np.diff(instants) == 0).mean() > 0.5)
+    steps = np.diff(instants)
+    rests_on_ids = not timed or bool(2 * np.count_nonzero(steps == 0) > len(steps))
     return PlayOrder(rows, np.arange(len(rows), dtype=np.int32), "ids", timed, rests_on_ids)
 
 
