@@ -76,7 +76,8 @@ class Source:
         self.name, self.size, self._encoding = name, size, encoding
         self._is_guessed = False
         self._stored = _Counted(file)
-        self.stream = self._buffered = io.BufferedReader(self._stored, _BUFFER_BYTES)
+        self._buffered = io.BufferedReader(self._stored, _BUFFER_BYTES)
+        self.stream: io.BufferedReader[Any] = self._buffered
         self.was_gzipped = is_gzip(self.start())
         if self.was_gzipped:
             blocks = _unpacked(self.stream, self._stored, name)

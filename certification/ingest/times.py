@@ -63,7 +63,8 @@ class Times:
     @classmethod
     def of(cls, texts: Texts) -> "Times":
         with suppress(pa.ArrowInvalid):  # Arrow reads the usual form many times as fast.
-            usual = pc.ascii_rtrim(texts, "Z").cast(pa.timestamp("us")).cast(pa.int64()).to_numpy()
+            _in_iso_form(texts[:1])  # It is slow to refuse a whole column, so one cell goes first.
+            usual = _in_iso_form(texts)
             return cls(usual, usual, np.zeros(len(texts), np.int16), minutes_of_day(usual))
         values, places = distinct(texts)
         moments = np.array(list(map(moment_of, values.to_pylist())), np.int64)
@@ -89,6 +90,10 @@ class Times:
         # No test of a single day's play depends on which day that was.
         days = self.day_first[self.day_first != NO_TIME] // DAY
         return self.day_first if len(days) > 1 and days.min() == days.max() else None
+
+
+def _in_iso_form(texts: Texts) -> NDArray[np.int64]:
+    return np.asarray(pc.ascii_rtrim(texts, "Z").cast(pa.timestamp("us")).cast(pa.int64()))
 
 
 def minutes_of_day(time: NDArray[np.int64]) -> NDArray[np.int16]:
