@@ -103,7 +103,7 @@ def batches_of(rows: Iterator[Row]) -> Iterator[CellBatch]:
 
 
 def gathered(batches: Iterable[CellBatch], least_rows: int) -> Iterator[CellBatch]:
-    """Into larger ones. A column that is not recorded must never pass for one that is blank."""
+    """Joins only batches with the same columns, so that one not recorded never seems blank."""
     for _, alike in groupby(filter(len, batches), key=lambda batch: set(batch.columns)):
         waiting: list[CellBatch] = []
         for batch in alike:
@@ -144,7 +144,7 @@ def trimmed(texts: Texts) -> Texts:
 
 
 def flags(booleans: Any) -> Flags:
-    """Arrow's as numpy's."""
+    """Arrow's booleans as numpy's."""
     return np.asarray(booleans.to_numpy(zero_copy_only=False), np.bool_)
 
 
@@ -153,7 +153,7 @@ def are_filled(texts: Texts) -> Flags:
 
 
 def distinct(texts: Texts) -> tuple[Texts, NDArray[np.int32]]:
-    """In the order in which they first come, and each cell's place among them."""
+    """The distinct cells in the order in which they first come, and each cell's place there."""
     encoded = texts.dictionary_encode()
     return encoded.dictionary, encoded.indices.to_numpy()
 

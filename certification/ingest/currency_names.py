@@ -89,7 +89,7 @@ def unit_of(header: str) -> tuple[str, str]:
 
 
 def gives_a_currency(header: str, cells: Iterable[str]) -> bool:
-    """By its header, as `Player CCY` and `bet.currency` do, or because it holds nothing else."""
+    """A column does so by its header, such as `Player CCY`, or by holding nothing else."""
     words = set(" ".join(cells).split())
     if not _ENDS_IN_A_LABEL.search(header):
         known = {word for word in words if is_a_currency(word) or _known_in(f"in {word}")}

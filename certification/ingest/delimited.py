@@ -23,7 +23,7 @@ _WITH_ITS_PENCE = re.compile(r"[.,][0-9]{2}\D*$")
 
 
 def delimiter_of(preview: str, wanted: Wanted) -> tuple[str, int]:
-    """With the most columns that one line names."""
+    """The delimiter, and the most columns that one line names under it."""
     top = [x[:5000] for x in preview.lstrip().split("\n", 2 * MAX_TITLE_ROWS)[: 2 * MAX_TITLE_ROWS]]
 
     def score(delimiter: str) -> tuple[int, int, int]:

@@ -37,7 +37,7 @@ class DrawFormat:
 def form_of(
     rows: list[Values], named: bool, draw_format: DrawFormat, name: str
 ) -> tuple[Form, int]:
-    """With the lowest value. Whatever could pass a faulty source or fail a fair one is asked."""
+    """The form and the lowest value. It asks, wherever a wrong guess could change a verdict."""
     if named and draw_format.range:
         raise InputError(f"{name} holds card names, so --range does not apply.")
     low, high = draw_format.range or (_card_range if named else _number_range)(
@@ -123,7 +123,7 @@ def _are_one_drum(rows: list[Values], low: int, high: int) -> bool:
 
 
 def _has_another_range(values: list[int], low: int, high: int) -> bool:
-    """By a tenth or more. A range that is off by one is a fault, and is left to fail."""
+    """The ranges must differ by a tenth. One that is off by one is a fault, and must fail."""
     if 10 * sum(not low <= value <= high for value in values) > len(values):
         return True
     reached = (max(values) - low + 1) / (high - low + 1)

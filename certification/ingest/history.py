@@ -61,6 +61,7 @@ class History:
             if not are_filled(batch.column("currency")).all():
                 lacks_a_currency = True
                 for row in batch[:_ROWS_FOR_A_MARK].rows():
+                    # Another row's currency cell says nothing of the rows that have none.
                     unlabelled = row.cells | {"currency": ""}
                     marks.update(self._currencies.marks_of(unlabelled, self._wanted.amounts))
         totals.account_for_the_totals(self.mapping.decimal)

@@ -53,7 +53,7 @@ class Walker:
             raise self._nothing_found()
 
     def _items(self, path: str, depth: int, closing: str) -> Iterator[Item]:
-        """Of a list. Once one of them is a row, all that follow are."""
+        """The rows in a list. Once one of them is a row, all that follow are."""
         window, has_rows = self._window, False
         shapes_with_rows: set[frozenset[str]] = set()
         others: list[tuple[int, frozenset[str]]] = []
@@ -127,7 +127,7 @@ class Walker:
                 self._leave_unjudged(path, line)
 
     def _members(self, path: str, depth: int) -> Iterator[Item]:
-        """Of an object. Its currency is that of the rows inside it, as a session's is."""
+        """The rows inside an object. They take its currency, as a session's rounds do."""
         window, outer_currency, has_rows = self._window, self._currency, False
         while not window.skip("}"):
             key = str(self._scalar())

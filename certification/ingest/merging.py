@@ -32,7 +32,7 @@ KIND, AMOUNT = "the type of transaction", "the amount of the transaction"
 _MAX_ROWS_A_ROUND = 1_000
 _STAKE, _WIN, _REFUND, _UNKNOWN = range(4)
 _MINUS = "(^|[^eE])[-()\u2212]"
-"""Not that of an exponent, as in 1E-01."""
+"""The sign of a negative amount. That of an exponent, as in 1E-01, is left alone."""
 
 
 class _Groups:
@@ -53,7 +53,7 @@ class _Groups:
         return pc.binary_join(lists, scalar(separator))
 
     def first(self, texts: Texts, from_the_end: bool = False) -> Texts:
-        """That is not blank."""
+        """Each round's first cell that is not blank, or its last."""
         filled = np.flatnonzero(are_filled(texts))[:: 1 if from_the_end else -1]
         places = self._starts.copy()
         places[self._of_row[filled]] = filled
@@ -129,7 +129,7 @@ def _changes_of_id(rows: CellBatch) -> Flags:
 def of_transactions(
     rows: CellBatch, mapping: Mapping, columns: Columns, account: Account
 ) -> CellBatch:
-    """From all the files at once, since a round's rows may be anywhere."""
+    """It takes all the files at once, since a round's rows may be anywhere."""
     shape = mapping.transactions
     assert shape
     rows, tables = _without_overlap(rows, account)
@@ -225,7 +225,7 @@ def _balances_of(groups: _Groups, rows: CellBatch) -> dict[str, Texts]:
 
 
 def _without_overlap(rows: CellBatch, account: Account) -> tuple[CellBatch, Integers]:
-    """With the file or sheet of each row that is left."""
+    """The rows that no earlier file or sheet had, and the file or sheet of each."""
     tables = tables_of(rows.files, rows.lines)
     if not tables.any():
         return rows, tables

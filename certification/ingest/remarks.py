@@ -43,7 +43,7 @@ def could_hold_data(cells: Iterable[str], least: int = 2, enough: int = _VALUES_
 
 
 def is_blank(cell: str) -> bool:
-    """Or a dash, a rule that is drawn across the page, or the mark that once ended a file."""
+    """A dash counts as blank. So do a rule across the page and the old mark of a file's end."""
     return not cell.strip(" \t-\u2013\u2014=_*~+.|\x1a")
 
 
@@ -67,7 +67,7 @@ def is_a_remark(cells: Sequence[str]) -> bool:
 
 
 def rows_taken_in(cells: Iterable[str], is_a_misfit: bool = False) -> int:
-    """By a quote that was left open. A note or a list of hands may run over lines too."""
+    """How many rows an open quote has taken in. A note or a list of hands takes in none."""
     lost = 0
     for cell in cells:
         if "\n" in cell and not re.fullmatch(rf"(?:{_CARD}|[\s,|]|Jk)*", cell):

@@ -66,7 +66,7 @@ class SourceTable:
         self._keep(_Stray(line, figures, f"A line {where} could hold data."))
 
     def pass_over_a_remark(self, line: int, cells: Iterable[str]) -> None:
-        """Unless it gives a column's total, as "Total paid: 235.00" does, which must add up."""
+        """One that gives a total, as "Total paid: 235.00" does, is kept to be added up."""
         text, figures = "\t".join(cells), list[tuple[str | None, str]]()
         for *labels, figure in _LABELLED_TOTAL.findall(text):
             label = max(labels)

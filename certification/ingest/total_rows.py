@@ -99,7 +99,7 @@ class _SumsBetween:
         self._bounds = {column: set(sums) for column, sums in running.items()}
 
     def add_up(self, place: int, column: str, text: str) -> bool:
-        """To the sum or the count of a run that ends or starts there, or to the table's mean."""
+        """Whether it is the sum or count of a run that ends or starts there, or the mean."""
         sums, rows = self._running[column], self._running[ROWS]
         try:
             figure = _value(text, self._decimal)

@@ -177,7 +177,7 @@ class Reader:
         return places
 
     def held_cards(self, text: str) -> Cards:
-        """Where they are named, perhaps with a blank or a zero for each discard."""
+        """Reads a hold that names its cards, perhaps with a blank or a zero for each discard."""
         slots = five_slots(text) or []
         blanks = NO_CARD_HERE - set(map(str, self._numbered or ()))
         if any(slot in blanks for slot in slots):

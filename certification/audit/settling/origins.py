@@ -25,7 +25,7 @@ _MAX_ID_LENGTH = 200
 _MAX_DIGITS = 18
 _NUMBERED = rf"(?s)^(?P<before>.*?)(?P<number>[0-9]{{1,{_MAX_DIGITS}}})(?P<after>[^0-9]*)$"
 _SAFE_TO_SHOW = r"^[\w-]*[0-9][\w-]*(\.0+)?$"
-"""An id may be written in other ways too, but so may a player's address."""
+"""Any other cell of a damaged row could be personal data, such as an email address."""
 _WITH_A_FRACTION = r"^([0-9]+)[.,]0{1,2}$"
 _IN_THOUSANDS = "^[1-9][0-9]{0,2}(?:[,' \u00a0\u202f.][0-9]{3})+$"
 

@@ -64,7 +64,7 @@ class RowReader:
             raise UnreadableError(f"{count.column}: {error}") from None
 
     def _times_shown(self, holder: Holder, count: Count, each_minor: int) -> int:
-        """Where no column counts the hands. A void may have come before there were any."""
+        """Counts the hands where no column does. A void may have come before there were any."""
         with suppress(UnreadableError):
             if hands := self._hands(holder):
                 return len(hands)
@@ -78,7 +78,7 @@ class RowReader:
         )
 
     def read_the_rest(self, recorded: RecordedRound, void: bool) -> None:
-        """All but the stakes and the first holder's cards, and a void's doubles and win."""
+        """Reads what follows the first cards. A void's doubles and win stay unread."""
         layout = self._layout
         for choice in layout.choices:
             recorded.cards[choice.column] = self._chosen(choice, recorded.cards[choice.among])
