@@ -1,4 +1,4 @@
-"""The jackpot meter from row to row.
+"""A meter from row to row, checked exactly, for rounds that follow one another.
 
 A row gives it to the penny only, so what is followed is the span of values that it could have.
 After a wrong row there are two such spans, one as if the row lied and one as if the meter jumped,
@@ -29,7 +29,7 @@ class _Reading(NamedTuple):
     row: int
     added_micro: int
     meter_minor: int | None
-    meter_slack_minor: int
+    slack_minor: int
     award_minor: int
     void: bool
     sound: bool
@@ -37,12 +37,8 @@ class _Reading(NamedTuple):
 
 
 class MeterFollower:
-    """For rounds that follow one another."""
-
-    def __init__(
-        self, readings: Readings, jackpot: MeterRules, money: Callable[[int], str]
-    ) -> None:
-        self._readings, self._jackpot, self._money = readings, jackpot, money
+    def __init__(self, readings: Readings, rules: MeterRules, money: Callable[[int], str]) -> None:
+        self._readings, self._rules, self._money = readings, rules, money
         self.checked: Counter[str] = Counter()
         """The movements that were checked, by rule."""
         self._spans: list[Span] = []
@@ -50,29 +46,32 @@ class MeterFollower:
         self._unreversed: list[Span] = []
         """Where it would stand if the void just before had been left in it."""
         self._previous: _Reading | None = None
-        self._added = readings.staked_minor * contribution(jackpot, 1).amount_micro
+        self._added = readings.staked_minor * contribution(rules, 1).amount_micro
         kept = self._added * ~readings.void
         self._added_before = np.cumsum(kept) - kept
-        is_plain = readings.sound & ~readings.is_a_repeat & ~readings.follows_a_gap
+        is_plain = readings.sound & ~readings.repeated & ~readings.follows_a_gap
         self._is_plain = is_plain & (readings.award_minor == 0)
         self._reach = _SHORTEST_LEAP
 
     def faults(self) -> Iterator[MeterFault]:
-        """Each with its row in the whole history."""
         readings, at = self._readings, 0
+        unplaced = readings.unplaced
         while at < len(readings.row):
             if len(self._spans) == 1 and not (self._previous and self._previous.award_minor):
                 at = self._leap(at)
             if readings.follows_a_gap[at]:
                 self._spans, self._unreversed = [], []
-            if fault := self._follow(self._reading(at)):
+            fault = self._follow(self._reading(at))
+            if fault and unplaced and fault.error_minor > 0:
+                unplaced -= 1  # A round whose place is unknown may be what raised the meter.
+            elif fault:
                 yield fault
             at += 1
 
     def _leap(self, start: int) -> int:
         """Over plain rows that fit, to the last of them, which a fault may be put down to."""
         ahead, (low, high) = slice(start, start + self._reach), self._spans[0]
-        meters = self._readings.meter_minor[ahead]
+        meters = self._readings.reading_minor[ahead]
         is_shown = meters != NOT_RECORDED
         risen = self._added_before[ahead] - self._added_before[start]
         # Where the meter must have stood at the start, for each reading to be right.
@@ -92,16 +91,16 @@ class MeterFollower:
 
     def _reading(self, at: int) -> _Reading:
         readings = self._readings
-        meter_minor = int(readings.meter_minor[at])
+        meter_minor = int(readings.reading_minor[at])
         return _Reading(
             row=int(readings.row[at]),
             added_micro=int(self._added[at]),
             meter_minor=None if meter_minor == NOT_RECORDED else meter_minor,
-            meter_slack_minor=int(readings.slack_minor[at]),
+            slack_minor=int(readings.slack_minor[at]),
             award_minor=int(readings.award_minor[at]),
             void=bool(readings.void[at]),
             sound=bool(readings.sound[at]),
-            is_a_repeat=bool(readings.is_a_repeat[at]),
+            is_a_repeat=bool(readings.repeated[at]),
         )
 
     def _follow(self, reading: _Reading) -> MeterFault | None:
@@ -109,13 +108,13 @@ class MeterFollower:
         due = _raised(self._spans, added_micro)
         fault = None
         if reading.meter_minor is not None:
-            shown = _span_shown(reading.meter_minor, reading.meter_slack_minor)
+            shown = _span_shown(reading.meter_minor, reading.slack_minor)
             after_an_award = self._previous is not None and self._previous.award_minor > 0
             self.checked["jackpot.reset" if after_an_award else "jackpot.contribution"] += bool(due)
             if fitting := _within(due, shown):
                 due = fitting
             else:
-                is_reported = is_a_repeat or reading.meter_minor < self._jackpot.floor_minor
+                is_reported = is_a_repeat or reading.meter_minor < self._rules.floor_minor
                 if self._previous and due and reading.sound and not is_reported:
                     void_left_in = bool(_within(_raised(self._unreversed, added_micro), shown))
                     fault = _blame(self._previous, reading, due[0], void_left_in, self._money)
@@ -129,7 +128,7 @@ class MeterFollower:
         """Move on from the meter at a row's draw to the meter once its round has ended."""
         self._unreversed = spans if reading.void else []
         if reading.void or reading.award_minor:
-            spans = [_after(reading, span, self._jackpot, added_micro) for span in spans]
+            spans = [_after(reading, span, self._rules, added_micro) for span in spans]
         if not reading.sound or (reading.award_minor and reading.meter_minor is None):
             spans = []
         elif is_a_repeat:
@@ -146,10 +145,10 @@ def _raised(spans: list[Span], added_micro: int) -> list[Span]:
     return [(low + added_micro, high + added_micro) for low, high in spans]
 
 
-def _after(reading: _Reading, span: Span, jackpot: MeterRules, added_micro: int) -> Span:
+def _after(reading: _Reading, span: Span, rules: MeterRules, added_micro: int) -> Span:
     if reading.void:
         return span[0] - added_micro, span[1] - added_micro
-    low, high = (meter_after(jackpot, end, reading.award_minor) for end in span)
+    low, high = (meter_after(rules, end, reading.award_minor) for end in span)
     return low, high
 
 
@@ -172,7 +171,7 @@ def _blame(
     )
     expected = " or ".join(dict.fromkeys(map(money, (low, high))))
     difference = found - (high if found > high else low)
-    if reading.meter_slack_minor:
+    if reading.slack_minor:
         award = f"one that fits a meter of {money(found)}"
         return MeterFault(
             reading.row, "jackpot.share", f"the award of {expected}", award, difference

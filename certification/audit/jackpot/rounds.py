@@ -55,8 +55,6 @@ class MeterRounds:
     rows_lost: int
     """Rows that were given and never read."""
     is_an_extract: bool
-    may_linger: Flags | None = None
-    """Whether it may have ended well after its draw, as a win that can be doubled does."""
 
 
 class MeterFault(NamedTuple):

@@ -1,0 +1,67 @@
+"""`python -m tests.certification.audit.jackpot.measure` counts the verdicts on simulated meters."""
+
+import re
+import sys
+from collections import Counter
+from dataclasses import replace
+
+from certification.audit.jackpot.check import audit_meters
+from tests.certification.audit.jackpot.casino import FLOOR, Fault, any_casino, exported
+from tests.support import spec
+
+FAULTS = {
+    "a pound kept early": Fault(kept=100, at=0.1),
+    "a pound kept midway": Fault(kept=100, at=0.43),
+    "a pound kept late": Fault(kept=100, at=0.9),
+    "back by 25 pounds": Fault(kept=2_500, at=0.43),
+    "0.9% for 1%": Fault(rate=90),
+    "reset to the floor": Fault(to_floor=True),
+    "floor 100 pounds high": Fault(floor=FLOOR + 10_000),
+}
+FIRST_SEED = 30_000
+"""Seeds below this were used in choosing the check's thresholds."""
+
+
+def verdict_on(rounds):
+    """With the error, in pence, that a pass says it could not have seen."""
+    audit = audit_meters(spec("deuces-wild"), rounds)
+    if audit.faults:
+        return "fail", 0
+    stated = re.search(r"up to £([0-9,.]+[0-9])", audit.findings[0].message)
+    return audit.findings[0].verdict, int(re.sub("[,.]", "", stated[1])) if stated else 0
+
+
+def honest(count):
+    verdicts = {size: Counter() for size in ("under 600 rounds", "600 or more")}
+    for seed in range(FIRST_SEED, FIRST_SEED + count):
+        casino = any_casino(seed)
+        verdict, _ = verdict_on(exported(casino, seed))
+        verdicts["under 600 rounds" if casino.rounds < 600 else "600 or more"][verdict] += 1
+    return verdicts
+
+
+def faulty(fault, count):
+    """On 2,500 rounds that can all be read, and only where the fault has changed a reading."""
+    verdicts = Counter()
+    for seed in range(FIRST_SEED, FIRST_SEED + count):
+        casino = replace(any_casino(seed), rounds=2_500, unreadable=0)
+        if fault.to_floor or fault.floor != FLOOR:
+            casino = replace(casino, awards=0.001)
+            rounds = exported(casino, seed, fault)
+            unchanged = rounds.reading_minor == exported(casino, seed).reading_minor
+            if unchanged.all() or not unchanged[0]:
+                continue
+        else:
+            rounds = exported(casino, seed, fault)
+        verdict, unseen = verdict_on(rounds)
+        verdicts[verdict] += 1
+        if verdict == "pass" and unseen < fault.kept:
+            verdicts["pass that states less"] += 1
+    return verdicts
+
+
+if __name__ == "__main__":
+    for name, verdicts in honest(2_400).items():
+        sys.stdout.write(f"honest, {name}: {dict(verdicts)}\n")
+    for name, fault in FAULTS.items():
+        sys.stdout.write(f"{name}: {dict(faulty(fault, 100))}\n")

@@ -1,0 +1,183 @@
+"""Simulated meters: an honest one never fails, and each planted fault does."""
+
+import random
+from dataclasses import fields, replace
+
+import numpy as np
+import pytest
+
+from certification.audit.jackpot.check import audit_meters
+from certification.audit.jackpot.rounds import NOT_RECORDED, UNNAMED
+from tests.certification.audit.jackpot.casino import (
+    FLOOR,
+    HONEST,
+    Casino,
+    Fault,
+    any_casino,
+    exported,
+)
+from tests.certification.audit.jackpot.measure import verdict_on
+from tests.support import spec
+
+ALONE = Casino(seats=1, rounds=300)
+BUSY = Casino(seats=10, rounds=3_000, pause=20)
+CROWDED = Casino(seats=150, rounds=5_000, crowd="waves")
+LISTINGS = ("deal", "draw", "end", "logged")
+
+
+def audit(casino, fault=HONEST, seed=1):
+    return audit_meters(spec("deuces-wild"), exported(casino, seed, fault))
+
+
+def only(rounds, rows):
+    """As an export with random ids would have them."""
+    columns = {each.name: getattr(rounds, each.name) for each in fields(rounds)}
+    kept = {name: x[rows] for name, x in columns.items() if isinstance(x, np.ndarray)}
+    kept["id_order"] = np.arange(len(kept["void"]))
+    return replace(rounds, **kept, ids_are_numbered=False, ids_are_one_series=False)
+
+
+def two_meters(casino, share):
+    one, other = exported(casino, 1), exported(casino, 2)
+    of_other = np.random.default_rng(0).random(casino.rounds) < share
+    columns = {}
+    for name in ("staked_minor", "reading_minor", "void"):
+        column = getattr(one, name).copy()
+        column[~of_other] = getattr(one, name)[: np.count_nonzero(~of_other)]
+        column[of_other] = getattr(other, name)[: np.count_nonzero(of_other)]
+        columns[name] = column
+    return replace(one, **columns, meter=of_other.astype(np.int32))
+
+
+def test_no_honest_meter_of_any_kind_fails_and_most_pass():
+    verdicts = [verdict_on(exported(any_casino(seed), seed))[0] for seed in range(60)]
+    assert "fail" not in verdicts
+    assert verdicts.count("pass") > 40
+
+
+def test_rounds_in_turn_are_checked_to_the_penny():
+    assert verdict_on(exported(ALONE, 1)) == ("pass", 0)
+    (fault,) = audit(ALONE, Fault(kept=3)).faults
+    assert (fault.row, fault.rule, fault.error_minor) in [
+        (150, "jackpot.contribution", pence) for pence in (-2, -3)
+    ]
+
+
+@pytest.mark.parametrize("listed_at", LISTINGS)
+def test_a_busy_meter_passes_and_says_that_it_would_have_seen_a_pound(listed_at):
+    verdict, unseen = verdict_on(exported(replace(BUSY, listed_at=listed_at), 1))
+    assert (verdict, 0 < unseen < 100) == ("pass", True)
+
+
+@pytest.mark.parametrize("listed_at", LISTINGS)
+@pytest.mark.parametrize("at", [0.1, 0.5, 0.9])
+def test_a_busy_meter_that_keeps_a_pound_fails_near_that_round(listed_at, at):
+    (fault,) = audit(replace(BUSY, listed_at=listed_at), Fault(kept=100, at=at)).faults
+    assert fault.row == pytest.approx(3_000 * at, abs=10)
+    assert fault.error_minor == pytest.approx(-100, abs=10)
+
+
+def test_a_crowded_meter_passes_and_fails_by_more_than_it_says_it_could_not_see():
+    verdict, unseen = verdict_on(exported(CROWDED, 1))
+    assert (verdict, unseen > 100) == ("pass", True)
+    assert audit(CROWDED, Fault(kept=5 * unseen)).faults
+
+
+@pytest.mark.parametrize("casino", [ALONE, BUSY])
+@pytest.mark.parametrize("rate", [50, 120])
+def test_a_wrong_rate_fails_and_is_named(casino, rate):
+    found = audit(casino, Fault(rate=rate))
+    assert found.faults
+    assert found.changes == [("jackpot_contribution_basis_points", rate)]
+
+
+@pytest.mark.parametrize(
+    "casino", [replace(ALONE, awards=0.01, stakes="by round"), replace(BUSY, awards=0.001)]
+)
+def test_a_wrong_reset_is_put_down_to_an_award_and_is_named(casino):
+    rounds = exported(casino, 5, Fault(to_floor=True))
+    found = audit_meters(spec("deuces-wild"), rounds)
+    assert found.faults[0].rule == "jackpot.reset"
+    assert rounds.award_minor[found.faults[0].row]
+    assert found.changes == [("jackpot_reset", "to_floor")]
+    assert verdict_on(exported(casino, 5))[0] == "pass"
+
+
+@pytest.mark.parametrize(("pounds", "rule"), [(-100, "jackpot.floor"), (100, "jackpot.reset")])
+def test_a_wrong_floor_fails(pounds, rule):
+    casino = replace(BUSY, awards=0.001, stakes="equal")
+    assert audit(casino, Fault(floor=FLOOR + 100 * pounds), seed=5).faults[0].rule == rule
+
+
+@pytest.mark.parametrize("pence", [1_234, 123_456])
+def test_a_meter_that_runs_far_backwards_fails(pence):
+    assert "jackpot.contribution" in [x.rule for x in audit(BUSY, Fault(kept=pence)).faults]
+
+
+def test_a_fall_that_is_just_what_an_unlisted_winner_would_take_is_inconclusive():
+    rounds = exported(BUSY, 1)
+    readings = rounds.reading_minor.copy()
+    readings[1_500:] -= readings[1_500] // 50
+    assert verdict_on(replace(rounds, reading_minor=readings))[0] == "inconclusive"
+
+
+@pytest.mark.parametrize("share", [0.5, 0.05])
+@pytest.mark.parametrize("casino", [replace(ALONE, rounds=1_000), BUSY])
+def test_two_meters_are_not_blamed_even_if_they_are_not_named(casino, share):
+    rounds = two_meters(casino, share)
+    assert verdict_on(rounds)[0] != "fail"
+    unnamed = replace(rounds, meter=np.full(casino.rounds, UNNAMED, np.int32))
+    assert verdict_on(unnamed)[0] == "inconclusive"
+
+
+@pytest.mark.parametrize("share", [0.25, 0.95])
+def test_rounds_that_were_left_out_are_not_blamed(share):
+    rounds = exported(BUSY, 1)
+    rows = np.random.default_rng(0).random(BUSY.rounds) < share
+    assert verdict_on(only(rounds, rows))[0] == "inconclusive"
+
+
+@pytest.mark.parametrize("hours", [-1, 1])
+@pytest.mark.parametrize("row", [300, 1_500, 2_800])
+def test_a_clock_that_changes_is_not_blamed(hours, row):
+    rounds = only(exported(BUSY, 1), slice(None))
+    rounds.instant[row:] += hours * 3_600 * 10**6
+    assert verdict_on(rounds)[0] != "fail"
+
+
+@pytest.mark.parametrize("rounds", [40, 600])
+def test_readings_from_before_the_rounds_own_stake_are_not_blamed(rounds):
+    honest = exported(replace(ALONE, rounds=rounds, stakes="by round", voids=0), 1)
+    early = np.append(NOT_RECORDED, honest.reading_minor[:-1])
+    assert verdict_on(replace(honest, reading_minor=early))[0] != "fail"
+
+
+def test_a_short_history_that_fits_no_order_is_inconclusive():
+    (finding,) = audit(Casino(rounds=12, seats=20)).findings
+    assert (finding.verdict, "longer history" in finding.remedy) == ("inconclusive", True)
+
+
+@pytest.mark.filterwarnings("error")
+def test_damaged_columns_always_get_a_verdict():
+    for seed in range(150):
+        chance = random.Random(seed)
+        rounds = exported(
+            replace(any_casino(seed), rounds=chance.choice((2, 9, 90)), seats=3), seed
+        )
+        damage = {
+            "reading_minor": (NOT_RECORDED, 0, 2**50),
+            "staked_minor": (0, 2**50),
+            "award_minor": (1, 2**50),
+            "instant": (NOT_RECORDED, 0),
+            "slack_minor": (50,),
+            "void": (True,),
+            "repeated": (True,),
+            "readable": (False,),
+        }
+        for name in chance.sample(sorted(damage), 2):
+            column = getattr(rounds, name).copy()
+            is_hit = np.random.default_rng(seed).random(len(column)) < chance.choice((0.05, 0.5, 1))
+            column[is_hit] = chance.choice(damage[name])
+            rounds = replace(rounds, **{name: column})
+        found = audit_meters(spec("deuces-wild"), rounds)
+        assert found.faults or found.findings
