@@ -117,6 +117,8 @@ def _cut_after_each_suit(texts: Texts) -> tuple[pa.LargeBinaryArray, Integers]:
 
 
 def _cards_or_none(piece: bytes) -> Cards | None:
+    if piece[-1:].isdigit():  # Numbered cards are never cut, so there are too many cells to try.
+        return None
     try:
         # A cut may have fallen inside some other character, which is then no card.
         return parse_cards(piece.decode(errors="replace"))
