@@ -109,10 +109,11 @@ def agree(one, other):
     return one.rounds.agree(other.rounds, names).all()
 
 
-def both_ways(game, rows, mapping=Mapping()):
+def both_ways(game, rows, mapping=None):
     cells = CellBatch.of([Row(line, row) for line, row in enumerate(rows, start=2)])
     return (
-        settle_batch(Job(game, mapping, cells, False, by_kernel)) for by_kernel in (True, False)
+        settle_batch(Job(game, mapping or Mapping(), cells, False, by_kernel))
+        for by_kernel in (True, False)
     )
 
 
