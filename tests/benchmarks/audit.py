@@ -1,31 +1,27 @@
 from certification.certify.selftest.bulk import BulkSupplier
 from certification.certify.selftest.supplier import Supplier
 from certification.report.spreadsheets import write_csv
-from tests.benchmarks.harness import RELEASE_1, against_release, both, cardcert, timed
+from tests.benchmarks.harness import both, compared, growth
 from tests.support import spec
 
-TARGET = "8 times release 1.0, 1 GB, 12 times the time"
+# Only the supplier that plays through the engine keeps a jackpot's meter.
+SUPPLIERS = {
+    "deuces-wild": Supplier,
+    "wild-five": BulkSupplier,
+    "three-card-poker": BulkSupplier,
+    "ultimate-texas-holdem": BulkSupplier,
+}
 
 
 def rows(folder):
-    for name in ("deuces-wild", "wild-five"):
-        paths = {}
-        for rounds in (2_000, 100_000, 1_000_000):
-            paths[rounds] = folder / f"{rounds}.csv"
-            with paths[rounds].open("wb") as file:
-                write_csv(file, Supplier(spec(name), "bench").history(rounds))
-        # Each compiles its loops and solves Wild Five's main game once, which is not timed.
-        for release in (None, RELEASE_1):
-            cardcert("audit", name, paths[2_000], release=release)
-        tenth = cardcert("audit", name, paths[100_000], repeats=2)
-        yield timed(f"Audit 100,000 rounds of {name}", "", tenth)
+    def audited(name, rounds, repeats=1):
+        with (path := folder / "history.csv").open("wb") as file:
+            write_csv(file, SUPPLIERS[name](spec(name), "bench").history(rounds))
         # One honest history in a hundred may fail by chance, and it takes as long to audit.
-        now, then = both("audit", name, paths[1_000_000], exits=(0, 1))
-        beside = f"{against_release(now, then)}. {now.seconds / tenth.seconds:.1f} times the time"
-        yield timed(f"Audit 1,000,000 rounds of {name}", TARGET, now, beside)
-    for name in ("three-card-poker", "ultimate-texas-holdem"):
-        for rounds in (2_000, 1_000_000):
-            with (path := folder / f"{rounds}.csv").open("wb") as file:
-                write_csv(file, BulkSupplier(spec(name), "bench").history(rounds))
-            cost = cardcert("audit", name, path)  # The first run compiles, and is not reported.
-        yield timed(f"Audit 1,000,000 rounds of {name}", "As fast as video poker", cost)
+        return both("audit", name, path, exits=(0, 1), repeats=repeats)
+
+    for name in SUPPLIERS:
+        audited(name, 2_000)  # This compiles, and solves the game.
+        tenth, whole = audited(name, 100_000, repeats=3), audited(name, 1_000_000, repeats=2)
+        yield compared(f"Audit 100,000 rounds of {name}", tenth)
+        yield compared(f"Audit 1,000,000 rounds of {name}", whole, more=growth(whole, tenth))

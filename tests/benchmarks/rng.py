@@ -8,7 +8,7 @@ import numpy as np
 from rng.battery.bits.sample import run_all
 from rng.bulk import shuffles
 from rng.keys import seed_key
-from tests.benchmarks.harness import Row, cardcert, seconds_for, timed
+from tests.benchmarks.harness import Row, both, compared, growth, seconds_for
 
 
 def cpu_seconds(function):
@@ -37,7 +37,7 @@ def rows(folder):
     yield Row(
         "SP 800-22, CPU time for a million bits",
         f"{ours:.3f} s",
-        "0.05 s",
+        "",
         None,
         beside_nistrng(bits, ours),
     )
@@ -55,17 +55,12 @@ def rows(folder):
             f"numpy's `permuted`, one core, {theirs / 1e6:.1f} M/s: {theirs / rate:.2f} of ours"
         )
         yield Row(
-            f"Secure shuffles of 52, {cores} of 2 cores",
-            f"{rate / 1e6:.1f} M/s",
-            "5 M/s" * (cores == 2),
-            None,
-            beside,
+            f"Secure shuffles of 52, {cores} of 2 cores", f"{rate / 1e6:.1f} M/s", "", None, beside
         )
 
-    cardcert("rng", "test", "--count", 2_000, exits=(0, 1))
-    for count, target in ((10**7, "15 s, 1 GB"), (10**8, "")):
-        yield timed(
-            f"{count:,} decks dealt and tested",
-            target,
-            cardcert("rng", "test", "--count", count, "--seed", "bench"),
-        )
+    both("rng", "test", "--count", 2_000, exits=(0, 1))  # This compiles.
+    tenth, whole = (
+        both("rng", "test", "--count", count, "--seed", "bench", repeats=2)
+        for count in (10**6, 10**7)
+    )
+    yield compared("Ten million decks dealt and tested", whole, more=growth(whole, tenth))
