@@ -58,7 +58,7 @@ class Drift:
 
     def is_proved(self) -> bool:
         is_a_fault = self._is_a_proved_rate() or self._is_a_proved_step()
-        return is_a_fault and not is_mended_by_sorting(self._gap, self.error)
+        return is_a_fault and not is_mended_by_sorting(self._gap, abs(self.error) / 3)
 
     def _is_a_proved_step(self) -> bool:
         gap, levels = self._gap, self._levels

@@ -55,7 +55,9 @@ def _has_lost_money(gap: Gap) -> bool:
     is_explained |= gap.readings.void[places] | gap.readings.void[places - 1]
     is_explained |= may_be_unlisted(gap, places, -steps)
     losses = steps[_are_borne_out(gap) & (steps <= -2 * PENNY) & ~is_explained]
-    return bool(len(losses)) and not is_mended_by_sorting(gap, losses.sum())
+    # These rounds follow one another, so another order of them excuses a loss only if it fits too.
+    within = min(-losses.sum() / 3, gap.top_stake + unread.sum() + 2 * PENNY)
+    return bool(len(losses)) and not is_mended_by_sorting(gap, within)
 
 
 def _may_be_first(gap: Gap) -> Flags:

@@ -123,8 +123,8 @@ def is_level(gap: Gap) -> bool:
     return any(not levels.excess for levels in levels_at_every_scale(gap))
 
 
-def is_mended_by_sorting(gap: Gap, error: float) -> bool:
-    """Whether an error goes away if all the rounds are taken in the order of their readings.
+def is_mended_by_sorting(gap: Gap, within: float) -> bool:
+    """Whether the gap stays `within` so much if the rounds are in the order of their readings.
 
     Then the ids or the times may be at fault, as when a clock is put back. Sorting only spreads a
     true error over more rounds.
@@ -135,7 +135,7 @@ def is_mended_by_sorting(gap: Gap, error: float) -> bool:
     order = known[np.argsort(gap.meter[known], kind="stable")]
     gaps = gap.meter[order] - np.cumsum(gap.kept[order])
     blocks = np.array_split(gaps, min(len(gaps) // _SMALLEST_BLOCK, _BLOCKS_WHEN_SORTED))
-    return bool(np.ptp([block.min() for block in blocks]) * 3 < abs(error))
+    return bool(np.ptp([block.min() for block in blocks]) < within)
 
 
 def _usable_blocks(gap: Gap, size: int) -> Integers:

@@ -63,6 +63,15 @@ def test_rounds_in_turn_are_checked_to_the_penny():
     ]
 
 
+def test_a_loss_is_not_excused_by_an_order_that_only_nearly_fits():
+    """300 rounds at 30p add 90p, so the second half reads much as if it had come first."""
+    rounds = exported(replace(ALONE, voids=0), 1)
+    readings = FLOOR + 50_000 + np.arange(1, 301) * 3 // 10 - 100 * (np.arange(300) >= 150)
+    rounds = replace(rounds, staked_minor=np.full(300, 30), reading_minor=readings)
+    (fault,) = audit_meters(spec("deuces-wild"), rounds).faults
+    assert (fault.row, fault.error_minor) in [(150, -100), (150, -99)]
+
+
 @pytest.mark.parametrize("listed_at", LISTINGS)
 def test_a_busy_meter_passes_and_says_that_it_would_have_seen_a_pound(listed_at):
     verdict, unseen = verdict_on(exported(replace(BUSY, listed_at=listed_at), 1))
