@@ -39,8 +39,7 @@ def _sentences(dispute: Dispute) -> Iterator[str]:
         return
     (record,) = dispute.records
     if (difference := record.difference_minor) is None:
-        cause = "be read" if record.paid_minor is None else "have been played under the rules"
-        yield f"The round as it is recorded cannot {cause}, so what was due cannot be told."
+        yield _why_no_amount_is_due(dispute, record)
     elif difference:
         way = "less" if difference < 0 else "more"
         yield f"The player was paid {record.currency.format(abs(difference))} {way} than was due."
@@ -51,3 +50,10 @@ def _sentences(dispute: Dispute) -> Iterator[str]:
         yield f"Had the round not been voided, it would have paid {would_have}."
     if difference == 0 and dispute.findings:
         yield "The audit has another finding about it."
+
+
+def _why_no_amount_is_due(dispute: Dispute, record: DisputedRecord) -> str:
+    if record.paid_minor is not None and not dispute.findings:
+        return "The rules do not say what was due in this currency."
+    cause = "be read" if record.paid_minor is None else "have been played under the rules"
+    return f"The round as it is recorded cannot {cause}, so what was due cannot be told."

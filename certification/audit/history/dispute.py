@@ -74,8 +74,9 @@ def _record(spec: Spec, source: SourceRow) -> DisputedRecord:
     if settled.currency:
         currency = Currencies(spec).shown_by(frozenset([settled.currency]))
     is_read = not settled.unreadable
-    due_minor = settled.staked_minor if settled.void and is_read else settled.due_minor
-    if settled.steps and not settled.void:
+    won_minor = None if settled.due_is_unknown else settled.due_minor
+    due_minor = settled.staked_minor if settled.void and is_read else won_minor
+    if settled.steps and not settled.void and not settled.due_is_unknown:
         steps = list(_played(replace(spec, currency=currency), settled))
     else:
         steps = list(_as_recorded(spec, source, currency, settled))
@@ -95,7 +96,7 @@ def _record(spec: Spec, source: SourceRow) -> DisputedRecord:
         paid_minor=settled.paid_minor if is_read else None,
         difference_minor=None if due_minor is None else settled.paid_minor - due_minor,
         notes=[*_notes(spec, settled, cells), *filter(None, [source.encoding])],
-        would_have_paid_minor=settled.due_minor if settled.void else None,
+        would_have_paid_minor=won_minor if settled.void else None,
     )
 
 
@@ -141,3 +142,5 @@ def _notes(spec: Spec, settled: CheckedRow, cells: dict[str, str]) -> Iterator[s
         yield "No meter is recorded. The one shown is implied by the win, so it is not checked."
     if settled.currency and settled.currency not in spec.currencies():
         yield f"The rules give no limits, cap or fixed prizes in {settled.currency}."
+    if settled.due_is_unknown:
+        yield "What this round won rests on one of those, or on a jackpot, so it cannot be told."

@@ -183,4 +183,5 @@ def _limits_that_allow(layout: Layout, recorded: RecordedRound) -> dict[str, Val
             limits.update(zip(wager.limits, (1, NO_LIMIT_MINOR), strict=True))
         else:
             limits |= dict.fromkeys(wager.limits, max(1, recorded.stakes[wager.column]))
+            limits[f"{wager.column}_steps_minor"] = ()
     return limits

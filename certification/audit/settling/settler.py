@@ -36,6 +36,8 @@ class CheckedRow(Struct):
     paid_minor: int = 0
     due_minor: int | None = None
     """What the engine pays. For a void, what the round would have paid, if that can be told."""
+    due_is_unknown: bool = False
+    """It rests on a jackpot, a fixed prize or a cap, which the spec lacks in this currency."""
     void: bool = False
     forced: bool = False
     faults: list[Fault] = []
@@ -143,7 +145,7 @@ class Settler:
             result = self._player.play(played, recorded, row.cells)
             # What looks like a fold may be a void that came before that choice.
             if not result.folded:
-                _keep(checked, played, result)
+                self._keep(checked, recorded, played, result)
         checked.exercised = set(OF_A_VOID)
         staked_minor = checked.staked_minor
         self._compare(checked, "refund", "malfunction.refund", staked_minor, checked.paid_minor)
@@ -163,18 +165,25 @@ class Settler:
             return
         finally:
             checked.award_minor = played.award_minor or 0
-        _keep(checked, played, result)
+        self._keep(checked, recorded, played, result)
         checked.exercised = self._engine.rules_applied(played.steps)
         if checked.award_unchecked:
             checked.exercised.discard("jackpot.share")
         checked.faults += [x._replace(at_stake_minor=checked.staked_minor) for x in result.faults]
-        if self._player.has_limits or self._holds_in_any_currency(
-            checked, recorded, played, result
-        ):
+        if not checked.due_is_unknown:
             if recorded.win_minor is not None:
                 self._compare(checked, "win", result.win_rule, result.win_minor, recorded.win_minor)
             rule = result.win_rule if checked.faults else result.double_rule or result.win_rule
             self._compare(checked, "paid", rule, played.due_minor, checked.paid_minor)
+
+    def _keep(
+        self, checked: CheckedRow, recorded: RecordedRound, played: PlayedRound, result: RoundResult
+    ) -> None:
+        checked.due_minor, checked.result = played.due_minor, result
+        checked.steps, checked.stand_ins = played.steps, played.stand_ins
+        if not self._player.has_limits:
+            holds = self._holds_in_any_currency(checked, recorded, played, result)
+            checked.due_is_unknown = not holds
 
     def _holds_in_any_currency(
         self, checked: CheckedRow, recorded: RecordedRound, played: PlayedRound, result: RoundResult
@@ -229,11 +238,6 @@ class Settler:
         if due != found:
             money = self._read.currency.format
             checked.faults.append(Fault(cause, str(rule), money(due), money(found), found - due))
-
-
-def _keep(checked: CheckedRow, played: PlayedRound, result: RoundResult) -> None:
-    checked.due_minor, checked.result = played.due_minor, result
-    checked.steps, checked.stand_ins = played.steps, played.stand_ins
 
 
 def _implied_meter(

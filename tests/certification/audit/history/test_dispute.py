@@ -135,3 +135,18 @@ def test_a_history_that_cardcert_exported_is_not_the_supplier_s(cardcert):
     theirs = written([row | {"exported_by": "back office"} for row in honest("jacks-or-better")])
     assert "history.rounds" in of_the_supplier(certified(theirs).json)
     assert "only the supplier's" in certified(theirs, "ours.csv").err
+
+
+@pytest.mark.parametrize("paid", ["800.00", "4000.00", "10000.00"])
+def test_a_jackpot_in_a_currency_with_no_limits_has_no_amount_due(cardcert, paid):
+    """Its share of the meter rests on the top price, which the spec gives only in pounds."""
+    royal = dict.fromkeys(("dealt", "held", "final"), "As Ks Qs Js Ts")
+    row = ROUND | royal | {"hands": "1", "doubles": "", "paid": paid, "currency": "EUR"}
+    dispute, text = disputed(cardcert, row | {"jackpot_meter": "50000.00"})
+    assert (dispute["verdict"], dispute["records"][0]["due_minor"]) == ("inconclusive", None)
+    assert "do not say what was due" in " ".join(text.split())
+
+
+def test_a_plain_win_in_a_currency_with_no_limits_is_still_settled(cardcert):
+    dispute, _ = disputed(cardcert, ROUND | {"currency": "EUR"})
+    assert (dispute["verdict"], dispute["records"][0]["due_minor"]) == ("pass", 1_000)
