@@ -42,6 +42,7 @@ from certification.certify.sources import attributed
 from certification.certify.supplied import INPUTS, Inputs, Supplied
 from certification.certify.traceability import judged_scenarios, traced_lines, traced_rules
 from certification.core.clock import now
+from certification.core.family import layout_of
 from certification.core.findings import OBSERVATION, Finding, overall, scope
 from certification.core.identity import identity
 from certification.core.interface.solve_options import SolveOptions
@@ -139,12 +140,16 @@ def certify(
         progress.next_part(5)
         tried = {game.name: _conformance(game, options, use_cache) for game in run.games}
 
-        sheets = {}
+        # A slow solve can use every core, so it waits until the generator's tests have had one.
         for game in run.games:
-            progress.next_part(55 / len(run.games))
+            progress.next_part(20 / len(run.games))
+            run_ahead(game, needing_returns=False)
+        sheets = {}
+        for game in sorted(run.games, key=lambda game: bool(layout_of(game.spec).slow_solve)):
+            progress.next_part(35 / len(run.games))
             progress(f"Working out the returns of {game.name}", 0, 1)
             sheets[game.name] = par_sheet(game.analysis)
-            run_ahead(game)
+            run_ahead(game, needing_returns=True)
         progress.next_part(30)
         games, findings = [], []
         for game in run.games:

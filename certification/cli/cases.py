@@ -8,7 +8,6 @@ from certification.cli.outputs import check_output, writing
 from certification.cli.terminal import print_identity, print_json, say
 from certification.core.identity import identity
 from certification.core.wording import counted, listed
-from certification.ingest.columns import columns_of
 from certification.report.spreadsheets import write_csv
 
 
@@ -22,6 +21,7 @@ def cases(
 ) -> None:
     """Write every scenario as forced deals, for a supplier to run and fill in."""
     from certification.audit.history.cases import cases_of
+    from certification.ingest.columns import columns_of
 
     spec = options.spec_from(name, readings, pays)
     check_output("--out", out, overwrite, [Path(name)])

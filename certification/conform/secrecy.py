@@ -1,6 +1,5 @@
 """Keeps the signing password from a supplier's adapter, which could print it into a report."""
 
-import ctypes
 import os
 import sys
 from collections.abc import Iterator
@@ -41,6 +40,8 @@ def _secret_variables() -> dict[str, str]:
 def _blank_the_original(name: str) -> None:
     """`ps` and /proc show the text that a process started with, even of a variable it deletes."""
     if sys.platform != "win32":
+        import ctypes
+
         getenv = ctypes.CDLL(None).getenv
         getenv.restype = ctypes.c_void_p
         if address := getenv(os.fsencode(name)):

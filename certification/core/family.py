@@ -16,7 +16,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from certification.core.interface.layout import Layout
 from certification.core.interface.solve_options import SolveOptions
 from game.round import Move, Step
 from specs.model import Spec
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from certification.core.interface.analysis import Analysis
     from certification.core.interface.controls import Controls
     from certification.core.interface.driver import Driver
+    from certification.core.interface.layout import Layout
     from certification.core.interface.notable import NotableDeals
     from certification.core.interface.odds import NullModel
     from certification.core.interface.policy import Policy

@@ -89,10 +89,11 @@ def checks_begun(run: Run) -> Iterator[None]:
         yield
 
 
-def run_ahead(game: Game) -> None:
+def run_ahead(game: Game, needing_returns: bool) -> None:
     """Run the checks that keep to one core, while the generator's tests fill another."""
     for name, check in checks_for(game.spec).items():
-        if name not in _ON_EVERY_CORE:
+        needs_returns = OF_THE_REST.get(name) is not check
+        if name not in _ON_EVERY_CORE and needs_returns == needing_returns:
             game.found_early[name] = list(check(game))
 
 

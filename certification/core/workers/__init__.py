@@ -1,16 +1,20 @@
 """Deterministic shards of work behind one executor: this process, local ones, or a cluster."""
 
+from __future__ import annotations
+
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from certification.core.workers.cluster import cluster
-from certification.core.workers.pool import Pending, Pool
+# Every command loads this module, so the executors are loaded only when they are used.
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+    from certification.core.workers.pool import Pending, Pool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -40,7 +44,7 @@ class Workers:
         return self.jobs or usable_cores()
 
     @property
-    def local(self) -> "Workers":
+    def local(self) -> Workers:
         """For work whose shards share memory, and so cannot go to a cluster."""
         return Workers(self.jobs)
 
@@ -76,7 +80,7 @@ class Workers:
         if self.count == 1:
             yield lambda: [work(shard) for shard in shards]
             return
-        with closing(Pool(1, threads)) as pool:
+        with closing(_pool(1, threads)) as pool:
             pending = {pool.submit(work, shard): shard for shard in shards}
 
             def results() -> list[R]:
@@ -91,8 +95,16 @@ class Workers:
     def _executor(self, threads: bool) -> Iterator[tuple[Executor | Pool, int]]:
         """With its number of workers. Work that is still waiting at the end is dropped."""
         if self.scheduler:
+            from certification.core.workers.cluster import cluster
+
             with cluster(self.scheduler) as (executor, count):
                 yield executor, count
         else:
-            with closing(Pool(self.count, threads)) as pool:
+            with closing(_pool(self.count, threads)) as pool:
                 yield pool, self.count
+
+
+def _pool(size: int, threads: bool) -> Pool:
+    from certification.core.workers.pool import Pool
+
+    return Pool(size, threads)
