@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from certification.core.interface.rounds import NO_AMOUNT, Flags, Integers
+from certification.core.interface.rounds import NO_AMOUNT, NO_CARD, Flags, Integers
 from certification.core.wording import SUIT_SYMBOLS
 from certification.ingest.cell_batch import Texts, bytes_of, distinct, flags, texts_of, trimmed
 from certification.ingest.currencies import Currencies
@@ -31,6 +31,7 @@ _TO_THE_PENNY = f"({_GROUPED % (',', '.')}|{_GROUPED % ('[.]', ',')})"
 _SUITS = (*SUIT_NAMES, *SUIT_NAMES.upper(), *SUIT_SYMBOLS.values())
 _ENDS_A_SUIT = np.isin(np.arange(256), [suit.encode()[-1] for suit in _SUITS]).tobytes()
 """For each byte. A cell is cut after it, since few exports have many ways to write one card."""
+_MOST_CARDS_IN_A_PIECE = 3
 
 
 class CardCells(NamedTuple):
@@ -98,10 +99,20 @@ def plain_cards_in(texts: Texts) -> CardCells:
     pieces, firsts = _cut_after_each_suit(texts)
     values, places = distinct(pieces)
     parsed = [_cards_or_none(piece) for piece in values.to_pylist()]
-    cards = pa.array(parsed, pa.large_list(pa.int8())).take(places)
+    # A piece is nearly always one card. It is none if it only ends a cell, and two after a joker.
+    sizes = np.array([len(cards or ()) for cards in parsed], np.int8)
+    table = np.full((len(parsed), sizes.max(initial=1)), NO_CARD, np.int8)
+    for row, cards in enumerate(parsed):
+        table[row, : sizes[row]] = cards or ()
+    laid_out, counts = table.take(places, axis=0).ravel(), np.diff(firsts)
+    if (sizes != 1).any():
+        laid_out = laid_out[laid_out != NO_CARD]
+        counts = np.diff(np.append(0, np.cumsum(sizes.take(places), dtype=np.int64))[firsts])
     are_read = np.ones(len(texts), np.bool_)
-    are_read[np.searchsorted(firsts, np.flatnonzero(flags(cards.is_null())), "right") - 1] = False
-    return CardCells(cards.values.to_numpy(), np.diff(cards.offsets.to_numpy()[firsts]), are_read)
+    if None in parsed:
+        unread = np.flatnonzero(np.array([cards is None for cards in parsed]).take(places))
+        are_read[np.searchsorted(firsts, unread, "right") - 1] = False
+    return CardCells(laid_out, counts, are_read)
 
 
 def _cut_after_each_suit(texts: Texts) -> tuple[pa.LargeBinaryArray, Integers]:
@@ -121,9 +132,10 @@ def _cards_or_none(piece: bytes) -> Cards | None:
         return None
     try:
         # A cut may have fallen inside some other character, which is then no card.
-        return parse_cards(piece.decode(errors="replace"))
+        cards = parse_cards(piece.decode(errors="replace"))
     except InputError:
         return None
+    return cards if len(cards) <= _MOST_CARDS_IN_A_PIECE else None
 
 
 def _or_unread(meaning_of: Callable[[str], int], text: str) -> int:

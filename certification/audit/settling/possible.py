@@ -52,12 +52,16 @@ def show_their_cards(layout: Layout, rounds: Rounds, folded: Flags) -> Flags:
 
 def can_come_from(deck: Cards, cards: Small) -> Flags:
     """For each row, whether the deck has as many copies of each card as the row does."""
+    return _fit_in(deck, np.ascontiguousarray(cards.T))
+
+
+def _fit_in(deck: Cards, places: Sequence[Small] | Small, known_to_fit: int = 0) -> Flags:
+    """The cards in so many of the first places need not be looked at again."""
     copies = np.bincount(deck, minlength=JOKER + 2).clip(max=127).astype(np.int8)
-    copies[NO_CARD] = cards.shape[1]
-    places = np.ascontiguousarray(cards.T)
-    fit = np.ones(len(cards), np.bool_)
-    for number, place in enumerate(places):
-        fit &= _copies_among(places[:number], place) < copies.take(place)
+    copies[NO_CARD] = len(places)
+    fit = np.ones(len(places[0]), np.bool_)
+    for number in range(known_to_fit, len(places)):
+        fit &= _copies_among(places[:number], places[number]) < copies.take(places[number])
     return fit
 
 
@@ -65,17 +69,18 @@ def _are_draws(layout: Layout, holder: Holder, rounds: Rounds) -> Flags:
     """Each hand has the cards that were kept, and with the discards it fits in one deck."""
     hands, kept = rounds.repeated_cards(holder.column), rounds.cards(holder.keeps)
     dealt = rounds.cards(layout.choice(holder.keeps).among)
-    discards = np.repeat(np.where(kept == NO_CARD, dealt, np.int8(NO_CARD)), hands.counts, axis=0)
-    fit = can_come_from(layout.deck, np.hstack([discards, hands.values]))
-    places = np.ascontiguousarray(hands.values.T)
-    kept_places = np.repeat(kept.T, hands.counts, axis=1)
+    discards = np.where(kept == NO_CARD, dealt, np.int8(NO_CARD))
+    owners, places = hands.owners, np.ascontiguousarray(hands.values.T)
+    discarded = [place.take(owners) for place in discards.T]
+    fit = _fit_in(layout.deck, [*discarded, *places], known_to_fit=len(discarded))
+    kept_places = [place.take(owners) for place in kept.T]
     for number, place in enumerate(kept_places):
         is_there = _copies_among(kept_places[:number], place) < _copies_among(places, place)
         fit &= is_there | (place == NO_CARD)
     return ~hands.any(~fit)
 
 
-def _copies_among(places: Small, cards: Small) -> Small:
+def _copies_among(places: Sequence[Small] | Small, cards: Small) -> Small:
     """`places` has a row for each place, which is many times quicker than a row for each round."""
     copies = np.zeros(len(cards), np.int8)
     for place in places:
