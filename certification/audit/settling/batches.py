@@ -28,7 +28,7 @@ from certification.ingest.times import Times
 from specs.model import Spec
 
 if TYPE_CHECKING:
-    from certification.audit.settling.clearing import Cleared, Clearer
+    from certification.audit.settling.clearing import Clearer
 
 MISMATCHES_KEPT = 200
 SAMPLED_ONE_IN = 1_000
@@ -90,19 +90,19 @@ def settle_batch(job: Job) -> Batch:
     rechecked = [_to_settle_again(each, job) for each in cleared]
     by_engine = np.ones(len(cells), np.bool_)
     for each, again in zip(cleared, rechecked, strict=True):
-        by_engine[each.rows[~again]] = False
+        by_engine[each.place[~again]] = False
 
     places = np.flatnonzero(by_engine)
     rows = cells[places].rows()
     checked = [replace(settler.settle(row), steps=[]) for row in rows]
     rounds = of_checked_rows(checked, job.spec)
     for each, again in zip(cleared, rechecked, strict=True):
-        _compare(each, again, rounds[np.searchsorted(places, each.rows[again])], job)
+        _compare(each, again, rounds[np.searchsorted(places, each.place[again])], job)
     if cleared:
         # Where both have settled a row, the engine's comes first and stands.
-        every = np.concatenate([places, *(each.rows for each in cleared)])
+        every = np.concatenate([places, *(each.place for each in cleared)])
         _, order = np.unique(every, return_index=True)
-        rounds = AuditedRounds.joined([rounds, *(each.rounds for each in cleared)])[order]
+        rounds = AuditedRounds.joined([rounds, *cleared])[order]
 
     columns = origins_of(cells, rounds.readable) | {"by_engine": by_engine}
     if job.forced:
@@ -124,7 +124,7 @@ def _faults(places: list[int], checked: list[CheckedRow]) -> Iterator[tuple[int,
             yield place, fault._replace(at_stake_minor=0) if each.currency else fault
 
 
-def _cleared(job: Job, settler: RowSettler) -> Iterator[Cleared]:
+def _cleared(job: Job, settler: RowSettler) -> Iterator[AuditedRounds]:
     from certification.audit.settling.clearing import Clearer
 
     def rules_of(row: Row) -> set[str]:
@@ -144,13 +144,13 @@ def _cleared(job: Job, settler: RowSettler) -> Iterator[Cleared]:
             yield clearer.clear(job.cells, job.mapping, rules_of)
 
 
-def _to_settle_again(cleared: Cleared, job: Job) -> Flags:
+def _to_settle_again(cleared: AuditedRounds, job: Job) -> Flags:
     """A seeded sample, every rare line, and one round at least for each rule."""
-    count, names = len(cleared.rows), traced_names(job.spec)
+    count, names = len(cleared), traced_names(job.spec)
     seed = job.cells.files[0], job.cells.lines[0], count
     again: Flags = np.random.default_rng(seed).integers(SAMPLED_ONE_IN, size=count) == 0
     lines = {name for name, _ in job.spec.pay_lines()}
-    exercised = np.unpackbits(cleared.rounds.exercised.T, axis=0).view(np.bool_)
+    exercised = np.unpackbits(cleared.exercised.T, axis=0).view(np.bool_)
     for name, rounds in zip(names, exercised, strict=False):
         if name in lines and np.count_nonzero(rounds) * RARE_ONE_IN < max(count, 2 * RARE_ONE_IN):
             again |= rounds
@@ -159,9 +159,9 @@ def _to_settle_again(cleared: Cleared, job: Job) -> Flags:
     return again
 
 
-def _compare(cleared: Cleared, again: Flags, by_engine: AuditedRounds, job: Job) -> None:
-    agree = cleared.rounds[again].agree(by_engine, by_engine.batch.schema.names)
-    if len(differ := cleared.rows[again][~agree]):
+def _compare(cleared: AuditedRounds, again: Flags, by_engine: AuditedRounds, job: Job) -> None:
+    agree = cleared[again].agree(by_engine, by_engine.batch.schema.names)
+    if len(differ := cleared.place[again][~agree]):
         raise _disagreement(job.cells.lines[differ[0]])
 
 

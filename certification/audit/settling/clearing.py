@@ -5,7 +5,7 @@ goes to the engine, and so a finding never rests on the kernel.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -22,7 +22,7 @@ from certification.audit.settling.settler import is_forced, is_void
 from certification.audit.settling.signatures import RulesBySignature
 from certification.core.family import layout_of, settling_of
 from certification.core.interface.recording import Signature
-from certification.core.interface.rounds import NO_AMOUNT, OUTCOME, UNNAMED, Flags, Integers, Names
+from certification.core.interface.rounds import NO_AMOUNT, OUTCOME, UNNAMED, Flags, Names
 from certification.ingest.cell_batch import CellBatch, scalar
 from certification.ingest.column_values import looked_up
 from certification.ingest.columns import BALANCES, FORCED, METER, PARTS, UNITS
@@ -33,13 +33,6 @@ from certification.ingest.values import Reader
 from game.families import engine_for
 from specs.model import Currency, Spec
 from specs.settings import in_currency
-
-
-class Cleared(NamedTuple):
-    rows: Integers
-    """Their places in the batch."""
-    rounds: AuditedRounds
-    """With all that the engine would give."""
 
 
 class Clearer:
@@ -55,8 +48,11 @@ class Clearer:
 
     def clear(
         self, batch: CellBatch, mapping: Mapping, rules_of: Callable[[Row], set[str]]
-    ) -> Cleared:
-        """`rules_of` has the engine play a row, and gives the rules that it exercised."""
+    ) -> AuditedRounds:
+        """The rounds that are right, with all that the engine would give and their `place` here.
+
+        `rules_of` has the engine play a row, and gives the rules that it exercised.
+        """
         layout = self._layout
         rounds = self._possible_rounds(batch, mapping)
         settled = self._settling.settle(rounds)
@@ -92,7 +88,7 @@ class Clearer:
         exercised = self._rules.exercised(
             signatures, rounds.void, lambda some: map(rules_of, batch[rounds.place[some]].rows())
         )
-        return Cleared(rounds.place, rounds.having({"exercised": exercised}))
+        return rounds.having({"exercised": exercised})
 
     def _possible_rounds(self, batch: CellBatch, mapping: Mapping) -> AuditedRounds:
         layout = self._layout

@@ -100,7 +100,7 @@ def kernel_alone(monkeypatch):
     """It takes even a few rows, and the engine is not there to catch it out."""
     monkeypatch.setattr(dispatch, "LEAST_ROWS_FOR_THE_KERNEL", 1)
     monkeypatch.setattr(
-        batches, "_to_settle_again", lambda cleared, job: np.zeros(len(cleared.rows), bool)
+        batches, "_to_settle_again", lambda cleared, job: np.zeros(len(cleared), bool)
     )
 
 
