@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, get_args, get_origin
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from game.cards import Card, Cards, parse_cards, show_cards
 from game.round import Event, Move
@@ -25,10 +25,10 @@ def as_written(value: msgspec.Struct) -> Any:
     writers = _field_writers(type(value))
     if not writers:
         return value
-    written = {}
+    written = replace(value)
     for name, write in writers:
-        written[name] = write(getattr(value, name))
-    return replace(value, **written)
+        force_setattr(written, name, write(getattr(value, name)))
+    return written
 
 
 @cache

@@ -13,6 +13,7 @@ Json = dict[str, Any]
 
 MAX_DEPTH = 20
 _LINE_WIDTH = 100
+_CANONICAL = msgspec.json.Encoder(order="sorted")
 
 
 class TooDeepError(InputError):
@@ -77,7 +78,7 @@ def json_path(place: Iterable[str | int]) -> str:
 
 def canonical(value: Any) -> bytes:
     """RFC 8785 bytes, given ASCII keys, no floats and integers below 2^53."""
-    return msgspec.json.encode(value, order="sorted")
+    return _CANONICAL.encode(value)
 
 
 def pretty(value: Any, indent: int = 0, used: int = 0) -> str:
