@@ -1,22 +1,25 @@
 """A replay that also keeps rounds, to tell one, show them or export them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from certification.analysis.advice import policy_for
-from certification.core.interface.policy import Policy
-from certification.core.interface.solve_options import SolveOptions
 from certification.core.progress import Progress
 from certification.core.results.logs import ReplayResult
 from certification.core.workers import Workers
 from certification.play.logs.format.rounds import ByRound, Round, no_such_round, round_number
 from certification.play.logs.replaying.conclusions import Replay
-from certification.play.logs.replaying.recall import recall_round
 from certification.play.logs.replaying.replay import replay
 from specs.model import Spec
+
+# Only `--round` needs a policy, and loading one would keep the workers waiting.
+if TYPE_CHECKING:
+    from certification.core.interface.policy import Policy
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ def recall(
             result.round = None
             played = rounds.get(number)
             if played and replayed.ledger:
+                from certification.play.logs.replaying.recall import recall_round
+
                 (policy,) = waits[0]()
                 result.round = recall_round(replayed.ledger.spec, played, policy)
             elif result.verdict != "fail":
@@ -77,6 +82,9 @@ def recall(
 
 
 def _prepared_policy(spec: Spec, workers: Workers) -> Policy:
+    from certification.analysis.advice import policy_for
+    from certification.core.interface.solve_options import SolveOptions
+
     policy = policy_for(spec, SolveOptions(workers=workers))
     policy.prepare()
     return policy
