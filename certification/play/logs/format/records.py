@@ -18,7 +18,11 @@ NO_PREVIOUS = "0" * 64
 MAX_LINE_BYTES = 4_000_000
 MAX_REASON_LENGTH = 2_000
 
-Hex = Annotated[str, Meta(pattern="^[0-9a-f]*$", min_length=64, max_length=64)]
+_HEX = "^[0-9a-f]{64}$"
+
+Hex = Annotated[str, Meta(pattern=_HEX, min_length=64, max_length=64)]
+KnownHash = Annotated[str, Meta(extra_json_schema={"pattern": _HEX}, min_length=64, max_length=64)]
+"""The verifier compares it with a hash of its own making, which spares it the slow pattern."""
 Time = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$", max_length=20)]
 Count = Annotated[int, Meta(ge=1, le=2**53)]
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
@@ -43,7 +47,7 @@ class Opening(_Part, frozen=True):
     """What is fixed before a round's first card."""
 
     key_commitment: Hex
-    spec_sha256: Hex
+    spec_sha256: KnownHash
     purchasing: bool = True
     automatic: bool = False
 
@@ -75,7 +79,7 @@ class Totals(_Part, frozen=True):
 
 
 class _Record(_Part, frozen=True, kw_only=True, tag_field="type"):
-    previous: Hex | None = None
+    previous: KnownHash | None = None
 
 
 class _Timed(_Record, frozen=True, kw_only=True):
