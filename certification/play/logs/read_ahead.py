@@ -1,28 +1,23 @@
 """Have workers do ahead of the verifier what needs no earlier line. They report no faults.
 
-They call the functions that it would have called: `read_record` on each line, and `redeal` on each
-round that lies within a block. Whatever fails here is left for the verifier to do in its turn.
+They read each move that is written just as we would write it, and deal again each round that lies
+within a block. Whatever is unusual, or fails here, is left for the verifier to do in its turn.
 """
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
 
 from certification.core.workers import Workers
-from certification.play.logs.bulk_cards import cards_in_bulk
-from certification.play.logs.format.lines import LogError, decoder_for, read_record
-from certification.play.logs.format.records import MoveRecord, Played
+from certification.play.logs.deal_ahead import dealt_ahead
+from certification.play.logs.format.lines import line_of, moves_among
 from certification.play.logs.format.rounds import MoveEntry, entry_of
-from certification.play.logs.redeal import Assumed, MismatchError, redeal
 from certification.play.logs.verifier import Verifier
-from game.card_source import KeyedCards
 from game.engine import Engine
 from game.families import engine_for
-from game.money import MICRO_PER_MINOR, JackpotAwarded
 from specs.errors import InputError
 from specs.json_text import canonical
 from specs.model import Spec
@@ -31,6 +26,7 @@ _BLOCK_BYTES = 1_000_000
 # Less than so much of a log is done before workers could start, or before numba could load.
 _BYTES_WORTH_WORKERS = 8_000_000
 _BYTES_WORTH_BULK = 50_000_000
+_ENTRIES = msgspec.json.Decoder(list[MoveEntry | None])
 
 
 class _Block(NamedTuple):
@@ -62,8 +58,7 @@ def read_ahead(
 
     first = 0 if size > _BYTES_WORTH_WORKERS else _BYTES_WORTH_WORKERS // _BLOCK_BYTES
     for entries in workers.map(_entries_in, blocks(), first=first):
-        decoded = msgspec.json.decode(entries, type=list[MoveEntry | None])
-        yield from zip(waiting.popleft(), decoded, strict=True)
+        yield from zip(waiting.popleft(), _ENTRIES.decode(entries), strict=True)
     if unreadable:
         raise unreadable[0]
 
@@ -88,52 +83,13 @@ def _in_blocks(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
 def _entries_in(block: _Block) -> bytes:
     """As JSON, which is many times quicker than a pickle."""
     engine = _engine(block.spec)
-    decoder = decoder_for(engine.spec.family)
-    moves: dict[int, Played] = {}
-    for number, line in enumerate(block.lines, block.first_line):
-        try:
-            record = read_record(line.rstrip(b"\r\n"), "", number, decoder)
-        except (LogError, InputError):
-            continue
-        if isinstance(record, MoveRecord):
-            moves[number] = record
-    entries = {number: entry_of(record) for number, record in moves.items()}
-
-    if block.deal_again:
-        _deal_again(engine, list(_whole_rounds(moves, entries)), entries, block.in_bulk)
-    numbers = range(block.first_line, block.first_line + len(block.lines))
-    return msgspec.json.encode(list(map(entries.get, numbers)))
-
-
-def _deal_again(
-    engine: Engine[Any], rounds: list[list[Assumed]], entries: dict[int, MoveEntry], in_bulk: bool
-) -> None:
-    keys = [bytes.fromhex(moves[-1].record.key or "") for moves in rounds]
-    sources = cards_in_bulk(keys) if in_bulk else map(KeyedCards, keys)
-    for moves, cards in zip(rounds, sources, strict=True):
-        with suppress(MismatchError):
-            list(redeal(engine, moves, cards))
-            entries[moves[-1].line].agreed_given = [(move.line, move.real_minor) for move in moves]
-
-
-def _whole_rounds(
-    moves: dict[int, Played], entries: dict[int, MoveEntry]
-) -> Iterator[list[Assumed]]:
-    """A player's balance is guessed to be the last that they were shown. The verifier knows."""
-    under_way: dict[int, list[Assumed]] = {}
-    shown_minor: dict[str, int] = {}
-    for line, record in moves.items():
-        if record.opening:
-            under_way[record.round] = []
-        if JackpotAwarded in map(type, entries[line].money):
-            under_way.pop(record.round, None)  # It alone needs the exact meter, which is not shown.
-        if record.round in under_way:
-            meter_micro = record.shown.meter_minor * MICRO_PER_MINOR
-            move = Assumed(line, record, shown_minor.get(record.player, 0), meter_micro)
-            under_way[record.round].append(move)
-            if record.key:
-                yield under_way.pop(record.round)
-        shown_minor[record.player] = record.shown.real_minor
+    lines = {n: line.rstrip(b"\r\n") for n, line in enumerate(block.lines, block.first_line)}
+    entries = dealt_ahead(engine, lines, block.in_bulk) if block.deal_again else {}
+    others = {number: line for number, line in lines.items() if number not in entries}
+    for number, record in moves_among(others, engine.spec.family, skim=False).items():
+        if line_of(record) == lines[number]:
+            entries[number] = entry_of(record, record.events)
+    return msgspec.json.encode(list(map(entries.get, lines)))
 
 
 @lru_cache(maxsize=1)  # A worker unpacks the spec and builds its engine only once.

@@ -13,23 +13,35 @@ from game.cards import Cards, parse_cards
 from game.codec import encode
 from game.engine import Command, Engine
 from game.errors import RuleError
-from game.round import Move, State
+from game.round import Event, Move, State
 from game.seat import AMPLE_MINOR
 from rng.keys import Use
 from specs.errors import InputError
+
+UNPLAYABLE = (RuleError, InputError, ValueError)
 
 
 class MismatchError(Exception):
     """The arguments are a reason, a line and a round."""
 
 
-class Assumed(msgspec.Struct):
-    """A move, with what is supposed to have lain outside the round when it was made."""
+class Replayer:
+    """Puts the moves of one round to the engine, in turn."""
 
-    line: int
-    record: Played
-    real_minor: int
-    meter_micro: int
+    def __init__(self, engine: Engine[Any], cards: CardSource) -> None:
+        self.state: State = engine.idle
+        self._engine, self._cards, self._purchasing = engine, cards, True
+
+    def play(self, record: Played, real_minor: int, meter_micro: int) -> Sequence[Event]:
+        """What the move leads to. Raises one of `UNPLAYABLE` if the game would not take it."""
+        if record.opening is not None:
+            self._purchasing = record.opening.purchasing
+        command = Command(record.move, real_minor, meter_micro, self._purchasing)
+        events = self._engine.decide(self.state, command, self._cards)
+        if record.key is None:  # Nothing follows the move that reveals the key.
+            for event in events:
+                self.state = self._engine.evolve(self.state, event)
+        return events
 
 
 class Redealt(msgspec.Struct):
@@ -40,31 +52,25 @@ class Redealt(msgspec.Struct):
     """For every use so far: the cards that were forced, often none."""
 
 
-def redeal(
-    engine: Engine[Any], moves: Sequence[Logged | Assumed], shuffles: CardSource
-) -> Iterator[Redealt]:
+def redeal(engine: Engine[Any], moves: Sequence[Logged], shuffles: CardSource) -> Iterator[Redealt]:
     """Raises MismatchError at the first move that does not come out as it was logged."""
-    state, cards, purchasing = engine.idle, ForcedCards(shuffles, {}), True
+    cards = ForcedCards(shuffles, {})
+    replayer = Replayer(engine, cards)
     for logged in moves:
         record = logged.record
-        if record.opening:
-            purchasing = record.opening.purchasing
-        command = Command(record.move, logged.real_minor, logged.meter_micro, purchasing)
         try:
             for use, names in record.forced.items():
                 cards.forced.setdefault(Use(int(use)), parse_cards(names))
-            events = engine.decide(state, command, cards)
-            for event in events:
-                state = engine.evolve(state, event)
+            events = replayer.play(record, logged.real_minor, logged.meter_micro)
             reason = None
             if events != record.events:
                 due, found = list(map(encode, events)), list(map(encode, record.events))
                 reason = difference("events", due, found)
-        except (RuleError, InputError, ValueError) as error:
+        except UNPLAYABLE as error:
             reason = f"its move cannot be played: {error}"
         if reason:
             raise MismatchError(reason, logged.line, record.round)
-        yield Redealt(state, cards.forced)
+        yield Redealt(replayer.state, cards.forced)
 
 
 def check_round(engine: Engine[Any], played: Round, key: str) -> None:

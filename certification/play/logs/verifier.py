@@ -75,18 +75,14 @@ class Verifier:
             ended = self.ledger.apply(record, line, number)
         except LogError as error:
             raise LogError(str(error), _round_of(record)) from None
-        if self.deals_again:
-            for played in ended:
-                self._deal_again(played, record)
+        for played in ended:
+            if self.deals_again and played.key and not played.dealt_ahead:
+                self._deal_again(played, played.key)
         return ended
 
-    def _deal_again(self, played: Round, last: Record | MoveEntry) -> None:
-        # What a worker found holds only if it played these very lines with the ledger's balances.
-        given = [(move.line, move.real_minor) for move in played.moves]
-        if played.key is None or (isinstance(last, MoveEntry) and last.agreed_given == given):
-            return
+    def _deal_again(self, played: Round, key: str) -> None:
         try:
-            check_round(self._engine, played, played.key)
+            check_round(self._engine, played, key)
         except MismatchError as error:
             self._complain(Fault("log.round", *error.args))
 

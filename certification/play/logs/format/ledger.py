@@ -3,13 +3,13 @@
 It checks the order of things and the money, for the `verifier`.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec import Raw
-from msgspec.structs import replace
+from msgspec import Raw, Struct
+from msgspec.structs import asdict, astuple, replace
 
 from certification.play.logs.format import records
 from certification.play.logs.format.lines import LogError, difference
@@ -30,9 +30,9 @@ from certification.play.logs.format.rounds import (
     Round,
     entry_of,
 )
-from game.money import MICRO_PER_MINOR, Books, Paid, Voided, post
+from game.money import MICRO_PER_MINOR, Books, Voided, post
 from game.seat import Seat
-from game.void import tally, void
+from game.void import RoundMoney, void
 from rng.keys import child_key
 from specs.model import Spec
 
@@ -46,6 +46,21 @@ class CommittedSeed:
     first_round: int
     rounds: int = 0
     lost: bool = False
+
+
+class _Wallets(Struct):
+    real_minor: int = 0
+    bonus_minor: int = 0
+    debt_minor: int = 0
+
+
+class _Sums(Struct):
+    voids: int = 0
+    deposited_minor: int = 0
+    staked_minor: int = 0
+    paid_minor: int = 0
+    refunded_minor: int = 0
+    reversed_minor: int = 0
 
 
 def shown_for(books: Books, paid_minor: int) -> Shown:
@@ -66,16 +81,25 @@ class Ledger:
         self.open: dict[int, Round] = {}
         self.open_by_player: dict[str, Round] = {}
         self.ended = ByRound(ClosedRound)
-        self._house_micro = -self.floor_micro  # the house puts up the first jackpot
-        self._wallets: dict[str, Books] = {}
-        self._sums: Counter[str] = Counter()
+        self._wallets: defaultdict[str, _Wallets] = defaultdict(_Wallets)
+        self._sums = _Sums()
         self.commitments: set[str] = set()
         self.unkeyed: list[Round] = []
         """Voided while their seed was lost."""
 
     def books(self, player: str) -> Books:
-        wallets = self._wallets.get(player) or Books()
-        return replace(wallets, meter_micro=self.meter_micro, house_micro=self._house_micro)
+        held = self._wallets.get(player) or _Wallets()
+        return Books(
+            held.real_minor, held.bonus_minor, self.meter_micro, self._house_micro, held.debt_minor
+        )
+
+    @property
+    def _house_micro(self) -> int:
+        """The house keeps what the players lose, and puts up all that is on the meter."""
+        sums = self._sums
+        lost_minor = sums.staked_minor - sums.paid_minor
+        undone_minor = sums.refunded_minor - sums.reversed_minor
+        return (lost_minor - undone_minor) * MICRO_PER_MINOR - self.meter_micro
 
     def has_account(self, player: str) -> bool:
         return player in self._wallets
@@ -91,14 +115,19 @@ class Ledger:
     @property
     def turnover_minor(self) -> int:
         """No wallet, and no total of money moved, is larger than this."""
-        return self._sums.total()
+        return sum(astuple(self._sums))
 
     def totals(self) -> Totals:
-        sums = dict.fromkeys(Totals.__struct_fields__, 0) | self._sums
-        for name in ("real_minor", "bonus_minor", "debt_minor"):
-            sums[name] = sum(getattr(books, name) for books in self._wallets.values())
-        sums |= {"meter_micro": self.meter_micro, "house_micro": self._house_micro}
-        return Totals(**sums | {"rounds": self.rounds})
+        wallets = self._wallets.values()
+        return Totals(
+            rounds=self.rounds,
+            real_minor=sum(held.real_minor for held in wallets),
+            bonus_minor=sum(held.bonus_minor for held in wallets),
+            debt_minor=sum(held.debt_minor for held in wallets),
+            meter_micro=self.meter_micro,
+            house_micro=self._house_micro,
+            **asdict(self._sums),
+        )
 
     def apply(self, record: Record | MoveEntry, text: bytes, line: int) -> list[Round]:
         """The rounds that this ends, or gives a key to. Raises LogError if it cannot come here."""
@@ -106,14 +135,12 @@ class Ledger:
             case MoveEntry():
                 return self._move(record, text, line)
             case MoveRecord():
-                return self._move(entry_of(record), text, line)
+                return self._move(entry_of(record, record.events), text, line)
             case VoidRecord():
                 return self._void(record, text, line)
             case records.Deposit():
-                books = self.books(record.player)
-                real_minor = books.real_minor + record.amount_minor
-                self._wallets[record.player] = replace(books, real_minor=real_minor)
-                self._sums["deposited_minor"] += record.amount_minor
+                self._wallets[record.player].real_minor += record.amount_minor
+                self._sums.deposited_minor += record.amount_minor
             case records.Seed():
                 _require("number of the seed", self.seed_count + 1, record.seed)
                 if record.commitment in self.commitments:
@@ -137,17 +164,15 @@ class Ledger:
         return []
 
     def _move(self, record: MoveEntry, text: bytes, line: int) -> list[Round]:
-        played, books = self._round_of(record, line), self.books(record.player)
-        logged = Logged(line, played.family, Raw(text), books.real_minor, books.meter_micro)
+        played, held = self._round_of(record, line), self._wallets[record.player]
+        logged = Logged(line, played.family, Raw(text), held.real_minor, self.meter_micro)
         played.moves.append(logged)
-        money = played.money
-        for event in record.money:
-            books, money = post(books, event), tally(money, event)
-            played.finished |= type(event) is Paid
-        self._sums["staked_minor"] += money.staked_minor - played.money.staked_minor
-        self._sums["paid_minor"] += money.paid_minor
-        played.money = money
-        self._keep(record, line, books, money.paid_minor)
+        if record.dealt_with_minor != held.real_minor:
+            played.dealt_ahead = False
+        if record.moved is not None:
+            self._post(record.moved, played, held)
+        played.finished = record.pays
+        self._check_what_is_shown(record, line, held, played.money.paid_minor)
         if record.forced:
             played.forced = True
             if self.seeds[played.seed].record.source == "system":
@@ -155,6 +180,23 @@ class Ledger:
         if played.finished != (record.key is not None):
             raise LogError("a round's key must be revealed with its payment, and not before")
         return [self._end(played, record.key, line)] if played.finished else []
+
+    def _post(self, moved: RoundMoney, played: Round, held: _Wallets) -> None:
+        held.real_minor -= moved.staked_minor
+        if moved.wallet == "real":
+            held.real_minor += moved.paid_minor
+        else:
+            held.bonus_minor += moved.paid_minor
+        self.meter_micro += moved.meter_change_micro
+        self._sums.staked_minor += moved.staked_minor
+        self._sums.paid_minor += moved.paid_minor
+        so_far = played.money
+        played.money = RoundMoney(
+            so_far.staked_minor + moved.staked_minor,
+            so_far.paid_minor + moved.paid_minor,
+            moved.wallet,
+            so_far.meter_change_micro + moved.meter_change_micro,
+        )
 
     def _void(self, record: Void, text: bytes, line: int) -> list[Round]:
         ended = None if record.opening else self.ended.get(record.round)
@@ -172,14 +214,18 @@ class Ledger:
                 raise LogError("a void must reveal its round's key, unless the seed is lost")
             if record.opening and record.move is None:
                 raise LogError("a void that opens a round must hold the deal that failed")
-            voided.void_text = text
+            voided.void_text, voided.dealt_ahead = text, False
             money, now_ended = voided.money, [self._end(voided, record.key, line)]
         books = self.books(record.player)
         due: Voided = void(money, books, self.floor_micro)
         self._expect("money", due, record.money, line, record.round)
-        self._sums.update(voids=1, refunded_minor=due.refund_minor)
-        self._sums["reversed_minor"] += due.reversed_minor
-        self._keep(record, line, post(books, due), due.refund_minor)
+        self._sums.voids += 1
+        self._sums.refunded_minor += due.refund_minor
+        self._sums.reversed_minor += due.reversed_minor
+        books = post(books, due)
+        held = _Wallets(books.real_minor, books.bonus_minor, books.debt_minor)
+        self._wallets[record.player], self.meter_micro = held, books.meter_micro
+        self._check_what_is_shown(record, line, held, due.refund_minor)
         return now_ended
 
     def _round_of(self, record: MoveEntry | Void, line: int) -> Round:
@@ -224,17 +270,15 @@ class Ledger:
         )
         return ended
 
-    def _keep(self, record: MoveEntry | Void, line: int, books: Books, paid_minor: int) -> None:
-        due, shown = shown_for(books, paid_minor), record.shown
+    def _check_what_is_shown(
+        self, record: MoveEntry | Void, line: int, held: _Wallets, paid_minor: int
+    ) -> None:
+        meter_minor = self.meter_micro // MICRO_PER_MINOR
+        due, shown = Shown(held.real_minor, held.bonus_minor, meter_minor, paid_minor), record.shown
         if due != shown:
             self._expect("shown", due, shown, line, record.round)
             # Going on from what was shown keeps one wrong amount from failing every later line.
-            books = replace(books, real_minor=shown.real_minor, bonus_minor=shown.bonus_minor)
-        self._set_books(record.player, books)
-
-    def _set_books(self, player: str, books: Books) -> None:
-        self._wallets[player] = books
-        self.meter_micro, self._house_micro = books.meter_micro, books.house_micro
+            held.real_minor, held.bonus_minor = shown.real_minor, shown.bonus_minor
 
     def _reveal(self, record: records.Reveal) -> list[Round]:
         seed, seed_key = self._unrevealed(record.seed), bytes.fromhex(record.key)

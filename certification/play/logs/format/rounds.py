@@ -3,22 +3,23 @@
 import re
 import sqlite3
 import weakref
-from collections.abc import Iterator
-from typing import Any, Generic, TypeVar, cast, get_args
+from collections.abc import Iterator, Sequence
+from typing import Generic, TypeVar, cast, get_args
 
 import msgspec
 
 from certification.play.logs.format.lines import decoder_for
 from certification.play.logs.format.records import Opening, Played, Shown, Void
-from game.money import MoneyEvent
-from game.round import Step
-from game.void import RoundMoney
+from game.money import MoneyEvent, Paid
+from game.round import Event, Step
+from game.void import RoundMoney, tally
 from specs.errors import InputError
 
 T = TypeVar("T")
 
 _ROUNDS_PER_PAGE = 128
 _MONEY_EVENTS = frozenset(get_args(MoneyEvent))
+_NO_MONEY = RoundMoney()
 
 
 class MoveEntry(msgspec.Struct, array_like=True):
@@ -28,28 +29,37 @@ class MoveEntry(msgspec.Struct, array_like=True):
     time: str | None
     round: int
     player: str
-    money: list[MoneyEvent]
+    moved: RoundMoney | None
+    pays: bool
     shown: Shown
     opening: Opening | None
     key: str | None
     forced: bool
-    agreed_given: list[tuple[int, int]] | None = None
-    """Set on a round's last move, if the round has been dealt again already and came out as it was
-    logged: the line of each of its moves, and the real balance that the move was played with."""
+    dealt_with_minor: int | None = None
+    """Set if the move's round has been dealt again already, and came out as it was logged: the real
+    balance that this move was played with."""
 
 
-def entry_of(record: Played) -> MoveEntry:
-    money: list[Any] = [event for event in record.events if type(event) in _MONEY_EVENTS]
+def entry_of(
+    record: Played, events: Sequence[Event], dealt_with_minor: int | None = None
+) -> MoveEntry:
+    moved, pays = None, False
+    for event in events:
+        if type(event) in _MONEY_EVENTS:
+            moved = tally(moved or _NO_MONEY, event)
+            pays |= type(event) is Paid
     return MoveEntry(
         record.previous,
         record.time,
         record.round,
         record.player,
-        money,
+        moved,
+        pays,
         record.shown,
         record.opening,
         record.key,
         bool(record.forced),
+        dealt_with_minor,
     )
 
 
@@ -84,6 +94,8 @@ class Round(msgspec.Struct, array_like=True):
     """Played to its end. It may have been voided since."""
     forced: bool = False
     """Whether any of its cards were."""
+    dealt_ahead: bool = True
+    """Whether each of its moves has been played again already, with the balance that it had."""
     void_text: bytes | None = None
     resumed: list[int] = []
     """After how many moves it was taken up again, each time."""

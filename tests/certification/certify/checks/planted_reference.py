@@ -8,12 +8,12 @@ from certification.analysis.randomness import generated, power
 from certification.certify.checks import cross_checks, subject
 from certification.certify.checks.subject import SampleSizes
 from certification.core.family import analyse
-from certification.play.logs.format import ledger
 from certification.play.logs.writing import session
 from certification.play.simulation.player import OptimalPlayer, optimal_player
 from game.card_source import KeyedCards
 from rng import bulk
 from tests.certification.certify.checks.support import found_by, game_of
+from tests.certification.play.logs.support import keep_part_of_a_paid_stake
 from tests.planting import planted
 from tests.support import spec
 
@@ -88,11 +88,6 @@ def a_session_that_does_not_deal_from_the_key_it_logs(monkeypatch):
 
 
 @planted("log.faults")
-def a_void_that_keeps_the_play(monkeypatch):
-    sound = ledger.tally
-
-    def forgetful(money, event):
-        return money if getattr(event, "wager", "") == "play" else sound(money, event)
-
-    monkeypatch.setattr(ledger, "tally", forgetful)
+def a_void_that_keeps_part_of_the_stake(monkeypatch):
+    keep_part_of_a_paid_stake(monkeypatch)
     return found(monkeypatch, "log.faults", "wild-five")

@@ -5,6 +5,7 @@ import json
 from collections import Counter
 
 import rfc8785
+from msgspec.structs import replace
 
 from certification.core.findings import overall
 from certification.play.drills.autoplay import play_logged
@@ -14,6 +15,7 @@ from certification.play.logs.writing.session import Session
 from certification.play.players import RandomPlayer
 from game.cards import parse_cards
 from game.families.video_poker.model import Deal, Draw
+from game.void import void
 from tests.support import spec
 
 ROYAL = parse_cards("As Ks Qs Js Ts")
@@ -92,3 +94,14 @@ def assert_the_money_balances(log):
         held_minor = totals["real_minor"] + totals["bonus_minor"] - totals["debt_minor"]
         outside_micro = totals["meter_micro"] + totals["house_micro"]
         assert (totals["deposited_minor"] - held_minor) * 10_000 == outside_micro
+
+
+def keep_part_of_a_paid_stake(monkeypatch):
+    """The writer and the ledger agree on the wrong refund, so the log still adds up."""
+
+    def short(money, *rest):
+        kept_minor = money.staked_minor // 3 if money.paid_minor else 0
+        return void(replace(money, staked_minor=money.staked_minor - kept_minor), *rest)
+
+    for module in ("format.ledger", "writing.journal"):
+        monkeypatch.setattr(f"certification.play.logs.{module}.void", short)

@@ -14,7 +14,6 @@ from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from certification.certify.checks.malfunctions import check_malfunctions
 from certification.play.drills.faults import CARD_FAULTS, injected
-from certification.play.logs.format import ledger
 from certification.play.logs.writing import session as session_module
 from certification.play.logs.writing.journal import Journal
 from certification.play.logs.writing.recovery import recover, void_by_hand
@@ -26,6 +25,7 @@ from game.money import Paid
 from tests.certification.play.logs.support import (
     ROYAL,
     assert_the_money_balances,
+    keep_part_of_a_paid_stake,
     records_of,
     seated,
     stand_on,
@@ -233,12 +233,7 @@ def test_the_whole_matrix_of_faults(tmp_path, name):
 
 
 def test_the_matrix_fails_a_void_that_keeps_the_stake(tmp_path, monkeypatch):
-    real = ledger.tally
-
-    def forgetful(money, event):
-        return money if getattr(event, "wager", "") == "play" else real(money, event)
-
-    monkeypatch.setattr(ledger, "tally", forgetful)
+    keep_part_of_a_paid_stake(monkeypatch)
     finding = check_malfunctions(spec("wild-five"), "matrix", tmp_path / "log")
     assert (finding.verdict, "auditor_void at paid" in finding.message) == ("fail", True)
 

@@ -6,6 +6,7 @@ import json
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from certification.core.workers import Workers
 from certification.play.logs import read_ahead
@@ -84,7 +85,7 @@ def outcome(log, **options):
         result = replay(log, keep=kept, **options).result()
     except InputError as error:
         return str(error)
-    return result, list(kept.between())
+    return result, [replace(each, dealt_ahead=False) for _, each in kept.between()]
 
 
 def is_refused_by_a_writer(log):
@@ -235,6 +236,24 @@ def test_cards_that_are_right_but_spelt_another_way_fail(tmp_path, respell):
     dealt["cards"] = respell(dealt["cards"])
     assert "events[dealt].cards" in replay(write(log, records)).findings[0].message
     assert is_refused_by_a_writer(log)
+
+
+@pytest.mark.parametrize("spoil", [str.upper, lambda x: x[:-1] + "\n", lambda x: x[:-2] + "  "])
+@pytest.mark.parametrize("field", ["previous", "key", "key_commitment", "spec_sha256"])
+def test_a_hash_or_a_key_that_is_not_plain_hex_fails(tmp_path, field, spoil):
+    records = records_of(log := played(tmp_path / "log", rounds=1))
+    holder = next(x for x, key in places_in(records[3:]) if key == field)
+    holder[field] = spoil(holder[field])
+    assert replay(write(log, records, field != "previous")).result().verdict == "fail"
+    assert is_refused_by_a_writer(log)
+
+
+def test_cards_that_are_said_to_be_forced_must_be_those_dealt(tmp_path):
+    records = records_of(log := played(tmp_path / "log", rounds=2))
+    assert "As Ks Qs Js Ts" not in log.read_text()
+    records[3]["forced"] = {"0": "As Ks Qs Js Ts"}
+    failed = [x.id for x in replay(write(log, records)).findings if x.verdict == "fail"]
+    assert failed == ["log.round"]
 
 
 def test_a_fault_is_reported_though_a_later_line_is_too_long(tmp_path):
