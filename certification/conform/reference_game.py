@@ -15,7 +15,7 @@ from game.money import MICRO_PER_MINOR, post
 from game.void import RoundMoney, tally, void
 from rng.keys import Use
 from specs.json_text import Json
-from specs.model import ScenarioStep, Spec
+from specs.model import ScenarioStep
 
 FAULTS = ("interrupt", "malfunction")
 """The protocol's own moves, which are no player's."""
@@ -41,8 +41,8 @@ class _NewShuffles:
 
 
 class ReferenceGame(ReferenceDriver):
-    def __init__(self, spec: Spec) -> None:
-        super().__init__(spec)
+    def _start(self) -> None:
+        super()._start()
         self.money = RoundMoney()
         """Of the open round."""
         self.shown = ""

@@ -162,7 +162,7 @@ class _Searcher:
         return None
 
     def _round(self, edge: int, any_of: AnyOf) -> _MadeRound:
-        laid, reference = self.edges[edge].make(any_of), ReferenceGame(self._game.spec)
+        laid, reference = self.edges[edge].make(any_of), self._game.new_reference()
         cards = ForcedCards(KeyedCards(seed_key(str(any_of(range(_DIGIT))))), {}, laid.cards)
         steps: list[ScenarioStep] = []
         while True:

@@ -8,6 +8,7 @@ import msgspec
 
 from certification.conform.adapter import Adapter, fit_to_keep, quoted
 from certification.conform.protocol import ABILITIES, PROTOCOL, Answer, Hello
+from certification.conform.reference_game import ReferenceGame
 from certification.core.interface.driver import Driver, Facts, Given
 from game.cards import Cards, parse_cards, show_cards
 from game.pay_lines import NOTHING
@@ -37,6 +38,7 @@ class SupplierGame(Driver):
         self._lines = {NOTHING, *(line.id for _, line in spec.pay_lines())}
         self._arranged: Json = {}
         self._reset = {"move": "reset"}
+        self._reference = ReferenceGame(spec)
 
     def playing(self, offered: Spec) -> "SupplierGame":
         """The same game in one of its spec's currencies."""
@@ -44,7 +46,12 @@ class SupplierGame(Driver):
             return self
         game = copy(self)
         game.spec, game._reset = offered, self._reset | {"currency": offered.currency.code}
+        game._reference = ReferenceGame(offered)
         return game
+
+    def new_reference(self) -> ReferenceGame:
+        """The game that this one is held to, as it stands after a reset."""
+        return self._reference.afresh()
 
     def reset(self) -> None:
         self.adapter.ask(self._reset)

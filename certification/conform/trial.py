@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from certification.conform.adapter import quoted
-from certification.conform.reference_game import FAULTS, ReferenceGame, unshuffled
+from certification.conform.reference_game import FAULTS, unshuffled
 from certification.conform.supplier_game import SupplierGame
 from certification.core.family import notable_deals_of
 from certification.core.interface.driver import Facts, play_steps
@@ -65,7 +65,7 @@ class Trial:
 
     def __init__(self, game: SupplierGame) -> None:
         game.reset()
-        self.game, self.reference = game, ReferenceGame(game.spec)
+        self.game, self.reference = game, game.new_reference()
         self.steps: list[ScenarioStep] = []
         self.answers: list[Facts] = []
         self.difference: Difference | None = None

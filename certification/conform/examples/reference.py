@@ -23,6 +23,8 @@ class ReferenceAdapter:
     def __init__(self, spec: Spec | None = None) -> None:
         self.spec = spec
         self.chance = random.Random("an example")  # Seeded, so that a run can be repeated.
+        self._games: dict[str, ReferenceGame] = {}
+        """By the code of their currency."""
 
     def answer(self, request: Line) -> Line:
         if request["move"] == "hello":
@@ -36,7 +38,10 @@ class ReferenceAdapter:
             }
         if request["move"] == "reset":
             assert self.spec
-            self.game = ReferenceGame(in_currency(self.spec, request.get("currency")))
+            code = request.get("currency", self.spec.currency.code)
+            if code not in self._games:
+                self._games[code] = ReferenceGame(in_currency(self.spec, code))
+            self.game = self._games[code].afresh()
             return {}
         dealt = {}
         if "stack" not in request and request["move"] not in FAULTS:

@@ -1,11 +1,12 @@
 """The reference engine, as a game that scenarios can be played on."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from certification.core.family import optional_part
+from certification.core.family import layout_of, optional_part
 from certification.core.interface.driver import Driver, Facts, Given, play_steps
 from certification.core.viewing import add_step, view_of
 from game.card_source import StackedCards
@@ -32,9 +33,23 @@ class PlayedMove(NamedTuple):
 
 class ReferenceDriver(Driver):
     def __init__(self, spec: Spec) -> None:
-        self._spec = spec
-        self.seat = Seat.at(spec, SCENARIO_BALANCE_MINOR)
-        self._view = view_of(spec)
+        self._spec, self.layout = spec, layout_of(spec)
+        self._opening_seat = Seat.at(spec, SCENARIO_BALANCE_MINOR)
+        self._start()
+
+    def afresh(self) -> Self:
+        """Another with nothing played. The engine and the layout never change, so both are shared.
+
+        Building those from the spec takes longer than playing a round does.
+        """
+        other = copy(self)
+        other._start()
+        return other
+
+    def _start(self) -> None:
+        """Sets all that play changes."""
+        self.seat = self._opening_seat
+        self._view = view_of(self._spec, layout=self.layout)
         self._stacks: list[Cards] = []
         self._used: dict[Use, Cards] = {}
         self.accepted: list[PlayedMove] = []
@@ -100,7 +115,7 @@ class ReferenceDriver(Driver):
         self.seat, events = before.play(move, cards)
         self._used = cards.used if self.seat.in_round else {}
         if not before.in_round:
-            self._view = view_of(self._spec, layout=self._view.layout)
+            self._view = view_of(self._spec, layout=self.layout)
         step = Step(before.engine.standing_alone(before.state, move), events)
         facts = add_step(self._view, step).facts
         self.accepted.append(PlayedMove(before, step, facts, move))
