@@ -32,9 +32,8 @@ def play_unforced(
 ) -> int:
     """Writes the history to `path`, and gives the number of rounds that it holds."""
     player = _Player(game, seed)
-    known = columns_of(game.spec)
-    columns = [x for x in known.clean if x not in ("time", "player")]
-    columns += [METER_ID] if METER_ID in known.every else []
+    columns = [x for x in player.columns.clean if x not in ("time", "player")]
+    columns += [METER_ID] if METER_ID in player.columns.every else []
 
     def rows() -> Iterator[list[str]]:
         yield columns
@@ -67,6 +66,7 @@ class _Player:
     def __init__(self, game: SupplierGame, seed: str) -> None:
         self._game, self._chance = game, random.Random(f"{seed}/own cards")
         self._trial, self._resets = Trial(game), 0
+        self.columns = columns_of(game.spec)
         self.differences: list[tuple[str, Difference]] = []
         self.recorded = self.voids = 0
 
@@ -117,10 +117,11 @@ class _Player:
     def _cells(self) -> dict[str, str]:
         """The cards are the game's, and so is every result. One that it did not state is blank."""
         spec, answers = self._game.spec, self._trial.answers
-        moves = self._trial.reference.accepted
-        cells = cells_of(spec, [move.step for move in moves])
+        reference = self._trial.reference
+        moves = reference.accepted
+        cells = cells_of(spec, [move.step for move in moves], reference.layout)
         stated = {name: fact for answer in answers[::-1] for name, fact in answer.items()}
-        for column in columns_of(spec).own_results:
+        for column in self.columns.own_results:
             if f"{column}_minor" in stated:
                 cells[column] = amount(stated[f"{column}_minor"], spec.currency)
             elif column in stated:
