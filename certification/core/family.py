@@ -12,6 +12,7 @@ gives `casual`, for `selftest`, and `sheet_terms`. One whose specs have the key 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -34,7 +35,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+@cache
 def part_of(family: str, module: str) -> Any:
+    """It is asked for at every step of a round, and even a loaded module is slow to import."""
     return import_module(f"certification.families.{family}.{module}")
 
 
