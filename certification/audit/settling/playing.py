@@ -175,13 +175,16 @@ def _places_needed(layout: Layout, stakes: dict[str, int], kind: str | None = No
 
 
 def _limits_that_allow(layout: Layout, recorded: RecordedRound) -> dict[str, Value]:
-    """A wager that has a range takes any sum, and one that has prices takes the one recorded."""
-    limits: dict[str, Value] = {"stake_step_minor": 1}
-    limits |= dict.fromkeys(layout.caps, NO_LIMIT_MINOR)
+    """A wager that has a range takes any sum, and one that has prices takes the one recorded.
+
+    A setting that the spec lacks, or that the layout leaves unnamed, changes nothing.
+    """
+    limits: dict[str, Value] = {layout.step_setting: 1}
+    limits |= dict.fromkeys(layout.cap_settings, NO_LIMIT_MINOR)
     for wager in layout.wagers_of("ante", "side"):
         if isinstance(wager.offered, range):
             limits.update(zip(wager.limits, (1, NO_LIMIT_MINOR), strict=True))
         else:
             limits |= dict.fromkeys(wager.limits, max(1, recorded.stakes[wager.column]))
-            limits[f"{wager.column}_steps_minor"] = ()
+            limits[wager.prices_setting] = ()
     return limits

@@ -194,7 +194,7 @@ class Settler:
             return False
         if any(layout.wager(name).fixed_prizes for name in result.winning_wagers):
             return False
-        if (cap_minor := layout.caps.get("max_payout_minor")) is None:
+        if (cap_minor := layout.max_payout_minor) is None:
             return True
         ante_minor = recorded.stakes[layout.ante.column]
         is_large = due_minor * layout.ante.offered[-1] > cap_minor * ante_minor

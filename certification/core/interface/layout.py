@@ -76,6 +76,8 @@ class Wager:
     """The stake of an ante at which the maths quotes the return."""
     limits: tuple[str, ...] = ()
     """The settings that give its least and its most stake, or the one that gives its price."""
+    prices_setting: str = ""
+    """The one that lists its prices between those two, if it is not a range."""
     rule: str = ""
     """The one that a wrong stake breaks."""
     counts: tuple[Count, ...] = ()
@@ -131,8 +133,12 @@ class Layout:
     most_doubles: int = 0
     step_minor: int = 1
     """Of every stake that is offered as a range."""
-    caps: Mapping[str, int] = field(default_factory=dict)
-    """The settings that limit a win, with their values."""
+    step_setting: str = ""
+    """The one that gives that step."""
+    max_payout_minor: int | None = None
+    """If a win may be cut to a maximum."""
+    cap_settings: tuple[str, ...] = ()
+    """All that limit a win, whether by cutting it or by ending its doubles."""
 
     @cached_property
     def ante(self) -> Wager:

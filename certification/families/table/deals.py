@@ -122,7 +122,7 @@ class _Outliner:
             offered.add(decision.wager)
 
         if rules.max_payout_minor:
-            yield cap_outline(self.spec, self.winning(bets.highest), low_cap_minor=1)
+            yield cap_outline(self.spec, self.winning(bets.highest), {"max_payout_minor": 1})
 
         # One step up from the lowest stakes, a pay that is no whole number may leave a part.
         stakes = {column: offer[:2][-1] for column, offer in bets.offers.items()}

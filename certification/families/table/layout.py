@@ -46,7 +46,9 @@ def layout(spec: Spec) -> Layout:
         slow_solve="the main game of a Hold'em table game",
         likely_headers=likely | {x.column: _LIKELY_HEADERS[x.column] for x in holders},
         step_minor=rules.stake_step_minor,
-        caps={} if rules.max_payout == "none" else {"max_payout_minor": rules.max_payout_minor},
+        step_setting="stake_step_minor",
+        max_payout_minor=None if rules.max_payout == "none" else rules.max_payout_minor,
+        cap_settings=("max_payout_minor",),
     )
 
 

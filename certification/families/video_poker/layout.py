@@ -58,6 +58,7 @@ def layout(spec: Spec) -> Layout:
         offered=rules.prices_minor,
         quoted=rules.top_price_minor,
         limits=("price_min_minor", "price_max_minor"),
+        prices_setting="price_steps_minor",
         rule=RuleId.PRICE,
         counts=(
             Count(
@@ -93,7 +94,7 @@ def layout(spec: Spec) -> Layout:
         fairness_subjects=_SUBJECTS,
         likely_headers=_LIKELY_HEADERS,
         most_doubles=rules.double.count_max if rules.double else 0,
-        caps={"double_win_max_minor": rules.double.win_max_minor} if rules.double else {},
+        cap_settings=("double_win_max_minor",),
     )
 
 

@@ -130,7 +130,7 @@ def _of_stakes(rules: WildFiveRules, bets: Bets) -> Iterator[Outline]:
         steps = [deal, play | {"play_minor": multiple * ante}]
         yield Outline(f"play-{multiple}x", f"A Play of {multiple} times the Ante.", steps)
     largest_win = _round(rules, bets, _FIVE_ACES, bets.highest)
-    yield cap_outline(bets.spec, largest_win, low_cap_minor=rules.ante_max_minor)
+    yield cap_outline(bets.spec, largest_win, {"max_payout_minor": rules.ante_max_minor})
 
 
 def _drilled(rules: WildFiveRules, bets: Bets) -> Iterator[DrilledRound]:

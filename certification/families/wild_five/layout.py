@@ -100,7 +100,9 @@ def layout(spec: Spec) -> Layout:
         slow_solve="Wild Five's main game",
         likely_headers=_LIKELY_HEADERS,
         step_minor=step,
-        caps={} if rules.max_payout == "none" else {"max_payout_minor": rules.max_payout_minor},
+        step_setting="stake_step_minor",
+        max_payout_minor=None if rules.max_payout == "none" else rules.max_payout_minor,
+        cap_settings=("max_payout_minor",),
     )
 
 

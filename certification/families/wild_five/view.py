@@ -99,7 +99,8 @@ def controls(view: RoundView, meter_minor: int) -> Controls:
     play_minor = view.stakes.get("play", 0)
     tables = ("bonus", "wild_5", "wild_7", "ante", "play")
     notes = ["A tie pushes Ante, Bonus and Play. A loss loses them."]
-    notes += [f"Maximum payout: {view.money(cap)}." for cap in view.layout.caps.values()]
+    if (cap_minor := view.layout.max_payout_minor) is not None:
+        notes.append(f"Maximum payout: {view.money(cap_minor)}.")
     return Controls(
         keys={"ante": "a", "wild_5": "w", "wild_7": "s", "play": "p"},
         buttons=[Button(name="fold", label="Fold", key="f", move=Fold(), hint="fold")],

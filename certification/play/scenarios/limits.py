@@ -1,7 +1,7 @@
 """The scenarios that follow from a game's layout: each of its limits, reached and passed."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from certification.core.interface.notable import Outline, Stakes
@@ -9,7 +9,7 @@ from certification.play.scenarios.bets import Bets
 from certification.play.scenarios.reference import facts_shown, played
 from game.cards import parse_cards
 from specs.families import FAMILIES
-from specs.model import ScenarioStep, Spec
+from specs.model import ScenarioStep, Spec, Value
 
 _MOST_COUNTS_PLAYED = 10
 _CAP_RULE = "payout.maximum"
@@ -126,8 +126,10 @@ def _with_balance(step: ScenarioStep, real_minor: int) -> ScenarioStep:
     return step | {"given": {"real_minor": real_minor}}
 
 
-def cap_outline(spec: Spec, largest_win: Sequence[ScenarioStep], low_cap_minor: int) -> Outline:
-    """If that round is within the maximum payout, it is played under the low one."""
+def cap_outline(
+    spec: Spec, largest_win: Sequence[ScenarioStep], low_cap: Mapping[str, Value]
+) -> Outline:
+    """If that round is within the maximum payout, it is played under the low setting."""
     binds = _CAP_RULE in played(spec, largest_win).applied()
-    under = {} if binds else {"max_payout_minor": low_cap_minor}
+    under = {} if binds else low_cap
     return Outline("cap", "The best hand at top stakes, against the cap.", largest_win, under)
