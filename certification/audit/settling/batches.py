@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
@@ -34,10 +36,6 @@ MISMATCHES_KEPT = 200
 SAMPLED_ONE_IN = 1_000
 RARE_ONE_IN = 1_000
 """A pay line is rare if fewer of a batch's rounds than this hit it."""
-
-_CLEARERS: dict[tuple[str, str], Clearer] = {}
-"""By the spec's hash and the currency."""
-_CLEARERS_KEPT = 8
 
 
 class KernelDisagreesError(Exception):
@@ -125,8 +123,6 @@ def _faults(places: list[int], checked: list[CheckedRow]) -> Iterator[tuple[int,
 
 
 def _cleared(job: Job, settler: RowSettler) -> Iterator[AuditedRounds]:
-    from certification.audit.settling.clearing import Clearer
-
     def rules_of(row: Row) -> set[str]:
         checked = settler.settle(row)
         if checked.faults or checked.unreadable:
@@ -137,11 +133,17 @@ def _cleared(job: Job, settler: RowSettler) -> Iterator[AuditedRounds]:
     is_marked = "currency" in columns or UNITS in columns
     for code, currency in spec.currencies().items():
         if is_marked or currency == spec.currency:
-            if (clearer := _CLEARERS.get(key := (spec.sha256(), code))) is None:
-                if len(_CLEARERS) >= _CLEARERS_KEPT:
-                    _CLEARERS.clear()
-                clearer = _CLEARERS[key] = Clearer(spec, currency)
+            clearer = _clearer(msgspec.json.encode(spec), code)
             yield clearer.clear(job.cells, job.mapping, rules_of)
+
+
+@lru_cache(maxsize=8)
+def _clearer(spec_json: bytes, code: str) -> Clearer:
+    """Its tables serve every batch that this process gets, each with its own copy of the spec."""
+    from certification.audit.settling.clearing import Clearer
+
+    spec = msgspec.json.decode(spec_json, type=Spec)
+    return Clearer(spec, spec.currencies()[code])
 
 
 def _to_settle_again(cleared: AuditedRounds, job: Job) -> Flags:

@@ -1,7 +1,7 @@
 """A recorded round, played again by its family's engine."""
 
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -22,7 +22,6 @@ from specs.model import Currency, Spec, Value
 from specs.settings import in_currency, with_values
 
 NO_LIMIT_MINOR = 2**62
-_ENGINES_KEPT = 256
 
 
 class StandIns(NamedTuple):
@@ -65,7 +64,7 @@ class RoundPlayer:
         self.spec = in_currency(spec, currency.code) if self.has_limits else spec
         self.layout, self._recording = layout_of(self.spec), recording_of(self.spec)
         self.engine, self._currency = engine_for(self.spec), currency
-        self._engines: dict[tuple[Value, ...], Engine[Any]] = {}
+        self._engine_under = lru_cache(maxsize=256)(self._new_engine)
 
     def start(self, reading_minor: int | None) -> PlayedRound:
         floor_minor = self.engine.meter_floor_minor or 0
@@ -124,13 +123,10 @@ class RoundPlayer:
     def _engine_for(self, recorded: RecordedRound) -> Engine[Any]:
         if self.has_limits:
             return self.engine
-        limits = _limits_that_allow(self.layout, recorded)
-        if (key := tuple(limits.values())) not in self._engines:
-            if len(self._engines) >= _ENGINES_KEPT:
-                self._engines.clear()
-            spec = replace(with_values(self.spec, limits), currency=self._currency)
-            self._engines[key] = engine_for(spec)
-        return self._engines[key]
+        return self._engine_under(**_limits_that_allow(self.layout, recorded))
+
+    def _new_engine(self, **limits: Value) -> Engine[Any]:
+        return engine_for(replace(with_values(self.spec, limits), currency=self._currency))
 
     def _check_stakes(
         self, played: PlayedRound, recorded: RecordedRound, stakes: dict[str, int]

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import cache
 
 import msgspec
 import numpy as np
@@ -228,6 +229,6 @@ def test_a_kernel_that_clears_a_wrong_pay_is_a_fault_in_cardcert(cardcert, monke
 def test_a_signature_that_lacks_a_trait_is_a_fault_in_cardcert(cardcert, monkeypatch):
     """The rounds that the engine settles again then show other rules than their kind's."""
     monkeypatch.setattr(Settling, "_traits_of_the_bet", lambda *_: [])
-    monkeypatch.setattr(batches, "_CLEARERS", {})
+    monkeypatch.setattr(batches, "_clearer", cache(batches._clearer.__wrapped__))
     run = cardcert("audit", "deuces-wild", written(honest("deuces-wild", 1_200)), "--forced")
     assert (run.code, "--engine-only" in run.err, "Verdict" in run.out) == (70, True, False)
