@@ -17,7 +17,6 @@ from game.errors import MalfunctionError, RefusedError
 from game.families import engine_for
 from game.money import MICRO_PER_MINOR, JackpotAwarded, Paid, Staked
 from game.round import Move, State, Step
-from rng.keys import DEAL
 from specs.model import Currency, Spec, Value
 from specs.settings import in_currency, with_values
 
@@ -112,10 +111,9 @@ class RoundPlayer:
     ) -> None:
         """A history has no wallets, so none is kept."""
         command = Command(move, NO_LIMIT_MINOR, played.meter_minor * MICRO_PER_MINOR)
-        cards.latest_use = DEAL
         events = engine.decide(played.state, command, cards)
         played.state = reduce(engine.evolve, events, played.state)
-        if made_up := cards.stand_ins.get(cards.latest_use):
+        if made_up := cards.end_move():
             words = self._recording.made_up_moves.get(type(move), "")
             played.stand_ins[len(played.steps)] = StandIns(made_up, words)
         played.steps.append(Step(move, events))

@@ -19,23 +19,28 @@ class RecordedCards:
         self._stacks: dict[Use, Cards] = {}
         self._in_part: set[Use] = set()
         """The uses of a fresh deck, of which a history shows only the cards that counted."""
-        self.stand_ins: dict[Use, Cards] = {}
-        self.latest_use = DEAL
+        self._stand_ins: dict[Use, Cards] = {}
+        self._latest_use = DEAL
 
     def top(self, use: Use, pool: Cards, count: int) -> Cards:
-        self.latest_use = use
+        self._latest_use = use
         if use == DEAL and use not in self._stacks:
             spare = iter(self._spare(use, pool, tuple(self._dealt.values()), count))
             self._stacks[use] = tuple([self._dealt.get(x) or next(spare) for x in range(count)])
         cards = self._stacks.get(use, ())
         return cards + self._spare(use, pool, cards, count) if use in self._in_part else cards
 
+    def end_move(self) -> Cards:
+        """Gives the stand-ins of the shuffle that the move drew on, or else those of the deal."""
+        use, self._latest_use = self._latest_use, DEAL
+        return self._stand_ins.get(use, ())
+
     def _spare(self, use: Use, pool: Cards, shown: Cards, count: int) -> Cards:
-        if use not in self.stand_ins:
+        if use not in self._stand_ins:
             lacking = count - len(shown)
             spare = [card for card in pool if card not in shown][:lacking] if lacking else []
-            self.stand_ins[use] = tuple(spare)
-        return self.stand_ins[use]
+            self._stand_ins[use] = tuple(spare)
+        return self._stand_ins[use]
 
     def require(self, places: Collection[int], may_have_folded: bool) -> None:
         """A card that is lacking after a fold is no fault, but the round cannot then be judged."""
