@@ -11,7 +11,7 @@ from scipy.special import log_ndtr
 
 from certification.core.interface.odds import Array
 
-EXCESS, VARIANCE, THIRD_MOMENT = range(3)
+EXCESS, VARIANCE = range(2)
 MOMENTS = 3
 _LEAST_SHARE = 0.001
 """The share of the variance that is always left to each of the two Poisson counts."""
