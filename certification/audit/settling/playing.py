@@ -157,7 +157,11 @@ class RoundPlayer:
         if counts := [x for x in reversed(layout.ante.counts) if x.column in layout.columns]:
             times = " of ".join(counted(stakes[count.column], count.unit) for count in counts)
             return f"{times} at {money(stakes[layout.ante.column])}"
-        return ", ".join(f"{x} {money(y)}" for x, y in layout.stakes_by_wager(stakes).items())
+        listed = []
+        for name, stake_minor in layout.stakes_by_wager(stakes).items():
+            if stake_minor or layout.wager(name).listed_if_not_placed:
+                listed.append(f"{name} {money(stake_minor)}")
+        return ", ".join(listed)
 
 
 def _places_needed(layout: Layout, stakes: dict[str, int], kind: str | None = None) -> set[int]:

@@ -114,6 +114,20 @@ def test_a_wild_five_round(cardcert, changes, faults):
     assert (failures(result), result["unreadable"]) == ([("1", *fault) for fault in faults], 0)
 
 
+@pytest.mark.parametrize(
+    ("changes", "stakes"),
+    [
+        ({"wild_5": "0", "wild_7": ""}, "ante $5.00, bonus $5.00, play $20.00."),
+        ({"wild_5": "0"}, "ante $5.00, bonus $5.00, wild_7 $1.00, play $20.00."),
+    ],
+)
+def test_a_wrong_wild_five_stake_lists_only_the_side_bets_that_were_placed(
+    cardcert, changes, stakes
+):
+    result = audit(cardcert, "wild-five", [WILD_FIVE | {"play": "20"} | changes])
+    assert result["findings"][0]["evidence"]["found"].startswith(stakes)
+
+
 def test_a_finding_has_its_place_and_its_money(cardcert):
     rows = [
         WILD_FIVE,
