@@ -11,14 +11,13 @@ gives `casual`, for `selftest`, and `sheet_terms`. One whose specs have the key 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from certification.core.interface.solve_options import SolveOptions
-from game.round import Move, Step
+from game.round import Step
 from specs.model import Spec
 
 if TYPE_CHECKING:
@@ -52,18 +51,6 @@ def optional_part(family: str, module: str, name: str, default: T) -> T:
 def layout_of(spec: Spec) -> Layout:
     layout: Layout = part_of(spec.family, "layout").layout(spec)
     return layout
-
-
-def opening_move(spec: Spec, layout: Layout, stakes: Mapping[str, int]) -> Move:
-    """The move that places these stakes and counts, each under the name of its column."""
-    move: Move = part_of(spec.family, "layout").opening_move(layout, stakes)
-    return move
-
-
-def opening_stakes(spec: Spec, layout: Layout, move: Move) -> dict[str, int]:
-    """What `opening_move` was given. There are none for any other move."""
-    stakes: dict[str, int] = part_of(spec.family, "layout").opening_stakes(layout, move)
-    return stakes
 
 
 def recording_of(spec: Spec) -> Recording:

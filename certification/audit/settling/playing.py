@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from certification.audit.settling.recorded_cards import RecordedCards
-from certification.core.family import layout_of, opening_move, recording_of
+from certification.core.family import layout_of, recording_of
 from certification.core.interface.layout import Layout
 from certification.core.interface.recording import FaultError, RecordedRound, RoundResult, only
 from certification.core.wording import counted
@@ -89,7 +89,7 @@ class RoundPlayer:
         cards, stakes = RecordedCards(layout, recorded), layout.stakes_by_wager(recorded.stakes)
         cards.require(layout.first_places, may_have_folded=False)
         cards.require_hands()
-        self._step(engine, played, opening_move(self.spec, layout, recorded.stakes), cards)
+        self._step(engine, played, layout.opening.move(recorded.stakes), cards)
         cards.stack_the_later_shuffles()
         # A stand-in must not be the reason why a raise is refused.
         cards.require(_places_needed(layout, stakes, "raise"), may_have_folded=True)

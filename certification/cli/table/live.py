@@ -11,7 +11,7 @@ from certification.cli.table import bets
 from certification.cli.table.keys import betting_keys, hints, playing_keys
 from certification.cli.table.scene import Scene, before_the_deal, scene_of
 from certification.cli.table.screen import TableScreen
-from certification.core.family import controls_of, layout_of, opening_move
+from certification.core.family import controls_of, layout_of
 from certification.core.interface.layout import Wager
 from certification.core.interface.solve_options import SolveOptions
 from certification.core.viewing import move_in_words, view_of
@@ -86,7 +86,7 @@ class LiveTable(TableScreen):
         layout, view = self._layout, self.scene.view
         stakes = {x.column: view.stake_on(x) for x in layout.wagers_of("ante", "side")}
         stakes |= {count.column: view.stakes.get(count.column, 0) for count in layout.ante.counts}
-        return opening_move(self.spec, layout, stakes | changes)
+        return layout.opening.move(stakes | changes)
 
     def _clear_the_cards(self) -> None:
         self.scene = before_the_deal(self.spec, self._bet({}))

@@ -1,12 +1,11 @@
 """A round of a table game, as its spec lays it out."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from certification.core.interface.layout import Holder, Layout, Wager
+from certification.core.interface.opening import Opening
 from game.cards import STANDARD_DECK
 from game.families.table.model import Deal
-from game.round import Move
 from specs.families.table.rules import RuleId, TableRules, TableWager
 from specs.families.table.vocabulary import Holder as HolderName
 from specs.model import Spec
@@ -35,12 +34,14 @@ def layout(spec: Spec) -> Layout:
     likely = {column: f"{column.replace('_', '')}bet" for column in staked}
     if len(raises := [wager.column for wager in wagers if wager.kind == "raise"]) == 1:
         likely[raises[0]] += " raise call"
+    sides = tuple(wager.column for wager in wagers if wager.kind == "side")
     return Layout(
         currency=spec.currency,
         deck=STANDARD_DECK,
         holders=tuple(holders),
         first_places=tuple(first_places(rules)),
         wagers=wagers,
+        opening=Opening(Deal, {"ante_minor": rules.base_wager.id, "side_bets_minor": sides}),
         columns=(*staked, *(holder.column for holder in holders)),
         fairness_subjects={holder.text: _SUBJECTS[holder.text] for holder in holders[1:]},
         slow_solve="the main game of a Hold'em table game",
@@ -50,17 +51,6 @@ def layout(spec: Spec) -> Layout:
         max_payout_minor=None if rules.max_payout == "none" else rules.max_payout_minor,
         cap_settings=("max_payout_minor",),
     )
-
-
-def opening_move(layout: Layout, stakes: Mapping[str, int]) -> Deal:
-    sides = [wager.column for wager in layout.wagers_of("side")]
-    return Deal(stakes[layout.ante.column], {x: stakes[x] for x in sides if stakes.get(x)})
-
-
-def opening_stakes(layout: Layout, move: Move) -> dict[str, int]:
-    if not isinstance(move, Deal):
-        return {}
-    return {layout.ante.column: move.ante_minor, **move.side_bets_minor}
 
 
 def first_places(rules: TableRules) -> list[int]:

@@ -1,11 +1,9 @@
 """A round of video poker, as its spec lays it out."""
 
-from collections.abc import Mapping
-
 from certification.core.interface.layout import Choice, Count, Holder, Layout, Reported, Wager
+from certification.core.interface.opening import Opening
 from game.cards import HAND_SIZE, STANDARD_DECK, deck_with
 from game.families.video_poker.model import Deal
-from game.round import Move
 from specs.families.video_poker.rules import RuleId, VideoPokerRules
 from specs.model import Spec
 
@@ -87,6 +85,7 @@ def layout(spec: Spec) -> Layout:
         holders=_HOLDERS,
         first_places=_HOLDERS[0].places,
         wagers=(base,),
+        opening=Opening(Deal, {"price_minor": "price", "hands": "hands", "coins": "coins"}),
         choices=(held,),
         reported=(Reported("win", "win"),),
         columns=(*bet, "dealt", "held", "final", "jackpot_meter", "win", "doubles"),
@@ -96,13 +95,3 @@ def layout(spec: Spec) -> Layout:
         most_doubles=rules.double.count_max if rules.double else 0,
         cap_settings=("double_win_max_minor",),
     )
-
-
-def opening_move(layout: Layout, stakes: Mapping[str, int]) -> Deal:
-    return Deal(stakes["price"], stakes["hands"], stakes["coins"])
-
-
-def opening_stakes(layout: Layout, move: Move) -> dict[str, int]:
-    if not isinstance(move, Deal):
-        return {}
-    return {"price": move.price_minor, "hands": move.hands, "coins": move.coins}

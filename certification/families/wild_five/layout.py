@@ -1,11 +1,9 @@
 """A round of Wild Five, as its spec lays it out."""
 
-from collections.abc import Mapping
-
 from certification.core.interface.layout import Choice, Holder, Layout, Reported, Wager
+from certification.core.interface.opening import Opening
 from game.cards import deck_with
 from game.families.wild_five.model import Deal
-from game.round import Move
 from specs.families.wild_five.rules import RuleId, WildFiveRules
 from specs.model import Spec
 
@@ -17,6 +15,15 @@ _HOLDERS = (
     Holder(column="player_cards", text="player", size=5, places=(0, 1, 2, 3, 4), comes_whole=True),
     Holder(column="dealer_cards", text="dealer", size=5, places=(5, 6, 7, 8, 9), comes_whole=True),
     Holder(column="community", text="community", size=2, places=(10, 11), comes_whole=True),
+)
+_OPENING = Opening(
+    Deal,
+    {
+        "ante_minor": "ante",
+        "bonus_minor": "ante",
+        "wild_5_minor": "wild_5",
+        "wild_7_minor": "wild_7",
+    },
 )
 _DISCARD = Choice(column="discard", among="player_cards", least=0, most=1, rule=RuleId.DISCARD)
 _COLUMNS = (
@@ -95,6 +102,7 @@ def layout(spec: Spec) -> Layout:
         holders=_HOLDERS,
         first_places=_HOLDERS[0].places,
         wagers=wagers,
+        opening=_OPENING,
         choices=(_DISCARD,),
         reported=(Reported("dealer_discard", "card"),),
         columns=_COLUMNS,
@@ -106,14 +114,3 @@ def layout(spec: Spec) -> Layout:
         max_payout_minor=None if rules.max_payout == "none" else rules.max_payout_minor,
         cap_settings=("max_payout_minor",),
     )
-
-
-def opening_move(layout: Layout, stakes: Mapping[str, int]) -> Deal:
-    bonus_minor = stakes.get("bonus", stakes["ante"])
-    return Deal(stakes["ante"], bonus_minor, stakes.get("wild_5", 0), stakes.get("wild_7", 0))
-
-
-def opening_stakes(layout: Layout, move: Move) -> dict[str, int]:
-    if not isinstance(move, Deal):
-        return {}
-    return {"ante": move.ante_minor, "wild_5": move.wild_5_minor, "wild_7": move.wild_7_minor}

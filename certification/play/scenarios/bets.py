@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 from math import prod
 
-from certification.core.family import layout_of, opening_move, opening_stakes
+from certification.core.family import layout_of
 from certification.core.interface.notable import Stakes
 from game.cards import Cards, show_cards
 from game.codec import decode_move, encode
@@ -30,7 +30,7 @@ class Bets:
         self.highest = {column: offered[-1] for column, offered in self.offers.items()}
 
     def move(self, stakes: Stakes) -> Move:
-        return opening_move(self.spec, self.layout, stakes)
+        return self.layout.opening.move(stakes)
 
     def deal(self, stakes: Stakes, cards: Cards) -> ScenarioStep:
         """The balance is set only where it must be, since some suppliers' games cannot set it."""
@@ -54,7 +54,7 @@ def at_stakes_on_offer(spec: Spec, steps: Sequence[ScenarioStep]) -> list[Scenar
     for step in steps:
         beside = {key: step[key] for key in step if key in _BESIDE_THE_MOVE}
         move = decode_move(kinds, {key: step[key] for key in step if key not in beside})
-        if stakes := opening_stakes(spec, bets.layout, move):
+        if stakes := bets.layout.opening.stakes(move):
             written = stakes
             placed = {column: _on_offer(bets, column, stakes[column]) for column in stakes}
             moved.append(step if placed == written else encode(bets.move(placed)) | beside)

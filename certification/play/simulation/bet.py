@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from certification.core.family import layout_of, opening_move
+from certification.core.family import layout_of
 from certification.core.interface.layout import Wager
 from certification.core.interface.policy import Bet
 from certification.core.wording import wager_name
@@ -50,7 +50,7 @@ def deal_of(spec: Spec, bet: Bet) -> Move:
     stakes[layout.ante.column] = bet.ante_minor
     for wager in layout.wagers_of("side"):
         stakes[wager.column] = bet.side_bets_minor.get(wager.id, 0)
-    return opening_move(spec, layout, stakes)
+    return layout.opening.move(stakes)
 
 
 def parts_of(spec: Spec, bet: Bet) -> dict[str, int]:
