@@ -94,25 +94,20 @@ def _worked_out(spec: Spec, outline: Outline, prefix: str) -> GeneratedScenario:
         id=prefix + outline.id.replace("_", "-"),
         text=outline.text,
         rules=rules_linked_to(spec, played(game, steps).applied()),
-        depends_on={
-            name: reading.value
-            for name, reading in spec.readings.items()
-            if _turns_on(game, name, steps)
-        },
+        depends_on={name: spec.readings[name].value for name in _readings_that_matter(game, steps)},
         under=dict(outline.under),
         steps=tuple(step | {"expect": facts} for step, facts in zip(steps, due, strict=True)),
         currency=spec.currency.code,
     )
 
 
-def _turns_on(spec: Spec, name: str, steps: Sequence[ScenarioStep]) -> bool:
-    """Whether some step would show otherwise under another value of a reading."""
-    reading, shown = spec.readings[name], facts_shown(spec, steps)
-    return any(
-        facts_shown(with_values(spec, {name: option}), steps) != shown
-        for option in reading.options
-        if option != reading.value
-    )
+def _readings_that_matter(spec: Spec, steps: Sequence[ScenarioStep]) -> Iterator[str]:
+    """Those under another value of which some step would show otherwise."""
+    shown = facts_shown(spec, steps)
+    for name, reading in spec.readings.items():
+        others = (with_values(spec, {name: x}) for x in reading.options if x != reading.value)
+        if any(facts_shown(other, steps) != shown for other in others):
+            yield name
 
 
 class _NotedCards(KeyedCards):
