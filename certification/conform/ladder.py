@@ -36,10 +36,10 @@ def near_an_end(any_of: AnyOf, options: Sequence[T]) -> T:
     return options[int(any_of(places))]
 
 
-def grouped(rungs: Iterable[Rung], key: Callable[[Rung], Hashable]) -> dict[Any, list[Rung]]:
+def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> dict[Any, list[T]]:
     groups = defaultdict(list)
-    for rung in rungs:
-        groups[key(rung)].append(rung)
+    for item in items:
+        groups[key(item)].append(item)
     return groups
 
 
@@ -50,6 +50,7 @@ class HandLadder:
         self.rungs, self.deck = list(rungs), deck_with(deck.jokers)
         self._wild_rank = RANK_OF_NAME.get(deck.wild_rank or "")
         self.of_category = grouped(self.rungs, lambda rung: rung.category)
+        self._cards_of_rank = grouped(self.deck, lambda card: card.rank)
 
     @classmethod
     def of_five_cards(cls, deck: Deck) -> "HandLadder":
@@ -130,7 +131,7 @@ class HandLadder:
         for _, other in wants:
             common &= Counter(card.rank for card in other.cards)
         for model in sorted(rung.cards, key=lambda card: -common[card.rank]):
-            fitting = [card for card in self.deck if card.rank == model.rank]
+            fitting = self._cards_of_rank[model.rank]
             if is_suited and not self.is_wild(model):
                 fitting = [card for card in fitting if card.suit == suit]
             if shared := [card for card in there if card in fitting]:
