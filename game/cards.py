@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Self
 
 from specs.errors import InputError
@@ -52,6 +53,7 @@ else:
 STANDARD_DECK: Cards = tuple(Card(number) for number in range(52))
 JOKER = Card(52)
 
+_name_of = attrgetter("name")
 _SUIT_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUIT_NAMES * 2, "\ufe0e\ufe0f")
 _SEPARATORS = re.compile(r"[\s,;|/-]+")
 _ONE_CARD = re.compile(r"joker|jk|(?:10|[2-9tjqka])[cdhs]")
@@ -99,7 +101,7 @@ def parse_cards(text: str) -> Cards:
 
 
 def show_cards(cards: Iterable[Card]) -> str:
-    return " ".join([card.name for card in cards])
+    return " ".join(map(_name_of, cards))
 
 
 def misfit(cards: Cards, pool: Cards) -> str | None:

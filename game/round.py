@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 
-class Move(Struct, frozen=True, tag_field="move", forbid_unknown_fields=True):
+class Move(Struct, frozen=True, tag_field="move", forbid_unknown_fields=True, gc=False):
     """What a player chooses. Each kind writes out its own `tag`."""
 
 
-class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
+class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True, gc=False):
     """What happens as a result. Each kind writes out its own `tag`."""
 
 

@@ -7,7 +7,7 @@ from game.money import Books, Contributed, JackpotAwarded, Paid, Staked, Voided,
 from game.round import Event
 
 
-class RoundMoney(Struct, frozen=True, array_like=True):
+class RoundMoney(Struct, frozen=True, array_like=True, gc=False):
     """All that one round has moved so far."""
 
     staked_minor: int = 0

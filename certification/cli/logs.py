@@ -75,7 +75,7 @@ def replay(
         else:
             with writing(export) as file:
                 write_csv(file, recalled.history(), for_excel=False)
-            if not recalled.replay.one_at_a_time:
+            if (ledger := recalled.replay.ledger) and not ledger.one_at_a_time:
                 tell("Rounds overlap, so the meter skips between rows: audit it with --extract.")
     if pdf and result.round:
         from certification.report.exhibit import draw_exhibit

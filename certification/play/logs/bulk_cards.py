@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from operator import itemgetter
+from typing import Any
+
+from msgspec import Struct
 
 from game.card_source import CardSource
 from game.cards import Cards
 from rng.keys import Use
 
 
-class _CardsOfOneRound(NamedTuple):
+class _CardsOfOneRound(Struct):
     shuffles: Callable[[Use, int, int], Any]
     """By use, size of pool and count: an array with a row of places for each round."""
     row: int
@@ -18,7 +21,7 @@ class _CardsOfOneRound(NamedTuple):
         if not count:
             return ()
         places = self.shuffles(use, len(pool), count)[self.row].tolist()
-        return tuple([pool[place] for place in places])
+        return itemgetter(*places)(pool) if len(places) > 1 else (pool[places[0]],)
 
 
 def cards_in_bulk(round_keys: Sequence[bytes]) -> list[CardSource]:

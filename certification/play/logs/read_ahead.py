@@ -13,8 +13,8 @@ import msgspec
 
 from certification.core.workers import Workers
 from certification.play.logs.deal_ahead import dealt_ahead
-from certification.play.logs.format.lines import line_of, moves_among
 from certification.play.logs.format.rounds import MoveEntry, entry_of
+from certification.play.logs.format.skimming import events_in, skim
 from certification.play.logs.verifier import Verifier
 from game.engine import Engine
 from game.families import engine_for
@@ -22,10 +22,11 @@ from specs.errors import InputError
 from specs.json_text import canonical
 from specs.model import Spec
 
-_BLOCK_BYTES = 1_000_000
-# Less than so much of a log is done before workers could start, or before numba could load.
+_BLOCK_BYTES = 1_500_000
 _BYTES_WORTH_WORKERS = 8_000_000
-_BYTES_WORTH_BULK = 50_000_000
+"""A shorter log is done before they could start."""
+_BYTES_WORTH_BULK = 25_000_000
+"""A worker with less to do is done before numba could load."""
 _ENTRIES = msgspec.json.Decoder(list[MoveEntry | None])
 
 
@@ -45,12 +46,11 @@ def read_ahead(
     unreadable: list[InputError] = []
 
     def blocks() -> Iterator[_Block]:
-        number = first_line
+        number, spec = first_line, canonical(verifier.ledger.spec)
         try:
             for count, some in enumerate(_in_blocks(lines)):
                 waiting.append(some)
-                in_bulk = max(size, count * _BLOCK_BYTES) > _BYTES_WORTH_BULK
-                spec = canonical(verifier.ledger.spec)
+                in_bulk = max(size, count * _BLOCK_BYTES) > _BYTES_WORTH_BULK * workers.count
                 yield _Block(spec, number, some, verifier.deals_again, in_bulk)
                 number += len(some)
         except InputError as error:
@@ -83,13 +83,14 @@ def _in_blocks(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
 def _entries_in(block: _Block) -> bytes:
     """As JSON, which is many times quicker than a pickle."""
     engine = _engine(block.spec)
-    lines = {n: line.rstrip(b"\r\n") for n, line in enumerate(block.lines, block.first_line)}
-    entries = dealt_ahead(engine, lines, block.in_bulk) if block.deal_again else {}
-    others = {number: line for number, line in lines.items() if number not in entries}
-    for number, record in moves_among(others, engine.spec.family, skim=False).items():
-        if line_of(record) == lines[number]:
-            entries[number] = entry_of(record, record.events)
-    return msgspec.json.encode(list(map(entries.get, lines)))
+    family = engine.spec.family
+    moves = list(skim(block.lines, block.first_line, family))
+    entries = dealt_ahead(engine, moves, block.in_bulk) if block.deal_again else {}
+    for move in moves:
+        if move.line not in entries and (events := events_in(move.record, family)) is not None:
+            entries[move.line] = entry_of(move.record, events)
+    numbers = range(block.first_line, block.first_line + len(block.lines))
+    return msgspec.json.encode(list(map(entries.get, numbers)))
 
 
 @lru_cache(maxsize=1)  # A worker unpacks the spec and builds its engine only once.

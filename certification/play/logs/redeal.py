@@ -6,14 +6,13 @@ from typing import Any
 import msgspec
 
 from certification.play.logs.format.lines import difference
-from certification.play.logs.format.records import Played
 from certification.play.logs.format.rounds import Logged, Round
 from game.card_source import CardSource, ForcedCards, KeyedCards
 from game.cards import Cards, parse_cards
 from game.codec import encode
 from game.engine import Command, Engine
 from game.errors import RuleError
-from game.round import Event, Move, State
+from game.round import Move, State
 from game.seat import AMPLE_MINOR
 from rng.keys import Use
 from specs.errors import InputError
@@ -23,25 +22,6 @@ UNPLAYABLE = (RuleError, InputError, ValueError)
 
 class MismatchError(Exception):
     """The arguments are a reason, a line and a round."""
-
-
-class Replayer:
-    """Puts the moves of one round to the engine, in turn."""
-
-    def __init__(self, engine: Engine[Any], cards: CardSource) -> None:
-        self.state: State = engine.idle
-        self._engine, self._cards, self._purchasing = engine, cards, True
-
-    def play(self, record: Played, real_minor: int, meter_micro: int) -> Sequence[Event]:
-        """What the move leads to. Raises one of `UNPLAYABLE` if the game would not take it."""
-        if record.opening is not None:
-            self._purchasing = record.opening.purchasing
-        command = Command(record.move, real_minor, meter_micro, self._purchasing)
-        events = self._engine.decide(self.state, command, self._cards)
-        if record.key is None:  # Nothing follows the move that reveals the key.
-            for event in events:
-                self.state = self._engine.evolve(self.state, event)
-        return events
 
 
 class Redealt(msgspec.Struct):
@@ -54,14 +34,18 @@ class Redealt(msgspec.Struct):
 
 def redeal(engine: Engine[Any], moves: Sequence[Logged], shuffles: CardSource) -> Iterator[Redealt]:
     """Raises MismatchError at the first move that does not come out as it was logged."""
-    cards = ForcedCards(shuffles, {})
-    replayer = Replayer(engine, cards)
+    state, cards, purchasing = engine.idle, ForcedCards(shuffles, {}), True
     for logged in moves:
         record = logged.record
+        if record.opening:
+            purchasing = record.opening.purchasing
+        command = Command(record.move, logged.real_minor, logged.meter_micro, purchasing)
         try:
             for use, names in record.forced.items():
                 cards.forced.setdefault(Use(int(use)), parse_cards(names))
-            events = replayer.play(record, logged.real_minor, logged.meter_micro)
+            events = engine.decide(state, command, cards)
+            for event in events:
+                state = engine.evolve(state, event)
             reason = None
             if events != record.events:
                 due, found = list(map(encode, events)), list(map(encode, record.events))
@@ -70,7 +54,7 @@ def redeal(engine: Engine[Any], moves: Sequence[Logged], shuffles: CardSource) -
             reason = f"its move cannot be played: {error}"
         if reason:
             raise MismatchError(reason, logged.line, record.round)
-        yield Redealt(replayer.state, cards.forced)
+        yield Redealt(state, cards.forced)
 
 
 def check_round(engine: Engine[Any], played: Round, key: str) -> None:

@@ -81,12 +81,13 @@ def _flush_draws(suits: tuple[int, ...]) -> list[int]:
 
 @cache
 def _straight_draws(ranks: tuple[int, ...], reading: str) -> list[int]:
+    return [place for place, kept in _kept_after_each(ranks) if _is_in_a_run(kept, reading)]
+
+
+@cache
+def _is_in_a_run(ranks: tuple[int, ...], reading: str) -> bool:
     runs = _ANY_FOUR if reading == "any_four" else _OPEN_ENDED
-    return [
-        place
-        for place, kept in _kept_after_each(ranks)
-        if len(set(kept)) == len(kept) and any(set(kept) <= run for run in runs)
-    ]
+    return len(set(ranks)) == len(ranks) and any(run.issuperset(ranks) for run in runs)
 
 
 def _kept_after_each(values: tuple[int, ...]) -> list[tuple[int, tuple[int, ...]]]:

@@ -74,6 +74,8 @@ class Ledger:
         self.floor_micro = self.meter_micro = Seat.at(spec, 0).books.meter_micro
         self.rounds = self.seed_count = self.seeds_ever_lost = 0
         self.any_fixed_seed = False
+        self.one_at_a_time = True
+        """Whether each round ended, its void included, before the next began."""
         self.forced_in_live_play: int | None = None
         """The first such round."""
         self.seeds: dict[int, CommittedSeed] = {}
@@ -207,6 +209,7 @@ class Ledger:
             if record.key or record.move is not None:
                 raise LogError("the void of a round that has ended has no key and no move")
             self.ended[record.round] = replace(ended, void=True)
+            self.one_at_a_time &= record.round == self.rounds
             money, now_ended = ended.money, []
         else:
             voided = self._round_of(record, line)
@@ -233,6 +236,8 @@ class Ledger:
             continued = self._open_round(record.round)
             if continued.player != record.player:
                 _require("player", continued.player, record.player)
+            if record.round != self.rounds:
+                self.one_at_a_time = False
             return continued
         if record.round != self.rounds + 1:
             _require("number of the new round", self.rounds + 1, record.round)

@@ -1,9 +1,8 @@
 """From a log's lines to its records, and how a record differs from what it should be."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from functools import cache, lru_cache
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -21,14 +20,14 @@ from certification.play.logs.format.records import (
 )
 from game.codec import as_written, read_cards
 from game.families import ENGINES
-from game.round import Event
 from specs.errors import InputError, Problem
 from specs.json_text import TooDeepError, canonical, parse
 from specs.loader import bundled_specs, spec_from_document
 from specs.model import Spec
 
+UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
 _OF_ANY_GAME = msgspec.json.Decoder(record_type(dict[str, Any], dict[str, Any]))
-_UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _SHOWN_LENGTH = 200
 
 
@@ -85,16 +84,11 @@ def decoder_for(family: str) -> msgspec.json.Decoder[Record]:
 def line_of(record: Record) -> bytes:
     """Without its line ending."""
     if isinstance(record, MoveRecord):
-        return line_with(record, record.events)
+        move, events = as_written(record.move), list(map(as_written, record.events))
+        return canonical(replace(record, move=move, events=events))
     if isinstance(record, VoidRecord) and record.move is not None:
         return canonical(replace(record, move=as_written(record.move)))
     return canonical(record)
-
-
-def line_with(record: Played, events: Sequence[Event]) -> bytes:
-    """The line of a move, had it led to these events."""
-    written = list(map(as_written, events))
-    return canonical(replace(record, move=as_written(record.move), events=written))
 
 
 def read_record(
@@ -112,37 +106,14 @@ def decoded(line: bytes, source: str, number: int, decoder: msgspec.json.Decoder
     """Enough for a line that `line_of` made. Any other needs `read_record`."""
     try:
         record = decoder.decode(line)
-    except _UNDECODABLE as error:
+    except UNDECODABLE as error:
         _check_layout(line, source, number)
         raise _undecodable(line, error) from None
-    _check_the_stamp(record)
+    check_the_stamp(record)
     return record
 
 
-def moves_among(lines: dict[int, bytes], family: str, *, skim: bool) -> dict[int, Played]:
-    """Those that look like moves, by number. To `skim` leaves their events as text.
-
-    It is quick and forgiving, so a move counts only if writing it again gives the same line.
-    """
-    decoder, moves = _decoder_of_moves(family, skim), {}
-    for number, line in lines.items():
-        try:
-            record = decoder.decode(line)
-            _check_the_stamp(record)
-        except (*_UNDECODABLE, LogError):
-            continue
-        moves[number] = record
-    return moves
-
-
-@cache
-def _decoder_of_moves(family: str, skim: bool) -> msgspec.json.Decoder[Played]:
-    engine, kind = ENGINES[family], cast(Any, MoveRecord)
-    events = msgspec.Raw if skim else engine.events
-    return msgspec.json.Decoder(kind[engine.moves, events], dec_hook=read_cards)
-
-
-def _check_the_stamp(record: Record) -> None:
+def check_the_stamp(record: Record | MoveRecord[Any, Any]) -> None:
     time = getattr(record, "time", None)
     if record.previous is None or not (time or isinstance(record, Seal)):
         raise LogError("the record has no time, or no hash of the line before")
@@ -164,7 +135,7 @@ def _check_spelling(line: bytes, record: Played | Void) -> None:
 def _undecodable(line: bytes, error: Exception) -> LogError:
     try:
         record = _OF_ANY_GAME.decode(line)
-    except _UNDECODABLE:
+    except UNDECODABLE:
         return LogError(f"this is no record of the log: {error}")
     return LogError(f"its move cannot be played in this game: {error}", record.round)
 
@@ -190,7 +161,7 @@ def is_torn(line: bytes) -> bool:
         return False
     try:
         msgspec.json.decode(line, type=msgspec.Raw)
-    except _UNDECODABLE:
+    except UNDECODABLE:
         return True
     return False
 

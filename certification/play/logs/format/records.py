@@ -27,7 +27,7 @@ Time = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$", max_len
 Count = Annotated[int, Meta(ge=1, le=2**53)]
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
 MoveT = TypeVar("MoveT")
-EventT = TypeVar("EventT")
+EventsT = TypeVar("EventsT")
 Cause = Literal[
     "rng_failure",
     "impossible_card",
@@ -39,7 +39,7 @@ Cause = Literal[
 ]
 
 
-class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     pass
 
 
@@ -122,13 +122,13 @@ class Lost(_Timed, frozen=True, tag="lost"):
     seed: Count
 
 
-class MoveRecord(_Timed, Generic[MoveT, EventT], frozen=True, tag="move"):
+class MoveRecord(_Timed, Generic[MoveT, EventsT], frozen=True, tag="move"):
     """A player's move and all that it led to. A round's last move reveals its key."""
 
     round: Count
     player: Name
     move: MoveT
-    events: list[EventT]
+    events: EventsT
     shown: Shown
     opening: Opening | None = None
     key: Hex | None = None
@@ -170,7 +170,7 @@ class Seal(_Record, frozen=True, tag="seal"):
     totals: Totals
 
 
-Played = MoveRecord[Move, Event]
+Played = MoveRecord[Move, list[Event]]
 Void = VoidRecord[Move]
 _Plain = Header | Deposit | Seed | Reveal | Lost | Resume | Repair | Seal
 Record = _Plain | Played | Void
@@ -178,7 +178,7 @@ Record = _Plain | Played | Void
 
 def record_type(moves: Any, events: Any) -> Any:
     """The records of a log whose game has these unions of moves and events."""
-    return _Plain | MoveRecord[moves, events] | VoidRecord[moves]
+    return _Plain | MoveRecord[moves, list[events]] | VoidRecord[moves]
 
 
 def sha256(content: bytes) -> str:

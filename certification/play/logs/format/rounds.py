@@ -4,12 +4,12 @@ import re
 import sqlite3
 import weakref
 from collections.abc import Iterator, Sequence
-from typing import Generic, TypeVar, cast, get_args
+from typing import Any, Generic, TypeVar, cast, get_args
 
 import msgspec
 
 from certification.play.logs.format.lines import decoder_for
-from certification.play.logs.format.records import Opening, Played, Shown, Void
+from certification.play.logs.format.records import MoveRecord, Opening, Played, Shown, Void
 from game.money import MoneyEvent, Paid
 from game.round import Event, Step
 from game.void import RoundMoney, tally
@@ -22,7 +22,7 @@ _MONEY_EVENTS = frozenset(get_args(MoneyEvent))
 _NO_MONEY = RoundMoney()
 
 
-class MoveEntry(msgspec.Struct, array_like=True):
+class MoveEntry(msgspec.Struct, array_like=True, gc=False):
     """What the ledger needs of a move's record. It has no cards, and so is quick to pass on."""
 
     previous: str | None
@@ -41,7 +41,7 @@ class MoveEntry(msgspec.Struct, array_like=True):
 
 
 def entry_of(
-    record: Played, events: Sequence[Event], dealt_with_minor: int | None = None
+    record: MoveRecord[Any, Any], events: Sequence[Event], dealt_with_minor: int | None = None
 ) -> MoveEntry:
     moved, pays = None, False
     for event in events:
@@ -63,7 +63,7 @@ def entry_of(
     )
 
 
-class Logged(msgspec.Struct, frozen=True, array_like=True):
+class Logged(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """A move, with what lay outside the round when it was made."""
 
     line: int
@@ -77,7 +77,7 @@ class Logged(msgspec.Struct, frozen=True, array_like=True):
         return cast(Played, decoder_for(self.family).decode(self.text))
 
 
-class Round(msgspec.Struct, array_like=True):
+class Round(msgspec.Struct, array_like=True, gc=False):
     """It holds its records as their lines, which are quick to store."""
 
     family: str
@@ -116,7 +116,7 @@ class Round(msgspec.Struct, array_like=True):
         return "void" if self.void else "complete" if self.finished else "open"
 
 
-class ClosedRound(msgspec.Struct, frozen=True, array_like=True):
+class ClosedRound(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """The little that must be kept of a round, to check its key and to void it later."""
 
     line: int

@@ -40,8 +40,6 @@ class Replay:
     resumptions: int = 0
     repairs: int = 0
     voids_by_cause: dict[str, int] = field(default_factory=dict)
-    one_at_a_time: bool = True
-    """Whether each round ended, its void included, before the next began."""
 
     def result(self) -> ReplayResult:
         totals = msgspec.structs.asdict(self.ledger.totals()) if self.ledger else {}

@@ -13,7 +13,7 @@ from certification.core.workers import Workers
 from certification.ingest.source import Source, opened
 from certification.play.logs.format import records
 from certification.play.logs.format.lines import LogError, is_torn
-from certification.play.logs.format.records import MAX_LINE_BYTES
+from certification.play.logs.format.records import MAX_LINE_BYTES, Record
 from certification.play.logs.format.rounds import ByRound, MoveEntry, Round
 from certification.play.logs.read_ahead import read_ahead
 from certification.play.logs.replaying.conclusions import MAX_FAULTS, RULE, Replay, conclusions
@@ -78,7 +78,8 @@ class _Reader:
                 except LogError as error:
                     self._stop_at(error, number)
                     return None
-                self._note_record(verifier, line, number)
+                if verifier.head == self._expected_head:
+                    self.replay.line_of_expected_head = number
                 self._line_of_header = number
                 return verifier
         raise InputError(f"{self._source.name} is not a cardcert log: it is empty.")
@@ -94,20 +95,23 @@ class _Reader:
         """To the end, or as far as the log can be followed."""
         source, first_line = self._source, self._line_of_header + 1
         lines = read_ahead(self._unread, first_line, source.size or 0, verifier, workers)
-        for number, (raw, record) in enumerate(lines, first_line):
+        for number, (raw, entry) in enumerate(lines, first_line):
             if (number - first_line) % _LINES_PER_REPORT == 0:
                 progress("Replaying", source.bytes_read, source.size or 0)
             if not (line := raw.rstrip(b"\r\n")):
                 continue
-            if record is None and is_torn(raw):
+            if entry is None and is_torn(raw):
                 self.replay.torn = True
                 return
             try:
-                ended = verifier.add(line, number, record)
+                ended = verifier.add(line, number, entry)
             except LogError as error:
                 self._stop_at(error, number)
                 return
-            self._note_record(verifier, line, number)
+            if verifier.head == self._expected_head:
+                self.replay.line_of_expected_head = number
+            if entry is None:
+                self._note_record(verifier.latest, line)
             for played in ended:
                 self._store(played)
                 if played.key:
@@ -116,15 +120,10 @@ class _Reader:
                 self.replay.stopped = True
                 return
 
-    def _note_record(self, verifier: Verifier, line: bytes, number: int) -> None:
+    def _note_record(self, record: Record | MoveEntry, line: bytes) -> None:
         replay = self.replay
-        if verifier.head == self._expected_head:
-            replay.line_of_expected_head = number
-        match record := verifier.latest:
-            case MoveEntry() | records.MoveRecord():
-                replay.one_at_a_time &= record.round == verifier.ledger.rounds
+        match record:
             case records.VoidRecord(cause=cause):
-                replay.one_at_a_time &= record.round == verifier.ledger.rounds
                 replay.voids_by_cause[cause] = replay.voids_by_cause.get(cause, 0) + 1
                 if self._keep is not None and (voided_later := self._keep.get(record.round)):
                     self._store(replace(voided_later, void_text=line))
