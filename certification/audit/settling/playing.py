@@ -159,7 +159,7 @@ class RoundPlayer:
             return f"{times} at {money(stakes[layout.ante.column])}"
         listed = []
         for name, stake_minor in layout.stakes_by_wager(stakes).items():
-            if stake_minor or layout.wager(name).listed_if_not_placed:
+            if stake_minor or layout.wager(name).kind != "side":
                 listed.append(f"{name} {money(stake_minor)}")
         return ", ".join(listed)
 

@@ -88,8 +88,6 @@ class Wager:
     that it is settled on if it stands, and those that must be good enough for a raise."""
     may_be_blank: bool = True
     """Whether a blank cell says that it was not placed, or that it matched the ante."""
-    listed_if_not_placed: bool = True
-    """Whether a finding that lists a round's stakes then gives this one, at nothing."""
     can_be_taken_back: bool = False
     fixed_prizes: bool = False
     """Its lines pay sums of money, whatever the stake."""

@@ -72,7 +72,6 @@ def layout(spec: Spec) -> Layout:
             offered=wild_5_stakes if "wild_5" in sides else (),
             limits=("wild_5_min_minor", "wild_5_max_minor"),
             rule=RuleId.WILD_5_STAKE,
-            listed_if_not_placed=False,
         ),
         Wager(
             id="wild_7",
@@ -83,7 +82,6 @@ def layout(spec: Spec) -> Layout:
             limits=("wild_7_price_minor",),
             rule=RuleId.WILD_7_STAKE,
             places_needed=frozenset(_HOLDERS[0].places + _HOLDERS[2].places),
-            listed_if_not_placed=False,
             fixed_prizes=True,
         ),
         Wager(
