@@ -4,7 +4,9 @@ A key either has children or shuffles, never both, so no keystream byte is used 
 Changing anything here changes the cards that every stored seed deals.
 """
 
+import itertools
 import secrets
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NewType
 
@@ -20,6 +22,7 @@ DEAL = Use(0)
 _DOUBLES_FROM = 1000
 _CHILDREN_PER_NONCE = 2**32
 _KEYS_MADE_TOGETHER = 16
+_KEYS_IN_A_RUN = 512
 
 
 def draw_use(hand_number: int) -> Use:
@@ -65,6 +68,14 @@ def child_keys(parent: bytes, first: int, count: int) -> bytes:
     if under_this_nonce < count:
         keys += child_keys(parent, first + under_this_nonce, count - under_this_nonce)
     return keys
+
+
+def children_from(parent: bytes, first: int) -> Iterator[bytes]:
+    """Child keys in turn, without end."""
+    for start in itertools.count(first, _KEYS_IN_A_RUN):
+        keys = child_keys(parent, start, _KEYS_IN_A_RUN)
+        for place in range(0, len(keys), KEY_BYTES):
+            yield keys[place : place + KEY_BYTES]
 
 
 def raw_stream(key: bytes, number: int, length: int) -> bytes:

@@ -1,10 +1,21 @@
+from itertools import islice
+
 import pytest
 
 from game.card_source import KeyedCards
 from game.cards import deck_with, show_cards
 from game.families.video_poker.model import Deal, Double, Draw, Pick
 from game.seat import Seat
-from rng.keys import DEAL, child_key, child_keys, double_use, draw_use, fresh_seed, seed_key
+from rng.keys import (
+    DEAL,
+    child_key,
+    child_keys,
+    children_from,
+    double_use,
+    draw_use,
+    fresh_seed,
+    seed_key,
+)
 from tests.rng import redo
 from tests.support import ROOT, spec
 
@@ -64,6 +75,11 @@ def test_consecutive_keys_run_on_across_a_change_of_nonce():
     numbers = range(2**32 - 3, 2**32 + 2)
     expected = b"".join(redo.child(bytes(32), number) for number in numbers)
     assert child_keys(bytes(32), numbers[0], len(numbers)) == expected
+
+
+def test_a_run_of_children_misses_none_and_repeats_none():
+    expected = [redo.child(bytes(32), number) for number in range(7, 1_200)]
+    assert list(islice(children_from(bytes(32), 7), len(expected))) == expected
 
 
 def test_no_two_uses_share_a_key():

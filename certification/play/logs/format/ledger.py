@@ -15,6 +15,7 @@ from certification.play.logs.format import records
 from certification.play.logs.format.lines import LogError, difference
 from certification.play.logs.format.records import (
     MoveRecord,
+    Opening,
     Record,
     Shown,
     Totals,
@@ -33,7 +34,7 @@ from certification.play.logs.format.rounds import (
 from game.money import MICRO_PER_MINOR, Books, Voided, post
 from game.seat import Seat
 from game.void import RoundMoney, void
-from rng.keys import child_key
+from rng.keys import children_from
 from specs.model import Spec
 
 Complain = Callable[[str, int, int | None], None]
@@ -166,7 +167,8 @@ class Ledger:
         return []
 
     def _move(self, record: MoveEntry, text: bytes, line: int) -> list[Round]:
-        played, held = self._round_of(record, line), self._wallets[record.player]
+        opening = None if record.opening is None else Opening(*record.opening)
+        played, held = self._round_of(record, opening, line), self._wallets[record.player]
         logged = Logged(line, played.family, Raw(text), held.real_minor, self.meter_micro)
         played.moves.append(logged)
         if record.dealt_with_minor != held.real_minor:
@@ -174,7 +176,7 @@ class Ledger:
         if record.moved is not None:
             self._post(record.moved, played, held)
         played.finished = record.pays
-        self._check_what_is_shown(record, line, held, played.money.paid_minor)
+        self._check_what_is_shown(record.shown, held, played.money.paid_minor, line, record.round)
         if record.forced:
             played.forced = True
             if self.seeds[played.seed].record.source == "system":
@@ -212,7 +214,7 @@ class Ledger:
             self.one_at_a_time &= record.round == self.rounds
             money, now_ended = ended.money, []
         else:
-            voided = self._round_of(record, line)
+            voided = self._round_of(record, record.opening, line)
             if record.key is None and not self._unrevealed(voided.seed).lost:
                 raise LogError("a void must reveal its round's key, unless the seed is lost")
             if record.opening and record.move is None:
@@ -228,11 +230,11 @@ class Ledger:
         books = post(books, due)
         held = _Wallets(books.real_minor, books.bonus_minor, books.debt_minor)
         self._wallets[record.player], self.meter_micro = held, books.meter_micro
-        self._check_what_is_shown(record, line, held, due.refund_minor)
+        self._check_what_is_shown(astuple(record.shown), held, due.refund_minor, line, record.round)
         return now_ended
 
-    def _round_of(self, record: MoveEntry | Void, line: int) -> Round:
-        if record.opening is None:
+    def _round_of(self, record: MoveEntry | Void, opening: Opening | None, line: int) -> Round:
+        if opening is None:
             continued = self._open_round(record.round)
             if continued.player != record.player:
                 _require("player", continued.player, record.player)
@@ -245,11 +247,11 @@ class Ledger:
             raise LogError(f"its player has not finished round {unfinished.number}")
         if (seed := self.current_seed) is None:
             raise LogError("no secret seed is committed for it")
-        found = record.opening.spec_sha256
+        found = opening.spec_sha256
         self._expect("hash of the spec", self.spec_sha256, found, line, record.round)
         self.rounds += 1
         seed.rounds += 1
-        family, time, opening = self.spec.family, record.time or "", record.opening
+        family, time = self.spec.family, record.time or ""
         new = Round(family, record.round, record.player, line, time, self.seed_count, opening)
         self.open[new.number] = self.open_by_player[new.player] = new
         return new
@@ -276,12 +278,12 @@ class Ledger:
         return ended
 
     def _check_what_is_shown(
-        self, record: MoveEntry | Void, line: int, held: _Wallets, paid_minor: int
+        self, found: tuple[int, ...], held: _Wallets, paid_minor: int, line: int, number: int
     ) -> None:
-        meter_minor = self.meter_micro // MICRO_PER_MINOR
-        due, shown = Shown(held.real_minor, held.bonus_minor, meter_minor, paid_minor), record.shown
-        if due != shown:
-            self._expect("shown", due, shown, line, record.round)
+        due = held.real_minor, held.bonus_minor, self.meter_micro // MICRO_PER_MINOR, paid_minor
+        if due != found:
+            shown = Shown(*found)
+            self._expect("shown", Shown(*due), shown, line, number)
             # Going on from what was shown keeps one wrong amount from failing every later line.
             held.real_minor, held.bonus_minor = shown.real_minor, shown.bonus_minor
 
@@ -294,8 +296,9 @@ class Ledger:
         self.unkeyed = [each for each in self.unkeyed if each.seed != record.seed]
         what = f"commitment to a key from seed {record.seed}"
         last_round = seed.first_round + seed.rounds - 1
-        for number, ended in self.ended.between(seed.first_round, last_round):
-            key = child_key(seed_key, number)
+        rounds = self.ended.between(seed.first_round, last_round)  # None of them is still open.
+        keys = children_from(seed_key, seed.first_round)
+        for (number, ended), key in zip(rounds, keys, strict=False):
             self._expect(what, sha256(key), ended.key_commitment, ended.line, number)
             if number in found:
                 found[number].key = key.hex()

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Generic, TypeVar, cast, get_args
 
 import msgspec
+from msgspec.structs import astuple
 
 from certification.play.logs.format.lines import decoder_for
-from certification.play.logs.format.records import MoveRecord, Opening, Played, Shown, Void
+from certification.play.logs.format.records import MoveRecord, Opening, Played, Void
 from game.money import MoneyEvent, Paid
 from game.round import Event, Step
 from game.void import RoundMoney, tally
@@ -31,13 +32,14 @@ class MoveEntry(msgspec.Struct, array_like=True, gc=False):
     player: str
     moved: RoundMoney | None
     pays: bool
-    shown: Shown
-    opening: Opening | None
+    shown: tuple[int, int, int, int]
+    opening: tuple[str, str, bool, bool] | None
+    """This and `shown` are the fields of those parts of the record, in their order."""
     key: str | None
     forced: bool
     dealt_with_minor: int | None = None
-    """Set if the move's round has been dealt again already, and came out as it was logged: the real
-    balance that this move was played with."""
+    """Set if the move has been played again already, and came out as it was logged: the real
+    balance that it was played with."""
 
 
 def entry_of(
@@ -55,8 +57,8 @@ def entry_of(
         record.player,
         moved,
         pays,
-        record.shown,
-        record.opening,
+        astuple(record.shown),
+        None if record.opening is None else astuple(record.opening),
         record.key,
         bool(record.forced),
         dealt_with_minor,

@@ -248,6 +248,29 @@ def test_a_hash_or_a_key_that_is_not_plain_hex_fails(tmp_path, field, spoil):
     assert is_refused_by_a_writer(log)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        (b'"event":"dealt"', b'"event": "dealt"', "pass"),
+        (b'"move":"deal"', b'"move": "deal"', "pass"),
+        (b'"round":1', b'"round": 1', "pass"),
+        (b'"event":"dealt"', b'"event":"dealt","event":"dealt"', "fail"),
+        (b'"move":"deal"', b'"move":"deal","move":"deal"', "fail"),
+        (b'"round":1', b'"round":1,"round":1', "fail"),
+        (b',"type":"move"', b"", "fail"),
+        (b',"move":"deal"', b"", "fail"),
+    ],
+)
+def test_any_part_of_a_move_may_be_spaced_out_but_not_repeated_or_left_out(
+    tmp_path, old, new, verdict
+):
+    records = records_of(log := played(tmp_path / "log", rounds=1))
+    assert old in log.read_bytes().splitlines()[3]
+    write(log, records, retouch=lambda index, line: line.replace(old, new, index == 3))
+    assert replay(log).result().verdict == verdict
+    assert is_refused_by_a_writer(log) == (verdict == "fail")
+
+
 def test_cards_that_are_said_to_be_forced_must_be_those_dealt(tmp_path):
     records = records_of(log := played(tmp_path / "log", rounds=2))
     assert "As Ks Qs Js Ts" not in log.read_text()
