@@ -13,8 +13,9 @@ from certification.audit.jackpot.rounds import (
     MeterAudit,
     MeterFault,
     MeterRounds,
+    Money,
 )
-from certification.audit.jackpot.verdict import Money, Outcome, Verdict, judge
+from certification.audit.jackpot.verdict import Outcome, Verdict, judge
 from certification.core.account import narrowing
 from certification.core.findings import Finding
 from certification.core.wording import counted

@@ -45,7 +45,9 @@ class Gap:
         self.meter: Floats = np.where(is_exact & readings.sound, shown + taken_before, np.nan)
         """The reading as it would be if no award had been taken, or NaN if there is none to use."""
         self.kept_before: Integers = np.cumsum(self.kept) - self.kept
-        self.gap: Floats = self.meter - self.kept_before - self.added
+        self.staked: Integers = self.kept_before + self.added
+        """What the reading holds of this round's stake and of the earlier ones."""
+        self.gap: Floats = self.meter - self.staked
 
         takes_an_unknown_sum = self.is_an_award & (~is_exact | readings.void)
         ends_one = ~readings.sound | readings.repeated | takes_an_unknown_sum

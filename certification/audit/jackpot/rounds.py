@@ -1,6 +1,7 @@
 """What the audit of a meter is given, and what it gives back."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,11 +14,14 @@ from specs.model import Value
 Flags = NDArray[np.bool_]
 Integers = NDArray[np.int64]
 Codes = NDArray[np.int32]
+Money = Callable[[int], str]
 
 NOT_RECORDED = -(2**63)
 """In place of a reading or a time."""
 UNNAMED = -1
 """In place of the code of a player, a meter or a currency."""
+FEW = 3
+"""So many odd things may happen by accident, such as rounds left open across a history's end."""
 
 
 @dataclass(frozen=True)

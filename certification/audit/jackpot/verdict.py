@@ -1,7 +1,7 @@
 """The verdict on one meter: exact where an order fits, and otherwise from the level of its gap."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from math import ceil, inf
@@ -15,12 +15,10 @@ from certification.audit.jackpot.gap import PENNY, Gap
 from certification.audit.jackpot.in_turn import is_wrong_in_turn, moves_one_way
 from certification.audit.jackpot.levels import Levels, is_level, levels_at_every_scale
 from certification.audit.jackpot.readings import Readings
-from certification.audit.jackpot.rounds import MeterFault
+from certification.audit.jackpot.rounds import MeterFault, Money
 from certification.audit.jackpot.strays import find_a_stray
 from game.meter import BASIS_POINTS
 from specs.meter import MeterRules, Reset
-
-Money = Callable[[int], str]
 
 _UNCHECKED_FOR_A_MISFIT = 20
 _FEWEST_TIMES = 10
@@ -60,10 +58,10 @@ def judge(orders: Iterable[Readings], rules: MeterRules, money: Money) -> Verdic
     tried, gap = _likeliest(orders, rules)
 
     def faults_under(rules: MeterRules) -> Iterator[MeterFault]:
-        return MeterFollower(gap.readings, rules, money).faults()
+        return (x.fault for x in MeterFollower(Gap(gap.readings, rules), money).misfits())
 
-    follower = MeterFollower(gap.readings, rules, money)
-    later_faults = follower.faults()
+    follower = MeterFollower(gap, money)
+    later_faults = (x.fault for x in follower.misfits())
     first_fault = next(later_faults, None)
     if first_fault is None:
         return Verdict(Outcome.RIGHT, follower.checked)
