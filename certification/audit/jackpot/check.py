@@ -1,9 +1,11 @@
 """Whether each jackpot meter of a history keeps to its floor, and moves as it should."""
 
 from collections.abc import Iterator
+from math import ceil
 
 import numpy as np
 
+from certification.audit.jackpot.gap import PENNY
 from certification.audit.jackpot.readings import Orders
 from certification.audit.jackpot.rounds import (
     NOT_RECORDED,
@@ -14,8 +16,10 @@ from certification.audit.jackpot.rounds import (
     MeterFault,
     MeterRounds,
     Money,
+    Outcome,
+    Verdict,
 )
-from certification.audit.jackpot.verdict import Outcome, Verdict, judge
+from certification.audit.jackpot.verdict import judge
 from certification.core.account import narrowing
 from certification.core.findings import Finding
 from certification.core.wording import counted
@@ -72,7 +76,7 @@ def audit_meters(spec: Spec, rounds: MeterRounds) -> MeterAudit:
         ]
         verdicts += judged
         changes += [_changes(rules, each.explanations) for each in judged if each.faults]
-        if unseen_minor := max((each.unseen_minor for each in judged), default=0):
+        if unseen_minor := ceil(max((each.unseen for each in judged), default=0) / PENNY):
             unseen.append(money(unseen_minor))
 
     for verdict in verdicts:

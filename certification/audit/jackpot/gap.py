@@ -1,26 +1,22 @@
 """The gap between a meter's readings and what its rounds have put in and taken out.
 
-While rounds follow one another, an honest meter's gap stays within a penny. Where they overlap, a
-reading also holds the stakes of the other open rounds, so the gap wavers, but it keeps coming back
-to one level. Only a fault moves that level for good. Amounts here are in micro units.
+It is the meter's level, plus the stakes of the other rounds that are open at the reading. So
+overlap makes it waver, and only a fault moves its level for good. Amounts are in micro units.
 """
 
+from dataclasses import replace
 from functools import cached_property
+from typing import get_args
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from certification.audit.jackpot.readings import Readings
-from certification.audit.jackpot.rounds import Flags, Integers
-from game.meter import contribution, meter_after
+from certification.audit.jackpot.rounds import Flags, Floats, Integers
+from game.meter import BASIS_POINTS, contribution, meter_after
 from game.money import MICRO_PER_MINOR
-from specs.meter import MeterRules
-
-Floats = NDArray[np.float64]
+from specs.meter import MeterRules, Reset
 
 PENNY = MICRO_PER_MINOR
-_ABANDONED_ROUNDS = 3
 
 
 class Gap:
@@ -31,9 +27,12 @@ class Gap:
         self.added: Integers = readings.staked_minor * contribution(rules, 1).amount_micro
         self.kept: Integers = self.added * ~readings.void
         """What the round added for good, which for a void is nothing."""
+        self.mean_stake = float(self.added.mean())
+        self.staked: Integers = np.cumsum(self.kept) - self.kept + self.added
+        """What the reading holds of this round's stake and of the earlier ones."""
 
         is_exact = readings.is_shown & (readings.slack_minor == 0)
-        shown = np.where(is_exact, readings.reading_minor, 0) * PENNY
+        shown = np.where(readings.is_shown, readings.reading_minor, 0) * PENNY
         self.is_an_award: Flags = readings.award_minor > 0
         self.taken: Integers = np.zeros_like(self.added)
         """What its award took from the meter."""
@@ -42,52 +41,48 @@ class Gap:
             self.taken[at] = shown[at] - left
 
         taken_before = np.cumsum(self.taken) - self.taken
-        self.meter: Floats = np.where(is_exact & readings.sound, shown + taken_before, np.nan)
+        meter = np.where(readings.is_shown & readings.sound, shown + taken_before, np.nan)
+        self.meter: Floats = np.where(is_exact, meter, np.nan)
         """The reading as it would be if no award had been taken, or NaN if there is none to use."""
-        self.kept_before: Integers = np.cumsum(self.kept) - self.kept
-        self.staked: Integers = self.kept_before + self.added
-        """What the reading holds of this round's stake and of the earlier ones."""
         self.gap: Floats = self.meter - self.staked
+        self.rough: Floats = meter - self.staked
+        """The gap, also where a reading is only implied by an award."""
+        self.known: Integers = np.flatnonzero(~np.isnan(self.gap))
 
         takes_an_unknown_sum = self.is_an_award & (~is_exact | readings.void)
         ends_one = ~readings.sound | readings.repeated | takes_an_unknown_sum
         starts_one = readings.follows_a_gap | readings.repeated | np.roll(ends_one, 1)
         self.stretch: Integers = np.cumsum(starts_one)
         """A new one starts at each break, where the meter may have moved unseen."""
+        self.upsets: Integers = self.stretch + np.cumsum(self.is_an_award)
+        """How many breaks and awards there have been."""
+
+    def stretch_at(self, place: int) -> slice:
+        start, stop = np.searchsorted(self.stretch, self.stretch[place] + np.arange(2)).tolist()
+        return slice(start, stop)
+
+    def differences(self, values: Floats | Integers) -> Floats:
+        """From each reading to the next one in its stretch."""
+        follows = np.diff(self.stretch[self.known]) == 0
+        return np.asarray(np.diff(values[self.known])[follows], np.float64)
 
     @cached_property
-    def steps(self) -> tuple[Integers, Floats]:
-        """The place of each reading that follows another in its stretch, and how the gap moved."""
-        known = np.flatnonzero(~np.isnan(self.gap))
-        follows = np.diff(self.stretch[known]) == 0
-        return known[1:][follows], np.diff(self.gap[known])[follows]
+    def steps(self) -> Floats:
+        return self.differences(self.gap)
 
     @cached_property
     def misfits(self) -> int:
         """How many steps are too large for rounding."""
-        return int(np.count_nonzero(np.abs(self.steps[1]) >= PENNY))
+        return int(np.count_nonzero(np.abs(self.steps) >= PENNY))
 
     @cached_property
-    def top_stake(self) -> float:
-        """The most that any one round adds."""
-        return float(self.added.max())
-
-    @cached_property
-    def open_stakes(self) -> float:
-        """What is added by as many rounds as could be open at once."""
-        return self.readings.most_open * float(self.added.mean())
-
-    @cached_property
-    def stray_stakes(self) -> Integers:
-        """What each round adds whose reading is far from its neighbours', as another meter's is."""
-        known = np.flatnonzero(~np.isnan(self.gap))
-        neighbours = sliding_window_view(np.pad(self.gap[known], 2, mode="reflect"), 5)
-        distances = np.abs(self.gap[known] - np.median(neighbours, axis=1))
-        is_a_stray = np.zeros(len(self.gap), np.bool_)
-        is_a_stray[known] = distances > self.open_stakes + self.top_stake
-        return self.added * is_a_stray
+    def kept_minor_so_far(self) -> Integers:
+        return np.cumsum(self.readings.staked_minor * ~self.readings.void)
 
     @property
-    def abandoned_stakes(self) -> float:
-        """What may be added by a few rounds that are left open, and so are never listed."""
-        return _ABANDONED_ROUNDS * self.top_stake
+    def other_resets(self) -> list[MeterRules]:
+        return [replace(self.rules, reset=x) for x in get_args(Reset) if x != self.rules.reset]
+
+    def rules_with_more(self, basis_points: float) -> MeterRules:
+        rate = np.clip(self.rules.contribution_basis_points + round(basis_points), 0, BASIS_POINTS)
+        return replace(self.rules, contribution_basis_points=int(rate))

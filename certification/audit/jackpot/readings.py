@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -20,10 +19,6 @@ from certification.audit.jackpot.rounds import (
 # These two keep the sums of an absurd history within 64 bits.
 _LARGEST_STAKE_MINOR = 10**10
 _LARGEST_READING_MINOR = 10**14
-
-_OPEN_MICROSECONDS = 120 * 10**6
-_OPEN_WITHOUT_TIMES = 250
-_OPEN_FOR_A_PLAYER = 3
 
 
 @dataclass(frozen=True)
@@ -57,24 +52,6 @@ class Readings:
     @property
     def is_shown(self) -> Flags:
         return np.asarray(self.reading_minor != NOT_RECORDED)
-
-    @cached_property
-    def most_open(self) -> int:
-        """How many rounds could be open at once, apart from a few that were abandoned."""
-        most = _OPEN_WITHOUT_TIMES
-        instants = np.sort(self.instant[self.instant != NOT_RECORDED])
-        if len(instants) * 2 > len(self):
-            ends = np.searchsorted(instants, instants + _OPEN_MICROSECONDS, side="right")
-            most = int((ends - np.arange(len(instants))).max())
-        if (self.player[self.sound] != UNNAMED).all():
-            most = min(most, _OPEN_FOR_A_PLAYER * len(np.unique(self.player)))
-        return most
-
-    def is_brief_from(self, place: int) -> bool:
-        """Whether the times show that all the rounds from here on could have been open at once."""
-        instants = self.instant[place:]
-        instants = instants[instants != NOT_RECORDED]
-        return bool(len(instants) and np.ptp(instants) < _OPEN_MICROSECONDS)
 
     def without_ties(self) -> Readings:
         """Of the rounds that share a time, only the highest reading can be checked exactly."""

@@ -3,16 +3,19 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from certification.core.findings import Finding
+from specs.meter import MeterRules
 from specs.model import Value
 
 Flags = NDArray[np.bool_]
 Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
 Codes = NDArray[np.int32]
 Money = Callable[[int], str]
 
@@ -22,6 +25,8 @@ UNNAMED = -1
 """In place of the code of a player, a meter or a currency."""
 FEW = 3
 """So many odd things may happen by accident, such as rounds left open across a history's end."""
+MANY = 10
+"""So many are taken to be no accident."""
 
 
 @dataclass(frozen=True)
@@ -78,3 +83,28 @@ class MeterAudit:
     """How often each rule was put to the test."""
     changes: list[tuple[str, Value]] = field(default_factory=list)
     """Each of these settings would by itself explain all the faults."""
+
+
+class Outcome(IntEnum):
+    """Where two orders of the same rounds differ, the earlier outcome here stands."""
+
+    WRONG = auto()
+    SUSPECT = auto()
+    RIGHT = auto()
+    UNSURE = auto()
+    TOO_SHORT = auto()
+    DISORDERED = auto()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    checked: Counter[str] = field(default_factory=Counter)
+    """How many movements were checked, by rule."""
+    faults: list[MeterFault] = field(default_factory=list)
+    explanations: list[MeterRules] = field(default_factory=list)
+    """Other rules, each with one setting changed, under which the meter is right."""
+    unseen: float = 0
+    """Where rounds overlap: the largest lasting error that could be missed, in micro units."""
+    edge: int = 0
+    """A larger error could lie within so many rounds of an end or a break."""

@@ -4,64 +4,51 @@ A round that is left open for hours gives such a reading honestly. But its playe
 meanwhile, if the history shows that players finish one round before they start another.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
+from certification.audit.jackpot.allowance import Allowance
 from certification.audit.jackpot.gap import PENNY, Gap
-from certification.audit.jackpot.rounds import UNNAMED
-
-_FEW = 2
-"""With more than so many, readings out of line are a habit of the players and no accident."""
-_PAIRS_FOR_A_HABIT = 30
-_HISTORIES_AWAY = 10
+from certification.audit.jackpot.levels import BLOCK, Levels
+from certification.audit.jackpot.rounds import FEW, MANY, UNNAMED, Floats, Integers
 
 
-class Stray(NamedTuple):
-    place: int
-    error: float
-    is_proved: bool
+def proved_stray(gap: Gap, allowance: Allowance) -> tuple[int, float] | None:
+    """The place and error of a reading above all others, if no other is above its player's next."""
+    places, drops = _drops_to_the_players_next(gap, allowance)
+    if np.count_nonzero(drops > PENNY) != 1 or len(drops) < FEW * MANY:
+        return None
+    place = int(places[drops.argmax()])
+    lead = gap.meter[place] - np.nanmax(np.delete(gap.meter, place))
+    # Among other rounds that overlap, one player may yet have left a second game open.
+    if lead <= (allowance.top_stake if gap.misfits <= 2 else MANY * gap.added.sum()):
+        return None
+    return place, gap.gap[place] - np.nanmedian(gap.gap[max(0, place - BLOCK) : place + BLOCK])
 
 
-def find_a_stray(gap: Gap) -> Stray | None:
-    return _above_the_players_next(gap) or _beyond_all_stakes(gap)
+def has_a_doubtful_stray(gap: Gap, allowance: Allowance, finest: Levels) -> bool:
+    """A few odd readings raise a doubt. More are a habit of the players, and no accident."""
+    _, drops = _drops_to_the_players_next(gap, allowance)
+    distances = finest.distances(gap)
+    is_far = distances > allowance.open_stakes + allowance.top_stake
+    return bool(
+        (np.count_nonzero(drops > PENNY) < FEW and (drops > allowance.top_stake).any())
+        or (distances > gap.added.sum() + gap.taken.max() + PENNY).any()
+        # No block would show a move at the very end, or an award that implies a wrong reading.
+        or is_far[gap.known[:FEW]].all()
+        or is_far[gap.known[-FEW:]].all()
+        or is_far[gap.readings.slack_minor > 0].any()
+    )
 
 
-def _above_the_players_next(gap: Gap) -> Stray | None:
-    players = gap.readings.player
-    known = np.flatnonzero(~np.isnan(gap.meter) & (players != UNNAMED))
-    by_player = known[np.argsort(players[known], kind="stable")]
+def _drops_to_the_players_next(gap: Gap, allowance: Allowance) -> tuple[Integers, Floats]:
+    players, reach = gap.readings.player, allowance.most_open
+    named = gap.known[players[gap.known] != UNNAMED]
+    by_player = named[np.argsort(players[named], kind="stable")]
     earlier, later = by_player[:-1], by_player[1:]
     # Beside an award or a break, a round may have been read on either side of it, and there may
     # have been an award just before the history began.
-    breaks, reach = gap.stretch + np.cumsum(gap.is_an_award), gap.readings.most_open
-    is_clear = breaks.take(earlier - reach, mode="clip") == breaks.take(later + reach, mode="clip")
-    is_a_pair = (players[earlier] == players[later]) & is_clear & (earlier > reach)
-    earlier, later = earlier[is_a_pair], later[is_a_pair]
-
+    first, last = gap.upsets.take([earlier - reach, later + reach], mode="clip")
+    is_a_pair = (players[earlier] == players[later]) & (first == last) & (earlier > reach)
     # A void takes its stake out again, which may leave the next reading a little lower.
     drops = gap.meter[earlier] - gap.meter[later] - (gap.added - gap.kept).max()
-    backwards = np.count_nonzero(drops > PENNY)
-    if not 0 < backwards <= _FEW or drops.max() <= gap.top_stake:
-        return None
-    place = int(earlier[drops.argmax()])
-    error = _error(gap, place)
-    readings = gap.readings.reading_minor
-    is_above_all = readings[place] > np.delete(readings, place).max() + gap.top_stake / PENNY
-    has_a_habit = backwards == 1 and len(earlier) >= _PAIRS_FOR_A_HABIT
-    # Among other rounds that overlap, one player may yet have left a second game open.
-    is_alone = gap.misfits <= 2 or error > _HISTORIES_AWAY * gap.added.sum()
-    return Stray(place, error, bool(is_above_all and has_a_habit and is_alone))
-
-
-def _beyond_all_stakes(gap: Gap) -> Stray | None:
-    places, steps = gap.steps
-    jumps = places[np.abs(steps) > gap.added.sum() + gap.taken.max() + PENNY]
-    # One reading makes two jumps, there and back.
-    if not 0 < len(jumps) <= 2 * _FEW:
-        return None
-    return Stray(int(jumps[0]), _error(gap, int(jumps[0])), is_proved=False)
-
-
-def _error(gap: Gap, place: int) -> float:
-    return float(gap.gap[place] - np.nanmedian(gap.gap[max(0, place - 8) : place + 8]))
+    return earlier[is_a_pair], drops[is_a_pair]

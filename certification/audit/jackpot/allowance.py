@@ -1,0 +1,86 @@
+"""How far honest rounds could move a meter's gap. Only a move beyond this proves a fault."""
+
+from functools import cached_property
+from math import inf
+
+import numpy as np
+
+from certification.audit.jackpot.gap import PENNY, Gap
+from certification.audit.jackpot.levels import BLOCK, Levels
+from certification.audit.jackpot.moves import Move
+from certification.audit.jackpot.rounds import FEW, MANY, NOT_RECORDED, UNNAMED
+
+_OPEN_MICROSECONDS = 120 * 10**6
+"""A round that is not abandoned is taken to end within so long."""
+_OPEN_WITHOUT_TIMES = 250
+"""So many rounds are dealt in that time, at about two a second."""
+_ABANDONED_SHARE = 0.05
+"""Of all stakes, the most that abandoned rounds are taken to hold."""
+
+
+class Allowance:
+    def __init__(self, gap: Gap) -> None:
+        self._gap, self._readings = gap, gap.readings
+        self.top_stake = float(gap.added.max()) + PENNY
+        self.left_open = FEW * self.top_stake
+        """For a few rounds that were left open, and so were never listed."""
+
+    @cached_property
+    def most_open(self) -> int:
+        """How many rounds could be open at once, by the times and by the number of players."""
+        readings, most = self._readings, _OPEN_WITHOUT_TIMES
+        instants = np.sort(readings.instant[readings.instant != NOT_RECORDED])
+        if len(instants) * 2 > len(readings):
+            ends = np.searchsorted(instants, instants + _OPEN_MICROSECONDS, side="right")
+            most = int((ends - np.arange(len(instants))).max())
+        if (readings.player[readings.sound] != UNNAMED).all():
+            most = min(most, FEW * len(np.unique(readings.player)))
+        return most
+
+    @cached_property
+    def open_stakes(self) -> float:
+        return self.most_open * self._gap.mean_stake
+
+    def could_be_open(self, rounds: slice, lifetimes: int = 1) -> bool:
+        """Whether the times show that one round could have stayed open through all of these."""
+        instants = self._readings.instant[rounds]
+        instants = instants[instants != NOT_RECORDED]
+        return bool(len(instants) and np.ptp(instants) < lifetimes * _OPEN_MICROSECONDS)
+
+    def for_a_move(self, move: Move, finest: Levels) -> tuple[float, float]:
+        """If only a few rounds are abandoned, and if as many are as could be."""
+        gap = self._gap
+        if move.step > 0 and not self._readings.is_whole and move.award is None:
+            return inf, inf  # Rounds that are missing could have added anything.
+        if move.step < 0 and move.award is None and self.may_be_an_award(move.place, -move.step):
+            return inf, inf
+        if move.runs_backwards:
+            voids = self.for_voids(move.place, reach=BLOCK)
+            return voids, voids
+        # A reading that is out of line may be another meter's, or a winner's that was drawn late.
+        distances = finest.distances(gap) - self.top_stake
+        is_late = distances > min(self.open_stakes, MANY * float(np.median(finest.waver)))
+        allowed = self.open_stakes + gap.taken[is_late].sum()
+        allowed += (gap.added * (distances > self.open_stakes))[move.rounds].sum()
+        return allowed + self.left_open, allowed + _ABANDONED_SHARE * gap.added[move.rounds].sum()
+
+    def for_voids(self, place: int, reach: int) -> float:
+        """What voids could have taken back, within `reach` rounds or outside the history."""
+        gap, near = self._gap, slice(max(0, place - reach), place + reach)
+        allowed = float((gap.added[near] - gap.kept[near]).sum()) + PENNY
+        # A round from before the history, or before a break in it, may be voided soon afterwards.
+        so_far = slice(gap.stretch_at(place).start, place + 1)
+        if place - so_far.start <= self.most_open or self.could_be_open(so_far, lifetimes=2):
+            return max(allowed, self.top_stake)
+        return allowed
+
+    def may_be_an_award(self, place: int, fall: float) -> bool:
+        """A round that was abandoned before the history began may have been finished, and won.
+
+        Its award would take a whole percentage of the meter, or leave the meter at its floor.
+        """
+        left = max(0, int(self._readings.reading_minor[place])) * PENNY
+        percent, least_award = max((left + fall) / 100, 1), MANY * self.top_stake
+        is_a_share = abs(fall - round(fall / percent) * percent) < self.top_stake
+        is_at_the_floor = abs(left - self._gap.rules.floor_minor * PENNY) < least_award
+        return fall > least_award and (is_a_share or is_at_the_floor or self._readings.unplaced > 0)

@@ -1,0 +1,119 @@
+"""Change points: the band of a meter's levels before a point, against the band after it."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from certification.audit.jackpot.gap import PENNY, Gap
+from certification.audit.jackpot.levels import BLOCK, Levels
+from certification.audit.jackpot.rounds import FEW, NOT_RECORDED
+
+_LEAST_SCATTER = 0.4
+"""Levels may agree by chance, so they are taken to scatter by at least this part of the waver."""
+_SCATTERS_IN_A_CROWD = 6
+"""Open rounds may hold the level up by so many scatters, and their number follows the pace."""
+
+
+class Move:
+    """Of the level, from one band of blocks to a later one."""
+
+    def __init__(self, gap: Gap, levels: Levels, before: slice, after: slice) -> None:
+        self.gap, self.levels, self._bands = gap, levels, (before, after)
+        self.is_sudden = before.stop == after.start
+        self.rounds = levels.rounds_of(slice(before.start, after.stop))
+        self._old_level = float(np.median(levels.level[before]))
+        self.step = float(np.median(levels.level[after])) - self._old_level
+        self.other_way = 0.0
+        """The greatest step in the other direction, in blocks of the same size."""
+        self.scatter = max(map(self._scatter, self._bands))
+
+        all_before, all_after = levels.level[: before.stop], levels.level[after.start :]
+        self.fewest_blocks = min(len(all_before), len(all_after))
+        overall = np.quantile(all_after, 0.25) - np.quantile(all_before, 0.25)
+        as_read = self.step + np.median(levels.carried[after]) - np.median(levels.carried[before])
+        self.lasting = float(min(np.sign(self.step) * np.array([self.step, overall, as_read])))
+        """How much of the step holds for the whole history, whatever happened at its breaks."""
+
+    def _scatter(self, band: slice) -> float:
+        levels, waver = self.levels.level[band], np.median(self.levels.waver[band])
+        low, high = np.quantile(levels, (0.2, 0.8), method="nearest")
+        return float(max(high - low, waver * (_LEAST_SCATTER if len(levels) >= FEW else 1)))
+
+    def _pace(self, band: slice) -> float:
+        """In rounds to a microsecond, or 0 if that is not known."""
+        instants = self.gap.readings.instant[self.levels.rounds_of(band)]
+        instants = instants[instants != NOT_RECORDED]
+        return len(instants) / np.ptp(instants) if len(instants) and np.ptp(instants) else 0
+
+    @cached_property
+    def noise(self) -> float:
+        """How far chance, a change in the crowd, breaks and awards' rounding may move the level."""
+        slower, faster = sorted(map(self._pace, self._bands))
+        crowd = _SCATTERS_IN_A_CROWD * (1 - slower / faster if slower else 1)
+        breaks = np.sqrt(np.ptp(self.gap.stretch[self.rounds]))
+        rounding = PENNY * (1 + self.gap.is_an_award[self.rounds].sum())
+        return float(self.scatter * (1 + crowd + breaks) + rounding)
+
+    @property
+    def clearness(self) -> float:
+        return self.lasting / max(self.noise, self.other_way)
+
+    @cached_property
+    def place(self) -> int:
+        """Where the share of gaps below the mean of the two levels changes, by CUSUM."""
+        known, size = self.gap.known, self.levels.size
+        places = known[slice(*np.searchsorted(known, [self.rounds.start, self.rounds.stop]))]
+        gaps = self.gap.gap[places] - self.levels.carried[self.levels.block_at(places)]
+        is_low = gaps < self._old_level + self.step / 2
+        usual = (is_low[:size].mean() + is_low[-size:].mean()) / 2
+        sums = np.cumsum(is_low - usual) * np.sign(self.step)
+        return int(places[sums[:-1].argmax() + 1])
+
+    @cached_property
+    def award(self) -> int | None:
+        """The place of the award with which the level moved, if there is one."""
+        awards = np.flatnonzero(self.gap.is_an_award)
+        near = awards[np.abs(awards - self.place) <= 2 * self.levels.size]
+        if not self.is_sudden or not len(near):
+            return None
+        return int(near[np.abs(near - self.place).argmin()])
+
+    @cached_property
+    def runs_backwards(self) -> bool:
+        """Whether a running median of the readings drops at the place, by about as much as the gap.
+
+        Open rounds that end only hold the meter still. New stakes soon make a small fall good, but
+        a narrow median fails where readings are out of order, so several widths are tried.
+        """
+        if not self.is_sudden:
+            return False
+        known, fall = self.gap.known, -self.step
+        at = int(np.searchsorted(known, self.place))
+        for width in (1, 3, 7, 15):
+            meter = self.gap.meter[known[max(0, at - width - FEW) : at + width + FEW]]
+            if len(meter) >= 2 * width:
+                medians = np.median(sliding_window_view(meter, width), axis=1)
+                if fall / FEW + PENNY < (medians[:-width] - medians[width:]).max() < fall * FEW:
+                    return True
+        return False
+
+
+def greatest_moves(gap: Gap, levels: Levels) -> list[Move]:
+    """The greatest fall and the greatest rise, by moving sums, and the move from end to end."""
+    count = len(levels.level)
+    smoothed = np.median(sliding_window_view(np.pad(levels.level, 1, "edge"), 3), axis=1)
+    sums, points = np.append(0, np.cumsum(smoothed - smoothed[0])), np.arange(1, count)
+    before, after = points.clip(max=BLOCK), (count - points).clip(max=BLOCK)
+    steps = (sums[points + after] - sums[points]) / after
+    steps -= (sums[points] - sums[points - before]) / before
+    scores = steps / np.sqrt(1 / before + 1 / after)
+    moves = [
+        Move(gap, levels, slice(max(0, point - BLOCK), point), slice(point, point + BLOCK))
+        for point in points[[scores.argmin(), scores.argmax()]].tolist()
+    ]
+    width = int(np.clip(count // BLOCK, 1, BLOCK))
+    moves.append(Move(gap, levels, slice(0, width), slice(count - width, count)))
+    for move in moves:
+        move.other_way = max(-np.sign(move.step) * other.step for other in moves)
+    return moves
