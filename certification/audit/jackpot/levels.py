@@ -87,7 +87,8 @@ def _usable_blocks(gap: Gap, size: int) -> Integers:
     count = len(gap.gap)
     starts = np.linspace(0, count - size, -(-count // size)).astype(np.int64)
     # Beside an award or a break, a round may have been read on either side of it.
-    first, last = (starts - size // 2).clip(0), (starts + size + size // 2).clip(0, count) - 1
+    margin = size // 2 + gap.readings.most_tied
+    first, last = (starts - margin).clip(0), (starts + size + margin).clip(0, count) - 1
     is_clear = gap.upsets[first] == gap.upsets[last]
     is_clear &= np.diff(np.searchsorted(gap.known, [starts, starts + size]), axis=0)[0] * 2 >= size
     return np.asarray(starts[is_clear & ~gap.is_an_award[first], None] + np.arange(size))

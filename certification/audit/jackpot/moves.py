@@ -9,6 +9,8 @@ from certification.audit.jackpot.gap import PENNY, Gap
 from certification.audit.jackpot.levels import BLOCK, Levels
 from certification.audit.jackpot.rounds import FEW, NOT_RECORDED
 
+_CLEAR = 2
+"""One amount stands out from another if it is so many times as large."""
 _LEAST_SCATTER = 0.4
 """Levels may agree by chance, so they are taken to scatter by at least this part of the waver."""
 _SCATTERS_IN_A_CROWD = 6
@@ -50,14 +52,26 @@ class Move:
     def noise(self) -> float:
         """How far chance, a change in the crowd, breaks and awards' rounding may move the level."""
         slower, faster = sorted(map(self._pace, self._bands))
-        crowd = _SCATTERS_IN_A_CROWD * (1 - slower / faster if slower else 1)
+        narrower, wider = sorted(np.median(self.levels.waver[band]) for band in self._bands)
+        # If the waver has changed, so may the time for which rounds stay open.
+        is_known = slower and wider < _CLEAR * narrower
+        crowd = _SCATTERS_IN_A_CROWD * (1 - slower / faster if is_known else 1)
         breaks = np.sqrt(np.ptp(self.gap.stretch[self.rounds]))
         rounding = PENNY * (1 + self.gap.is_an_award[self.rounds].sum())
         return float(self.scatter * (1 + crowd + breaks) + rounding)
 
     @property
-    def clearness(self) -> float:
-        return self.lasting / max(self.noise, self.other_way)
+    def is_beyond_the_waver(self) -> bool:
+        """An abandoned round or two move the level for good, so that much does not count."""
+        return self.lasting > _CLEAR * self.scatter + FEW * self.gap.mean_stake
+
+    @property
+    def is_one_way(self) -> bool:
+        return self.is_beyond_the_waver and self.lasting > _CLEAR * self.other_way
+
+    @property
+    def is_clear(self) -> bool:
+        return self.is_one_way and self.lasting > _CLEAR * self.noise
 
     @cached_property
     def place(self) -> int:

@@ -18,9 +18,6 @@ from certification.audit.jackpot.rounds import FEW, MeterFault, Money, Outcome, 
 from certification.audit.jackpot.strays import has_a_doubtful_stray, proved_stray
 from specs.meter import MeterRules
 
-_CLEAR = 2
-"""A move is clear if it is so many times its noise, and so many times any move the other way."""
-
 
 def judge_by_level(gap: Gap, money: Money) -> Verdict:
     scales, allowance = list(levels_at_every_scale(gap)), Allowance(gap)
@@ -59,7 +56,7 @@ def judge_by_level(gap: Gap, money: Money) -> Verdict:
 
 def _is_proved(move: Move, allowance: Allowance, finest: Levels) -> bool:
     gap = move.gap
-    if move.is_sudden and (move.clearness <= _CLEAR or move.fewest_blocks == 1):
+    if not move.is_one_way or (move.is_sudden and (not move.is_clear or move.fewest_blocks == 1)):
         return False
     if not move.runs_backwards and move.lasting <= allowance.open_stakes:
         return False
@@ -75,9 +72,7 @@ def _is_proved(move: Move, allowance: Allowance, finest: Levels) -> bool:
 
 
 def _is_in_doubt(move: Move) -> bool:
-    """An abandoned round or two move the level for good, and a pass can state so small an error."""
-    is_beyond_the_waver = move.lasting > _CLEAR * move.scatter + FEW * move.gap.mean_stake
-    return is_beyond_the_waver and (move.clearness > _CLEAR or move.runs_backwards)
+    return move.is_clear or (move.is_beyond_the_waver and move.runs_backwards)
 
 
 def _unseen(levels: Levels, moves: list[Move]) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -52,6 +53,11 @@ class Readings:
     @property
     def is_shown(self) -> Flags:
         return np.asarray(self.reading_minor != NOT_RECORDED)
+
+    @cached_property
+    def most_tied(self) -> int:
+        """How many other rounds may share a round's time, and so be in no known order with it."""
+        return int(np.unique_counts(self.instant).counts.max()) - 1 if self.is_by_time else 0
 
     def without_ties(self) -> Readings:
         """Of the rounds that share a time, only the highest reading can be checked exactly."""
