@@ -22,7 +22,7 @@ class Allowance:
     def __init__(self, gap: Gap) -> None:
         self._gap, self._readings = gap, gap.readings
         self.top_stake = float(gap.added.max()) + PENNY
-        self.left_open = FEW * self.top_stake
+        self.left_open = FEW * float(gap.added.max()) + PENNY
         """For a few rounds that were left open, and so were never listed."""
 
     @cached_property
@@ -62,7 +62,8 @@ class Allowance:
         is_late = distances > min(self.open_stakes, MANY * float(np.median(finest.waver)))
         allowed = self.open_stakes + gap.taken[is_late].sum()
         allowed += (gap.added * (distances > self.open_stakes))[move.rounds].sum()
-        return allowed + self.left_open, allowed + _ABANDONED_SHARE * gap.added[move.rounds].sum()
+        abandoned = _ABANDONED_SHARE * gap.added[move.rounds].sum()
+        return allowed + self.left_open, allowed + max(self.left_open, abandoned)
 
     def for_voids(self, place: int, reach: int) -> float:
         """What voids could have taken back, within `reach` rounds or outside the history."""

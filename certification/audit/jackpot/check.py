@@ -153,8 +153,8 @@ def _passed(verdicts: list[Verdict], unseen: list[str]) -> Finding:
         edge = counted(max(verdict.edge for verdict in verdicts), "round")
         message += (
             f" Rounds overlap, so a lasting error of up to {' or '.join(unseen)} could not have"
-            " been seen. Nor could a larger one in a single reading, or near either end of the"
-            f" history or a break in it: the readings were compared in blocks of {edge}."
+            f" been seen. Nor could a larger one in a single reading, within {edge} of either end"
+            " of the history, or near a break in it."
         )
     return Finding(_CHECK, "pass", message)
 

@@ -17,8 +17,8 @@ from game.meter import meter_after
 
 Span = tuple[int, int]
 
-_LEAP = 2_048
-"""So many rows are tried at once, which changes the speed and never the result."""
+_SHORTEST_LEAP = 64
+"""At least so many rows are tried at once, which changes the speed and never the result."""
 
 
 class Misfit(NamedTuple):
@@ -35,6 +35,7 @@ class MeterFollower:
         """The movements that were checked, by rule."""
         self._spans: list[Span] = []
         """Where the level may be. There are none if that is not known."""
+        self._reach = _SHORTEST_LEAP
         self._is_shown = readings.is_shown
         self._low = np.where(self._is_shown, readings.reading_minor, 0) * PENNY - gap.staked
         self._high = self._low + (readings.slack_minor + 1) * PENNY - 1
@@ -60,11 +61,12 @@ class MeterFollower:
 
     def _leap(self, start: int) -> int:
         """Over plain rows that fit, to the last of them."""
-        ahead, (low, high) = slice(start, start + _LEAP), self._spans[0]
+        ahead, (low, high) = slice(start, start + self._reach), self._spans[0]
         is_shown = self._is_shown[ahead]
         lows = np.maximum.accumulate(np.where(is_shown, self._low[ahead].clip(min=low), low))
         highs = np.minimum.accumulate(np.where(is_shown, self._high[ahead].clip(max=high), high))
         count = int(np.append(self._is_plain[ahead] & (lows <= highs), False).argmin()) - 1
+        self._reach = _SHORTEST_LEAP + 2 * count
         if count <= 0:
             return start
         self.checked["jackpot.contribution"] += int(is_shown[:count].sum())

@@ -5,6 +5,7 @@ follow one another, except perhaps for a few that were open when the history beg
 """
 
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from certification.audit.jackpot.gap import PENNY, Gap
 from certification.audit.jackpot.levels import is_mended_by_sorting
 from certification.audit.jackpot.rounds import FEW, MANY, UNNAMED
 from specs.meter import MeterRules
+
+_MISFITS_TRIED = 100
+"""Each takes time to weigh. If so many prove nothing, the levels of the gap decide."""
 
 
 def moves_one_way(gap: Gap) -> bool:
@@ -30,7 +34,9 @@ def is_wrong_in_turn(gap: Gap, misfits: Iterable[Misfit], fitting: list[MeterRul
     allowance = Allowance(gap)
     if any(_plainly_follows(gap, allowance, other) for other in fitting):
         return True
-    return any(_proves_a_fault(gap, allowance, misfit) for misfit in misfits)
+    return any(
+        _proves_a_fault(gap, allowance, misfit) for misfit in islice(misfits, _MISFITS_TRIED)
+    )
 
 
 def _proves_a_fault(gap: Gap, allowance: Allowance, misfit: Misfit) -> bool:
@@ -43,9 +49,10 @@ def _proves_a_fault(gap: Gap, allowance: Allowance, misfit: Misfit) -> bool:
             return not gap.misfits and abs(error) > allowance.open_stakes + allowance.left_open
         case "jackpot.reset":
             # A winner whose own reading is out of line may have taken its award at another time.
-            is_in_line = not np.ptp(gap.gap[max(0, place - 2) : place]) >= PENNY
+            if np.ptp(gap.gap[max(0, place - 2) : place]) >= PENNY:
+                return False
             # The next round may have been read before the award, which makes a rise but no fall.
-            return is_in_line and abs(error) > allowance.left_open and (error < 0 or is_borne_out)
+            return abs(error) > allowance.left_open and (error < 0 or is_borne_out)
         case "malfunction.refund":
             # The void must be long over, and a round that was left out may have had its stake.
             later = readings.player[place : stretch.stop]
@@ -69,7 +76,7 @@ def _has_lost_money(gap: Gap, allowance: Allowance, place: int, fall: float) -> 
         return False
     # These rounds follow one another, so another order of them excuses a loss only if it fits too.
     within = allowance.top_stake + gap.added[np.isnan(gap.gap)].sum() + PENNY
-    if is_mended_by_sorting(gap, min(fall / 3, within)):
+    if is_mended_by_sorting(gap, min(fall / FEW, within)):
         return False
     return not allowance.may_be_an_award(place, fall)
 

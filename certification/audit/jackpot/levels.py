@@ -31,6 +31,8 @@ class Levels(NamedTuple):
     """How far sorting usually moved a reading."""
     rounds: int
     """How many rounds the blocks span, from each to the next in its stretch."""
+    edge: int
+    """An error within so many rounds of an end of the history is not between two blocks."""
 
     def rounds_of(self, blocks: slice) -> slice:
         return slice(int(self.start[blocks][0]), int(self.start[blocks][-1]) + self.size)
@@ -40,8 +42,8 @@ class Levels(NamedTuple):
         return (np.searchsorted(self.start, places, side="right") - 1).clip(0)
 
     def distances(self, gap: Gap) -> Floats:
-        """How far each reading is from that block's level."""
-        levels = (self.level + self.carried)[self.block_at(np.arange(len(gap.gap)))]
+        """How far each reading is from the level of the last block before it."""
+        levels = (self.level + self.carried)[self.block_at(np.arange(len(gap.gap)) - self.size)]
         return np.asarray(np.abs(gap.rough - levels) - gap.readings.slack_minor * PENNY)
 
     @property
@@ -103,12 +105,14 @@ def _levels(gap: Gap, places: Integers) -> Levels:
     gaps = np.sort(gaps[:, size // 4 :], axis=1)
     level = gaps[:, 0]
     median = gaps[np.arange(len(gaps)), np.count_nonzero(~np.isnan(gaps), axis=1) // 2]
-    disorder = np.nansum(np.abs(meters - listed), axis=1) / size
+    moved = np.nansum(np.abs(meters - listed), axis=1) / size
     # A round with no reading sorts last, although its stake may be in the others' readings.
     unread = np.where(np.isnan(meters), kept, 0).sum(axis=1)
-    waver = np.maximum(median - level, disorder) + unread + PENNY
+    waver = np.maximum(median - level, moved) + unread + PENNY
 
     follows = np.diff(gap.stretch[starts]) == 0
     carried = np.append(0, np.cumsum(np.diff(level) * ~follows))
     rounds = int(np.diff(starts)[follows].sum()) + size
-    return Levels(size, starts, level - carried, carried, waver, float(np.median(disorder)), rounds)
+    disorder = float(np.median(moved))
+    edge = int(max(starts[0] + size, len(gap.gap) - starts[-1]))
+    return Levels(size, starts, level - carried, carried, waver, disorder, rounds, edge)

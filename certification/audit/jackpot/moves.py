@@ -75,11 +75,12 @@ class Move:
 
     @cached_property
     def place(self) -> int:
-        """Where the share of gaps below the mean of the two levels changes, by CUSUM."""
+        """Where the share of gaps below a line between the two levels changes, by CUSUM."""
         known, size = self.gap.known, self.levels.size
         places = known[slice(*np.searchsorted(known, [self.rounds.start, self.rounds.stop]))]
         gaps = self.gap.gap[places] - self.levels.carried[self.levels.block_at(places)]
-        is_low = gaps < self._old_level + self.step / 2
+        # Open rounds raise a gap and never lower it, so the line is drawn near the higher level.
+        is_low = gaps < self._old_level + max(0, self.step) - abs(self.step) / 4
         usual = (is_low[:size].mean() + is_low[-size:].mean()) / 2
         sums = np.cumsum(is_low - usual) * np.sign(self.step)
         return int(places[sums[:-1].argmax() + 1])

@@ -47,9 +47,9 @@ def judge_by_level(gap: Gap, money: Money) -> Verdict:
         return Verdict(Outcome.SUSPECT)
 
     # An error can hide in the first block or the last, so large blocks are a last resort.
-    fine = [each for each in scales if each.size * 2 * BLOCK <= len(gap.gap)] or [finest]
-    unseen, edge = min((_unseen(levels, moves), levels.size) for levels in fine)
-    if unseen > gap.added.sum():
+    fine = [each for each in scales if each.edge * 2 * BLOCK <= len(gap.gap)] or [finest]
+    unseen, edge = min((_unseen(levels, moves), levels.edge) for levels in fine)
+    if unseen > gap.added.sum() or edge * FEW > len(gap.gap):
         return Verdict(Outcome.TOO_SHORT)
     return Verdict(Outcome.RIGHT, checked, unseen=unseen, edge=edge)
 
@@ -78,7 +78,7 @@ def _is_in_doubt(move: Move) -> bool:
 def _unseen(levels: Levels, moves: list[Move]) -> float:
     """The range of the levels, drawn out to the history's ends, and what the noise could hide."""
     noise = max(move.noise for move in moves if move.levels is levels)
-    return float(np.ptp(levels.level) * (1 + 2 * levels.size / levels.rounds) + noise)
+    return float(np.ptp(levels.level) * (1 + 2 * levels.edge / levels.rounds) + noise)
 
 
 def _blame(move: Move, finest: Levels, money: Money) -> tuple[list[MeterFault], list[MeterRules]]:

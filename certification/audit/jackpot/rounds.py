@@ -107,4 +107,4 @@ class Verdict:
     unseen: float = 0
     """Where rounds overlap: the largest lasting error that could be missed, in micro units."""
     edge: int = 0
-    """A larger error could lie within so many rounds of an end or a break."""
+    """A larger error could lie within so many rounds of an end of the history."""

@@ -1,6 +1,7 @@
 """`python -m tests.certification.audit.jackpot.measure` counts the verdicts on simulated meters."""
 
 import re
+import statistics
 import sys
 from collections import Counter
 from dataclasses import replace
@@ -33,11 +34,23 @@ def verdict_on(rounds):
 
 def honest(count):
     verdicts = {size: Counter() for size in ("under 600 rounds", "600 or more")}
+    stated = {"up to ten games": [], "more games": []}
     for seed in range(FIRST_SEED, FIRST_SEED + count):
         casino = any_casino(seed)
-        verdict, _ = verdict_on(exported(casino, seed))
+        verdict, unseen = verdict_on(exported(casino, seed))
         verdicts["under 600 rounds" if casino.rounds < 600 else "600 or more"][verdict] += 1
-    return verdicts
+        if verdict == "pass" and casino.rounds >= 600:
+            games = casino.seats * casino.tabs
+            stated["up to ten games" if games <= 10 else "more games"].append(unseen)
+    medians = {name: statistics.median(pence) for name, pence in stated.items()}
+    return verdicts | {"median pence stated": medians}
+
+
+def lasting_error(rounds, fault):
+    """In pence. A wrong reset is taken to be out by as much as the wrong floor."""
+    if fault.to_floor or fault.floor != FLOOR:
+        return 10_000
+    return fault.kept + rounds.staked_minor[~rounds.void].sum() * abs(100 - fault.rate) / 10_000
 
 
 def faulty(fault, count):
@@ -55,7 +68,7 @@ def faulty(fault, count):
             rounds = exported(casino, seed, fault)
         verdict, unseen = verdict_on(rounds)
         verdicts[verdict] += 1
-        if verdict == "pass" and unseen < fault.kept:
+        if verdict == "pass" and unseen < lasting_error(rounds, fault):
             verdicts["pass that states less"] += 1
     return verdicts
 

@@ -16,7 +16,7 @@ from tests.certification.audit.jackpot.casino import (
     any_casino,
     exported,
 )
-from tests.certification.audit.jackpot.measure import verdict_on
+from tests.certification.audit.jackpot.measure import lasting_error, verdict_on
 from tests.support import spec
 
 ALONE = Casino(seats=1, rounds=300)
@@ -121,6 +121,33 @@ def test_a_wrong_floor_fails(pounds, rule):
 @pytest.mark.parametrize("pence", [1_234, 123_456])
 def test_a_meter_that_runs_far_backwards_fails(pence):
     assert "jackpot.contribution" in [x.rule for x in audit(BUSY, Fault(kept=pence)).faults]
+
+
+def test_no_pass_states_less_than_the_error_that_it_missed():
+    # In the last casino, awards and a coarse clock keep the larger blocks from reaching the end.
+    for seed in (*range(20), 7_250):
+        casino = replace(any_casino(seed), rounds=2_500, unreadable=0)
+        for fault in (Fault(kept=100, at=0.9), Fault(rate=90)):
+            verdict, unseen = verdict_on(rounds := exported(casino, seed, fault))
+            assert verdict != "pass" or unseen >= lasting_error(rounds, fault), (seed, fault)
+
+
+def test_a_loss_in_the_last_few_rounds_does_not_pass():
+    assert verdict_on(exported(BUSY, 1, Fault(kept=5_000, at=0.998)))[0] != "pass"
+
+
+@pytest.mark.parametrize(("share", "verdict"), [(1, "pass"), (0.8, "inconclusive")])
+def test_a_reading_that_an_award_only_implies_is_held_to_the_level(share, verdict):
+    rounds = exported(replace(BUSY, awards=0.001), 5)
+    winner = np.flatnonzero(rounds.award_minor)[0]
+    readings, slack = rounds.reading_minor.copy(), rounds.slack_minor.copy()
+    readings[winner], slack[winner] = readings[winner] * share, 9
+    assert verdict_on(replace(rounds, reading_minor=readings, slack_minor=slack))[0] == verdict
+
+
+@pytest.mark.parametrize("seed", [5_922, 6_857, 4_526, 5_067])
+def test_awards_in_a_coarse_clock_and_rounds_that_all_become_quicker_are_not_blamed(seed):
+    assert verdict_on(exported(any_casino(seed), seed))[0] != "fail"
 
 
 def test_a_fall_that_is_just_what_an_unlisted_winner_would_take_is_inconclusive():
