@@ -6,35 +6,38 @@ from math import inf
 import numpy as np
 
 from certification.audit.jackpot.gap import PENNY, Gap
-from certification.audit.jackpot.levels import BLOCK, Levels
+from certification.audit.jackpot.levels import Levels
 from certification.audit.jackpot.moves import Move
-from certification.audit.jackpot.rounds import FEW, MANY, NOT_RECORDED, UNNAMED
-
-_OPEN_MICROSECONDS = 120 * 10**6
-"""A round that is not abandoned is taken to end within so long."""
-_OPEN_WITHOUT_TIMES = 250
-"""So many rounds are dealt in that time, at about two a second."""
-_ABANDONED_SHARE = 0.05
-"""Of all stakes, the most that abandoned rounds are taken to hold."""
+from certification.audit.jackpot.rounds import NOT_RECORDED, UNNAMED
+from certification.audit.jackpot.thresholds import (
+    ABANDONED_SHARE,
+    LEFT_OPEN,
+    NEAR,
+    OPEN_FOR_A_PLAYER,
+    OPEN_MICROSECONDS,
+    OPEN_WITHOUT_TIMES,
+    STAKES_IN_AN_AWARD,
+    WAVERS_OF_A_LATE_DRAW,
+)
 
 
 class Allowance:
     def __init__(self, gap: Gap) -> None:
         self._gap, self._readings = gap, gap.readings
         self.top_stake = float(gap.added.max()) + PENNY
-        self.left_open = FEW * float(gap.added.max()) + PENNY
+        self.left_open = LEFT_OPEN * float(gap.added.max()) + PENNY
         """For a few rounds that were left open, and so were never listed."""
 
     @cached_property
     def most_open(self) -> int:
         """How many rounds could be open at once, by the times and by the number of players."""
-        readings, most = self._readings, _OPEN_WITHOUT_TIMES
+        readings, most = self._readings, OPEN_WITHOUT_TIMES
         instants = np.sort(readings.instant[readings.instant != NOT_RECORDED])
         if len(instants) * 2 > len(readings):
-            ends = np.searchsorted(instants, instants + _OPEN_MICROSECONDS, side="right")
+            ends = np.searchsorted(instants, instants + OPEN_MICROSECONDS, side="right")
             most = int((ends - np.arange(len(instants))).max())
         if (readings.player[readings.sound] != UNNAMED).all():
-            most = min(most, FEW * len(np.unique(readings.player)))
+            most = min(most, OPEN_FOR_A_PLAYER * len(np.unique(readings.player)))
         return most
 
     @cached_property
@@ -45,7 +48,7 @@ class Allowance:
         """Whether the times show that one round could have stayed open through all of these."""
         instants = self._readings.instant[rounds]
         instants = instants[instants != NOT_RECORDED]
-        return bool(len(instants) and np.ptp(instants) < lifetimes * _OPEN_MICROSECONDS)
+        return bool(len(instants) and np.ptp(instants) < lifetimes * OPEN_MICROSECONDS)
 
     def for_a_move(self, move: Move, finest: Levels) -> tuple[float, float]:
         """If only a few rounds are abandoned, and if as many are as could be."""
@@ -55,14 +58,15 @@ class Allowance:
         if move.step < 0 and move.award is None and self.may_be_an_award(move.place, -move.step):
             return inf, inf
         if move.runs_backwards:
-            voids = self.for_voids(move.place, reach=BLOCK)
+            voids = self.for_voids(move.place, reach=NEAR)
             return voids, voids
         # A reading that is out of line may be another meter's, or a winner's that was drawn late.
         distances = finest.distances(gap) - self.top_stake
-        is_late = distances > min(self.open_stakes, MANY * float(np.median(finest.waver)))
+        waver = float(np.median(finest.waver))
+        is_late = distances > min(self.open_stakes, WAVERS_OF_A_LATE_DRAW * waver)
         allowed = self.open_stakes + gap.taken[is_late].sum()
         allowed += (gap.added * (distances > self.open_stakes))[move.rounds].sum()
-        abandoned = _ABANDONED_SHARE * gap.added[move.rounds].sum()
+        abandoned = ABANDONED_SHARE * gap.added[move.rounds].sum()
         return allowed + self.left_open, allowed + max(self.left_open, abandoned)
 
     def for_voids(self, place: int, reach: int) -> float:
@@ -81,7 +85,7 @@ class Allowance:
         Its award would take a whole percentage of the meter, or leave the meter at its floor.
         """
         left = max(0, int(self._readings.reading_minor[place])) * PENNY
-        percent, least_award = max((left + fall) / 100, 1), MANY * self.top_stake
+        percent, least_award = max((left + fall) / 100, 1), STAKES_IN_AN_AWARD * self.top_stake
         is_a_share = abs(fall - round(fall / percent) * percent) < self.top_stake
         is_at_the_floor = abs(left - self._gap.rules.floor_minor * PENNY) < least_award
         return fall > least_award and (is_a_share or is_at_the_floor or self._readings.unplaced > 0)

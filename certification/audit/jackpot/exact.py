@@ -12,11 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from certification.audit.jackpot.gap import PENNY, Gap
-from certification.audit.jackpot.rounds import FEW, MeterFault, Money
+from certification.audit.jackpot.rounds import MeterFault, Money
 from game.meter import meter_after
 
 Span = tuple[int, int]
 
+_SPANS_KEPT = 4
 _SHORTEST_LEAP = 64
 """At least so many rows are tried at once, which changes the speed and never the result."""
 
@@ -81,7 +82,7 @@ class MeterFollower:
         if fitting := _within(due, shown):
             self._spans = fitting
             return None
-        self._spans = [shown, *due[:FEW]]
+        self._spans = [shown, *due][:_SPANS_KEPT]
         is_below_the_floor = readings.reading_minor[at] < self._gap.rules.floor_minor
         is_reported = readings.repeated[at] or is_below_the_floor
         return (
@@ -101,7 +102,8 @@ class MeterFollower:
             self._spans = []
         elif readings.repeated[at]:
             # The round may have been played twice, or only listed twice.
-            self._spans = [*self._spans, *_raised(spans_before, -int(gap.kept[at]))][: FEW + 1]
+            if_only_listed = _raised(spans_before, -int(gap.kept[at]))
+            self._spans = [*self._spans, *if_only_listed][:_SPANS_KEPT]
 
     def _blame(self, at: int, due: list[Span], rule: str) -> MeterFault:
         gap, readings, money = self._gap, self._readings, self._money

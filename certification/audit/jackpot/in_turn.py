@@ -13,7 +13,15 @@ from certification.audit.jackpot.allowance import Allowance
 from certification.audit.jackpot.exact import Misfit
 from certification.audit.jackpot.gap import PENNY, Gap
 from certification.audit.jackpot.levels import is_mended_by_sorting
-from certification.audit.jackpot.rounds import FEW, MANY, UNNAMED
+from certification.audit.jackpot.rounds import UNNAMED
+from certification.audit.jackpot.thresholds import (
+    ALIKE,
+    FEWEST_STEPS,
+    FEWEST_STEPS_OF_ONE_PLAYER,
+    LEFT_OPEN,
+    OTHER_RATE_SHARE,
+    ROUNDS_TO_END_A_VOID,
+)
 from specs.meter import MeterRules
 
 _MISFITS_TRIED = 100
@@ -43,7 +51,8 @@ def _proves_a_fault(gap: Gap, allowance: Allowance, misfit: Misfit) -> bool:
     readings, place, error = gap.readings, misfit.place, misfit.fault.error_minor * PENNY
     stretch = gap.stretch_at(place)
     rounds_around = min(place - stretch.start, stretch.stop - place)
-    is_borne_out = rounds_around >= FEW and len(gap.steps) >= max(MANY - 1, 2 * gap.misfits)
+    mostly_fits = len(gap.steps) >= max(FEWEST_STEPS - 1, 2 * gap.misfits)
+    is_borne_out = rounds_around >= LEFT_OPEN and mostly_fits
     match misfit.fault.rule:
         case "jackpot.share":
             return not gap.misfits and abs(error) > allowance.open_stakes + allowance.left_open
@@ -56,7 +65,7 @@ def _proves_a_fault(gap: Gap, allowance: Allowance, misfit: Misfit) -> bool:
         case "malfunction.refund":
             # The void must be long over, and a round that was left out may have had its stake.
             later = readings.player[place : stretch.stop]
-            is_over = len(later) > MANY and readings.player[place - 1] in later
+            is_over = len(later) > ROUNDS_TO_END_A_VOID and readings.player[place - 1] in later
             is_over &= not allowance.could_be_open(slice(place - 1, None))
             return is_over and (readings.is_whole or gap.misfits <= readings.void.sum())
     return is_borne_out and error < 0 and _has_lost_money(gap, allowance, place, -error)
@@ -76,7 +85,7 @@ def _has_lost_money(gap: Gap, allowance: Allowance, place: int, fall: float) -> 
         return False
     # These rounds follow one another, so another order of them excuses a loss only if it fits too.
     within = allowance.top_stake + gap.added[np.isnan(gap.gap)].sum() + PENNY
-    if is_mended_by_sorting(gap, min(fall / FEW, within)):
+    if is_mended_by_sorting(gap, min(fall / ALIKE, within)):
         return False
     return not allowance.may_be_an_award(place, fall)
 
@@ -91,6 +100,7 @@ def _plainly_follows(gap: Gap, allowance: Allowance, other: MeterRules) -> bool:
         return False  # Every second round of equal stakes would show twice the rate.
     has_one_player = len(np.unique(readings.player[readings.player != UNNAMED])) <= 1
     are_in_turn = has_one_player and not allowance.could_be_open(slice(None))
-    if are_in_turn and len(gap.steps) > FEW + 1 and abs(change) * MANY > rate:
+    differs_plainly = abs(change) > OTHER_RATE_SHARE * rate
+    if are_in_turn and len(gap.steps) >= FEWEST_STEPS_OF_ONE_PLAYER and differs_plainly:
         return True
-    return gap.misfits >= MANY
+    return gap.misfits >= FEWEST_STEPS

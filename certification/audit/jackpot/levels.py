@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from certification.audit.jackpot.gap import PENNY, Gap
-from certification.audit.jackpot.rounds import FEW, Floats, Integers
+from certification.audit.jackpot.rounds import Floats, Integers
+from certification.audit.jackpot.thresholds import FEWEST_BLOCKS, SMALLEST_BLOCK
 
-BLOCK = 8
-"""The fewest rounds in a block, and the most blocks in a band."""
+_BLOCKS_WHEN_SORTED = 32
 
 
 class Levels(NamedTuple):
@@ -54,10 +54,10 @@ class Levels(NamedTuple):
 
 def levels_at_every_scale(gap: Gap) -> Iterator[Levels]:
     """In blocks of 8 rounds, of 16 and so on, since nothing says how long a round stays open."""
-    size = BLOCK
-    while size * FEW <= len(gap.gap):
+    size = SMALLEST_BLOCK
+    while size * FEWEST_BLOCKS <= len(gap.gap):
         places = _usable_blocks(gap, size)
-        if np.bincount(gap.stretch[places[:, 0]]).max(initial=0) >= FEW:
+        if np.bincount(gap.stretch[places[:, 0]]).max(initial=0) >= FEWEST_BLOCKS:
             levels = _levels(gap, places)
             # Blocks are too small if sorting moves their readings by much of what they add.
             if levels.disorder <= size * gap.mean_stake / 4:
@@ -76,11 +76,11 @@ def is_mended_by_sorting(gap: Gap, within: float) -> bool:
     Then the ids or the times may be at fault, as when a clock is put back. Sorting only spreads a
     true error over more rounds.
     """
-    if len(gap.known) < BLOCK * FEW:
+    if len(gap.known) < SMALLEST_BLOCK * FEWEST_BLOCKS:
         return False
     order = gap.known[np.argsort(gap.meter[gap.known], kind="stable")]
     gaps = gap.meter[order] - np.cumsum(gap.kept[order])
-    blocks = np.array_split(gaps, min(len(gaps) // BLOCK, 4 * BLOCK))
+    blocks = np.array_split(gaps, min(len(gaps) // SMALLEST_BLOCK, _BLOCKS_WHEN_SORTED))
     return bool(np.ptp([block.min() for block in blocks]) < within)
 
 

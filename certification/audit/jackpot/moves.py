@@ -6,15 +6,18 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from certification.audit.jackpot.gap import PENNY, Gap
-from certification.audit.jackpot.levels import BLOCK, Levels
-from certification.audit.jackpot.rounds import FEW, NOT_RECORDED
-
-_CLEAR = 2
-"""One amount stands out from another if it is so many times as large."""
-_LEAST_SCATTER = 0.4
-"""Levels may agree by chance, so they are taken to scatter by at least this part of the waver."""
-_SCATTERS_IN_A_CROWD = 6
-"""Open rounds may hold the level up by so many scatters, and their number follows the pace."""
+from certification.audit.jackpot.levels import Levels
+from certification.audit.jackpot.rounds import NOT_RECORDED
+from certification.audit.jackpot.thresholds import (
+    ALIKE,
+    BLOCKS_IN_A_BAND,
+    CLEAR,
+    FEWEST_BLOCKS,
+    LEAST_SCATTER,
+    LEFT_OPEN,
+    PLACE_MISSED_BY,
+    SCATTERS_IN_A_CROWD,
+)
 
 
 class Move:
@@ -40,7 +43,8 @@ class Move:
     def _scatter(self, band: slice) -> float:
         levels, waver = self.levels.level[band], np.median(self.levels.waver[band])
         low, high = np.quantile(levels, (0.2, 0.8), method="nearest")
-        return float(max(high - low, waver * (_LEAST_SCATTER if len(levels) >= FEW else 1)))
+        least = waver * (LEAST_SCATTER if len(levels) >= FEWEST_BLOCKS else 1)
+        return float(max(high - low, least))
 
     def _pace(self, band: slice) -> float:
         """In rounds to a microsecond, or 0 if that is not known."""
@@ -54,8 +58,8 @@ class Move:
         slower, faster = sorted(map(self._pace, self._bands))
         narrower, wider = sorted(np.median(self.levels.waver[band]) for band in self._bands)
         # If the waver has changed, so may the time for which rounds stay open.
-        is_known = slower and wider < _CLEAR * narrower
-        crowd = _SCATTERS_IN_A_CROWD * (1 - slower / faster if is_known else 1)
+        is_known = slower and wider < CLEAR * narrower
+        crowd = SCATTERS_IN_A_CROWD * (1 - slower / faster if is_known else 1)
         breaks = np.sqrt(np.ptp(self.gap.stretch[self.rounds]))
         rounding = PENNY * (1 + self.gap.is_an_award[self.rounds].sum())
         return float(self.scatter * (1 + crowd + breaks) + rounding)
@@ -63,15 +67,15 @@ class Move:
     @property
     def is_beyond_the_waver(self) -> bool:
         """An abandoned round or two move the level for good, so that much does not count."""
-        return self.lasting > _CLEAR * self.scatter + FEW * self.gap.mean_stake
+        return self.lasting > CLEAR * self.scatter + LEFT_OPEN * self.gap.mean_stake
 
     @property
     def is_one_way(self) -> bool:
-        return self.is_beyond_the_waver and self.lasting > _CLEAR * self.other_way
+        return self.is_beyond_the_waver and self.lasting > CLEAR * self.other_way
 
     @property
     def is_clear(self) -> bool:
-        return self.is_one_way and self.lasting > _CLEAR * self.noise
+        return self.is_one_way and self.lasting > CLEAR * self.noise
 
     @cached_property
     def place(self) -> int:
@@ -106,28 +110,30 @@ class Move:
         known, fall = self.gap.known, -self.step
         at = int(np.searchsorted(known, self.place))
         for width in (1, 3, 7, 15):
-            meter = self.gap.meter[known[max(0, at - width - FEW) : at + width + FEW]]
+            reach = width + PLACE_MISSED_BY
+            meter = self.gap.meter[known[max(0, at - reach) : at + reach]]
             if len(meter) >= 2 * width:
                 medians = np.median(sliding_window_view(meter, width), axis=1)
-                if fall / FEW + PENNY < (medians[:-width] - medians[width:]).max() < fall * FEW:
+                drop = (medians[:-width] - medians[width:]).max()
+                if fall / ALIKE + PENNY < drop < fall * ALIKE:
                     return True
         return False
 
 
 def greatest_moves(gap: Gap, levels: Levels) -> list[Move]:
     """The greatest fall and the greatest rise, by moving sums, and the move from end to end."""
-    count = len(levels.level)
+    count, band = len(levels.level), BLOCKS_IN_A_BAND
     smoothed = np.median(sliding_window_view(np.pad(levels.level, 1, "edge"), 3), axis=1)
     sums, points = np.append(0, np.cumsum(smoothed - smoothed[0])), np.arange(1, count)
-    before, after = points.clip(max=BLOCK), (count - points).clip(max=BLOCK)
+    before, after = points.clip(max=band), (count - points).clip(max=band)
     steps = (sums[points + after] - sums[points]) / after
     steps -= (sums[points] - sums[points - before]) / before
     scores = steps / np.sqrt(1 / before + 1 / after)
     moves = [
-        Move(gap, levels, slice(max(0, point - BLOCK), point), slice(point, point + BLOCK))
+        Move(gap, levels, slice(max(0, point - band), point), slice(point, point + band))
         for point in points[[scores.argmin(), scores.argmax()]].tolist()
     ]
-    width = int(np.clip(count // BLOCK, 1, BLOCK))
+    width = int(np.clip(count // band, 1, band))
     moves.append(Move(gap, levels, slice(0, width), slice(count - width, count)))
     for move in moves:
         move.other_way = max(-np.sign(move.step) * other.step for other in moves)

@@ -7,15 +7,20 @@ import numpy as np
 from certification.audit.jackpot.allowance import Allowance
 from certification.audit.jackpot.gap import PENNY, Gap
 from certification.audit.jackpot.levels import (
-    BLOCK,
     Levels,
     is_level,
     is_mended_by_sorting,
     levels_at_every_scale,
 )
 from certification.audit.jackpot.moves import Move, greatest_moves
-from certification.audit.jackpot.rounds import FEW, MeterFault, Money, Outcome, Verdict
+from certification.audit.jackpot.rounds import MeterFault, Money, Outcome, Verdict
 from certification.audit.jackpot.strays import has_a_doubtful_stray, proved_stray
+from certification.audit.jackpot.thresholds import (
+    ALIKE,
+    EDGES_IN_A_HISTORY,
+    FEWEST_BLOCKS,
+    PLACES_OUT_OF_ORDER,
+)
 from specs.meter import MeterRules
 
 
@@ -23,7 +28,7 @@ def judge_by_level(gap: Gap, money: Money) -> Verdict:
     scales, allowance = list(levels_at_every_scale(gap)), Allowance(gap)
     # Two meters that are taken for one put readings further out of order than overlap can.
     disorder = scales[0].disorder if scales else np.median(np.append(np.abs(gap.steps), 0))
-    if disorder > max(allowance.open_stakes, 2 * BLOCK * gap.mean_stake):
+    if disorder > max(allowance.open_stakes, PLACES_OUT_OF_ORDER * gap.mean_stake):
         return Verdict(Outcome.DISORDERED)
     if not scales:
         return Verdict(Outcome.TOO_SHORT)
@@ -41,15 +46,15 @@ def judge_by_level(gap: Gap, money: Money) -> Verdict:
         has_other_stakes = gap.steps.sum() > 0 and not gap.readings.is_whole
         return Verdict(Outcome.DISORDERED if has_other_stakes else Outcome.UNSURE)
     if doubt := max((move.lasting for move in moves if _is_in_doubt(move)), default=0):
-        is_mended = is_mended_by_sorting(gap, doubt / FEW)
+        is_mended = is_mended_by_sorting(gap, doubt / ALIKE)
         return Verdict(Outcome.DISORDERED if is_mended else Outcome.SUSPECT)
     if has_a_doubtful_stray(gap, allowance, finest):
         return Verdict(Outcome.SUSPECT)
 
     # An error can hide in the first block or the last, so large blocks are a last resort.
-    fine = [each for each in scales if each.edge * 2 * BLOCK <= len(gap.gap)] or [finest]
+    fine = [each for each in scales if each.edge * EDGES_IN_A_HISTORY <= len(gap.gap)] or [finest]
     unseen, edge = min((_unseen(levels, moves), levels.edge) for levels in fine)
-    if unseen > gap.added.sum() or edge * FEW > len(gap.gap):
+    if unseen > gap.added.sum() or edge * FEWEST_BLOCKS > len(gap.gap):
         return Verdict(Outcome.TOO_SHORT)
     return Verdict(Outcome.RIGHT, checked, unseen=unseen, edge=edge)
 
@@ -65,7 +70,7 @@ def _is_proved(move: Move, allowance: Allowance, finest: Levels) -> bool:
     if rounds_seen < allowance.most_open / (2 if move.is_sudden else 1):
         return False
     least, most = allowance.for_a_move(move, finest)
-    if move.lasting <= least or is_mended_by_sorting(gap, move.lasting / FEW):
+    if move.lasting <= least or is_mended_by_sorting(gap, move.lasting / ALIKE):
         return False
     # Abandoned rounds never pile up so steadily that another rate would level the gap.
     return move.lasting > most or is_level(Gap(gap.readings, _rules_with_the_slope(gap, finest)))

@@ -23,10 +23,6 @@ NOT_RECORDED = -(2**63)
 """In place of a reading or a time."""
 UNNAMED = -1
 """In place of the code of a player, a meter or a currency."""
-FEW = 3
-"""So many odd things may happen by accident, such as rounds left open across a history's end."""
-MANY = 10
-"""So many are taken to be no accident."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,12 @@ from certification.audit.jackpot.gap import Gap
 from certification.audit.jackpot.in_turn import is_wrong_in_turn, moves_one_way
 from certification.audit.jackpot.overlap import judge_by_level
 from certification.audit.jackpot.readings import Readings
-from certification.audit.jackpot.rounds import MANY, Money, Outcome, Verdict
+from certification.audit.jackpot.rounds import Money, Outcome, Verdict
+from certification.audit.jackpot.thresholds import (
+    FEWEST_STEPS,
+    MISFIT_SHARE_OF_A_GUESS,
+    UNCHECKED_FOR_A_MISFIT,
+)
 from specs.meter import MeterRules
 
 
@@ -58,8 +63,8 @@ def _likeliest(orders: Iterable[Readings], rules: MeterRules) -> tuple[list[Read
         if not gap.misfits and unchecked * 2 <= len(readings) + 1:
             return [*tried, readings], gap
         # An order must not win by leaving little to check, nor a guess by a hair.
-        cost = gap.misfits + unchecked / (2 * MANY)
-        if readings.is_by_time and len(gap.steps) < MANY:
+        cost = gap.misfits + unchecked / UNCHECKED_FOR_A_MISFIT
+        if readings.is_by_time and len(gap.steps) < FEWEST_STEPS:
             cost += unchecked if len(gap.steps) else inf
         tried.append(readings)
         costs.append(cost if readings.is_proved else 2 * cost)
@@ -74,4 +79,4 @@ def _is_a_poor_guess(gap: Gap) -> bool:
     players = gap.readings.player
     changes_of_player = np.count_nonzero(np.diff(players))
     is_by_player = 0 < changes_of_player == len(np.unique(players)) - 1 < len(players) / 2
-    return bool(is_by_player or gap.misfits > max(2, len(gap.steps) / MANY))
+    return bool(is_by_player or gap.misfits > max(2, MISFIT_SHARE_OF_A_GUESS * len(gap.steps)))
