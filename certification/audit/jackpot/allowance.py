@@ -87,5 +87,7 @@ class Allowance:
         left = max(0, int(self._readings.reading_minor[place])) * PENNY
         percent, least_award = max((left + fall) / 100, 1), STAKES_IN_AN_AWARD * self.top_stake
         is_a_share = abs(fall - round(fall / percent) * percent) < self.top_stake
-        is_at_the_floor = abs(left - self._gap.rules.floor_minor * PENNY) < least_award
+        added_since = self._gap.added[self._gap.unread_before(place)].sum()
+        above_the_floor = left - self._gap.rules.floor_minor * PENNY
+        is_at_the_floor = -least_award < above_the_floor < least_award + added_since
         return fall > least_award and (is_a_share or is_at_the_floor or self._readings.unplaced > 0)

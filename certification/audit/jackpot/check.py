@@ -149,6 +149,11 @@ def _passed(verdicts: list[Verdict], unseen: list[str]) -> Finding:
         return _not_assessed("no two rounds of random play follow one another")
     subject = f"Each of {len(verdicts)} meters" if len(verdicts) > 1 else "The meter"
     message = f"{subject} moves as it should between {counted(pairs, 'pair')} of rounds."
+    if breaks := sum(verdict.breaks for verdict in verdicts):
+        message += (
+            f" An error of any size could not have been seen at {counted(breaks, 'break')} in the"
+            " history, such as a missing round or an award that shares its time with other rounds."
+        )
     if unseen:
         edge = counted(max(verdict.edge for verdict in verdicts), "round")
         message += (

@@ -61,6 +61,11 @@ class Gap:
         start, stop = np.searchsorted(self.stretch, self.stretch[place] + np.arange(2)).tolist()
         return slice(start, stop)
 
+    def unread_before(self, place: int) -> slice:
+        """The rounds since the last reading that can be used."""
+        earlier = self.known[: np.searchsorted(self.known, place)]
+        return slice(int(earlier[-1]) + 1 if len(earlier) else 0, place)
+
     def differences(self, values: Floats | Integers) -> Floats:
         """From each reading to the next one in its stretch."""
         follows = np.diff(self.stretch[self.known]) == 0
@@ -69,6 +74,12 @@ class Gap:
     @cached_property
     def steps(self) -> Floats:
         return self.differences(self.gap)
+
+    @property
+    def breaks(self) -> int:
+        """Those that have no reading between them count as one."""
+        first, last = self.stretch[[0, -1]]
+        return int(np.count_nonzero(np.diff(self.stretch[self.known], prepend=first, append=last)))
 
     @cached_property
     def misfits(self) -> int:

@@ -72,15 +72,14 @@ def _proves_a_fault(gap: Gap, allowance: Allowance, misfit: Misfit) -> bool:
 
 
 def _has_lost_money(gap: Gap, allowance: Allowance, place: int, fall: float) -> bool:
-    players = gap.readings.player
-    previous = gap.known[np.searchsorted(gap.known, place) - 1]
+    players, unread_rounds = gap.readings.player, gap.unread_before(place)
     # A round that was staked before the history began ends with the meter standing still. It is
     # its player's first, or one whose reading is not used, as when several share a time.
-    stands_still = abs(gap.meter[place] - gap.meter[previous]) < PENNY
+    stands_still = abs(gap.meter[place] - gap.meter[unread_rounds.start - 1]) < PENNY
     earlier = players[gap.stretch_at(place).start : place]
     if stands_still and (players[place] == UNNAMED or players[place] not in earlier):
         return False
-    unread = gap.added[previous + 1 : place].max(initial=0)
+    unread = gap.added[unread_rounds].max(initial=0)
     if fall <= max(unread + PENNY, allowance.for_voids(place, reach=1)):
         return False
     # These rounds follow one another, so another order of them excuses a loss only if it fits too.

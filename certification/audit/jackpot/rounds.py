@@ -104,3 +104,5 @@ class Verdict:
     """Where rounds overlap: the largest lasting error that could be missed, in micro units."""
     edge: int = 0
     """A larger error could lie within so many rounds of an end of the history."""
+    breaks: int = 0
+    """Where an order fits exactly: how often a reading could not be held to the one before."""

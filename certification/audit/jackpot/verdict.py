@@ -5,6 +5,7 @@ from math import inf
 
 import numpy as np
 
+from certification.audit.jackpot.allowance import Allowance
 from certification.audit.jackpot.exact import MeterFollower
 from certification.audit.jackpot.gap import Gap
 from certification.audit.jackpot.in_turn import is_wrong_in_turn, moves_one_way
@@ -28,7 +29,8 @@ def judge(orders: Iterable[Readings], rules: MeterRules, money: Money) -> Verdic
     tried, gap = _likeliest(orders, rules)
     follower = MeterFollower(gap, money)
     if not any(follower.misfits()):
-        return Verdict(Outcome.RIGHT, follower.checked)
+        exact = Verdict(Outcome.RIGHT, follower.checked, breaks=gap.breaks)
+        return _across_tied_awards(gap, tried, money) or exact
 
     staked_minor = gap.differences(gap.kept_minor_so_far).sum()
     apparent_rate = gap.rules_with_more(gap.steps.sum() / max(1, staked_minor))
@@ -51,6 +53,21 @@ def judge(orders: Iterable[Readings], rules: MeterRules, money: Money) -> Verdic
     if verdict.outcome == Outcome.RIGHT and is_one_way:
         return Verdict(Outcome.UNSURE)
     return verdict
+
+
+def _across_tied_awards(gap: Gap, tried: list[Readings], money: Money) -> Verdict | None:
+    """An award that shares its time breaks the exact check, but what it took is known even so.
+
+    The readings on either side must then still agree, and there is a verdict if they do not.
+    """
+    if not (gap.readings.is_by_time and gap.breaks):
+        return None
+    whole = Gap(next(readings for readings in tried if readings.is_by_time), gap.rules)
+    steps = np.diff(whole.gap[gap.known])[np.diff(whole.stretch[gap.known]) == 0]
+    if not (np.abs(steps) > Allowance(whole).left_open).any():
+        return None
+    verdict = judge_by_level(whole, money)
+    return verdict if verdict.outcome == Outcome.WRONG else Verdict(Outcome.UNSURE)
 
 
 def _likeliest(orders: Iterable[Readings], rules: MeterRules) -> tuple[list[Readings], Gap]:

@@ -132,6 +132,40 @@ def test_no_pass_states_less_than_the_error_that_it_missed():
             assert verdict != "pass" or unseen >= lasting_error(rounds, fault), (seed, fault)
 
 
+BY_THE_MINUTE = replace(ALONE, awards=0.005, numbered=False, tick=60)
+"""Several rounds share each time, so in shuffled rows nothing says which follows a win."""
+
+
+def shuffled(rounds):
+    return only(rounds, np.random.default_rng(1).permutation(len(rounds.void)))
+
+
+def test_an_exact_pass_counts_the_awards_that_share_their_time():
+    rounds = exported(BY_THE_MINUTE, 6)
+    minutes = len(set(rounds.instant[rounds.award_minor > 0]))
+    in_order, by_time = (audit_meters(spec("deuces-wild"), x) for x in (rounds, shuffled(rounds)))
+    assert "could not have been seen" not in in_order.findings[0].message
+    assert f"could not have been seen at {minutes} breaks" in by_time.findings[0].message
+
+
+def test_a_wrong_reset_does_not_pass_for_sharing_its_time():
+    verdicts = []
+    for seed in range(30):
+        honest, wrong = (exported(BY_THE_MINUTE, seed, x) for x in (HONEST, Fault(to_floor=True)))
+        assert verdict_on(shuffled(honest))[0] == "pass"
+        differs = honest.reading_minor != wrong.reading_minor
+        if differs.any() and not differs[0]:
+            verdicts.append(verdict_on(shuffled(wrong))[0])
+    assert "pass" not in verdicts
+    assert verdicts.count("fail") > len(verdicts) / 2 > 2
+
+
+def test_an_unlisted_winner_is_not_blamed_for_the_stakes_that_share_the_next_minute():
+    assert (
+        verdict_on(shuffled(exported(replace(BY_THE_MINUTE, seats=2, seconds=1), 18)))[0] != "fail"
+    )
+
+
 def test_a_loss_in_the_last_few_rounds_does_not_pass():
     assert verdict_on(exported(BUSY, 1, Fault(kept=5_000, at=0.998)))[0] != "pass"
 
