@@ -44,6 +44,17 @@ class Allowance:
     def open_stakes(self) -> float:
         return self.most_open * self._gap.mean_stake
 
+    @cached_property
+    def players(self) -> int:
+        """How many are named."""
+        return len(np.unique(self._readings.player[self._readings.player != UNNAMED]))
+
+    @cached_property
+    def is_one_crowd(self) -> bool:
+        """Whether the times or the players show that half the rounds could be open together."""
+        is_shown = self.players or self.could_be_open(slice(None))
+        return bool(is_shown) and self.players != 1 and 2 * self.most_open >= len(self._readings)
+
     def could_be_open(self, rounds: slice, lifetimes: int = 1) -> bool:
         """Whether the times show that one round could have stayed open through all of these."""
         instants = self._readings.instant[rounds]

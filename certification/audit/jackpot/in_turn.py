@@ -80,7 +80,8 @@ def _has_lost_money(gap: Gap, allowance: Allowance, place: int, fall: float) -> 
     if stands_still and (players[place] == UNNAMED or players[place] not in earlier):
         return False
     unread = gap.added[unread_rounds].max(initial=0)
-    if fall <= max(unread + PENNY, allowance.for_voids(place, reach=1)):
+    crowd = allowance.open_stakes if allowance.is_one_crowd else 0
+    if fall <= max(unread + PENNY, crowd, allowance.for_voids(place, reach=1)):
         return False
     # These rounds follow one another, so another order of them excuses a loss only if it fits too.
     within = allowance.top_stake + gap.added[np.isnan(gap.gap)].sum() + PENNY
@@ -97,8 +98,9 @@ def _plainly_follows(gap: Gap, allowance: Allowance, other: MeterRules) -> bool:
     change = other.contribution_basis_points - rate
     if change > 0 and not readings.is_whole and not np.ptp(readings.staked_minor):
         return False  # Every second round of equal stakes would show twice the rate.
-    has_one_player = len(np.unique(readings.player[readings.player != UNNAMED])) <= 1
-    are_in_turn = has_one_player and not allowance.could_be_open(slice(None))
+    if allowance.is_one_crowd and abs(gap.steps.sum()) <= allowance.open_stakes:
+        return False  # Rounds that are all dealt before any is drawn would show a rate of nothing.
+    are_in_turn = allowance.players <= 1 and not allowance.could_be_open(slice(None))
     differs_plainly = abs(change) > OTHER_RATE_SHARE * rate
     if are_in_turn and len(gap.steps) >= FEWEST_STEPS_OF_ONE_PLAYER and differs_plainly:
         return True

@@ -5,18 +5,19 @@ from math import inf
 
 import numpy as np
 
-from certification.audit.jackpot.allowance import Allowance
 from certification.audit.jackpot.exact import MeterFollower
 from certification.audit.jackpot.gap import Gap
 from certification.audit.jackpot.in_turn import is_wrong_in_turn, moves_one_way
 from certification.audit.jackpot.overlap import judge_by_level
 from certification.audit.jackpot.readings import Readings
-from certification.audit.jackpot.rounds import Money, Outcome, Verdict
+from certification.audit.jackpot.rounds import MeterFault, Money, Outcome, Verdict
 from certification.audit.jackpot.thresholds import (
+    ALIKE,
     FEWEST_STEPS,
     MISFIT_SHARE_OF_A_GUESS,
     UNCHECKED_FOR_A_MISFIT,
 )
+from certification.audit.jackpot.tied_awards import across_tied_awards
 from specs.meter import MeterRules
 
 
@@ -30,7 +31,7 @@ def judge(orders: Iterable[Readings], rules: MeterRules, money: Money) -> Verdic
     follower = MeterFollower(gap, money)
     if not any(follower.misfits()):
         exact = Verdict(Outcome.RIGHT, follower.checked, breaks=gap.breaks)
-        return _across_tied_awards(gap, tried, money) or exact
+        return across_tied_awards(gap, tried, money) or exact
 
     staked_minor = gap.differences(gap.kept_minor_so_far).sum()
     apparent_rate = gap.rules_with_more(gap.steps.sum() / max(1, staked_minor))
@@ -46,28 +47,18 @@ def judge(orders: Iterable[Readings], rules: MeterRules, money: Money) -> Verdic
         verdict = min(verdicts, key=lambda each: (each.outcome, each.unseen))
 
     if verdict.outcome == Outcome.WRONG and (is_one_way or fitting):
-        # No overlap blurs the faults, so each is known to the penny.
+        # No overlap blurs the faults, so each is known to the penny, unless a break hides them.
         follower = MeterFollower(gap, money)
         faults = [misfit.fault for misfit in follower.misfits()]
-        return Verdict(Outcome.WRONG, follower.checked, faults, fitting)
+        if fitting or _total_minor(faults) * ALIKE >= _total_minor(verdict.faults):
+            return Verdict(Outcome.WRONG, follower.checked, faults, fitting)
     if verdict.outcome == Outcome.RIGHT and is_one_way:
         return Verdict(Outcome.UNSURE)
     return verdict
 
 
-def _across_tied_awards(gap: Gap, tried: list[Readings], money: Money) -> Verdict | None:
-    """An award that shares its time breaks the exact check, but what it took is known even so.
-
-    The readings on either side must then still agree, and there is a verdict if they do not.
-    """
-    if not (gap.readings.is_by_time and gap.breaks):
-        return None
-    whole = Gap(next(readings for readings in tried if readings.is_by_time), gap.rules)
-    steps = np.diff(whole.gap[gap.known])[np.diff(whole.stretch[gap.known]) == 0]
-    if not (np.abs(steps) > Allowance(whole).left_open).any():
-        return None
-    verdict = judge_by_level(whole, money)
-    return verdict if verdict.outcome == Outcome.WRONG else Verdict(Outcome.UNSURE)
+def _total_minor(faults: list[MeterFault]) -> int:
+    return sum(abs(fault.error_minor) for fault in faults)
 
 
 def _likeliest(orders: Iterable[Readings], rules: MeterRules) -> tuple[list[Readings], Gap]:

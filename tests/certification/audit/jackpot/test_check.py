@@ -160,6 +160,35 @@ def test_a_wrong_reset_does_not_pass_for_sharing_its_time():
     assert verdicts.count("fail") > len(verdicts) / 2 > 2
 
 
+@pytest.mark.parametrize("end", ["first", "last"])
+def test_nor_for_falling_in_the_first_or_the_last_minute(end):
+    honest, wrong = (exported(BY_THE_MINUTE, 2, x) for x in (HONEST, Fault(to_floor=True)))
+    winner = np.flatnonzero(honest.reading_minor != wrong.reading_minor)[0] - 1
+    minute = honest.instant[winner]
+    assert honest.instant[winner + 1] == minute
+    rows = np.flatnonzero(honest.instant >= minute if end == "first" else honest.instant <= minute)
+    assert verdict_on(shuffled(only(honest, rows)))[0] == "pass"
+    assert verdict_on(shuffled(only(wrong, rows)))[0] != "pass"
+
+
+@pytest.mark.parametrize("times", [True, False])
+def test_a_crowd_that_is_all_dealt_before_any_draw_is_not_blamed_for_a_still_meter(times):
+    rounds = exported(Casino(seats=200, rounds=30, voids=0, tick=1 if times else None), 1)
+    still = replace(rounds, reading_minor=np.full(30, 460_050), player=np.arange(30))
+    assert verdict_on(still)[0] == "inconclusive"
+    slow = replace(still, player=np.zeros(30, np.int32), instant=np.arange(30) * 10**7)
+    assert verdict_on(slow)[0] == "fail"
+
+
+def test_a_wrong_reset_is_not_reported_as_the_penny_that_overlap_makes():
+    honest, wrong = (exported(BY_THE_MINUTE, 2, x) for x in (HONEST, Fault(to_floor=True)))
+    readings = wrong.reading_minor - (np.arange(ALONE.rounds) > 20)
+    lost_minor = (honest.reading_minor - wrong.reading_minor).max()
+    rounds = shuffled(replace(wrong, reading_minor=readings.clip(min=FLOOR)))
+    faults = audit_meters(spec("deuces-wild"), rounds).faults
+    assert min(fault.error_minor for fault in faults) < -lost_minor / 2
+
+
 def test_an_unlisted_winner_is_not_blamed_for_the_stakes_that_share_the_next_minute():
     assert (
         verdict_on(shuffled(exported(replace(BY_THE_MINUTE, seats=2, seconds=1), 18)))[0] != "fail"
