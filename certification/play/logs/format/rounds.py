@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 
 from certification.play.logs.format.lines import decoder_for
 from certification.play.logs.format.records import MoveRecord, Opening, Played, Void
-from game.money import MoneyEvent, Paid
+from game.money import JackpotAwarded, MoneyEvent, Paid
 from game.round import Event, Step
 from game.void import RoundMoney, tally
 from specs.errors import InputError
@@ -50,6 +50,9 @@ def entry_of(
         if type(event) in _MONEY_EVENTS:
             moved = tally(moved or _NO_MONEY, event)
             pays |= type(event) is Paid
+            # A jackpot needs the exact meter, which only the ledger has.
+            if type(event) is JackpotAwarded:
+                dealt_with_minor = None
     return MoveEntry(
         record.previous,
         record.time,

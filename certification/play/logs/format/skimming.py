@@ -21,11 +21,14 @@ _RECORD = msgspec.json.Decoder(MoveRecord[Raw, Raw])
 _MOVES_REMEMBERED = 8_192
 
 
-class Skimmed(Struct):
+class Skimmed(Struct, gc=False):
     line: int
     record: MoveRecord[Raw, Raw]
     """Its events are still text, since they may be known without reading them."""
     move: Move
+    balance_minor: int = 0
+    events: Sequence[Event] = ()
+    """If it is played again: what it leads to, with that balance."""
 
 
 def skim(lines: Sequence[bytes], first_line: int, family: str) -> Iterator[Skimmed]:

@@ -144,8 +144,11 @@ def test_a_jackpot_is_dealt_again_at_the_exact_meter(tmp_path, monkeypatch):
     records = records_of(log)
     for record in records:
         record.pop("forced", None)
-    assert b'"jackpot_awarded"' in log.read_bytes()
     assert replay(write(log, records)).result().verdict == "pass"
+    (award,) = (x for x, key in places_in(records[1:]) if key == "meter_before_micro")
+    award["meter_before_micro"] -= 1_000  # It is now just the meter that was shown.
+    findings = replay(write(log, records)).findings
+    assert ("log.round", "fail") in [(finding.id, finding.verdict) for finding in findings]
 
 
 @pytest.mark.slow
