@@ -138,14 +138,15 @@ def mutate(log, records, chance):
 def test_a_jackpot_is_dealt_again_at_the_exact_meter(tmp_path, monkeypatch):
     monkeypatch.setattr("game.card_source.KeyedCards.top", lambda *asked: ROYAL[: asked[-1]])
     session = seated(log := tmp_path / "log")
-    stand_on(session, ROYAL, price_minor=10)  # Its contribution is a fraction of a penny.
-    session.play_out(RandomPlayer(session.journal.ledger.spec, "any"))
+    for _ in range(2):  # A worker can guess the balance only for the second.
+        stand_on(session, ROYAL, price_minor=10)  # Its contribution is a fraction of a penny.
+        session.play_out(RandomPlayer(session.journal.ledger.spec, "any"))
     session.journal.seal()
     records = records_of(log)
     for record in records:
         record.pop("forced", None)
     assert replay(write(log, records)).result().verdict == "pass"
-    (award,) = (x for x, key in places_in(records[1:]) if key == "meter_before_micro")
+    _, award = (x for x, key in places_in(records[1:]) if key == "meter_before_micro")
     award["meter_before_micro"] -= 1_000  # It is now just the meter that was shown.
     findings = replay(write(log, records)).findings
     assert ("log.round", "fail") in [(finding.id, finding.verdict) for finding in findings]
