@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from certification.core.interface.opening import Opening
+from certification.core.interface.opening import OpeningMove
 from game.cards import Card, Cards
 from specs.model import Currency
 
@@ -119,7 +119,7 @@ class Layout:
     first_places: tuple[int, ...]
     """The places in the deal of those that the player has before any choice."""
     wagers: tuple[Wager, ...]
-    opening: Opening
+    opening: OpeningMove
     choices: tuple[Choice, ...] = ()
     reported: tuple[Reported, ...] = ()
     columns: tuple[str, ...]

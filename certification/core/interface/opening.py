@@ -7,7 +7,7 @@ from game.round import Move
 
 
 @dataclass(frozen=True)
-class Opening:
+class OpeningMove:
     kind: type[Move]
     fields: Mapping[str, str | tuple[str, ...]]
     """By field of that move: the column of the stake or count that it holds.

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from certification.core.interface.layout import Holder, Layout, Wager
-from certification.core.interface.opening import Opening
+from certification.core.interface.opening import OpeningMove
 from game.cards import STANDARD_DECK
 from game.families.table.model import Deal
 from specs.families.table.rules import RuleId, TableRules, TableWager
@@ -41,7 +41,7 @@ def layout(spec: Spec) -> Layout:
         holders=tuple(holders),
         first_places=tuple(first_places(rules)),
         wagers=wagers,
-        opening=Opening(Deal, {"ante_minor": rules.base_wager.id, "side_bets_minor": sides}),
+        opening=OpeningMove(Deal, {"ante_minor": rules.base_wager.id, "side_bets_minor": sides}),
         columns=(*staked, *(holder.column for holder in holders)),
         fairness_subjects={holder.text: _SUBJECTS[holder.text] for holder in holders[1:]},
         slow_solve="the main game of a Hold'em table game",

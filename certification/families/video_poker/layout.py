@@ -1,7 +1,7 @@
 """A round of video poker, as its spec lays it out."""
 
 from certification.core.interface.layout import Choice, Count, Holder, Layout, Reported, Wager
-from certification.core.interface.opening import Opening
+from certification.core.interface.opening import OpeningMove
 from game.cards import HAND_SIZE, STANDARD_DECK, deck_with
 from game.families.video_poker.model import Deal
 from specs.families.video_poker.rules import RuleId, VideoPokerRules
@@ -85,7 +85,7 @@ def layout(spec: Spec) -> Layout:
         holders=_HOLDERS,
         first_places=_HOLDERS[0].places,
         wagers=(base,),
-        opening=Opening(Deal, {"price_minor": "price", "hands": "hands", "coins": "coins"}),
+        opening=OpeningMove(Deal, {"price_minor": "price", "hands": "hands", "coins": "coins"}),
         choices=(held,),
         reported=(Reported("win", "win"),),
         columns=(*bet, "dealt", "held", "final", "jackpot_meter", "win", "doubles"),

@@ -1,7 +1,7 @@
 """A round of Wild Five, as its spec lays it out."""
 
 from certification.core.interface.layout import Choice, Holder, Layout, Reported, Wager
-from certification.core.interface.opening import Opening
+from certification.core.interface.opening import OpeningMove
 from game.cards import deck_with
 from game.families.wild_five.model import Deal
 from specs.families.wild_five.rules import RuleId, WildFiveRules
@@ -16,7 +16,7 @@ _HOLDERS = (
     Holder(column="dealer_cards", text="dealer", size=5, places=(5, 6, 7, 8, 9), comes_whole=True),
     Holder(column="community", text="community", size=2, places=(10, 11), comes_whole=True),
 )
-_OPENING = Opening(
+_OPENING = OpeningMove(
     Deal,
     {
         "ante_minor": "ante",
