@@ -78,8 +78,7 @@ class _Reader:
                 except LogError as error:
                     self._stop_at(error, number)
                     return None
-                if verifier.head == self._expected_head:
-                    self.replay.line_of_expected_head = number
+                self._note_head(verifier, number)
                 self._line_of_header = number
                 return verifier
         raise InputError(f"{self._source.name} is not a cardcert log: it is empty.")
@@ -108,8 +107,7 @@ class _Reader:
             except LogError as error:
                 self._stop_at(error, number)
                 return
-            if verifier.head == self._expected_head:
-                self.replay.line_of_expected_head = number
+            self._note_head(verifier, number)
             if entry is None:
                 self._note_record(verifier.latest, line)
             for played in ended:
@@ -119,6 +117,10 @@ class _Reader:
             if self._reading_faults >= MAX_FAULTS:
                 self.replay.stopped = True
                 return
+
+    def _note_head(self, verifier: Verifier, number: int) -> None:
+        if verifier.head == self._expected_head:
+            self.replay.line_of_expected_head = number
 
     def _note_record(self, record: Record | MoveEntry, line: bytes) -> None:
         replay = self.replay
