@@ -180,6 +180,13 @@ def test_a_crowd_that_is_all_dealt_before_any_draw_is_not_blamed_for_a_still_met
     assert verdict_on(slow)[0] == "fail"
 
 
+@pytest.mark.parametrize(("pence", "verdict"), [(3, "inconclusive"), (1_234, "fail")])
+def test_a_short_crowd_is_blamed_only_for_more_than_its_open_stakes(pence, verdict):
+    casino = replace(ALONE, rounds=40, seconds=0.2, pause=0.2, voids=0, stakes="equal")
+    rounds = exported(casino, 1, Fault(kept=pence))
+    assert verdict_on(replace(rounds, player=np.arange(40)))[0] == verdict
+
+
 def test_a_wrong_reset_is_not_reported_as_the_penny_that_overlap_makes():
     honest, wrong = (exported(BY_THE_MINUTE, 2, x) for x in (HONEST, Fault(to_floor=True)))
     readings = wrong.reading_minor - (np.arange(ALONE.rounds) > 20)
