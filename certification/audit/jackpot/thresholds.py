@@ -1,4 +1,4 @@
-"""Every threshold of the meter's check, except for an order that fits exactly, which needs none.
+"""The main thresholds of the meter's check. An order that fits exactly needs none.
 
 They were chosen on simulated casinos. After changing one, run the measurement in docs/histories.md.
 """
