@@ -1,0 +1,143 @@
+"""Tables that may be larger than memory, kept on disk in blocks of one size.
+
+The blocks do not depend on how the rows arrived. So whatever is summed block by block comes out the
+same to the last bit, however a history was cut into files and whoever did the work.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from pyarrow import ipc
+
+ROWS_PER_BLOCK = 2**16
+
+
+class SpoolWriter:
+    """The last block stays in memory, so a small table never reaches the disk."""
+
+    def __init__(self, stem: Path, schema: pa.Schema | None = None) -> None:
+        """Without a `schema`, the first batch gives it."""
+        self._stem, self._schema = stem, schema
+        self._paths: list[Path] = []
+        self._waiting: list[pa.RecordBatch] = []
+        self._rows = 0
+        self.bytes_written = 0
+
+    def add(self, batch: pa.RecordBatch) -> None:
+        self._schema = self._schema or batch.schema
+        self._rows += len(batch)
+        self._waiting.append(batch.select(self._schema.names))
+        while self._rows > (len(self._paths) + 1) * ROWS_PER_BLOCK:
+            last = self._waiting.pop()
+            room = ROWS_PER_BLOCK - sum(map(len, self._waiting))
+            self._write(_joined([*self._waiting, last[:room]]))
+            self._waiting = [last[room:]]
+
+    def finish(self) -> Spool:
+        assert self._schema is not None
+        last = _joined(self._waiting or [pa.RecordBatch.from_pylist([], self._schema)])
+        return Spool([_Part(self._paths, last)], self._rows)
+
+    def _write(self, block: pa.RecordBatch) -> None:
+        path = self._stem.with_suffix(f".{len(self._paths)}.arrow")
+        options = ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+        with ipc.new_file(str(path), block.schema, options=options) as file:
+            file.write_batch(block)
+        self._paths.append(path)
+        self.bytes_written += path.stat().st_size
+
+
+class _Part:
+    """Some of a spool's columns, which were written together."""
+
+    def __init__(self, paths: list[Path], last: pa.RecordBatch) -> None:
+        self.paths, self.last = paths, last
+
+    def read(self, number: int, names: Sequence[str]) -> pa.RecordBatch:
+        if number == len(self.paths):
+            return self.last.select(names)
+        places = sorted(map(self.last.schema.get_field_index, names))
+        options = ipc.IpcReadOptions(included_fields=places, use_threads=False)
+        with pa.OSFile(str(self.paths[number])) as file:
+            return ipc.open_file(file, options=options).get_batch(0)
+
+
+class Spool:
+    """It has at least one block, and can be read again and again until its `Scratch` closes."""
+
+    def __init__(self, parts: list[_Part], rows: int, names: Sequence[str] | None = None) -> None:
+        self._parts, self._rows = parts, rows
+        self._part_with = {name: part for part in parts for name in part.last.schema.names}
+        self.names = list(self._part_with if names is None else names)
+
+    def __len__(self) -> int:
+        return self._rows
+
+    @property
+    def schema(self) -> pa.Schema:
+        return pa.schema([self._part_with[x].last.schema.field(x) for x in self.names])
+
+    @property
+    def block_count(self) -> int:
+        return len(self._parts[0].paths) + 1
+
+    def only(self, *names: str) -> Spool:
+        """The same rows with fewer columns. The others are then not even read."""
+        return Spool(self._parts, self._rows, list(dict.fromkeys(names)))
+
+    def beside(self, other: Spool) -> Spool:
+        """With the columns of another spool of the same rows, added or in place of its own."""
+        assert len(other) == len(self)
+        names = list(dict.fromkeys([*self.names, *other.names]))
+        joined = Spool([*self._parts, *other._parts], self._rows, names)
+        joined._part_with = self._part_with | {x: other._part_with[x] for x in other.names}
+        return joined
+
+    def block(self, number: int) -> pa.RecordBatch:
+        columns: dict[str, pa.Array] = {}
+        for part in self._parts:
+            if names := [x for x in self.names if self._part_with[x] is part]:
+                batch = part.read(number, names)
+                columns.update(zip(batch.schema.names, batch.columns, strict=True))
+        return pa.record_batch({name: columns[name] for name in self.names})
+
+    def blocks(self) -> Iterator[pa.RecordBatch]:
+        return map(self.block, range(self.block_count))
+
+    def take(self, rows: Sequence[int] | NDArray[np.int64]) -> pa.RecordBatch:
+        """A few rows by their places, in the order asked for."""
+        numbers, places = np.divmod(np.asarray(rows, np.int64), ROWS_PER_BLOCK)
+        needed = np.unique(numbers).tolist() or [self.block_count - 1]
+        taken = _joined([self.block(x).take(places[numbers == x]) for x in needed])
+        return taken.take(np.argsort(np.argsort(numbers, kind="stable")))
+
+    def is_in_order(self, *keys: str, strictly: bool = False) -> bool:
+        """Whether a sort by these columns would have nothing to do. They must have no nulls."""
+        last: list[pa.RecordBatch] = []
+        for block in self.only(*keys).blocks():
+            rows = _joined([*last, block])
+            follows = pa.repeat(not strictly, max(0, len(rows) - 1))
+            for key in reversed(keys):
+                earlier, later = rows[key][:-1], rows[key][1:]
+                ties = pc.and_(pc.equal(earlier, later), follows)
+                follows = pc.or_(pc.less(earlier, later), ties)
+            if follows.false_count:
+                return False
+            last = [block[-1:]]
+        return True
+
+    def delete(self) -> None:
+        """Gives its room back early. No spool that shares its columns can be read afterwards."""
+        for part in self._parts:
+            for path in part.paths:
+                path.unlink(missing_ok=True)
+
+
+def _joined(batches: Sequence[pa.RecordBatch]) -> pa.RecordBatch:
+    return batches[0] if len(batches) == 1 else pa.concat_batches(batches)
