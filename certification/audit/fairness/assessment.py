@@ -12,8 +12,10 @@ from certification.core.account import narrowing
 from certification.core.family import layout_of, null_model_of
 from certification.core.findings import Finding
 from certification.core.interface.odds import NullModel
-from certification.core.interface.rounds import BY, UNNAMED, Flags, Names, Rounds
+from certification.core.interface.rounds import BY, UNNAMED, Flags, Names, Rounds, TimeDoubt
 from certification.core.interface.solve_options import SolveOptions
+from certification.core.scratch import Scratch
+from certification.core.spool import Spool
 from certification.core.wording import counted
 from certification.ingest.remarks import ERROR_CELL
 from specs.model import Spec
@@ -37,11 +39,18 @@ def questions_of(spec: Spec) -> dict[str, str]:
 
 def fairness_of(
     spec: Spec,
-    rounds: Rounds,
+    spool: Spool,
+    scratch: Scratch,
     options: SolveOptions,
     files: Sequence[str] = (),
     is_an_extract: bool = False,
+    time_doubt: TimeDoubt | None = None,
 ) -> Fairness:
+    """The spool has the columns of `Rounds`, and each round's `round_id`."""
+    rounds = Rounds(spool.take(np.arange(len(spool))), time_doubt)
+    # A long fair file could hide a short rigged one, even where nothing gives their order.
+    if files[1:]:
+        rounds = rounds.having({BY + "the file": Names(rounds.file, files)})
     questions, usable = questions_of(spec), rounds.readable & ~rounds.forced
     sample = sample_of(rounds, usable)
     if isinstance(sample, NoSample) and not (usable & rounds.dealt).any():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -15,19 +15,11 @@ from certification.audit.settling.fault_store import FaultStore, Placed
 from certification.core.account import narrowing
 from certification.core.findings import Finding
 from certification.core.interface.recording import Fault
-from certification.core.interface.rounds import (
-    CARDS,
-    NO_AMOUNT,
-    OUTCOME,
-    STAKE,
-    UNNAMED,
-    Flags,
-    Integers,
-)
+from certification.core.interface.rounds import CARDS, NO_AMOUNT, OUTCOME, STAKE, UNNAMED, Integers
 from certification.core.wording import counted, percent
 from certification.ingest.cell_batch import tables_of
 from certification.ingest.times import NO_TIME, SECOND
-from specs.model import Spec, Value
+from specs.model import Spec
 
 
 @dataclass
@@ -42,12 +34,6 @@ class Rows:
     exercised: Counter[str]
     """The rules that were put to the test, to which a check across rows adds its own."""
 
-    def in_currency(self, code: str) -> Flags:
-        currency = self.rounds.currency
-        if code == self.spec.currency.code:
-            return np.asarray(currency.codes == UNNAMED)
-        return np.isin(currency.codes, [at for at, x in enumerate(currency.names) if x == code])
-
     def blame(self, faults: Iterable[tuple[int, Fault]]) -> None:
         self.store.add_faults(self.placed(row, fault) for row, fault in faults)
 
@@ -55,13 +41,6 @@ class Rows:
         rounds = self.rounds
         place = int(rounds.place[row]), int(rounds.file[row]), int(rounds.line[row])
         return Placed(*place, round_id or rounds.id_at(row), fault)
-
-
-@dataclass
-class AcrossRows:
-    findings: list[Finding] = field(default_factory=list)
-    changes: list[tuple[str, Value]] = field(default_factory=list)
-    """Each would by itself explain all of the meter's faults."""
 
 
 def copies_in_other_files(rounds: AuditedRounds, ids: RoundIds) -> Integers:

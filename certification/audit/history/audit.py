@@ -17,6 +17,7 @@ from certification.audit.history.across_rows import (
     jumps_in_balances,
 )
 from certification.audit.history.dispute import dispute
+from certification.audit.history.id_series import IdSeries
 from certification.audit.history.meter import check_the_meter
 from certification.audit.history.reading import HistoryFiles
 from certification.audit.history.results import Audit, causes_of, judged_with
@@ -30,10 +31,11 @@ from certification.audit.settling.fault_store import FaultStore
 from certification.core.account import concluded, narrowing
 from certification.core.findings import Finding
 from certification.core.identity import identity
-from certification.core.interface.rounds import BY, UNNAMED, Names, Rounds
+from certification.core.interface.rounds import UNNAMED, Rounds
 from certification.core.interface.solve_options import SolveOptions
 from certification.core.progress import Progress, quietly
 from certification.core.results.audit import AuditSummary, HistoryCoverage
+from certification.core.scratch import scratch_space
 from certification.core.wording import counted, listed
 from certification.core.workers import Workers
 from certification.ingest.mapping import Mapping
@@ -65,8 +67,8 @@ def audit(
 ) -> Audit:
     """Several files are one history."""
     store = FaultStore()
-    with tempfile.TemporaryFile() as spool:
-        files = HistoryFiles(spec, paths, options.mapping, options.by, spool, progress)
+    with tempfile.TemporaryFile() as piped:
+        files = HistoryFiles(spec, paths, options.mapping, options.by, piped, progress)
         dispatcher = Dispatcher(options.mapping, options.forced, options.engine_only, workers)
         settled = dispatcher.into_rounds(spec, files.read(), store)
         disputed = [] if options.round_id is None else files.rows_of(options.round_id)
@@ -96,7 +98,14 @@ def audit(
         spec, settled, ids, store, options.extract, rounds_exercising(spec, settled.exercised)
     )
     of_ids = list(check_ids(rows, names))
-    of_meter = check_the_meter(spec, rows)
+    repeated = np.zeros(len(settled), np.bool_)
+    repeated[ids.repeats] = True
+    series = IdSeries(ids.is_numbered, ids.series_count == 1, ids.is_shared, ids.rows_lost)
+    with scratch_space(workers.count) as scratch:
+        whole = settled.having({"repeated": repeated, "ids_missing": ids.missing})
+        spool = scratch.spool([whole.batch])
+        of_meter = check_the_meter(spec, spool, series, scratch, store, options.extract)
+    rows.exercised.update(of_meter.exercised)
     if not options.mapping.transactions:
         for note in jumps_in_balances(rows):
             account.note(note)
@@ -111,14 +120,18 @@ def audit(
         *returned_cases(rows),
         *of_meter.findings,
     ]
-    rounds = _for_the_statistics(rows, names, records_times="time" not in files.lacking)
+    rounds = _for_the_statistics(rows, records_times="time" not in files.lacking)
     by_engine = int(settled.by_engine.sum())
     del rows, settled, ids  # The statistics need the room.
     pa.default_memory_pool().release_unused()
     solving = SolveOptions(
         slow_solve=options.solve, use_cache=options.use_cache, progress=progress, workers=workers
     )
-    fairness = fairness_of(spec, rounds, solving, files=names, is_an_extract=options.extract)
+    with scratch_space(workers.count) as scratch:
+        spool = scratch.spool([rounds.batch])
+        fairness = fairness_of(
+            spec, spool, scratch, solving, names, options.extract, rounds.time_doubt
+        )
     checks += [*fairness.findings, *files.of_lacking_columns(), *_not_exercised(covered)]
     checks = concluded(checks, account).findings
 
@@ -161,7 +174,7 @@ def audit(
     return audited
 
 
-def _for_the_statistics(rows: Rows, files: list[str], records_times: bool) -> Rounds:
+def _for_the_statistics(rows: Rows, records_times: bool) -> Rounds:
     rounds = rows.rounds.for_the_statistics()
     id_order = np.full(len(rounds), -1)
     if rows.ids.is_numbered:
@@ -171,12 +184,10 @@ def _for_the_statistics(rows: Rows, files: list[str], records_times: bool) -> Ro
     is_new[rows.ids.repeats] = False
     columns: dict[str, Any] = {
         "id_order": id_order,
+        "round_id": rows.rounds.round_id,
         "dealt": rounds.dealt & is_new,
         "played": rounds.played & is_new,
     }
-    # A long fair file could hide a short rigged one, even where nothing gives their order.
-    if files[1:]:
-        columns[BY + "the file"] = Names(rounds.file, files)
     return Rounds(rounds.having(columns).batch, rounds.time_doubt if records_times else None)
 
 

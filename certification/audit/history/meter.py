@@ -1,35 +1,63 @@
 """A history's rows, as the audit of a jackpot's meter takes them."""
 
+from collections import Counter
+from dataclasses import dataclass, field
+
 import numpy as np
 
-from certification.audit.history.across_rows import AcrossRows, Rows
+from certification.audit.history.id_series import IdSeries
 from certification.audit.jackpot.check import audit_meters
 from certification.audit.jackpot.rounds import UNNAMED, MeterRounds
+from certification.audit.settling.audited_rounds import AuditedRounds
+from certification.audit.settling.fault_store import FaultStore, Placed
+from certification.core.findings import Finding
 from certification.core.interface.recording import Fault
+from certification.core.scratch import Scratch
+from certification.core.spool import Spool
 from specs.meter import meter_of
-from specs.model import Spec
+from specs.model import Spec, Value
 
 
-def check_the_meter(spec: Spec, rows: Rows) -> AcrossRows:
-    """Faults go into the store."""
+@dataclass
+class CheckedMeter:
+    findings: list[Finding] = field(default_factory=list)
+    changes: list[tuple[str, Value]] = field(default_factory=list)
+    """Each would by itself explain all of the meter's faults."""
+    exercised: Counter[str] = field(default_factory=Counter)
+
+
+def check_the_meter(
+    spec: Spec,
+    spool: Spool,
+    ids: IdSeries,
+    scratch: Scratch,
+    store: FaultStore,
+    is_an_extract: bool,
+) -> CheckedMeter:
+    """The spool has the columns of `AuditedRounds`, in any order. Faults go into the store."""
     if meter_of(spec) is None:
-        return AcrossRows()
-    audit = audit_meters(spec, _meter_rounds(spec, rows))
-    rows.blame(
-        (fault.row, Fault("meter", fault.rule, fault.expected, fault.found, fault.error_minor))
-        for fault in audit.faults
+        return CheckedMeter()
+    rounds = AuditedRounds(spool.take(np.arange(len(spool))))
+    rounds = rounds[np.argsort(rounds.place)]
+    audit = audit_meters(spec, _meter_rounds(spec, rounds, ids, is_an_extract))
+    store.add_faults(
+        Placed(
+            int(rounds.place[x.row]),
+            int(rounds.file[x.row]),
+            int(rounds.line[x.row]),
+            rounds.id_at(x.row),
+            Fault("meter", x.rule, x.expected, x.found, x.error_minor),
+        )
+        for x in audit.faults
     )
-    rows.exercised.update(audit.exercised)
-    return AcrossRows(audit.findings, audit.changes)
+    return CheckedMeter(audit.findings, audit.changes, audit.exercised)
 
 
-def _meter_rounds(spec: Spec, rows: Rows) -> MeterRounds:
-    ids, rounds = rows.ids, rows.rounds
-    currency = np.full(len(rounds), UNNAMED, np.int32)
-    for place, code in enumerate(spec.currencies()):
-        currency[rows.in_currency(code)] = place
-    repeated = np.zeros(len(rounds), np.bool_)
-    repeated[ids.repeats] = True
+def _meter_rounds(
+    spec: Spec, rounds: AuditedRounds, ids: IdSeries, is_an_extract: bool
+) -> MeterRounds:
+    offered = list(spec.currencies())
+    places = [offered.index(x) if x in offered else UNNAMED for x in rounds.currency.names]
     return MeterRounds(
         staked_minor=rounds.staked_minor,
         reading_minor=rounds.meter_minor,
@@ -39,16 +67,16 @@ def _meter_rounds(spec: Spec, rows: Rows) -> MeterRounds:
         forced=rounds.forced,
         readable=rounds.readable,
         in_doubt=rounds.faulty & ~rounds.void & ((rounds.award_minor > 0) | ~rounds.played),
-        repeated=repeated,
-        currency=currency,
+        repeated=rounds.repeated,
+        currency=np.array([*places, 0], np.int32)[rounds.currency.codes],
         meter=rounds.meter_id.codes,
         player=rounds.player.codes,
         instant=rounds.instant,
-        id_order=ids.order,
-        ids_missing=ids.missing,
-        ids_are_numbered=ids.is_numbered,
-        ids_are_one_series=ids.series_count == 1,
-        ids_are_shared=ids.is_shared,
+        id_order=np.lexsort((rounds.place, rounds.number, rounds.series.to_numpy(False))),
+        ids_missing=rounds.ids_missing,
+        ids_are_numbered=ids.are_numbered,
+        ids_are_one_series=ids.are_one_series,
+        ids_are_shared=ids.are_shared,
         rows_lost=ids.rows_lost,
-        is_an_extract=rows.extract,
+        is_an_extract=is_an_extract,
     )

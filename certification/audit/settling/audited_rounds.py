@@ -39,6 +39,10 @@ class AuditedRounds(Rounds):
     series = Column[Any]()
     """The id without its last number. Both are Arrow's strings."""
     number = Column[Integers]()
+    repeated = Column[Flags]()
+    """Whether its id came before."""
+    ids_missing = Column[Integers]()
+    """How many ids are missing just below its own. These two come from the whole history."""
     meter_id = Column[Names]()
     by_engine = Column[Flags]()
 

@@ -10,6 +10,7 @@ import openpyxl
 import pytest
 
 from certification.audit.history import audit
+from certification.core.interface.rounds import Rounds
 from certification.ingest import source
 from tests.certification.audit.history.support import (
     AWKWARD,
@@ -360,7 +361,12 @@ def test_each_transaction_may_have_its_own_balances(cardcert):
 def test_columns_that_the_auditor_names_reach_the_statistics(cardcert, monkeypatch):
     given = []
     tested = audit.fairness_of
-    monkeypatch.setattr(audit, "fairness_of", lambda *x, **y: given.append(x[1]) or tested(*x, **y))
+
+    def watched(game, spool, *more, **named):
+        given.append(Rounds(spool.block(0)))
+        return tested(game, spool, *more, **named)
+
+    monkeypatch.setattr(audit, "fairness_of", watched)
     rows = [row | {"Site Name": f"S{at % 2}"} for at, row in enumerate(honest("wild-five", 4))]
     in_json = as_json([row | {"device": {"kind": "phone"}} for row in rows])
     assert audited(cardcert, "wild-five", rows, "--by", "site name", "--by", "player").code == 0

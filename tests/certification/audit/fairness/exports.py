@@ -3,18 +3,21 @@
 from functools import cache
 
 import numpy as np
+import pyarrow as pa
 
 from certification.audit.fairness.assessment import fairness_of
 from certification.certify.selftest.bulk import HONEST, BulkSupplier, Crowd
 from certification.certify.selftest.dealer import Dealer
 from certification.core.interface.rounds import CARDS, UNNAMED, Names, Repeated
 from certification.core.interface.solve_options import SolveOptions
+from certification.core.scratch import scratch_space
 from certification.families.video_poker.draw_odds import draw_odds
 from certification.ingest.times import NO_TIME, minutes_of_day
 from specs.families.video_poker.rules import VideoPokerRules
 from tests.support import spec
 
 _USUAL = Crowd()
+_ALONE = SolveOptions()
 _MINUTE = 60_000_000
 
 
@@ -34,8 +37,13 @@ def dealt(name, rounds, seed="tests", rig=HONEST, crowd=_USUAL):
     return supplier_of(name, seed, rig, crowd).rounds(rounds)
 
 
-def judged(name, rounds):
-    return fairness_of(spec(name), rounds, SolveOptions())
+def judged(game, rounds, options=_ALONE, **more):
+    """`game` is a spec, or the name of one."""
+    game = spec(game) if isinstance(game, str) else game
+    with scratch_space() as scratch:
+        ids = pa.array(rounds.line).cast(pa.large_string())
+        spool = scratch.spool([rounds.having({"round_id": ids}).batch])
+        return fairness_of(game, spool, scratch, options, **more)
 
 
 def failed(fairness):

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from scipy.stats import binom, poisson
 
-from certification.audit.fairness.assessment import fairness_of
 from certification.audit.fairness.endings import endings_of
 from certification.audit.fairness.saddlepoint import log_tail
 from certification.audit.fairness.sequence import surely_known
@@ -89,7 +88,7 @@ def test_players_who_are_named_only_when_paid_are_not_taken_for_favourites():
 def test_threads_make_no_difference():
     rounds = dealt(GAME, 30_000)
     options = (SolveOptions(workers=Workers(jobs)) for jobs in (1, 2))
-    alone, shared = (fairness_of(spec(GAME), rounds, each) for each in options)
+    alone, shared = (judged(GAME, rounds, each) for each in options)
     assert alone == shared
 
 

@@ -3,13 +3,12 @@
 import numpy as np
 import pytest
 
-from certification.audit.fairness.assessment import fairness_of
 from certification.certify.selftest.bulk import BulkSupplier, Crowd, Rig
 from certification.core.interface.rounds import CARDS, NO_CARD
 from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.odds import null_model
 from specs.families.table.rules import TableRules
-from tests.certification.audit.fairness.exports import failed
+from tests.certification.audit.fairness.exports import failed, judged
 from tests.certification.families.table.small_games import LISTED, small_game
 from tests.table_games import BUNDLED, table_game
 
@@ -34,7 +33,7 @@ def test_an_honest_history_fits_the_odds_of_every_stage(name):
     assert len(stages[0].rows) == len(rounds)
     assert not stages[0].money.wager
 
-    fairness = fairness_of(spec, rounds, SolveOptions())
+    fairness = judged(spec, rounds)
     assert failed(fairness) == []
     assert {x.id: x.verdict for x in fairness.findings}["history.return"] == "pass"
 
@@ -52,7 +51,7 @@ def test_an_honest_history_fits_the_odds_of_every_stage(name):
 def test_a_supplier_that_deals_the_unseen_cards_again_after_a_win_is_caught(name, question):
     spec, rig = table_game(name), Rig(lambda moment: 0.3 * moment.won, keeps_first_cards=True)
     rounds = BulkSupplier(spec, "cheat", rig).rounds(30_000)
-    assert question in failed(fairness_of(spec, rounds, SolveOptions()))
+    assert question in failed(judged(spec, rounds))
 
 
 def test_an_export_that_drops_the_board_of_a_folded_hand_is_not_accused():
@@ -65,11 +64,11 @@ def test_an_export_that_drops_the_board_of_a_folded_hand_is_not_accused():
         cards = rounds.cards(column)
         columns[CARDS + column] = np.where(is_dropped[:, None], np.int8(NO_CARD), cards)
     dropped = rounds.having(columns)
-    assert failed(fairness_of(spec, dropped, SolveOptions())) == []
+    assert failed(judged(spec, dropped)) == []
 
 
 @pytest.mark.slow
 def test_folds_between_the_cards_do_not_pass_for_repeated_rounds():
     spec = table_game("mississippi-stud")
     rounds = BulkSupplier(spec, "repeats").rounds(400_000)
-    assert failed(fairness_of(spec, rounds, SolveOptions())) == []
+    assert failed(judged(spec, rounds)) == []
