@@ -26,6 +26,8 @@ class FaultGroup(NamedTuple):
     rounds: int
     over_minor: int
     under_minor: int
+    counted: int = 0
+    """How many of the rounds were only counted. If all were, the group has no fault to show."""
 
 
 class FaultStore:
@@ -34,11 +36,18 @@ class FaultStore:
         self._database.execute(
             f"CREATE TABLE faults (place, file, line, round_id, {', '.join(Fault._fields)})"
         )
+        self._database.execute("CREATE TABLE counts (cause, rule, rounds, over, under)")
         weakref.finalize(self, self._database.close)
 
     def add_faults(self, faults: Iterable[Placed]) -> None:
         rows = ((*x[:4], *x.fault[:4], storable(x.fault.at_stake_minor)) for x in faults)
         self._database.executemany("INSERT INTO faults VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def add_count(self, cause: str, rounds: int, over_minor: int = 0, under_minor: int = 0) -> None:
+        """For faults that are not itemised. Only the engine names a rule, so they have none."""
+        if rounds:
+            count = cause, rounds, float(over_minor), float(under_minor)
+            self._database.execute("INSERT INTO counts VALUES (?, '', ?, ?, ?)", count)
 
     def forget(self, rows: Iterable[int]) -> None:
         self._database.execute("CREATE INDEX IF NOT EXISTS by_place ON faults (place)")
@@ -53,10 +62,13 @@ class FaultStore:
             yield Placed(row, file, line, round_id, Fault(*fault))
 
     def groups(self) -> list[FaultGroup]:
-        query = """SELECT cause, rule, count(*),
-            total(max(at_stake_minor, 0)), total(max(-at_stake_minor, 0))
-            FROM faults GROUP BY cause, rule ORDER BY count(*) DESC, cause, rule"""
+        """With the faults that were only counted."""
+        query = """SELECT cause, rule, sum(rounds), total(over), total(under), sum(counted) FROM (
+                SELECT cause, rule, 1 AS rounds, max(at_stake_minor, 0) AS over,
+                    max(-at_stake_minor, 0) AS under, 0 AS counted FROM faults
+                UNION ALL SELECT *, rounds FROM counts
+            ) GROUP BY cause, rule ORDER BY sum(rounds) DESC, cause, rule"""
         return [
-            FaultGroup(cause, rule, count, int(over), int(under))
-            for cause, rule, count, over, under in self._database.execute(query)
+            FaultGroup(cause, rule, rounds, int(over), int(under), counted)
+            for cause, rule, rounds, over, under, counted in self._database.execute(query)
         ]
