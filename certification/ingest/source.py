@@ -5,13 +5,15 @@ import gzip
 import hashlib
 import io
 import re
+import shutil
 import sys
+import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 from certification.core.identity import FileIdentity
 from specs.errors import InputError
@@ -75,6 +77,9 @@ class Source:
         """`encoding` is that of its text, if the user has given it."""
         self.name, self.size, self._encoding = name, size, encoding
         self._is_guessed = False
+        self.share_read: float | None = None
+        """How far its reader has got, if that reads a `whole` and not the stream."""
+        self._file = file
         self._stored = _Counted(file)
         self._buffered = io.BufferedReader(self._stored, _BUFFER_BYTES)
         self.stream: io.BufferedReader[Any] = self._buffered
@@ -89,14 +94,31 @@ class Source:
 
     @property
     def bytes_read(self) -> int:
-        return self._stored.bytes_read
+        if self.share_read is None or self.size is None:
+            return self._stored.bytes_read
+        return round(self.share_read * self.size)
+
+    @contextmanager
+    def whole(self) -> Iterator[IO[bytes]]:
+        """The content as a file to seek in. What comes packed or by a pipe is copied for that."""
+        if self.size and isinstance(self._file, io.BufferedReader) and not self.was_gzipped:
+            place = self._file.tell()
+            try:
+                yield self._file
+            finally:
+                if not self._file.closed:
+                    self._file.seek(place)
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(self.stream, copy, _BUFFER_BYTES)
+            yield copy
 
     def identity(self) -> FileIdentity:
         """Of the whole file, so this reads whatever is left of it."""
         while self._buffered.read(_BUFFER_BYTES):
             pass
         name, digest = Path(self.name).name, self._stored.digest.hexdigest()
-        return FileIdentity(name, self.bytes_read, digest)
+        return FileIdentity(name, self._stored.bytes_read, digest)
 
     @cached_property
     def _opening(self) -> Decoded | None:

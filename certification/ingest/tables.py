@@ -14,6 +14,8 @@ from certification.ingest.table import SourceTable
 from specs.errors import InputError
 
 _JSON = re.compile(r'^[ \t]*(\{\s*"[^"]|\[\s*(\{\s*"|\]\s*\Z|\{\s*\}))', re.MULTILINE)
+_PARQUET = re.compile(rb"PAR[1E].{0,60}?[\x00-\x08\x15]", re.DOTALL)
+"""Its mark, plain or encrypted, and then what no text has. A header may start with PARENT."""
 
 
 def tables_in(
@@ -24,17 +26,23 @@ def tables_in(
         account.note(f"Left out {name}, as the mapping file says.")
         return
     tables: Iterator[tuple[SourceTable, Iterator[CellBatch]]]
-    if is_a_workbook := source.start().startswith(b"PK\x03\x04"):
+    start, is_text = source.start(), False
+    if start.startswith(b"PK\x03\x04"):
         from certification.ingest.workbook import workbook_tables
 
         tables = ((x, batches_of(rows)) for x, rows in workbook_tables(source, wanted, account))
+    elif _PARQUET.match(start):
+        from certification.ingest.parquet import parquet_batches
+
+        typed = SourceTable(source.name, wanted, account)
+        tables = iter([(typed, parquet_batches(source, typed))])
     else:
-        text = SourceTable(source.name, wanted, account)
+        text, is_text = SourceTable(source.name, wanted, account), True
         tables = iter([(text, _text_batches(source, text))])
     for table, batches in tables:
         yield table, batches
         table.account_for_the_strays(lambda column, figure: False)  # Any that the caller has left.
-        if not is_a_workbook and source.encoding_taken:
+        if is_text and source.encoding_taken:
             account.note(source.encoding_taken, table.name)
 
 
@@ -44,7 +52,7 @@ def rows_in(batches: Iterator[CellBatch]) -> Iterator[Row]:
 
 def _text_batches(source: Source, table: SourceTable) -> Iterator[CellBatch]:
     if (preview := source.preview()) is None:
-        raise InputError(f"{source.name} is not a table. Save it as CSV, XLSX or JSON.")
+        raise InputError(f"{source.name} is not a table. Save it as CSV, XLSX, JSON or Parquet.")
     if not preview.strip():
         raise InputError(f"{source.name} is empty.")
     if start := _JSON.search(preview):
