@@ -36,6 +36,7 @@ from certification.report.audit_tables import (
     relied_on,
     returns_table,
 )
+from certification.report.cause_tables import explanation_tables
 from certification.report.round_tables import conclusion_of, money_rows, rules_table
 from certification.report.table import Table
 from specs.errors import InputError
@@ -118,6 +119,8 @@ def _print(result: AuditSummary, findings: Sequence[Finding], words: Vocabulary)
     print_files(result.files)
     forced = f", {result.forced:,} forced" if result.forced else ""
     say(f"{counted(result.rounds, 'round')}, {result.voids:,} void{forced}")
+    for table in explanation_tables(result.explanations):
+        print_table(table)
     for note in (*how_settled(result), *result.notes, *relied_on(result, words)):
         say(note)
     print_table(returns_table(result))

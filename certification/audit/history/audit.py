@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from certification.audit.causes.diagnosis import diagnose
+from certification.audit.causes.history import SettledHistory
 from certification.audit.fairness.assessment import fairness_of
 from certification.audit.history.across_rows import (
     Rows,
@@ -26,8 +28,8 @@ from certification.audit.history.round_ids import RoundIds
 from certification.audit.history.round_totals import of_currencies, of_rounds, total, totals_apart
 from certification.audit.settling.dispatch import Dispatcher
 from certification.audit.settling.exercised import coverage, rounds_exercising
-from certification.audit.settling.explanations import explanations
 from certification.audit.settling.fault_store import FaultStore
+from certification.audit.settling.sample import Settlement
 from certification.core.account import concluded, narrowing
 from certification.core.findings import Finding
 from certification.core.identity import identity
@@ -40,7 +42,7 @@ from certification.core.wording import counted, listed
 from certification.core.workers import Workers
 from certification.ingest.mapping import Mapping
 from specs.model import Spec
-from specs.settings import settings_of, show_value
+from specs.settings import settings_of
 
 
 @dataclass(frozen=True)
@@ -72,28 +74,26 @@ def audit(
         dispatcher = Dispatcher(options.mapping, options.forced, options.engine_only, workers)
         settled = dispatcher.into_rounds(spec, files.read(), store)
         disputed = [] if options.round_id is None else files.rows_of(options.round_id)
-        changes = []
-        if dispatcher.mismatches:
-            progress("Looking for an explanation", 0, 1)
-            changes = list(
-                explanations(
-                    spec, dispatcher.mismatches, lambda x: dispatcher.conforms(x, files.again())
-                )
+
+        names, account = [each.name for each in files.identities], files.account
+        if files.exported:
+            exported = counted(files.exported, "round")
+            account.note(
+                f"cardcert exported {exported} from its own engine. They are no supplier's."
             )
+        ids = RoundIds(settled, account.rows_unjudged)
+        if len(copies := copies_in_other_files(settled, ids)):
+            account.note(
+                f"The files overlap: {counted(len(copies), 'round')} came again, and counted once."
+            )
+            store.forget(copies.tolist())
+            settled = settled[np.delete(settled.place, copies)]
+            ids = RoundIds(settled, account.rows_unjudged)
+        settlement = Settlement(store, dispatcher.sample)
+        history = SettledHistory(spec, names, settlement, files.again, dispatcher.settle_again)
+        diagnosis = diagnose(history, progress)
 
     progress("Checking across rounds", 0, 1)
-    names, account = [each.name for each in files.identities], files.account
-    if files.exported:
-        exported = counted(files.exported, "round")
-        account.note(f"cardcert exported {exported} from its own engine. They are no supplier's.")
-    ids = RoundIds(settled, account.rows_unjudged)
-    if len(copies := copies_in_other_files(settled, ids)):
-        account.note(
-            f"The files overlap: {counted(len(copies), 'round')} came again, and counted once."
-        )
-        store.forget(copies.tolist())
-        settled = settled[np.delete(settled.place, copies)]
-        ids = RoundIds(settled, account.rows_unjudged)
     rows = Rows(
         spec, settled, ids, store, options.extract, rounds_exercising(spec, settled.exercised)
     )
@@ -109,11 +109,9 @@ def audit(
     if not options.mapping.transactions:
         for note in jumps_in_balances(rows):
             account.note(note)
-    changes = changes if dispatcher.mismatches else of_meter.changes
-    matches = [f"{name}={show_value(value)}" for name, value in changes]
+    diagnosis.add_the_meter(of_meter.changes)
     covered, other_currencies = coverage(spec, rows.exercised), totals_apart(spec, settled)
     checks = [
-        *_explained(matches, "round is settled" if dispatcher.mismatches else "meter moves"),
         *of_rounds(settled),
         *of_currencies(spec, other_currencies),
         *of_ids,
@@ -133,10 +131,10 @@ def audit(
             spec, spool, scratch, solving, names, options.extract, rounds.time_doubt
         )
     checks += [*fairness.findings, *files.of_lacking_columns(), *_not_exercised(covered)]
-    checks = concluded(checks, account).findings
+    checks = concluded(diagnosis.applied_to(checks), account).findings
 
     settings = settings_of(spec).values()
-    causes = causes_of(store, names)
+    causes = causes_of(store, names, diagnosis)
     verdict, counts = judged_with(checks, causes)
     are_totalled = ~rounds.void & (rounds.currency.codes == UNNAMED)
     summary = AuditSummary(
@@ -155,7 +153,8 @@ def audit(
         staked_minor=total(rounds.staked_minor[are_totalled]),
         paid_minor=total(rounds.paid_minor[are_totalled]),
         other_currencies=other_currencies,
-        matches=matches,
+        matches=diagnosis.matches,
+        explanations=diagnosis.explanations,
         assumed={x.name: x.value for x in settings if x.basis == "assumed" and x.kind != "reading"},
         readings={x.name: x.value for x in settings if x.kind == "reading"},
         coverage=covered,
@@ -168,9 +167,9 @@ def audit(
         causes=causes,
         exported_by_cardcert=min(files.exported, len(rounds)),
     )
-    audited = Audit(summary, store, checks)
+    audited = Audit(summary, store, checks, diagnosis)
     if disputed:
-        summary.round = dispute(spec, disputed, audited.findings())
+        summary.round = dispute(spec, disputed, audited)
     return audited
 
 
@@ -189,17 +188,6 @@ def _for_the_statistics(rows: Rows, records_times: bool) -> Rounds:
         "played": rounds.played & is_new,
     }
     return Rounds(rounds.having(columns).batch, rounds.time_doubt if records_times else None)
-
-
-def _explained(matches: list[str], what: str) -> Iterator[Finding]:
-    if matches:
-        yield Finding(
-            "history.explanation",
-            "fail",
-            f"The history matches {' or '.join(matches)}: with that one change, every {what}"
-            " rightly.",
-            "Have the supplier publish that, or correct its game.",
-        )
 
 
 def _not_exercised(covered: HistoryCoverage) -> Iterator[Finding]:

@@ -1,16 +1,17 @@
 """`audit --round`: what one recorded round was due, step by step, against what it was paid."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from certification.audit.history.reading import SourceRow
+from certification.audit.history.results import Audit
 from certification.audit.settling.batches import RowSettler
 from certification.audit.settling.origins import plain_ids
 from certification.audit.settling.playing import StandIns
 from certification.audit.settling.settler import CheckedRow
-from certification.core.findings import Finding, Verdict, overall
+from certification.core.findings import Verdict, overall
 from certification.core.identity import FileIdentity
 from certification.core.interface.rounds import BY
 from certification.core.results.dispute import Dispute, DisputedRecord
@@ -30,13 +31,13 @@ _MOST_FINDINGS = 40
 _MOST_HANDS = 120
 
 
-def dispute(spec: Spec, sources: Sequence[SourceRow], findings: Iterable[Finding]) -> Dispute:
-    """`findings` are those of the whole audit, so a fault that shows across rounds is told too."""
+def dispute(spec: Spec, sources: Sequence[SourceRow], audited: Audit) -> Dispute:
+    """It draws on the whole audit, so a fault that shows across rounds is told too."""
     round_id = plain_ids(texts_of([sources[0].row.cells["round_id"]]))[0].as_py()
     places = {(each.file.name, each.row.line) for each in sources}
     own = [
         x
-        for x in findings
+        for x in audited.findings()
         # A gap is told at the round after it, but is no fault of that round.
         if x.line is not None
         and x.id != "history.gap"

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from certification.audit.causes.diagnosis import Diagnosis
 from certification.audit.settling.fault_store import UNREADABLE, FaultStore, Placed
 from certification.core.findings import Finding, Scope, Verdict, overall, scope
-from certification.core.interface.recording import Fault
 from certification.core.results.audit import AuditSummary, CauseSummary
 from certification.core.wording import counted, on_one_line
 from certification.report.spreadsheets import write_csv
@@ -33,6 +33,7 @@ _CAUSES = {
     UNREADABLE: ("Unreadable rows", "Mend the row, or say in a mapping file how it is written."),
 }
 _MOVE_MONEY = ("paid", "refund")
+_COLUMNS_OF_A_FAULT = ("cause", "rule", "expected", "found", "at_stake_minor")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Audit:
     store: FaultStore
     checks: list[Finding]
     """Those that are about no one round."""
+    diagnosis: Diagnosis
 
     @property
     def _names(self) -> list[str]:
@@ -71,7 +73,7 @@ class Audit:
         return [*grouped, *self.checks]
 
     def _fault_rows(self) -> Iterator[Sequence[Cell]]:
-        yield ("file", "line", "round_id", "verdict", *Fault._fields)
+        yield ("file", "line", "round_id", "verdict", *_COLUMNS_OF_A_FAULT)
         names = self._names
         for _, file, line, round_id, fault in self.store.faults():
             place: list[Cell] = [names[file], Number(line), round_id, _verdict(fault.cause)]
@@ -79,7 +81,7 @@ class Audit:
             yield [*place, *said, Number(fault.at_stake_minor)]
 
 
-def causes_of(store: FaultStore, names: list[str]) -> list[CauseSummary]:
+def causes_of(store: FaultStore, names: list[str], diagnosis: Diagnosis) -> list[CauseSummary]:
     causes = []
     for group in store.groups():
         moves_money = group.cause in _MOVE_MONEY
@@ -119,7 +121,9 @@ def _finding(placed: Placed, names: list[str]) -> Finding:
         message = f"{place} cannot be read: {fault.found}."
     else:
         message = f"{place}. {about}: expected {fault.expected}, found {fault.found}."
-        evidence |= fault._asdict()
+        if fault.due_on_each:
+            message += f" Due: {fault.due_on_each}."
+        evidence |= {name: getattr(fault, name) for name in _COLUMNS_OF_A_FAULT}
     check, verdict = f"history.{fault.cause}", _verdict(fault.cause)
     return Finding(
         check,

@@ -18,6 +18,7 @@ from certification.audit.settling.audited_rounds import AuditedRounds, of_checke
 from certification.audit.settling.exercised import traced_names
 from certification.audit.settling.fault_store import UNREADABLE
 from certification.audit.settling.origins import origins_of
+from certification.audit.settling.sample import Sample
 from certification.audit.settling.settler import CheckedRow, Settler
 from certification.core.interface.recording import Fault
 from certification.core.interface.rounds import Flags
@@ -32,7 +33,6 @@ from specs.model import Spec
 if TYPE_CHECKING:
     from certification.audit.settling.clearing import Clearer
 
-MISMATCHES_KEPT = 200
 SAMPLED_ONE_IN = 1_000
 RARE_ONE_IN = 1_000
 """A pay line is rare if fewer of a batch's rounds than this hit it."""
@@ -56,8 +56,7 @@ class Batch:
     times: Times
     faults: list[tuple[int, Fault]]
     """Each with its row. They include the rows that cannot be read."""
-    mismatched: list[tuple[Mapping, Row]]
-    """The first few that have a fault."""
+    sample: Sample
 
 
 class RowSettler:
@@ -106,11 +105,8 @@ def settle_batch(job: Job) -> Batch:
     if job.forced:
         columns["forced"] = np.ones(len(cells), np.bool_)
     times = Times.of(cells.column("time"))
-    mismatched = [
-        (job.mapping, row) for row, each in zip(rows, checked, strict=True) if each.faults
-    ]
     faults = list(_faults(places.tolist(), checked))
-    return Batch(rounds.having(columns), times, faults, mismatched[:MISMATCHES_KEPT])
+    return Batch(rounds.having(columns), times, faults, Sample.of(job.mapping, cells, rounds))
 
 
 def _faults(places: list[int], checked: list[CheckedRow]) -> Iterator[tuple[int, Fault]]:

@@ -9,9 +9,9 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from certification.audit.settling.audited_rounds import AuditedRounds
-from certification.audit.settling.batches import MISMATCHES_KEPT, Batch, Job, settle_batch
-from certification.audit.settling.explanations import Mismatch
+from certification.audit.settling.batches import Batch, Job, settle_batch
 from certification.audit.settling.fault_store import FaultStore, Placed
+from certification.audit.settling.sample import Sample, Settlement
 from certification.core.interface.rounds import Integers, TimeDoubt
 from certification.core.wording import counted
 from certification.core.workers import Workers
@@ -30,7 +30,7 @@ class Dispatcher:
     def __init__(self, mapping: Mapping, forced: bool, engine_only: bool, workers: Workers) -> None:
         self._mapping, self._forced, self._engine_only = mapping, forced, engine_only
         self._workers = workers
-        self.mismatches: list[Mismatch] = []
+        self.sample = Sample()
 
     def into_rounds(
         self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]], store: FaultStore
@@ -40,12 +40,8 @@ class Dispatcher:
         times, count = [], 0
         for batch in self._settled(spec, batches):
             rounds = batch.rounds
-            files, lines = rounds.file, rounds.line
-            store.add_faults(
-                Placed(count + row, int(files[row]), int(lines[row]), rounds.id_at(row), fault)
-                for row, fault in batch.faults
-            )
-            self.mismatches += batch.mismatched[: MISMATCHES_KEPT - len(self.mismatches)]
+            store.add_faults(_placed(batch, count))
+            self.sample.add(batch.sample)
             for name in rounds.batch.schema.names:
                 chunks[name].append(rounds.batch[name])
             times.append(batch.times)
@@ -63,8 +59,14 @@ class Dispatcher:
         pa.default_memory_pool().release_unused()
         return AuditedRounds(AuditedRounds.of(columns).batch, doubt)
 
-    def conforms(self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]]) -> bool:
-        return not any(batch.mismatched for batch in self._settled(spec, batches))
+    def settle_again(self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]]) -> Settlement:
+        """Under other rules, or read in another way. It keeps no rounds."""
+        settlement, count = Settlement(FaultStore(), Sample()), 0
+        for batch in self._settled(spec, batches):
+            settlement.faults.add_faults(_placed(batch, count))
+            settlement.sample.add(batch.sample)
+            count += len(batch.rounds)
+        return settlement
 
     def _settled(self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]]) -> Iterator[Batch]:
         """The first rows show whether threads will do, since only the engine needs processes."""
@@ -88,6 +90,13 @@ class Dispatcher:
         yield from self._workers.map(
             settle_batch, jobs, threads=is_mostly_cleared, first=first_jobs
         )
+
+
+def _placed(batch: Batch, rows_before: int) -> Iterator[Placed]:
+    rounds = batch.rounds
+    files, lines = rounds.file, rounds.line
+    for row, fault in batch.faults:
+        yield Placed(rows_before + row, int(files[row]), int(lines[row]), rounds.id_at(row), fault)
 
 
 def _read(times: Times, mapping: Mapping) -> tuple[Integers, TimeDoubt | None]:

@@ -40,8 +40,11 @@ class FaultStore:
         weakref.finalize(self, self._database.close)
 
     def add_faults(self, faults: Iterable[Placed]) -> None:
-        rows = ((*x[:4], *x.fault[:4], storable(x.fault.at_stake_minor)) for x in faults)
-        self._database.executemany("INSERT INTO faults VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        rows = (
+            (*x[:4], *x.fault[:4], storable(x.fault.at_stake_minor), x.fault.due_on_each)
+            for x in faults
+        )
+        self._database.executemany("INSERT INTO faults VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def add_count(self, cause: str, rounds: int, over_minor: int = 0, under_minor: int = 0) -> None:
         """For faults that are not itemised. Only the engine names a rule, so they have none."""

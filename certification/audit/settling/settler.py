@@ -237,7 +237,10 @@ class Settler:
     def _compare(self, checked: CheckedRow, cause: str, rule: str, due: int, found: int) -> None:
         if due != found:
             money = self._read.currency.format
-            checked.faults.append(Fault(cause, str(rule), money(due), money(found), found - due))
+            wagers = checked.result.due_by_wager if checked.result and cause == "paid" else ()
+            on_each = ", ".join(f"{wager} {money(due_minor)}" for wager, due_minor in wagers)
+            fault = Fault(cause, str(rule), money(due), money(found), found - due, on_each)
+            checked.faults.append(fault)
 
 
 def _implied_meter(

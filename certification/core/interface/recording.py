@@ -31,6 +31,8 @@ class Fault(NamedTuple):
     found: str
     at_stake_minor: int = 0
     """For a wrong amount, found less expected. Otherwise the round's stake."""
+    due_on_each: str = ""
+    """For a wrong total of several wagers: what each was due, in words."""
 
 
 class FaultError(Exception):
@@ -59,7 +61,9 @@ class RoundResult(Struct, kw_only=True):
     win_minor: int
     """Before any double."""
     win_rule: str
-    """The rule to name if that is wrong. One sum cannot show which wager was paid wrongly."""
+    """The rule to name if that is wrong, or none if the sum could be wrong by any of several."""
+    due_by_wager: Sequence[tuple[str, int]] = ()
+    """What each wager returns, by its name in words, if the round has more than one."""
     double_rule: str = ""
     """The rule to name if only what followed is wrong."""
     winning_wagers: Sequence[str] = ()

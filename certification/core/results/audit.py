@@ -6,6 +6,7 @@ from certification.core.findings import Scope, Verdict
 from certification.core.identity import FileIdentity, SpecIdentity
 from certification.core.results.battery import JudgedTest
 from certification.core.results.dispute import Dispute
+from certification.core.results.explanation import Explanation
 from certification.core.results.fairness import FairnessSummary
 from specs.model import Currency, Value
 
@@ -38,7 +39,7 @@ class ReturnInBand(Struct):
     verdict: Verdict
 
 
-class CauseSummary(Struct):
+class CauseSummary(Struct, omit_defaults=True):
     """All the faults that have one cause and break one rule."""
 
     cause: str
@@ -49,6 +50,8 @@ class CauseSummary(Struct):
     overpaid_minor: int
     underpaid_minor: int
     first: str
+    says: str = ""
+    """The change of rules that explains them, if one was found."""
 
 
 class CurrencyTotals(Struct):
@@ -80,6 +83,7 @@ class AuditSummary(Struct, kw_only=True, omit_defaults=True):
     """This and the stakes are of the rounds in the spec's first currency, without the voids."""
     other_currencies: list[CurrencyTotals] = []
     matches: list[str]
+    explanations: list[Explanation] = []
     assumed: dict[str, Value]
     readings: dict[str, Value]
     coverage: HistoryCoverage
