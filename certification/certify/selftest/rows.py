@@ -9,59 +9,67 @@ import pyarrow.compute as pc
 from certification.certify.selftest.dealer import REPORTED
 from certification.core.interface.layout import Layout
 from certification.core.interface.rounds import NO_CARD, Integers, Rounds, Small
+from certification.ingest.columns import METER
 from game.cards import JOKER, Card
 from specs.model import Currency
 
 _NAMES = pa.array([Card(card).name for card in range(JOKER + 1)], pa.large_string())
+_DIGITS = 18
 
 
 def history_rows(layout: Layout, rounds: Rounds) -> Iterator[Sequence[str]]:
     """The first row is the header."""
-    own = _own_cells(layout, rounds)
-    cells = {
-        "round_id": _numbers(rounds.id_order + 1),
-        "time": np.datetime_as_string(rounds.time.view("M8[us]"), "s").tolist(),
-        "player": [rounds.player.names[code] for code in rounds.player.codes.tolist()],
+    columns = {
+        "round_id": pa.array(rounds.id_order + 1),
+        "time": pa.array(np.datetime_as_string(rounds.time.view("M8[us]"), "s").tolist()),
+        "player": rounds.batch["player"],
+        **game_columns(layout, rounds),
+    }
+    yield list(columns)
+    yield from zip(*(x.cast(pa.large_string()).to_pylist() for x in columns.values()), strict=True)
+
+
+def game_columns(layout: Layout, rounds: Rounds) -> dict[str, pa.Array]:
+    """All but the id, the time and the player, in the types that a database would give them."""
+    own = _own_columns(layout, rounds)
+    return {
         **{column: own[column] for column in layout.columns if column in own},
         "paid": _amounts(rounds.paid_minor, layout.currency),
-        "status": np.where(rounds.void, "void", "complete").tolist(),
+        "status": pc.if_else(rounds.void, "void", "complete"),
     }
-    yield list(cells)
-    yield from zip(*cells.values(), strict=True)
 
 
-def _own_cells(layout: Layout, rounds: Rounds) -> dict[str, list[str]]:
-    cells = {}
+def _own_columns(layout: Layout, rounds: Rounds) -> dict[str, pa.Array]:
+    columns = {}
     for wager in layout.wagers:
         if wager.column:
-            cells[wager.column] = _amounts(rounds.stakes(wager.column), layout.currency)
+            columns[wager.column] = _amounts(rounds.stakes(wager.column), layout.currency)
         for count in wager.counts:
-            cells[count.column] = _numbers(rounds.stakes(count.column))
+            columns[count.column] = pa.array(rounds.stakes(count.column))
     for holder in layout.holders:
         if holder.repeats:
             counts, cards = rounds.repeated_cards(holder.column)
             each = _shown(cards, between=">" if holder.repeats == "double" else " ")
-            cells[holder.column] = _joined(each, counts, "|").to_pylist()
+            columns[holder.column] = _joined(each, counts, "|")
         else:
-            cells[holder.column] = _shown(rounds.cards(holder.column)).to_pylist()
+            columns[holder.column] = _shown(rounds.cards(holder.column))
     for choice in layout.choices:
-        cells[choice.column] = _shown(rounds.cards(choice.column)).to_pylist()
+        columns[choice.column] = _shown(rounds.cards(choice.column))
     for reported in layout.reported:
         values = rounds.column(REPORTED + reported.column)
         if reported.kind == "card":
-            cells[reported.column] = _shown(values[:, None]).to_pylist()
+            columns[reported.column] = _shown(values[:, None])
         else:
-            cells[reported.column] = _amounts(values, layout.currency)
-    return cells
+            columns[reported.column] = _amounts(values, layout.currency)
+    if rounds.has("meter_minor"):
+        columns[METER] = _amounts(rounds.meter_minor, layout.currency)
+    return columns
 
 
-def _numbers(numbers: Integers) -> list[str]:
-    return list(map(str, numbers.tolist()))
-
-
-def _amounts(amounts_minor: Integers, currency: Currency) -> list[str]:
-    texts = {x: str(currency.to_units(x)) for x in np.unique(amounts_minor).tolist()}
-    return [texts[amount_minor] for amount_minor in amounts_minor.tolist()]
+def _amounts(amounts_minor: Integers, currency: Currency) -> pa.Array:
+    """A decimal is stored as a whole number of its last place, which is the minor unit."""
+    whole = pa.array(amounts_minor, pa.int64()).cast(pa.decimal128(_DIGITS + 1))
+    return whole.view(pa.decimal128(_DIGITS, currency.decimals))
 
 
 def _shown(cards: Small, between: str = " ") -> pa.Array:
