@@ -5,16 +5,21 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
+from tests.benchmarks.harness import print_table
+
 NAMES = ("certify", "maths", "simulation", "table_games", "logs", "rng", "audit", "conform")
+ONLY_IF_NAMED = ("month",)
+"""It takes as long as the others together, and many gigabytes of disk."""
 
-if unknown := set(sys.argv[1:]) - set(NAMES):
-    sys.exit(f"There is no benchmark {unknown.pop()}. Use any of: {', '.join(NAMES)}.")
 
-print("| Work | Figure | Target | Peak memory | Beside it |\n|---|---:|---|---:|---|")
-for name in sys.argv[1:] or NAMES:
-    with tempfile.TemporaryDirectory() as folder:
-        for row in import_module(f"tests.benchmarks.{name}").rows(Path(folder)):
-            peak = f"{row.peak_mb:,.0f} MB" if row.peak_mb else ""
-            print(
-                f"| {row.work} | {row.figure} | {row.target} | {peak} | {row.beside} |", flush=True
-            )
+def rows(names):
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder:
+            yield from import_module(f"tests.benchmarks.{name}").rows(Path(folder))
+
+
+if unknown := set(sys.argv[1:]) - {*NAMES, *ONLY_IF_NAMED}:
+    known = ", ".join((*NAMES, *ONLY_IF_NAMED))
+    sys.exit(f"There is no benchmark {unknown.pop()}. Use any of: {known}.")
+
+print_table(rows(sys.argv[1:] or NAMES))

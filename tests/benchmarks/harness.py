@@ -29,6 +29,9 @@ class Cost:
     peak_mb: float
     processor_seconds: float = 0.0
     """User and system time, workers included, which a busy machine disturbs less."""
+    scratch_mb: float = 0.0
+    """The most by which the temporary folder's disk filled, so other work must not write to it."""
+    exit_code: int = 0
 
 
 @dataclass(frozen=True)
@@ -40,16 +43,26 @@ class Row:
     beside: str = ""
 
 
-def peak_mb(child):
-    """Of a process and its workers together, sampled until it ends."""
+def print_table(rows):
+    print("| Work | Figure | Target | Peak memory | Beside it |\n|---|---:|---|---:|---|")
+    for row in rows:
+        peak = f"{row.peak_mb:,.0f} MB" if row.peak_mb else ""
+        print(f"| {row.work} | {row.figure} | {row.target} | {peak} | {row.beside} |", flush=True)
+
+
+def peaks_mb(child):
+    """The memory of a process and its workers together, and their disk, sampled until it ends."""
     peak_bytes, start = 0, time.perf_counter()
+    # A look at the folder would miss the temporary files that have no name.
+    free_bytes = [shutil.disk_usage(tempfile.gettempdir()).free]
     while child.returncode is None:
         with suppress(psutil.Error):
             process = psutil.Process(child.pid)
             family = [process, *process.children(recursive=True)]
             peak_bytes = max(peak_bytes, sum(each.memory_info().rss for each in family))
+        free_bytes.append(shutil.disk_usage(tempfile.gettempdir()).free)
         time.sleep(0.03 if time.perf_counter() - start < 2 else 0.25)
-    return peak_bytes / 2**20
+    return peak_bytes / 2**20, (free_bytes[0] - min(free_bytes)) / 2**20
 
 
 @cache
@@ -104,12 +117,13 @@ def _run(command, environment, exits):
         command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     with ThreadPoolExecutor(1) as watcher:
-        peak = watcher.submit(peak_mb, child)
+        peaks = watcher.submit(peaks_mb, child)
         child.wait()
         seconds = time.perf_counter() - start
     if child.returncode not in exits:
         raise subprocess.CalledProcessError(child.returncode, command)
-    return Cost(seconds, peak.result(), _seconds_used_by_children() - used)
+    peak_mb, scratch_mb = peaks.result()
+    return Cost(seconds, peak_mb, _seconds_used_by_children() - used, scratch_mb, child.returncode)
 
 
 def _seconds_used_by_children():
