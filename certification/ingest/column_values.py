@@ -1,11 +1,10 @@
-"""Whole columns of amounts and cards, read at once.
+"""Whole columns of cards, or of few distinct cells, read at once.
 
-Each reads a cell just as `values.Reader` does, or else says that it has not read it. Arrow reads
-the usual amounts. Cards are cut into short pieces, and each distinct piece goes to `parse_cards`.
-Any other cell is handed to the `Reader`, once for each distinct one.
+Each reads a cell just as `values.Reader` does, or else says that it has not read it. Cards are cut
+into short pieces, and each distinct piece goes to `parse_cards`. Any other cell is handed to the
+`Reader`, once for each distinct one.
 """
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -16,17 +15,13 @@ from numpy.typing import NDArray
 
 from certification.core.interface.rounds import NO_AMOUNT, NO_CARD, Flags, Integers
 from certification.core.wording import SUIT_SYMBOLS
-from certification.ingest.cell_batch import Texts, bytes_of, distinct, flags, texts_of, trimmed
-from certification.ingest.currencies import Currencies
-from certification.ingest.values import NOTHING, Reader, UnreadableError
+from certification.ingest.cell_batch import Texts, bytes_of, distinct, texts_of
+from certification.ingest.values import UnreadableError
 from game.cards import SUIT_NAMES, Cards, parse_cards, show_cards
 from specs.errors import InputError
 
 UNREAD = NO_AMOUNT + 1
-
-_PLAIN = r"^[0-9]{1,9}(\.([0-9]{1,2}|[0-9]{2}00))?$"
-_GROUPED = r"([0-9]{1,9}|[1-9][0-9]{0,2}(%s[0-9]{3}){1,2})[%s][0-9]{2}"
-_TO_THE_PENNY = f"({_GROUPED % (',', '.')}|{_GROUPED % ('[.]', ',')})"
+LARGEST = 2**50
 
 _SUITS = (*SUIT_NAMES, *SUIT_NAMES.upper(), *SUIT_SYMBOLS.values())
 _ENDS_A_SUIT = np.isin(np.arange(256), [suit.encode()[-1] for suit in _SUITS]).tobytes()
@@ -46,35 +41,6 @@ def looked_up(texts: Texts, meaning_of: Callable[[str], int]) -> Integers:
     values, places = distinct(texts)
     meanings = [_or_unread(meaning_of, text) for text in values.to_pylist()]
     return np.array(meanings, np.int64)[places]
-
-
-def amounts_in(texts: Texts, read: Reader, currencies: Currencies, round_down: bool) -> Integers:
-    """An amount that is marked as another currency is left unread."""
-    own_marks = {read.currency.symbol.strip(), read.currency.code}
-
-    def amount_minor(text: str) -> int:
-        if text.strip().lower() in NOTHING:
-            return NO_AMOUNT
-        is_own = own_marks.issuperset(currencies.marks_in(text))
-        return read.amount_minor(text, round_down) if is_own else UNREAD
-
-    values, places = distinct(texts)
-    bare = trimmed(values)
-    hundredths = np.zeros(len(values), np.int64)
-    is_usual = flags(pc.match_substring_regex(bare, _PLAIN))
-    plain = bare.filter(is_usual).cast(pa.float64()).to_numpy()
-    hundredths[is_usual] = np.rint(plain * 100)
-    if not is_usual.all():
-        mark = "|".join(map(re.escape, filter(None, own_marks)))
-        dressed = f"^(({mark}) ?)?{_TO_THE_PENNY}( ?({mark}))?$"
-        is_dressed = ~is_usual & flags(pc.match_substring_regex(bare, dressed))
-        digits = pc.replace_substring_regex(bare.filter(is_dressed), "[^0-9]+", "")
-        hundredths[is_dressed] = digits.cast(pa.int64()).to_numpy()
-        is_usual |= is_dressed
-    amounts_minor, rest = np.divmod(hundredths * read.scale, 100)
-    others = np.flatnonzero(~is_usual | (rest > 0))
-    amounts_minor[others] = [_or_unread(amount_minor, x) for x in values.take(others).to_pylist()]
-    return np.asarray(amounts_minor[places])
 
 
 def cards_in(texts: Texts, cards_of: Callable[[str], Cards]) -> CardCells:
@@ -143,4 +109,4 @@ def _or_unread(meaning_of: Callable[[str], int], text: str) -> int:
         meaning = meaning_of(text)
     except UnreadableError:
         return UNREAD
-    return meaning if meaning == NO_AMOUNT or abs(meaning) < 2**50 else UNREAD
+    return meaning if meaning == NO_AMOUNT or abs(meaning) < LARGEST else UNREAD

@@ -8,6 +8,8 @@ from specs.model import Currency, Spec
 
 FORCED = "forced"
 """One more column, which marks a round whose cards were chosen."""
+FREE_BET = "free_bet"
+"""Marks a round whose stakes the house paid."""
 EXPORTED_BY, OUR_MARK = "exported_by", "cardcert"
 """A column and its value, which mark a round that cardcert's own engine played."""
 METER, METER_ID = "jackpot_meter", "meter_id"
@@ -19,7 +21,7 @@ UNITS = "the currency in the headers"
 DOUBT = "why a fault in this row would prove nothing"
 """Two columns that the reader may add."""
 
-_OF_AN_OPERATOR = ("currency", "staked", *BALANCES)
+_OF_AN_OPERATOR = ("currency", "staked", *BALANCES, FREE_BET)
 """What an operator's platform adds to a game's own record."""
 
 

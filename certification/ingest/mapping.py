@@ -14,6 +14,8 @@ from specs.json_text import parse
 from specs.loader import bundled_specs
 from specs.model import Spec
 
+PaidIs = Literal["total", "winnings", "net"]
+
 
 class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     pass
@@ -72,6 +74,11 @@ class Mapping(_Part, frozen=True):
         None
     )
     transactions: Transactions | None = None
+    paid_is: PaidIs = "total"
+    void_paid_is: PaidIs | None = None
+    """Where a void's `paid` does not follow `paid_is`."""
+    free_bet_stakes: Literal["returned", "kept", "deducted"] | None = None
+    """What becomes of those that come back. If they are deducted, `paid` still has them."""
     encoding: str | None = None
     leave_out: tuple[str, ...] = ()
     same_period: Literal["add", "replace"] | None = None
@@ -114,6 +121,10 @@ def load_mapping(path: Path | None, specs: Iterable[Spec], others: Iterable[str]
             raise InputError(f"{path}: $.transactions gives one word for two kinds of row.")
         if mapping.row_per_hand:
             raise InputError(f"{path}: a row cannot be both a transaction and a hand.")
+        if mapping.paid_is == "net":
+            raise InputError(
+                f'{path}: a transaction is a movement of money, so $.paid_is cannot be "net".'
+            )
     try:
         b"text".decode(mapping.encoding or "utf-8", "replace")
     except (LookupError, ValueError):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -19,7 +19,6 @@ from certification.ingest.table import ROWS, SourceTable
 from certification.ingest.values import UnreadableError, number
 
 _AN_ID = r"\s*[^\s0-9]*[0-9]\S*\s*"
-_PLACES, _A_PENNY = Decimal("0.001"), Decimal("0.01")
 
 
 class TotalRows:
@@ -28,6 +27,7 @@ class TotalRows:
     def __init__(self, table: SourceTable, columns: Columns) -> None:
         self._table, self._cards = table, columns.cards
         self._amounts = [x for x in (*columns.amounts, AMOUNT) if x not in (*BALANCES, METER)]
+        self._places = max(2, columns.layout.currency.decimals)
         self._totals: list[Row] = []
         self._runs: list[list[tuple[str, Any]]] = [[]]
         """Before each total and after the last: how often each column has each of its amounts."""
@@ -57,11 +57,12 @@ class TotalRows:
         """After the last row, when the file's decimal mark is known."""
         if not (self._totals or self._table.strays):
             return
+        read = _Amounts(decimal, self._places)
         running = {ROWS: list(map(Decimal, accumulate(self._lengths, initial=0)))}
         for column in self._amounts:
-            sums = (_sum(run, column, decimal) for run in self._runs)
+            sums = (_sum(run, column, read) for run in self._runs)
             running[column] = list(accumulate(sums, initial=Decimal()))
-        sums_between = _SumsBetween(running, decimal)
+        sums_between = _SumsBetween(running, read)
         self._table.account_for_the_strays(sums_between.is_the_whole_sum)
         for place, row in enumerate(self._totals, start=1):
             if all(sums_between.add_up(place, *figure) for figure in self._figures(row).items()):
@@ -91,25 +92,40 @@ class TotalRows:
                 self._runs[-1].append((column, batch.columns[column][start:end].value_counts()))
 
 
+class _Amounts(NamedTuple):
+    decimal: str | None
+    places: int
+    """Those of the currency, or of a penny if it has fewer."""
+
+    @property
+    def least(self) -> Decimal:
+        return Decimal(1).scaleb(-self.places)
+
+    def value(self, text: str) -> Decimal:
+        """Rounded, since a spreadsheet's sums are off in their last digits."""
+        parts = (number(part, self.decimal) for part in text.split(PARTS))
+        return round(sum(parts, Decimal()), self.places + 1)
+
+
 class _SumsBetween:
     """`running` has each column's sum at the start, at each total, and at the end."""
 
-    def __init__(self, running: dict[str, list[Decimal]], decimal: str | None) -> None:
-        self._running, self._decimal = running, decimal
+    def __init__(self, running: dict[str, list[Decimal]], read: _Amounts) -> None:
+        self._running, self._read = running, read
         self._bounds = {column: set(sums) for column, sums in running.items()}
 
     def add_up(self, place: int, column: str, text: str) -> bool:
         """Whether it is the sum or count of a run that ends or starts there, or the mean."""
         sums, rows = self._running[column], self._running[ROWS]
         try:
-            figure = _value(text, self._decimal)
+            figure = self._read.value(text)
         except UnreadableError:
             return False
         if figure == 0:  # Every place has a run of no rows beside it, which shows nothing.
             return not sums[-1] or (
                 sums[place] == sums[place - 1] and rows[place] > rows[place - 1]
             )
-        if rows[-1] and abs(figure - sums[-1] / rows[-1]) < _A_PENNY:
+        if rows[-1] and abs(figure - sums[-1] / rows[-1]) < self._read.least:
             return True
         return any(
             self._running[each][place] + sign * figure in self._bounds[each]
@@ -120,8 +136,9 @@ class _SumsBetween:
     def is_the_whole_sum(self, column: str | None, text: str) -> bool:
         """A total of what is no amount, such as "Total player", is not for us to check."""
         wholes = [sums[-1] for name, sums in self._running.items() if column in (None, name)]
+        read = self._read._replace(decimal=self._read.decimal or ".")
         try:
-            return not wholes or _value(text, self._decimal or ".") in wholes
+            return not wholes or read.value(text) in wholes
         except UnreadableError:
             return False
 
@@ -130,16 +147,11 @@ def _has_cards(text: str | None) -> bool:
     return bool(text and re.search(r"(?i)[0-9tjqka][cdhs♣♦♥♠]\b|[♣♦♥♠]|[0-9]\W+[0-9]", text))
 
 
-def _sum(run: Sequence[tuple[str, Any]], column: str, decimal: str | None) -> Decimal:
+def _sum(run: Sequence[tuple[str, Any]], column: str, read: _Amounts) -> Decimal:
     total = Decimal()
     for counts in (counts for name, counts in run if name == column):
         for text, count in zip(*(part.to_pylist() for part in counts.flatten()), strict=True):
             # A blank adds nothing, and any other cell that is no number is a finding of its own.
             with suppress(UnreadableError):
-                total += count * _value(text, decimal)
+                total += count * read.value(text)
     return total
-
-
-def _value(text: str, decimal: str | None) -> Decimal:
-    """Rounded, since a spreadsheet's sums are off in their last digits."""
-    return sum((number(part, decimal) for part in text.split(PARTS)), Decimal()).quantize(_PLACES)

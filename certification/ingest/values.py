@@ -1,6 +1,7 @@
 """Amounts and cards as people write them. What could mean two things is refused."""
 
 import json
+import math
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from functools import lru_cache
 
 from certification.ingest.columns import PARTS
 from certification.ingest.currency_names import MARK
+from certification.ingest.fine_amounts import without_dust
 from certification.ingest.holds import (
     FIRST_PLACE,
     NO_CARD_HERE,
@@ -26,6 +28,8 @@ from specs.model import Currency
 NOTHING = frozenset({"", "-", "\u2013", "\u2014", "none", "null", "n/a", "na", "nan", "[]", "\\n"})
 """Ways to write that a cell is empty."""
 
+MORE_DECIMALS = 'If the game counts finer, give its currency more "decimals" in the spec'
+
 ONLY_NUMBERS = re.compile(r"""(?=.*[0-9])[][()'"0-9\s,;|/.-]*""", re.DOTALL)
 
 _USUAL = re.compile(r"[0-9]{1,12}(\.([0-9]{1,2}|[0-9]{4,15}))?")
@@ -37,9 +41,8 @@ _LOOK_ALIKES = str.maketrans("\u00a0\u202f\u2009\u2019\u2212", "   '-")
 _GROUPED = re.compile(r"[0-9]*|[1-9][0-9]{0,2}([.,' ])(?:[0-9]{2,3}\1)*[0-9]{3}")
 _SCIENTIFIC = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?[eE][-+]?[0-9]{1,2}")
 _TWO_MEANINGS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_WITH_DECIMALS = re.compile(r"([.,])[0-9]{1,2}\D*$|^\D*0([.,])[0-9]{3}\D*$")
+_WITH_DECIMALS = re.compile(r"([.,])(?:[0-9]{1,2}|[0-9]{4,})\D*$|^\D*0([.,])[0-9]{3}\D*$")
 _MAX_DIGITS = 15
-_NOISE = Decimal("0.0001")
 
 _RANK_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _RANK_OF_WORD = dict(
@@ -104,12 +107,13 @@ def _bounded(text: str, value: Decimal) -> Decimal:
 
 
 @lru_cache(maxsize=2**14)
-def _whole(text: str, decimal: str | None, scale: int, round_down: bool) -> int | None:
-    value = number(text, decimal) * scale
-    nearest = round(value)
-    if abs(value - nearest) <= _NOISE:  # a spreadsheet's 0.30000000000000004
-        return nearest
-    return int(value) if round_down else None
+def _written(text: str, decimal: str | None, places: int) -> Decimal:
+    return number(text, decimal).scaleb(places)
+
+
+@lru_cache(maxsize=2**14)
+def _exact(text: str, decimal: str | None, places: int) -> Decimal:
+    return without_dust(_written(text, decimal, places), 10**places)
 
 
 class Reader:
@@ -117,19 +121,33 @@ class Reader:
 
     def __init__(self, mapping: Mapping, currency: Currency) -> None:
         self.currency, self._mapping = currency, mapping
-        self.scale = 1 if mapping.amounts == "minor" else currency.minor_per_unit
+        self.decimal = mapping.decimal
+        self.places = 0 if mapping.amounts == "minor" else currency.decimals
+        """How many of an amount's decimals are whole minor units."""
+        self.scale: int = 10**self.places
+        self._odd_symbol = "" if re.fullmatch(MARK, currency.symbol) else currency.symbol.strip()
         self.counts_places = mapping.held in FIRST_PLACE
         self._numbered = mapping.cards.cards() if mapping.cards else None
 
     def amount_minor(self, text: str, round_down: bool = False) -> int:
-        if PARTS in text:
-            return sum(map(self.amount_minor, text.split(PARTS)))
-        if not re.fullmatch(MARK, self.currency.symbol):
-            text = text.replace(self.currency.symbol.strip(), "")
-        if (amount_minor := _whole(text, self._mapping.decimal, self.scale, round_down)) is None:
+        exact = self.exact_minor(text)
+        if (amount_minor := math.floor(exact)) != exact and not round_down:
             least = self.currency.format(1)
-            raise UnreadableError(f"{text[:30]!r} is not a whole number of {least}")
+            raise UnreadableError(
+                f"{text[:30]!r} is not a whole number of {least}. {MORE_DECIMALS}"
+            )
         return amount_minor
+
+    def exact_minor(self, text: str) -> Decimal:
+        """With any true part of a minor unit, but without the dust of floating point."""
+        return sum((_exact(x, self.decimal, self.places) for x in self._parts(text)), Decimal())
+
+    def written_minor(self, text: str) -> list[Decimal]:
+        """Each of the cell's parts, with all its digits."""
+        return [_written(part, self.decimal, self.places) for part in self._parts(text)]
+
+    def _parts(self, text: str) -> list[str]:
+        return text.replace(self._odd_symbol, "").split(PARTS)
 
     def has_all_its_decimals(self, text: str) -> bool:
         """Such an amount cannot be the start of a longer one."""
@@ -137,9 +155,9 @@ class Reader:
         return self.scale > 1 and bool(re.search(rf"{mark}[0-9]{{{decimals}}}\D*$", text))
 
     def count(self, text: str) -> int:
-        if (count := _whole(text, self._mapping.decimal, 1, False)) is None:
+        if (count := _exact(text, self.decimal, 0)) % 1:
             raise UnreadableError(f"{text[:30]!r} is not a whole number")
-        return count
+        return int(count)
 
     def cards(self, text: str) -> Cards:
         if self._numbered is None:

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from certification.audit.settling.checked_row import CheckedRow
 from certification.audit.settling.exercised import traced_names
-from certification.audit.settling.settler import CheckedRow
 from certification.core.family import layout_of, recording_of
 from certification.core.interface.layout import Choice, Holder, Layout
 from certification.core.interface.rounds import (
@@ -52,6 +52,7 @@ class AuditedRounds(Rounds):
     balances_minor = Column[Integers]()
     """Before and after, or `NO_AMOUNT`."""
     paid_elsewhere = Column[Flags]()
+    stakes_unseen = Column[Flags]()
     exercised = Column[NDArray[np.uint8]]()
     """A bit for each of the spec's `traced_names`."""
 
@@ -84,6 +85,7 @@ def of_checked_rows(rows: Sequence[CheckedRow], spec: Spec) -> AuditedRounds:
         "award_unchecked": _flags(row.award_unchecked for row in rows),
         "balances_minor": _amounts(balances).reshape(-1, 2),
         "paid_elsewhere": _flags(row.paid_elsewhere for row in rows),
+        "stakes_unseen": _flags(row.stakes_unseen for row in rows),
         "exercised": as_bits([row.exercised for row in rows], traced_names(spec)),
     }
     for column in layout.stake_columns:

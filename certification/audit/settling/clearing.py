@@ -5,12 +5,12 @@ goes to the engine, and so a finding never rests on the kernel.
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
 
 from certification.audit.settling.audited_rounds import AuditedRounds
+from certification.audit.settling.column_money import judged_money, money_columns
 from certification.audit.settling.column_reader import ColumnReader
 from certification.audit.settling.exercised import traced_names
 from certification.audit.settling.possible import (
@@ -18,14 +18,15 @@ from certification.audit.settling.possible import (
     have_possible_cards,
     show_their_cards,
 )
-from certification.audit.settling.settler import is_forced, is_void
+from certification.audit.settling.row_reader import says_yes
+from certification.audit.settling.settler import is_void
 from certification.audit.settling.signatures import RulesBySignature
 from certification.core.family import layout_of, settling_of
 from certification.core.interface.recording import Signature
 from certification.core.interface.rounds import NO_AMOUNT, OUTCOME, UNNAMED, Flags, Names
 from certification.ingest.cell_batch import CellBatch, scalar
 from certification.ingest.column_values import looked_up
-from certification.ingest.columns import BALANCES, FORCED, METER, PARTS, UNITS
+from certification.ingest.columns import FORCED, METER, PARTS, UNITS
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Row
@@ -60,12 +61,14 @@ class Clearer:
         is_right = settled.is_settled & show_their_cards(layout, rounds, settled.folded)
         # What looks like a fold may be a void that came before that choice.
         is_right &= ~(settled.folded & rounds.void)
-        is_right &= rounds.paid_minor == np.where(rounds.void, staked_minor, settled.due_minor)
         for each in layout.reported:
             recorded = rounds.column(_reported(each.column))
             is_right &= (recorded == NO_AMOUNT) | (recorded == settled.reported[each.column])
-        books_agree, paid_elsewhere = self._compare_with_the_books(rounds, staked_minor)
-        is_right &= books_agree
+        has_bonus_wallet = self._engine.has_bonus_wallet
+        money_is_right, money = judged_money(
+            rounds, settled, staked_minor, mapping, has_bonus_wallet
+        )
+        is_right &= money_is_right
 
         count = len(rounds)
         always, never = np.ones(count, np.bool_), np.zeros(count, np.bool_)
@@ -74,7 +77,7 @@ class Clearer:
             "staked_minor": staked_minor,
             "due_minor": settled.due_minor,
             "currency": Names(np.full(count, code, np.int32), self._other_currency),
-            "paid_elsewhere": paid_elsewhere,
+            **money,
             **dict.fromkeys(("readable", "dealt", "played"), always),
             **dict.fromkeys(("faulty", "award_unchecked"), never),
             **dict.fromkeys(("meter_slack_minor", "award_minor"), np.zeros(count, np.int64)),
@@ -94,19 +97,15 @@ class Clearer:
         layout = self._layout
         cells = ColumnReader(batch, Reader(mapping, self._currency), self._currencies)
         void = cells.each("status", lambda text: is_void(text, mapping)).astype(np.bool_)
-        balances = np.column_stack([cells.amounts(column, NO_AMOUNT) for column in BALANCES])
-        balances[(balances == NO_AMOUNT).any(axis=1)] = NO_AMOUNT
         meter_minor = cells.amounts(METER, NO_AMOUNT, round_down=True)
         if self._engine.meter_floor_minor is None:
             meter_minor[:] = NO_AMOUNT
         columns = {
             "place": np.arange(len(batch)),
             "void": void,
-            "forced": cells.each(FORCED, is_forced).astype(np.bool_),
-            "paid_minor": cells.amounts("paid"),
-            "balances_minor": balances,
+            "forced": cells.each(FORCED, lambda text: says_yes(FORCED, text)).astype(np.bool_),
             "meter_minor": meter_minor,
-            _reported("staked"): cells.amounts("staked", NO_AMOUNT),
+            **money_columns(cells),
             **cells.layout_columns(layout, void),
         }
         for each in layout.reported:
@@ -115,18 +114,6 @@ class Clearer:
         rounds = AuditedRounds.of(columns)
         are_possible = are_within_limits(layout, rounds) & have_possible_cards(layout, rounds)
         return rounds[cells.are_read & are_possible & self._are_in_the_currency(batch)]
-
-    def _compare_with_the_books(
-        self, rounds: AuditedRounds, staked_minor: Any
-    ) -> tuple[Flags, Flags]:
-        """Where they agree, and where they do only if a win went to another wallet."""
-        debited_minor, (before, after) = rounds.column(_reported("staked")), rounds.balances_minor.T
-        has_balances, credited_minor = before != NO_AMOUNT, after - before + staked_minor
-        paid_elsewhere = has_balances & (credited_minor == 0) & (rounds.paid_minor != 0)
-        paid_elsewhere &= ~rounds.void & self._engine.has_bonus_wallet
-        agree = (debited_minor == NO_AMOUNT) | (np.abs(debited_minor) == staked_minor)
-        agree &= ~has_balances | (credited_minor == rounds.paid_minor) | paid_elsewhere
-        return agree, paid_elsewhere
 
     def _are_in_the_currency(self, batch: CellBatch) -> Flags:
         """By the currency column and the headers. An amount's own mark is judged as it is read."""

@@ -21,10 +21,10 @@ from certification.core.interface.rounds import (
     Small,
 )
 from certification.ingest.cell_batch import CellBatch, are_filled, where
+from certification.ingest.column_amounts import Figures, amounts_in, figures_in
 from certification.ingest.column_values import (
     UNREAD,
     CardCells,
-    amounts_in,
     cards_in,
     looked_up,
     plain_cards_in,
@@ -80,6 +80,11 @@ class ColumnReader:
         if texts := self._batch.columns.get(column):
             amounts_minor = amounts_in(texts, self._read, self._currencies, round_down)
         return self._known(_filled(amounts_minor, blank))
+
+    def figures(self, column: str) -> Figures:
+        """For amounts that may be finer than the minor unit, and may be blank."""
+        figures = figures_in(self._batch.column(column), self._read, self._currencies)
+        return figures._replace(whole_minor=self._known(figures.whole_minor))
 
     def _counts(self, count: Count, shown: Integers | None) -> Integers:
         def count_in(text: str) -> int:

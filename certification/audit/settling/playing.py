@@ -10,6 +10,7 @@ from certification.audit.settling.recorded_cards import RecordedCards
 from certification.core.family import layout_of, recording_of
 from certification.core.interface.layout import Layout
 from certification.core.interface.recording import FaultError, RecordedRound, RoundResult, only
+from certification.core.viewing import view_of
 from certification.core.wording import counted
 from game.cards import Cards
 from game.engine import Command, Engine
@@ -105,6 +106,14 @@ class RoundPlayer:
         else:
             cards.require(range(layout.cards_dealt), may_have_folded=False)
         return result
+
+    def stakes_back_minor(self, played: PlayedRound) -> int:
+        """How much of what a whole round is due is its own stakes. A lost double takes them too."""
+        stakes_back_minor = 0
+        for outcome in view_of(self.spec, played.steps, self.layout).outcomes:
+            if self.layout.wager(outcome.wager).comes_back_on_a_line or not outcome.line:
+                stakes_back_minor += min(outcome.stake_minor, outcome.returned_minor)
+        return min(stakes_back_minor, played.due_minor)
 
     def _step(
         self, engine: Engine[Any], played: PlayedRound, move: Move, cards: RecordedCards

@@ -2,11 +2,23 @@
 
 import re
 from contextlib import suppress
+from decimal import Decimal
 
 from certification.core.interface.layout import Choice, Count, Holder, Layout, Wager
 from certification.core.interface.recording import RecordedRound
+from certification.ingest.columns import BALANCES
+from certification.ingest.fine_amounts import Balances
 from certification.ingest.values import NOTHING, NotRecordedError, Reader, UnreadableError, unpacked
 from game.cards import Cards
+
+_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "t", "1"), True)
+_YES_OR_NO |= dict.fromkeys(("no", "n", "false", "f", "0", *NOTHING), False)
+
+
+def says_yes(column: str, text: str) -> bool:
+    if (word := text.strip().lower()) not in _YES_OR_NO:
+        raise UnreadableError(f"{column}: {word[:30]!r} is neither yes nor no")
+    return _YES_OR_NO[word]
 
 
 class RowReader:
@@ -23,6 +35,25 @@ class RowReader:
             return self._read.amount_minor(self.cells[column], round_down)
         except UnreadableError as error:
             raise UnreadableError(f"{column}: {error}") from None
+
+    def exact_amount(self, column: str) -> Decimal:
+        """In minor units, with any true part of one."""
+        try:
+            return self._read.exact_minor(self.cells[column])
+        except UnreadableError as error:
+            raise UnreadableError(f"{column}: {error}") from None
+
+    def balances(self) -> Balances:
+        written = []
+        for column in BALANCES:
+            try:
+                written.append(self._read.written_minor(self.cells[column]))
+            except UnreadableError as error:
+                raise UnreadableError(f"{column}: {error}") from None
+        return Balances(written[0], written[1], self._read.scale)
+
+    def says_yes(self, column: str) -> bool:
+        return says_yes(column, self.cells.get(column, ""))
 
     def cards(self, column: str, text: str | None = None) -> Cards:
         text = self.cells.get(column, "") if text is None else text
@@ -97,7 +128,7 @@ class RowReader:
             if each.kind == "card" and each.column in self.cells:
                 recorded.cards[each.column] = self._named(each.column)
             elif each.kind == "win" and self.has(each.column) and not void:
-                recorded.win_minor = self.amount(each.column)
+                recorded.win_minor = self.amount(each.column, round_down=True)
 
     def _among(self, holder: Holder, recorded: RecordedRound) -> Cards:
         return recorded.cards[self._layout.choice(holder.keeps).among]

@@ -14,6 +14,9 @@ from certification.core.interface.opening import OpeningMove
 from game.cards import Card, Cards
 from specs.model import Currency
 
+STAKES_BACK = "stakes back"
+"""Under this name a family's kernel reports how much of what is due is stakes that come back."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Holder:
@@ -91,6 +94,8 @@ class Wager:
     can_be_taken_back: bool = False
     fixed_prizes: bool = False
     """Its lines pay sums of money, whatever the stake."""
+    comes_back_on_a_line: bool = True
+    """Whether what a line returns holds the stake. If not, the house keeps it and pays a prize."""
 
     @property
     def goes_without_saying(self) -> bool:

@@ -81,6 +81,7 @@ def _wager(rules: TableRules, wager: TableWager) -> Wager:
         column=wager.id,
         places_needed=frozenset(needed),
         fixed_prizes=wager.fixed_prizes,
+        comes_back_on_a_line=wager.stake_returned,
     )
     if wager is rules.base_wager:
         offered = range(rules.ante_min_minor, rules.ante_max_minor + 1, step)

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.core.interface.layout import STAKES_BACK
 from certification.core.interface.recording import Settled, Signature, with_stand_ins
-from certification.core.interface.rounds import Flags, Rounds
+from certification.core.interface.rounds import Flags, Integers, Rounds
 from certification.families.table.layout import layout
 from certification.families.table.maths.kernel import ILLEGAL, Kernel, Settlement
 from certification.families.table.maths.ranks import ranker_of
@@ -48,9 +49,19 @@ class Settling:
             folded=folded,
             due_minor=settled.returned_minor,
             outcomes={"last_decision": self._last_decisions[courses], "folded": folded},
-            reported={},
+            reported={STAKES_BACK: self._stakes_back_minor(settled, stakes)},
             signatures=[Signature(traits)],
         )
+
+    def _stakes_back_minor(self, settled: Settlement, stakes: dict[str, Integers]) -> Integers:
+        back_minor = np.zeros_like(settled.returned_minor)
+        for name, stakes_minor in stakes.items():
+            wager = self._rules.wagers[name]
+            own_minor = np.minimum(stakes_minor, settled.uncapped_minor[name])
+            if not wager.stake_returned:  # A wager's outcomes begin with its lines.
+                own_minor *= settled.outcomes[name] >= sum(map(len, wager.tables.values()))
+            back_minor += own_minor
+        return back_minor
 
     def _traits_of_hands(self, settled: Settlement, played: Flags) -> list[NDArray[Any]]:
         rules, heights = self._rules, self._ranker.heights

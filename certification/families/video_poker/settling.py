@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.core.interface.layout import STAKES_BACK
 from certification.core.interface.recording import Settled, Signature, cards_present
 from certification.core.interface.rounds import Integers, Repeated, Rounds
 from certification.families.video_poker.maths.kernel import (
@@ -17,6 +18,7 @@ from certification.families.video_poker.maths.kernel import (
 from game.cards import ACE, JOKER, STANDARD_DECK
 from specs.families.video_poker.rules import VideoPokerRules
 from specs.model import Spec
+from specs.pays import exact_pay
 
 _ACES = sum(1 << card for card in STANDARD_DECK if card.rank == ACE)
 
@@ -29,6 +31,8 @@ class Settling:
         self._wilds = sum(1 << card for card in wilds)
         categories = [line.when.category or "" for line in rules.pay_table]
         self._is_a_run = np.array(["straight" in category for category in [*categories, ""]])
+        pays = [exact_pay(x.pay, coins) for x in rules.pay_table for coins in rules.coin_counts]
+        self._every_line_covers_the_stake = min(pays) >= 1
 
     def settle(self, rounds: Rounds) -> Settled:
         finals, doubles = rounds.repeated_cards("final"), rounds.repeated_cards("doubles")
@@ -38,12 +42,13 @@ class Settling:
         if rounds.has("meter_minor"):
             meter_minor = np.maximum(meter_minor, rounds.meter_minor)
         up, picked = (np.array(cards, np.uint8) for cards in doubles.values.T)
+        stakes = Stakes(
+            rounds.stakes("price"), rounds.stakes("hands"), meter_minor, rounds.stakes("coins")
+        )
         settled = self._kernel.settle(
             DealtCards(hands & ~np.repeat(held, finals.counts), up, picked),
             Choices(held, doubles.counts),
-            Stakes(
-                rounds.stakes("price"), rounds.stakes("hands"), meter_minor, rounds.stakes("coins")
-            ),
+            stakes,
         )
         return Settled(
             is_settled=(settled.doubles == doubles.counts) & (settled.award_minor == 0),
@@ -54,13 +59,31 @@ class Settling:
                 "meter_minor": meter_minor,
                 "at_stake_minor": Repeated(settled.doubles, settled.at_stake_minor),
             },
-            reported={"win": settled.win_minor},
+            reported={
+                "win": settled.win_minor,
+                STAKES_BACK: self._stakes_back_minor(stakes, settled),
+            },
             signatures=[
                 Signature(self._traits_of_doubles(doubles, settled), ("double.", "stakes.locked")),
                 Signature(self._traits_of_the_bet(rounds, held), ("stakes.", "hold.", "draw.")),
                 Signature(self._traits_of_hands(rounds, Repeated(finals.counts, hands), settled)),
             ],
         )
+
+    def _stakes_back_minor(self, stakes: Stakes, settled: Settlement) -> Integers:
+        """A hand's win holds its stake, and a lost double takes that too."""
+        each_minor, firsts = (
+            stakes.price_minor * stakes.coins,
+            np.cumsum(stakes.hands) - stakes.hands,
+        )
+        if self._every_line_covers_the_stake:
+            is_won = settled.lines < len(self._rules.pay_table)
+            back_minor = np.add.reduceat(is_won, firsts, dtype=np.int64) * each_minor
+        else:
+            wins_minor = self._kernel.fixed_wins_minor(settled.lines, stakes)
+            by_hand = np.minimum(wins_minor, np.repeat(each_minor, stakes.hands))
+            back_minor = np.add.reduceat(by_hand, firsts)
+        return np.asarray(np.minimum(back_minor, settled.returned_minor))
 
     def _traits_of_the_bet(self, rounds: Rounds, held: Integers) -> list[NDArray[Any]]:
         return [np.bitwise_count(held), rounds.stakes("hands") > 1, rounds.stakes("price")]

@@ -83,6 +83,7 @@ def layout(spec: Spec) -> Layout:
             rule=RuleId.WILD_7_STAKE,
             places_needed=frozenset(_HOLDERS[0].places + _HOLDERS[2].places),
             fixed_prizes=True,
+            comes_back_on_a_line=rules.wild_7_stake == "returned",
         ),
         Wager(
             id="play",

@@ -3,8 +3,9 @@
 import numpy as np
 
 from certification.analysis.maths.strength import CATEGORIES, CATEGORY_SHIFT
+from certification.core.interface.layout import STAKES_BACK
 from certification.core.interface.recording import Settled, Signature, with_stand_ins
-from certification.core.interface.rounds import NO_CARD, Flags, Rounds, Small
+from certification.core.interface.rounds import NO_CARD, Flags, Integers, Rounds, Small
 from certification.families.wild_five.layout import FOLD, LOSS, TIE, WIN, layout
 from certification.families.wild_five.maths.kernel import Choices, Kernel, Settlement, Stakes
 from certification.families.wild_five.maths.side_bets import lines_of
@@ -45,13 +46,28 @@ class Settling:
             folded=folded,
             due_minor=settled.returned_minor,
             outcomes=outcomes,
-            reported={"dealer_discard": dealer_discard},
+            reported={
+                "dealer_discard": dealer_discard,
+                STAKES_BACK: self._stakes_back_minor(rounds, settled),
+            },
             signatures=[
                 self._of_side_bets(rounds, settled, results == WIN),
                 self._of_the_dealers_way(rounds, settled, ~folded),
                 self._of_the_showdown(rounds, settled, results),
             ],
         )
+
+    def _stakes_back_minor(self, rounds: Rounds, settled: Settlement) -> Integers:
+        """The main wagers never win and lose at once, so they can be taken together."""
+        main_staked_minor, main_returned_minor = settled.staked_minor, settled.returned_minor
+        back_minor = np.zeros_like(main_staked_minor)
+        for wager, nets_minor in settled.side_nets_minor.items():
+            stakes_minor = rounds.stakes(wager)
+            main_staked_minor = main_staked_minor - stakes_minor
+            main_returned_minor = main_returned_minor - stakes_minor - nets_minor
+            if self._layout.wager(wager).comes_back_on_a_line:
+                back_minor += stakes_minor + np.minimum(nets_minor, 0)
+        return back_minor + np.minimum(main_staked_minor, main_returned_minor)
 
     def _of_side_bets(self, rounds: Rounds, settled: Settlement, is_won: Flags) -> Signature:
         lines = [np.where(rounds.stakes(x) > 0, settled.lines.get(x, 0), -1) for x in SIDE_BETS]

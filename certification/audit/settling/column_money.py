@@ -1,0 +1,86 @@
+"""The money that a batch of rows records, held in bulk against what a kernel says it should be.
+
+It finds a row right only where `RowMoney` would find no fault and ask no question.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from certification.audit.settling.column_reader import ColumnReader
+from certification.audit.settling.paid_terms import PaidTerms
+from certification.audit.settling.row_reader import says_yes
+from certification.core.interface.layout import STAKES_BACK
+from certification.core.interface.recording import Settled
+from certification.core.interface.rounds import NO_AMOUNT, Flags, Integers, Rounds
+from certification.ingest.column_amounts import FINE_PER_MINOR
+from certification.ingest.columns import BALANCES, FREE_BET
+from certification.ingest.fine_amounts import DOUBLE_ERROR, MOST_DOUBLE_ERROR
+from certification.ingest.mapping import Mapping
+
+_FREE, _PAID, _STAKED, _MOVED = "reported free", "reported paid", "reported staked", "reported move"
+
+
+def money_columns(cells: ColumnReader) -> dict[str, Any]:
+    """What `judged_money` needs, as columns of `Rounds`."""
+    balances_minor, moved_minor = _balances(cells)
+    return {
+        _FREE: cells.each(FREE_BET, lambda text: says_yes(FREE_BET, text)).astype(np.bool_),
+        _PAID: cells.amounts("paid"),
+        _STAKED: cells.amounts("staked", NO_AMOUNT),
+        _MOVED: moved_minor,
+        "balances_minor": balances_minor,
+    }
+
+
+def judged_money(
+    rounds: Rounds, settled: Settled, staked_minor: Any, mapping: Mapping, has_bonus_wallet: bool
+) -> tuple[Flags, dict[str, Any]]:
+    """Where all the money is right, and the columns that those rounds then have."""
+    void, free, written = rounds.void, rounds.column(_FREE), rounds.column(_PAID)
+    total = np.where(void, staked_minor, settled.due_minor)
+    stakes_back = np.where(void, staked_minor, settled.reported[STAKES_BACK])
+
+    usual = PaidTerms.of(mapping, void=False, free=False)
+    left_out, debit = usual.left_out(staked_minor, stakes_back), usual.debit(staked_minor)
+    credit, is_hidden = total, np.full(len(rounds), usual.hides_the_stakes_back)
+    for rows, is_void in ((free, False), (void, True)):
+        if rows.any():
+            terms = PaidTerms.of(mapping, void=is_void, free=not is_void)
+            left_out = np.where(rows, terms.left_out(staked_minor, stakes_back), left_out)
+            debit = np.where(rows, terms.debit(staked_minor), debit)
+            credit = np.where(rows, terms.credit(total, stakes_back), credit)
+            is_hidden[rows] = terms.hides_the_stakes_back
+    is_right = np.where(
+        free & void, (written == 0) | (written == total), written + left_out == total
+    )
+
+    debited, moved = rounds.column(_STAKED), rounds.column(_MOVED)
+    is_right &= (debited == NO_AMOUNT) | (np.abs(debited) == staked_minor) | (free & (debited == 0))
+    has_balances = moved != NO_AMOUNT
+    paid_elsewhere = (moved == -debit) & (credit != 0) & ~void & has_bonus_wallet
+    is_right &= ~has_balances | (moved == credit - debit) | paid_elsewhere
+    return is_right, {
+        "paid_minor": total,
+        "paid_elsewhere": paid_elsewhere,
+        "stakes_unseen": is_hidden & (stakes_back != 0) & (~has_balances | paid_elsewhere),
+    }
+
+
+def _balances(cells: ColumnReader) -> tuple[Integers, Integers]:
+    """Each to the nearest minor unit, and how far they moved. A row must move by a whole number."""
+    before, after = map(cells.figures, BALANCES)
+    has_both = (before.whole_minor != NO_AMOUNT) & (after.whole_minor != NO_AMOUNT)
+    balances_minor = np.full((len(has_both), 2), NO_AMOUNT)
+    if not has_both.any():
+        return balances_minor, np.full(len(has_both), NO_AMOUNT)
+    balances_minor[:, 0], balances_minor[:, 1] = before.nearest_minor, after.nearest_minor
+    balances_minor[~has_both] = NO_AMOUNT
+    fine = (after.fine - before.fine) / FINE_PER_MINOR
+    carried = np.rint(fine)
+    # Half of what the engine allows, so that no row is cleared at the very edge.
+    allowed = np.minimum(np.abs(before.whole_minor) * DOUBLE_ERROR, MOST_DOUBLE_ERROR) / 2
+    is_whole = (np.abs(fine - carried) <= allowed) | (before.are_whole & after.are_whole)
+    cells.are_read &= is_whole | ~has_both
+    moved_minor = after.whole_minor - before.whole_minor + carried.astype(np.int64)
+    return balances_minor, np.where(has_both, moved_minor, NO_AMOUNT)
