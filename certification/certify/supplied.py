@@ -1,10 +1,8 @@
 """A user's own files in a certification: rule sheets, hand histories, RNG samples and logs."""
 
-import re
-import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +14,7 @@ from certification.analysis.randomness.sample_test import judge_files, samples_a
 from certification.audit.history import audit as auditing
 from certification.certify.checks.logs import as_one_finding
 from certification.certify.checks.sheet import HeldSpec, hold_to_sheet
+from certification.certify.copies import copied, under_names_of_their_own
 from certification.core.account import Account
 from certification.core.findings import Finding, as_evidence
 from certification.core.progress import Progress
@@ -25,10 +24,13 @@ from certification.core.results.certification import HISTORY_BESIDE
 from certification.core.results.sheet import Entry
 from certification.core.wording import listed
 from certification.core.workers import Workers
+from certification.ingest.cell_batch import CellBatch
 from certification.ingest.draw_format import DrawFormat
 from certification.ingest.history import History
+from certification.ingest.inputs import Inputs as Files
 from certification.ingest.mapping import load_mapping
-from certification.ingest.source import opened
+from certification.ingest.reading import Reading
+from certification.ingest.source import Source
 from certification.play.logs.replaying.replay import replay
 from certification.rules.sheets.reading import SheetText, read_sheet
 from game.families import engine_for
@@ -91,14 +93,21 @@ class Supplied:
         )
         options = auditing.Options(mapping, inputs.extract, solve=solve, use_cache=use_cache)
         self.arguments += ["--extract"] if inputs.extract else []
+        histories = list(map(self._history, inputs.histories))
         if inputs.keep_histories:
             self.arguments.append("--keep-histories")
-            self._audit([self._keep("--history", path) for path in inputs.histories], options)
+            self._audit([self._keep("--history", path) for path in histories], options)
         else:
             with tempfile.TemporaryDirectory() as scratch:
-                paths = _under_names_of_their_own(inputs.histories, Path(scratch))
+                paths = under_names_of_their_own(histories, Path(scratch))
                 self.arguments += [f"{HISTORY_BESIDE}{path.name}" for path in paths]
                 self._audit(paths, options)
+
+    def _history(self, path: Path) -> Path:
+        """A folder is given the name that `.` lacks."""
+        if path.is_dir() and self._folder.resolve().is_relative_to(path.resolve()):
+            raise InputError(f"--history {path} holds the evidence folder. Give another --out.")
+        return path.resolve() if path.name in ("", "..") else path
 
     def _audit(self, histories: Sequence[Path], options: auditing.Options) -> None:
         by_game = defaultdict(list)
@@ -120,14 +129,13 @@ class Supplied:
 
     def copy_of(self, path: Path) -> Path:
         (self._folder / INPUTS).mkdir(exist_ok=True)
-        return _copied(path, self._folder / INPUTS, "the evidence")
+        return copied(path, self._folder / INPUTS, "the evidence")
 
     def _game_of(self, path: Path, options: auditing.Options) -> str:
         games, errors = [], []
         for game, spec in self._specs.items():
             try:
-                with opened(path, options.mapping.encoding) as source:
-                    History(source, spec, options.mapping, Account(""))
+                _read_the_start(path, spec, options)
                 games.append(game)
             except InputError as error:
                 errors.append(error)
@@ -202,28 +210,14 @@ class Supplied:
                 self.findings[game].append(replace(finding, id="sample.other", message=message))
 
 
-def _copied(path: Path, folder: Path, place: str, taken: Collection[str] = ()) -> Path:
-    copy = folder / re.sub(r"[^\w .,()+-]", "_", path.name)[-100:]
-    while copy.exists() or copy.name in taken:
-        copy = copy.with_name(f"_{copy.name}")
-    try:
-        with path.open("rb") as source, copy.open("wb") as kept:
-            shutil.copyfileobj(source, kept)
-    except OSError as error:
-        raise InputError(f"Cannot copy {path} into {place}: {error.strerror}.") from None
-    return copy
+def _read_the_start(path: Path, spec: Spec, options: auditing.Options) -> None:
+    """Of a folder or a zip file, that is the start of its first file of such rounds."""
 
+    def start_of(source: Source, account: Account) -> Iterator[CellBatch]:
+        return History(source, spec, options.mapping, account).batches
 
-def _under_names_of_their_own(histories: Sequence[Path], scratch: Path) -> list[Path]:
-    """Findings cite a file by its name, and it is read more than once, which a pipe cannot be."""
-    by_name: dict[str, Path] = {}
-    for path in histories:
-        if not path.exists():
-            raise InputError(f"--history {path}: there is no such file.")
-        if not path.is_file() or path.name in by_name or not path.name.isprintable():
-            path = _copied(path, scratch, "a scratch folder", by_name)
-        by_name[path.name] = path
-    return list(by_name.values())
+    inputs = Files([path], options.mapping.leave_out)
+    next(Reading(inputs, options.mapping, Account(""), "rounds").through(start_of), None)
 
 
 def _by_origin(audit: AuditSummary, findings: list[Finding]) -> list[Finding]:

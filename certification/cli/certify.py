@@ -61,7 +61,7 @@ def certify(
     ] = False,
     sheet: Annotated[list[Path] | None, options.file("A spec's rule sheet. Repeatable.")] = None,
     history: Annotated[
-        list[Path] | None, options.file("A supplier's hand history. Repeatable.")
+        list[Path] | None, options.file("A hand history, or a folder or zip of one. Repeatable.")
     ] = None,
     keep_histories: Annotated[
         bool, typer.Option("--keep-histories", help="Copy the histories, whole, into the evidence.")

@@ -27,7 +27,7 @@ def monitor(
     name: options.SpecName,
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Totals by period, or - for standard input."),
+        typer.Argument(metavar="FILE...", help="Totals, a folder or zip, or - for standard input."),
     ],
     expected_rtp: Annotated[
         str | None,

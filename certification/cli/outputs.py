@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from certification.certify.evidence.protection import refuse_if_signed, refuse_inside_evidence
 from certification.cli.terminal import tell
+from certification.ingest.folders import files_in
 from specs.errors import InputError
 
 
@@ -28,12 +29,17 @@ def check_output(
         raise InputError(f"{option} {path}: there is no folder {path.parent}.")
     if path.is_dir():
         raise InputError(f"{option} {path}: that is a folder. Name a file.")
-    if path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
+    if path.exists() and any(each.exists() and path.samefile(each) for each in _files_of(inputs)):
         raise InputError(f"{option} {path}: that is the input. Name another file.")
     refuse_if_signed(path)
     refuse_inside_evidence(option, path, but_for=own_evidence)
     if path.exists() and not overwrite:
         raise InputError(f"{option} {path}: the file exists. Give --overwrite to replace it.")
+
+
+def _files_of(inputs: Sequence[Path | None]) -> Iterator[Path]:
+    for path in filter(None, inputs):
+        yield from (path / name for name in files_in(path)) if path.is_dir() else [path]
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from certification.ingest.json_cells import (
     scalars_of,
 )
 from certification.ingest.remarks import could_hold_data
-from certification.ingest.rows import MAX_TITLE_ROWS
+from certification.ingest.rows import MAX_TITLE_ROWS, NoTableError
 from certification.ingest.source import MAX_LINE_LENGTH, Source
 from certification.ingest.table import SourceTable
 from specs.errors import InputError
@@ -207,7 +207,7 @@ class Walker:
             lists = {x: lists[x] for x in lists if fnmatchcase(x, wanted.list_path)}
             if not lists:
                 known = listed(filter(None, self._other_lists)) or "no path"
-                return InputError(
+                return NoTableError(
                     f"{self._name} has no list of objects at {wanted.list_path}."
                     f" It has them at {known}."
                 )
@@ -219,7 +219,7 @@ class Walker:
             wanted.require(columns, self._name, samples_of(objects))
         except InputError as error:
             return error
-        return InputError(f"{self._name} has no object with most of {listed(wanted.required)}.")
+        return NoTableError(f"{self._name} has no object with most of {listed(wanted.required)}.")
 
     def _not_json(self, error: Exception) -> InputError:
         self._window.advance(getattr(error, "pos", self._window.at))

@@ -46,28 +46,26 @@ class _Field(NamedTuple):
 
 
 def parquet_batches(source: Source, table: SourceTable) -> Iterator[CellBatch]:
-    with source.whole() as whole:
-        file = ParquetFile(whole, source.name)
-        if max(map(_depth_of, file.schema.types), default=0) > _MAX_DEPTH:
-            raise InputError(f"{source.name} is nested more than {_MAX_DEPTH} deep.")
-        columns, others = _Columns(file, table), _WholeRows(file)
-        line, text_bytes = 1, 0
-        for stored in file.batches(columns.paths):
-            with file.reading(line):
-                batch = CellBatch.at(np.arange(line, line + len(stored)), columns.of(stored))
-            for lengths in map(lengths_of, batch.columns.values()):
-                if lengths.max(initial=0) > MAX_FIELD_LENGTH:
-                    raise file.field_too_long(line + int(lengths.argmax()))
-                text_bytes += int(lengths.sum())
-            file.check_unpacked_size(text_bytes)
-            line += len(stored)
-            source.share_read = (line - 1) / max(1, file.rows)
-            if (is_blank := _are_blank(batch)).any():
-                for blank in batch.lines[is_blank].tolist():
-                    if any(cells := others.cells_on(blank)):
-                        table.set_aside(blank, cells, "with nothing in the columns that are read")
-                batch = batch[np.flatnonzero(~is_blank)]
-            yield batch
+    file = ParquetFile(source)
+    if max(map(_depth_of, file.schema.types), default=0) > _MAX_DEPTH:
+        raise InputError(f"{source.name} is nested more than {_MAX_DEPTH} deep.")
+    columns, others = _Columns(file, table), _WholeRows(file)
+    line = 1
+    for stored in file.batches(columns.paths):
+        with file.reading(line):
+            batch = CellBatch.at(np.arange(line, line + len(stored)), columns.of(stored))
+        for lengths in map(lengths_of, batch.columns.values()):
+            if lengths.max(initial=0) > MAX_FIELD_LENGTH:
+                raise file.field_too_long(line + int(lengths.argmax()))
+            file.count_as_unpacked(int(lengths.sum()))
+        line += len(stored)
+        source.share_read = (line - 1) / max(1, file.rows)
+        if (is_blank := _are_blank(batch)).any():
+            for blank in batch.lines[is_blank].tolist():
+                if any(cells := others.cells_on(blank)):
+                    table.set_aside(blank, cells, "with nothing in the columns that are read")
+            batch = batch[np.flatnonzero(~is_blank)]
+        yield batch
 
 
 class _Columns:

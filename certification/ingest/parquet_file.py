@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from certification.ingest.rows import MAX_FIELD_LENGTH
-from certification.ingest.source import UNPACKED_FREELY_BYTES
+from certification.ingest.rows import MAX_FIELD_LENGTH, NoTableError
+from certification.ingest.source import MAX_UNPACKING, UNPACKED_FREELY_BYTES, Source
 from specs.errors import InputError
 
-MAX_UNPACKING = 1_000
+MAX_UNPACKING_OF_PARQUET = 1_000
 """More than gzip is allowed, since a column of few values packs to next to nothing."""
 
 _ROWS_AT_A_TIME = 16_000
@@ -23,16 +23,20 @@ _STREAMING = {"pre_buffer": False, "buffer_size": 1 << 18, "coerce_int96_timesta
 
 
 class ParquetFile:
-    def __init__(self, file: IO[bytes], name: str) -> None:
-        self._file, self._name = file, name
-        self._size = file.seek(0, 2)
+    def __init__(self, source: Source) -> None:
+        self._file = file = source.whole()
+        self._name, self._allowance = source.name, source.allowance
+        self._size, self._text_bytes = source.identity().bytes, 0
         with self.reading():
             self._parquet = parquet.ParquetFile(file, page_checksum_verification=True, **_STREAMING)
             self.schema: pa.Schema = self._parquet.schema_arrow
             self._metadata = self._parquet.metadata
             self._leaves: list[str] = [each.path for each in self._parquet.schema]
         self.rows: int = self._metadata.num_rows
-        self.check_unpacked_size(self.rows * _BYTES_OF_A_VALUE)
+        groups = map(self._metadata.row_group, range(min(1, self._metadata.num_row_groups)))
+        if any(group.num_columns and group.column(0).file_path for group in groups):
+            raise NoTableError(f"{self._name} is only an index of other Parquet files.")
+        self._check_unpacked_size(self.rows * _BYTES_OF_A_VALUE)
 
     @contextmanager
     def reading(self, line: int = 0) -> Iterator[None]:
@@ -50,11 +54,16 @@ class ParquetFile:
                 f"{self._name} is a Parquet file that is damaged or cut short{place}: {cause}."
             ) from None
 
-    def check_unpacked_size(self, unpacked_bytes: int) -> None:
-        if unpacked_bytes > max(UNPACKED_FREELY_BYTES, MAX_UNPACKING * self._size):
+    def count_as_unpacked(self, text_bytes: int) -> None:
+        self._text_bytes += text_bytes
+        self._check_unpacked_size(self._text_bytes)
+        self._allowance.spend(text_bytes * MAX_UNPACKING // MAX_UNPACKING_OF_PARQUET)
+
+    def _check_unpacked_size(self, unpacked_bytes: int) -> None:
+        if unpacked_bytes > max(UNPACKED_FREELY_BYTES, MAX_UNPACKING_OF_PARQUET * self._size):
             raise InputError(
-                f"{self._name} unpacks to more than the limit of {MAX_UNPACKING:,} times its size"
-                " for Parquet. If it is real data, save it as CSV."
+                f"{self._name} unpacks to more than the limit of {MAX_UNPACKING_OF_PARQUET:,}"
+                " times its size for Parquet. If it is real data, save it as CSV."
             )
 
     def batches(
@@ -69,7 +78,7 @@ class ParquetFile:
                 group = self._metadata.row_group(number)
                 chunks = list(map(group.column, leaves))
                 unpacked_bytes += sum(map(_unpacked_bytes, chunks))
-                self.check_unpacked_size(unpacked_bytes)
+                self._check_unpacked_size(unpacked_bytes)
                 if not group.num_rows:
                     continue
                 rows = _BYTES_AT_A_TIME // self._bytes_of_a_row(number, chunks, group.num_rows)

@@ -23,6 +23,10 @@ Samples = Mapping[str, Sequence[str]]
 """A few of a file's cells, by their header or their path in JSON."""
 
 
+class NoTableError(InputError):
+    """The file is sound, but has no table with the wanted columns."""
+
+
 class Row(Struct, frozen=True):
     line: int
     cells: dict[str, str]
@@ -64,7 +68,7 @@ class Wanted:
     def require(self, columns: Collection[str | None], source: str, samples: Samples) -> None:
         if missing := [name for name in self.required if name not in columns]:
             found = listed((repr(header[:40]) for header in samples if header.strip()), most=30)
-            raise InputError(
+            raise NoTableError(
                 f"{source} has no column for {listed(missing)}. It has {found or 'none'}."
                 f" {self.advise(samples)}"
             )

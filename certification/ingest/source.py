@@ -10,10 +10,10 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any
 
 from certification.core.identity import FileIdentity
 from specs.errors import InputError
@@ -38,7 +38,7 @@ _GZIP = b"\x1f\x8b\x08"
 class _Counted(io.RawIOBase):
     """Reads through to a file, and keeps its length and its hash."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: IO[bytes]) -> None:
         self._file, self.bytes_read, self.digest = file, 0, hashlib.sha256()
 
     def readable(self) -> bool:
@@ -52,12 +52,28 @@ class _Counted(io.RawIOBase):
         return len(block)
 
 
-def _unpacked(packed: BinaryIO, stored: _Counted, name: str) -> Iterator[bytes]:
+class Allowance:
+    """The limit on unpacking, for all that is packed within one folder or zip file together."""
+
+    def __init__(self, name: str, packed_bytes: int) -> None:
+        """If `packed_bytes` is 0 they are not known, and only each file's own limit holds."""
+        self._name, self.packed_bytes, self._unpacked_bytes = name, packed_bytes, 0
+
+    def spend(self, unpacked_bytes: int) -> None:
+        self._unpacked_bytes += unpacked_bytes
+        if self.packed_bytes:
+            check_unpacked_size(self._name, self.packed_bytes, self._unpacked_bytes)
+
+
+def _unpacked(
+    packed: IO[bytes], stored: _Counted, name: str, allowance: Allowance
+) -> Iterator[bytes]:
     try:
         with gzip.GzipFile(fileobj=packed) as file:
             while block := file.read(_BUFFER_BYTES):
                 yield block
                 check_unpacked_size(name, stored.bytes_read, file.tell())
+                allowance.spend(len(block))
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise InputError(f"{name} is a gzip file that is damaged or cut short.") from None
 
@@ -73,24 +89,36 @@ def check_unpacked_size(name: str, packed_bytes: int, unpacked_bytes: int) -> No
 class Source:
     """`stream` is the content, unpacked if it was gzip. The rest is about the file as stored."""
 
-    def __init__(self, file: BinaryIO, name: str, size: int | None, encoding: str | None) -> None:
+    def __init__(
+        self,
+        file: IO[bytes],
+        name: str,
+        size: int | None,
+        encoding: str | None,
+        label: str = "",
+        allowance: Allowance | None = None,
+    ) -> None:
         """`encoding` is that of its text, if the user has given it."""
+        self.label = label or Path(name).name
+        """A refusal gives its `name`, which is a path. A result, which others read, gives this."""
+        self.allowance = allowance or Allowance(name, 0)
         self.name, self.size, self._encoding = name, size, encoding
         self._is_guessed = False
         self.share_read: float | None = None
         """How far its reader has got, if that reads a `whole` and not the stream."""
-        self._file = file
+        self._file, self._start = file, b""
+        self._whole: IO[bytes] | None = None
         self._stored = _Counted(file)
         self._buffered = io.BufferedReader(self._stored, _BUFFER_BYTES)
         self.stream: io.BufferedReader[Any] = self._buffered
         self.was_gzipped = is_gzip(self.start())
         if self.was_gzipped:
-            blocks = _unpacked(self.stream, self._stored, name)
+            blocks = _unpacked(self.stream, self._stored, name, self.allowance)
             self.stream = io.BufferedReader(_Joined(blocks), _BUFFER_BYTES)
 
     def start(self) -> bytes:
         """Up to a megabyte, which stays to be read."""
-        return self.stream.peek()
+        return self._start or self.stream.peek()
 
     @property
     def bytes_read(self) -> int:
@@ -98,27 +126,30 @@ class Source:
             return self._stored.bytes_read
         return round(self.share_read * self.size)
 
-    @contextmanager
-    def whole(self) -> Iterator[IO[bytes]]:
+    def whole(self) -> IO[bytes]:
         """The content as a file to seek in. What comes packed or by a pipe is copied for that."""
-        if self.size and isinstance(self._file, io.BufferedReader) and not self.was_gzipped:
-            place = self._file.tell()
-            try:
-                yield self._file
-            finally:
-                if not self._file.closed:
-                    self._file.seek(place)
-            return
-        with tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(self.stream, copy, _BUFFER_BYTES)
-            yield copy
+        if self._whole is None:
+            start = self.start()
+            if self._file.seekable() and self.size and not self.was_gzipped:
+                self.identity()
+                self._whole = self._file
+            else:
+                self._whole = tempfile.TemporaryFile()  # noqa: SIM115
+                shutil.copyfileobj(self.stream, self._whole, _BUFFER_BYTES)
+            self._start = start
+            self.share_read = 0.0
+        self._whole.seek(0)
+        return self._whole
+
+    def close(self) -> None:
+        if self._whole and self._whole is not self._file:
+            self._whole.close()
 
     def identity(self) -> FileIdentity:
         """Of the whole file, so this reads whatever is left of it."""
-        while self._buffered.read(_BUFFER_BYTES):
+        while self._whole is not self._file and self._buffered.read(_BUFFER_BYTES):
             pass
-        name, digest = Path(self.name).name, self._stored.digest.hexdigest()
-        return FileIdentity(name, self._stored.bytes_read, digest)
+        return FileIdentity(self.label, self._stored.bytes_read, self._stored.digest.hexdigest())
 
     @cached_property
     def _opening(self) -> Decoded | None:
@@ -251,13 +282,23 @@ def is_a_pipe(path: Path) -> bool:
 
 
 @contextmanager
-def opened(path: Path, encoding: str | None = None) -> Iterator[Source]:
+def stored_in(path: Path) -> Iterator[IO[bytes]]:
     if path == STANDARD_INPUT:
-        yield Source(sys.stdin.buffer, "standard input", None, encoding)
+        yield sys.stdin.buffer
         return
     try:
         file = path.open("rb")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     with file:
-        yield Source(file, str(path), path.stat().st_size or None, encoding)
+        yield file
+
+
+@contextmanager
+def opened(path: Path, encoding: str | None = None) -> Iterator[Source]:
+    with stored_in(path) as file:
+        name, size = "standard input", None
+        if path != STANDARD_INPUT:
+            name, size = str(path), path.stat().st_size or None
+        with closing(Source(file, name, size, encoding)) as source:
+            yield source

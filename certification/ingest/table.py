@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from certification.core.account import Account, Place
@@ -12,8 +11,10 @@ from certification.ingest.currency_names import (
     currencies_in_a_header,
     gives_a_currency,
 )
+from certification.ingest.file_names import partitions_in
 from certification.ingest.remarks import could_hold_data, is_a_figure
 from certification.ingest.rows import Samples, Wanted
+from certification.ingest.source import Source
 from specs.errors import InputError
 
 ROWS = "the count of rows"
@@ -38,9 +39,9 @@ class _Stray(NamedTuple):
 
 
 class SourceTable:
-    def __init__(self, file: str, wanted: Wanted, account: Account, sheet: str = "") -> None:
+    def __init__(self, source: Source, wanted: Wanted, account: Account, sheet: str = "") -> None:
         of_sheet = f", sheet {sheet}" if sheet else ""
-        self.name, self.path = Path(file).name + of_sheet, file + of_sheet
+        self.name, self.path = source.label + of_sheet, source.name + of_sheet
         """A refusal gives its path. A result, which others will read, gives only its name."""
         self.wanted, self.account = wanted, account
         account.tables.add(self.name)
@@ -49,7 +50,13 @@ class SourceTable:
         self.strays: list[_Stray] = []
         self.currencies_named: dict[str, str] = {}
         """Those that it names outside its rows, each with where it first does."""
-        self.notice(currencies_in(self.name.replace("_", " ")), "in its name")
+        self.notice(currencies_in(re.sub("[_/=]", " ", self.name)), "in its name")
+        self.partitions = {
+            column: text
+            for header, text in partitions_in(source.name).items()
+            if (column := wanted.column_of(header))
+        }
+        """The cell that a folder's name gives to all its rows, in a column that they lack."""
 
     def place(self, line: int) -> Place:
         return Place(self.name, line)
@@ -120,7 +127,7 @@ class SourceTable:
         """The column that each header stands for."""
         wanted = self.wanted
         columns = [wanted.column_of(header) for header in headers]
-        wanted.require([*columns, *found_by_path], self.path, samples)
+        wanted.require([*columns, *found_by_path, *self.partitions], self.path, samples)
         for twice in {x for x in columns if x and columns.count(x) > 1}:
             rivals = listed(repr(x) for x, y in zip(headers, columns, strict=True) if y == twice)
             advice = wanted.advise(samples)

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from certification.core.account import Account
-from certification.ingest.cell_batch import CellBatch, batches_of
+from certification.ingest.cell_batch import CellBatch, batches_of, repeated
 from certification.ingest.delimited import delimited_batches, delimiter_of
 from certification.ingest.json_rows import json_rows
-from certification.ingest.rows import MAX_TITLE_ROWS, Row, Wanted
+from certification.ingest.rows import MAX_TITLE_ROWS, NoTableError, Row, Wanted
 from certification.ingest.source import Source
 from certification.ingest.table import SourceTable
-from specs.errors import InputError
 
 _JSON = re.compile(r'^[ \t]*(\{\s*"[^"]|\[\s*(\{\s*"|\]\s*\Z|\{\s*\}))', re.MULTILINE)
 _PARQUET = re.compile(rb"PAR[1E].{0,60}?[\x00-\x08\x15]", re.DOTALL)
@@ -22,9 +20,6 @@ def tables_in(
     source: Source, wanted: Wanted, account: Account
 ) -> Iterator[tuple[SourceTable, Iterator[CellBatch]]]:
     """Each with its rows. Whatever else the file holds is entered in the account."""
-    if (name := Path(source.name).name) in wanted.leave_out:
-        account.note(f"Left out {name}, as the mapping file says.")
-        return
     tables: Iterator[tuple[SourceTable, Iterator[CellBatch]]]
     start, is_text = source.start(), False
     if start.startswith(b"PK\x03\x04"):
@@ -34,16 +29,22 @@ def tables_in(
     elif _PARQUET.match(start):
         from certification.ingest.parquet import parquet_batches
 
-        typed = SourceTable(source.name, wanted, account)
+        typed = SourceTable(source, wanted, account)
         tables = iter([(typed, parquet_batches(source, typed))])
     else:
-        text, is_text = SourceTable(source.name, wanted, account), True
+        text, is_text = SourceTable(source, wanted, account), True
         tables = iter([(text, _text_batches(source, text))])
     for table, batches in tables:
-        yield table, batches
+        yield table, _with_its_partitions(table, batches) if table.partitions else batches
         table.account_for_the_strays(lambda column, figure: False)  # Any that the caller has left.
         if is_text and source.encoding_taken:
             account.note(source.encoding_taken, table.name)
+
+
+def _with_its_partitions(table: SourceTable, batches: Iterator[CellBatch]) -> Iterator[CellBatch]:
+    for batch in batches:
+        lacking = table.partitions.keys() - batch.columns.keys()
+        yield batch.having({x: repeated(table.partitions[x], len(batch)) for x in sorted(lacking)})
 
 
 def rows_in(batches: Iterator[CellBatch]) -> Iterator[Row]:
@@ -52,9 +53,9 @@ def rows_in(batches: Iterator[CellBatch]) -> Iterator[Row]:
 
 def _text_batches(source: Source, table: SourceTable) -> Iterator[CellBatch]:
     if (preview := source.preview()) is None:
-        raise InputError(f"{source.name} is not a table. Save it as CSV, XLSX, JSON or Parquet.")
+        raise NoTableError(f"{source.name} is not a table. Save it as CSV, XLSX, JSON or Parquet.")
     if not preview.strip():
-        raise InputError(f"{source.name} is empty.")
+        raise NoTableError(f"{source.name} is empty.")
     if start := _JSON.search(preview):
         titles = preview[: start.start()]
         is_short = titles.strip().count("\n") < MAX_TITLE_ROWS

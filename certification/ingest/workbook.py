@@ -15,7 +15,14 @@ from certification.core.account import Account
 from certification.ingest.currency_names import currencies_in
 from certification.ingest.grid import GridRow, grid_rows
 from certification.ingest.remarks import could_hold_data, has_a_value
-from certification.ingest.rows import MAX_TITLE_ROWS, NOT_WORKED_OUT, Row, Wanted, numeral
+from certification.ingest.rows import (
+    MAX_TITLE_ROWS,
+    NOT_WORKED_OUT,
+    NoTableError,
+    Row,
+    Wanted,
+    numeral,
+)
 from certification.ingest.source import Source, check_unpacked_size
 from certification.ingest.table import SourceTable
 from specs.errors import InputError
@@ -77,8 +84,8 @@ class Workbook:
     def __init__(self, content: bytes, source: str) -> None:
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                unpacked_bytes = sum(x.file_size for x in archive.infolist())
-                check_unpacked_size(source, len(content), unpacked_bytes)
+                self.unpacked_bytes = sum(x.file_size for x in archive.infolist())
+                check_unpacked_size(source, len(content), self.unpacked_bytes)
                 self._broken = cells_without_a_value(archive, source)
                 self.currencies = list(_currencies_in_formats(archive))
             self.sheet_names = list(self._broken)
@@ -88,7 +95,7 @@ class Workbook:
                 for name in self.sheet_names
             }
         except _DAMAGE:
-            raise InputError(
+            raise NoTableError(
                 f"{source} is a zip file, but no whole XLSX workbook. Save it as XLSX."
             ) from None
 
@@ -114,13 +121,15 @@ class Workbook:
 def workbook_tables(
     source: Source, wanted: Wanted, account: Account
 ) -> Iterator[tuple[SourceTable, Iterator[Row]]]:
-    content = source.stream.read(MAX_WORKBOOK_BYTES + 1)
+    content = source.whole().read(MAX_WORKBOOK_BYTES + 1)
     if len(content) > MAX_WORKBOOK_BYTES:
         raise InputError(
             f"{source.name} is past the limit of {MAX_WORKBOOK_BYTES:,} bytes for a"
             " workbook. Save it as CSV."
         )
     book = Workbook(content, source.name)
+    source.allowance.spend(book.unpacked_bytes)
+    source.share_read = 1.0
     scores = {}
     for name in book.sheet_names:
         if name in wanted.leave_out:
@@ -129,7 +138,7 @@ def workbook_tables(
             top = islice(book.grid(name), 2 * MAX_TITLE_ROWS)
             scores[name] = max((wanted.score(cells) for _, cells in top), default=0)
     best = max(scores, key=scores.__getitem__, default="")
-    tables = {name: SourceTable(source.name, wanted, account, name) for name in scores}
+    tables = {name: SourceTable(source, wanted, account, name) for name in scores}
     # A sheet that has most of the columns is read too, or refused.
     read = [name for name in scores if name == best or scores[name] * 3 > scores[best] * 2]
     others = [name for name in scores if name not in read]

@@ -1,6 +1,5 @@
 """`audit`: settle every round of a history again, and then look across its rounds."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -69,8 +68,8 @@ def audit(
 ) -> Audit:
     """Several files are one history."""
     store = FaultStore()
-    with tempfile.TemporaryFile() as piped:
-        files = HistoryFiles(spec, paths, options.mapping, options.by, piped, progress)
+    with scratch_space(workers.count) as scratch:
+        files = HistoryFiles(spec, paths, options.mapping, options.by, scratch, progress)
         dispatcher = Dispatcher(options.mapping, options.forced, options.engine_only, workers)
         settled = dispatcher.into_rounds(spec, files.read(), store)
         disputed = [] if options.round_id is None else files.rows_of(options.round_id)

@@ -1,9 +1,8 @@
 """The files of a history as jobs for the workers."""
 
-import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -14,6 +13,7 @@ from certification.core.account import Account, narrowing
 from certification.core.findings import Finding
 from certification.core.identity import FileIdentity
 from certification.core.progress import Progress, quietly
+from certification.core.scratch import Scratch
 from certification.core.wording import listed
 from certification.ingest import merging
 from certification.ingest.cell_batch import (
@@ -26,9 +26,11 @@ from certification.ingest.cell_batch import (
 )
 from certification.ingest.columns import EXPORTED_BY, OUR_MARK, columns_of
 from certification.ingest.history import History
+from certification.ingest.inputs import Inputs
 from certification.ingest.mapping import Mapping
+from certification.ingest.reading import Reading
 from certification.ingest.rows import Row
-from certification.ingest.source import is_a_pipe, opened
+from certification.ingest.source import Source
 from specs.errors import InputError
 from specs.model import Spec
 
@@ -61,28 +63,30 @@ class HistoryFiles:
         paths: Sequence[Path],
         mapping: Mapping,
         by: Sequence[str],
-        spool: IO[bytes],
+        scratch: Scratch,
         progress: Progress,
     ) -> None:
         self._spec, self._mapping, self._by = spec, mapping, by
-        self._paths = paths
-        self._has_a_pipe = any(map(is_a_pipe, paths))
-        self._spool, self._progress, self._batches = spool, progress, 0
-        self.identities: list[FileIdentity] = []
-        self._encodings: list[str] = []
+        self._scratch, self._progress = scratch, progress
+        self._inputs = Inputs(paths, mapping.leave_out, scratch.folder)
+        self.size = self._inputs.size
+        """The bytes of them all as they are stored, or 0 if a pipe keeps that from being known."""
         self.account = Account("history.unreadable")
+        self._reading = Reading(self._inputs, mapping, self.account, "rounds")
+        self.identities = self._reading.identities
         self.lacking = list(_OPTIONAL)
         """The optional columns in which no row has anything."""
         self.exported = 0
         """The rounds that are marked as played by cardcert's own engine."""
 
+    @property
+    def bytes_read(self) -> int:
+        """The part of `size` that the rounds so far have come from."""
+        return self._reading.bytes_read
+
     def read(self) -> Iterator[tuple[Mapping, CellBatch]]:
         """Batches of rounds, each with its file's mapping."""
-        batches = self._rows(self._paths)
-        for batch in self._from_transactions(batches) if self._mapping.transactions else batches:
-            if self._has_a_pipe:
-                pickle.dump(batch, self._spool, pickle.HIGHEST_PROTOCOL)
-                self._batches += 1
+        for batch in self._rounds(self._reading, self._by, self._progress):
             self.lacking = [x for x in self.lacking if not are_filled(batch[1].column(x)).any()]
             if (marks := batch[1].columns.get(EXPORTED_BY)) is not None:
                 self.exported += pc.equal(pc.utf8_lower(trimmed(marks)), OUR_MARK).true_count
@@ -98,14 +102,10 @@ class HistoryFiles:
             remedy = f"{self._mapping.asking_for('columns')}, if it has them under other headers."
             yield narrowing("history.columns", message, remedy)
 
-    def again(self) -> Iterator[tuple[Mapping, CellBatch]]:
-        if not self._has_a_pipe:
-            yield from HistoryFiles(
-                self._spec, self._paths, self._mapping, (), self._spool, quietly
-            ).read()
-        self._spool.seek(0)
-        for _ in range(self._batches):
-            yield pickle.load(self._spool)
+    def again(self, mapping: Mapping | None = None) -> Iterator[tuple[Mapping, CellBatch]]:
+        """After the files have been read. Under another mapping, they may be refused."""
+        reading = Reading(self._inputs, mapping or self._mapping, Account(""), "rounds")
+        return self._rounds(reading, (), quietly)
 
     def rows_of(self, round_id: str) -> list[SourceRow]:
         """After the files have been read."""
@@ -115,36 +115,40 @@ class HistoryFiles:
             are_its = flags(pc.equal(plain_ids(batch.column("round_id")), sought))
             its = batch[np.flatnonzero(are_its)[: MOST_ROWS_OF_A_ROUND - len(found)]]
             for file, row in zip(its.files.tolist(), its.rows(), strict=True):
-                found.append(SourceRow(self.identities[file], mapping, row, self._encodings[file]))
+                encoding = self._reading.encodings[file]
+                found.append(SourceRow(self.identities[file], mapping, row, encoding))
         if not found:
             names = listed(each.name for each in self.identities)
             raise InputError(f"--round {round_id}: there is no round of that id in {names}.")
         return found
 
-    def _rows(self, paths: Sequence[Path]) -> Iterator[tuple[Mapping, CellBatch]]:
-        for number, path in enumerate(paths):
-            with opened(path, self._mapping.encoding) as source:
-                history = History(source, self._spec, self._mapping, self.account, self._by)
-                for batch in gathered(history.batches, ROWS_PER_BATCH):
-                    self._progress(f"Auditing {path.name}", source.bytes_read, source.size or 0)
-                    yield history.mapping, batch.in_file(number)
-                self.identities.append(source.identity())
-                self._encodings.append(source.encoding_taken)
+    def _rounds(
+        self, reading: Reading, by: Sequence[str], progress: Progress
+    ) -> Iterator[tuple[Mapping, CellBatch]]:
+        def rows_in(source: Source, account: Account) -> Iterator[tuple[Mapping, CellBatch]]:
+            history = History(source, self._spec, reading.mapping, account, by)
+            for batch in gathered(history.batches, ROWS_PER_BATCH):
+                progress("Auditing", reading.bytes_read, self.size)
+                yield history.mapping, batch.in_file(len(reading.identities))
+
+        rows = reading.through(rows_in)
+        return self._from_transactions(rows, reading) if reading.mapping.transactions else rows
 
     def _from_transactions(
-        self, batches: Iterable[tuple[Mapping, CellBatch]]
+        self, batches: Iterable[tuple[Mapping, CellBatch]], reading: Reading
     ) -> Iterator[tuple[Mapping, CellBatch]]:
         marks, parts = set(), []
         for mapping, batch in batches:
             marks.add(mapping.decimal)
             parts.append(batch)
-        if not (parts and self._mapping.transactions):
+        if not parts:
             return
         marks.discard(None)
-        mapping = replace(self._mapping, decimal=marks.pop()) if len(marks) == 1 else self._mapping
+        mapping = reading.mapping
+        mapping = replace(mapping, decimal=marks.pop()) if len(marks) == 1 else mapping
         columns = columns_of(self._spec)
         rows = CellBatch.joined(parts)
         parts.clear()
-        rounds = merging.of_transactions(rows, mapping, columns, self.account)
+        rounds = merging.of_transactions(rows, mapping, columns, reading.account)
         for start in range(0, len(rounds), ROWS_PER_BATCH):
             yield mapping, rounds[start : start + ROWS_PER_BATCH]

@@ -1,6 +1,6 @@
 """An operator's files as rows of totals for one game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from certification.audit.monitoring.columns import wanted_columns
@@ -9,9 +9,12 @@ from certification.audit.monitoring.periods import as_months
 from certification.audit.monitoring.repeats import count_each_round_once
 from certification.audit.monitoring.totals import Totals
 from certification.audit.monitoring.totals_table import TotalsTable
+from certification.core.account import Account
 from certification.core.wording import listed
+from certification.ingest.inputs import Inputs
 from certification.ingest.mapping import Mapping
-from certification.ingest.source import opened
+from certification.ingest.reading import Reading
+from certification.ingest.source import Source
 from certification.ingest.tables import rows_in, tables_in
 from specs.errors import InputError
 from specs.model import Spec
@@ -24,12 +27,14 @@ def read_totals(
     game: str | None,
     wager_named: Callable[[str], str],
 ) -> Totals:
-    totals, tables = Totals(), []
-    for path in paths:
-        with opened(path, mapping.encoding) as source:
-            for table, batches in tables_in(source, wanted_columns(mapping), totals.account):
-                tables.append(TotalsTable(table, rows_in(batches), spec, mapping))
-            totals.files.append(source.identity())
+    def tables_of(source: Source, account: Account) -> Iterator[TotalsTable]:
+        for table, batches in tables_in(source, wanted_columns(mapping), account):
+            if (each := TotalsTable(table, rows_in(batches), spec, mapping)).has_lines:
+                yield each
+
+    totals = Totals()
+    reading = Reading(Inputs(paths, mapping.leave_out), mapping, totals.account, "totals")
+    tables, totals.files = list(reading.through(tables_of)), reading.identities
     ours = names_of_the_game(spec, tables, game, totals.account)
     for number, each in enumerate(tables):
         totals.rows += each.totals(ours, number, wager_named)

@@ -50,6 +50,11 @@ class TotalsTable:
         amounts = (row.cells.get(x, "") for row in self.rows for x in ("staked", "paid", "stake"))
         self._decimal = mapping.decimal or decimal_mark(amounts)
 
+    @property
+    def has_lines(self) -> bool:
+        """Whether it has any that are still to be accounted for."""
+        return bool(self.rows or self._sums or self._without_figures or self._strays)
+
     def totals(self, ours: set[str], index: int, wager_named: Callable[[str], str]) -> list[Total]:
         """Of the games with those names. `index` is the table's place among all that were given."""
         names = {"", *ours}
