@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,11 +16,15 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from certification.core.shelf import Shelf
 from certification.core.spool import ROWS_PER_BLOCK, Spool, SpoolWriter
 from specs.errors import InputError
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
+
+Table = Spool | Iterator[pa.RecordBatch]
+"""Batches must be at least one, though it may be empty."""
 
 ENGINE_MEMORY = "600MB"
 _MOST_THREADS = 4
@@ -62,6 +66,9 @@ class Scratch:
     def writer(self, schema: pa.Schema | None = None) -> SpoolWriter:
         return SpoolWriter(self.folder / f"spool-{next(self._numbers)}", schema)
 
+    def shelf(self) -> Shelf:
+        return Shelf(self.folder / f"shelf-{next(self._numbers)}")
+
     def spool(self, batches: Iterable[pa.RecordBatch], schema: pa.Schema | None = None) -> Spool:
         """Without a `schema`, there must be a batch, though it may be empty."""
         writer = self.writer(schema)
@@ -69,44 +76,33 @@ class Scratch:
             writer.add(batch)
         return writer.finish()
 
-    def query(self, sql: str, **tables: Spool) -> Iterator[pa.RecordBatch]:
+    def query(self, sql: str, **tables: Table) -> Iterator[pa.RecordBatch]:
         """DuckDB's answer, as it comes. Text is in large strings, and lists are large too.
 
         The query may name each table only once, and all of a table's columns are read for it.
         """
-        readers = {
-            name: pa.RecordBatchReader.from_batches(spool.schema, spool.blocks())
-            for name, spool in tables.items()
-        }
-        return self._answer(sql, readers)
+        import duckdb
 
-    def rows(self, sql: str, **tables: Spool) -> Iterator[tuple[Any, ...]]:
+        try:
+            with self._engine.cursor() as cursor:
+                for name, table in tables.items():
+                    cursor.register(name, _reader_of(table))
+                yield from cursor.sql(sql).arrow(ROWS_PER_BLOCK)
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            if shutil.disk_usage(self.folder).free > 1e9 and "temp_directory" not in str(error):
+                raise
+            raise self.is_full() from None
+
+    def rows(self, sql: str, **tables: Table) -> Iterator[tuple[Any, ...]]:
         for batch in self.query(sql, **tables):
             yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
 
     def sorted(self, spool: Spool, order: str) -> Spool:
         """`order` is SQL. Rows that it does not tell apart come in any order."""
         schema = spool.schema
-        packed = pa.RecordBatchReader.from_batches(
-            _packed(spool.take([])).schema, map(_packed, spool.blocks())
-        )
-        batches = self._answer(f"SELECT * FROM unsorted ORDER BY {order}", {"unsorted": packed})
+        packed = map(_packed, spool.blocks())
+        batches = self.query(f"SELECT * FROM unsorted ORDER BY {order}", unsorted=packed)
         return self.spool((_unpacked(batch, schema) for batch in batches), schema)
-
-    def _answer(
-        self, sql: str, tables: dict[str, pa.RecordBatchReader]
-    ) -> Iterator[pa.RecordBatch]:
-        import duckdb
-
-        try:
-            with self._engine.cursor() as cursor:
-                for name, table in tables.items():
-                    cursor.register(name, table)
-                yield from cursor.sql(sql).arrow(ROWS_PER_BLOCK)
-        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-            if shutil.disk_usage(self.folder).free > 1e9 and "temp_directory" not in str(error):
-                raise
-            raise self.is_full() from None
 
     @cached_property
     def _engine(self) -> DuckDBPyConnection:
@@ -132,6 +128,12 @@ class Scratch:
 def quoted(name: str) -> str:
     """A column's name, for SQL."""
     return '"' + name.replace('"', '""') + '"'
+
+
+def _reader_of(table: Table) -> pa.RecordBatchReader:
+    batches = table.blocks() if isinstance(table, Spool) else table
+    first = next(batches)
+    return pa.RecordBatchReader.from_batches(first.schema, chain([first], batches))
 
 
 def _packed(batch: pa.RecordBatch) -> pa.RecordBatch:

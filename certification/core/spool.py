@@ -6,7 +6,7 @@ same to the last bit, however a history was cut into files and whoever did the w
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -25,23 +25,19 @@ class SpoolWriter:
         """Without a `schema`, the first batch gives it."""
         self._stem, self._schema = stem, schema
         self._paths: list[Path] = []
-        self._waiting: list[pa.RecordBatch] = []
+        self._cutter = _Cutter()
         self._rows = 0
         self.bytes_written = 0
 
     def add(self, batch: pa.RecordBatch) -> None:
         self._schema = self._schema or batch.schema
         self._rows += len(batch)
-        self._waiting.append(batch.select(self._schema.names))
-        while self._rows > (len(self._paths) + 1) * ROWS_PER_BLOCK:
-            last = self._waiting.pop()
-            room = ROWS_PER_BLOCK - sum(map(len, self._waiting))
-            self._write(_joined([*self._waiting, last[:room]]))
-            self._waiting = [last[room:]]
+        for block in self._cutter.full_blocks(batch.select(self._schema.names)):
+            self._write(block)
 
     def finish(self) -> Spool:
         assert self._schema is not None
-        last = _joined(self._waiting or [pa.RecordBatch.from_pylist([], self._schema)])
+        last = _joined(self._cutter.waiting or [pa.RecordBatch.from_pylist([], self._schema)])
         return Spool([_Part(self._paths, last)], self._rows)
 
     def _write(self, block: pa.RecordBatch) -> None:
@@ -51,6 +47,29 @@ class SpoolWriter:
             file.write_batch(block)
         self._paths.append(path)
         self.bytes_written += path.stat().st_size
+
+
+def in_blocks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """The same rows, cut as a spool would cut them. No block is empty."""
+    cutter = _Cutter()
+    for batch in batches:
+        yield from cutter.full_blocks(batch)
+    if cutter.rows_waiting:
+        yield _joined(cutter.waiting)
+
+
+class _Cutter:
+    def __init__(self) -> None:
+        self.waiting: list[pa.RecordBatch] = []
+        self.rows_waiting = 0
+
+    def full_blocks(self, batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        """Those that more rows are known to follow."""
+        while (room := ROWS_PER_BLOCK - self.rows_waiting) < len(batch):
+            yield _joined([*self.waiting, batch[:room]] if room else self.waiting)
+            self.waiting, self.rows_waiting, batch = [], 0, batch[room:]
+        self.waiting.append(batch)
+        self.rows_waiting += len(batch)
 
 
 class _Part:

@@ -1,26 +1,29 @@
 """What an audit asks across rounds, and the tests that a history of its size can be given."""
 
-import re
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
-import numpy as np
+import pyarrow as pa
 
-from certification.audit.fairness.findings import Fairness, without_a_sample
-from certification.audit.fairness.sample import NoSample, Sample, negligible, sample_of
+from certification.audit.fairness.findings import Fairness, of_the_times, without_a_sample
+from certification.audit.fairness.sample import Census, NoSample, Sample, sample_of
+from certification.audit.fairness.survey import Players, Survey
 from certification.core.account import narrowing
-from certification.core.family import layout_of, null_model_of
+from certification.core.family import layout_of
 from certification.core.findings import Finding
-from certification.core.interface.odds import NullModel
-from certification.core.interface.rounds import BY, UNNAMED, Flags, Names, Rounds, TimeDoubt
+from certification.core.interface.rounds import TimeDoubt
 from certification.core.interface.solve_options import SolveOptions
 from certification.core.scratch import Scratch
 from certification.core.spool import Spool
 from certification.core.wording import counted
-from certification.ingest.remarks import ERROR_CELL
 from specs.model import Spec
 
-_NO_NAME = re.compile(rf"{ERROR_CELL.pattern}|\W+|[0-9][.,][0-9]+E\+[0-9]+")
+if TYPE_CHECKING:
+    from certification.audit.fairness.passes import Passes
+    from rng.battery.result import Result
 
 
 def questions_of(spec: Spec) -> dict[str, str]:
@@ -47,78 +50,67 @@ def fairness_of(
     time_doubt: TimeDoubt | None = None,
 ) -> Fairness:
     """The spool has the columns of `Rounds`, and each round's `round_id`."""
-    rounds = Rounds(spool.take(np.arange(len(spool))), time_doubt)
-    # A long fair file could hide a short rigged one, even where nothing gives their order.
-    if files[1:]:
-        rounds = rounds.having({BY + "the file": Names(rounds.file, files)})
-    questions, usable = questions_of(spec), rounds.readable & ~rounds.forced
-    sample = sample_of(rounds, usable)
-    if isinstance(sample, NoSample) and not (usable & rounds.dealt).any():
+    questions, census = questions_of(spec), Census.of(spool)
+    sample = sample_of(spool, census)
+    if isinstance(sample, NoSample) and not (census.dealt or census.voids_dealt):
         return without_a_sample(sample, questions, [], [])
 
     # These load numba, which a history with no random play should not wait for.
+    from certification.audit.fairness.passes import Passes
     from certification.audit.fairness.rare_voids import rare_voids
     from certification.audit.fairness.short_history import exact_tests
+    from certification.audit.fairness.voids import voids_of
 
-    model = null_model_of(spec, options)
+    passes = Passes(spec, scratch, options, spool.block_count)
+    voids = voids_of(passes, spool, census)
     if isinstance(sample, NoSample):
-        tests, failures = exact_tests(model, rounds, usable, questions)
+        dealt = Sample(spool, "dealt", census.dealt)
+        tests, failures = exact_tests(passes, dealt, voids.result, questions, len(files))
         fairness = without_a_sample(sample, questions, tests, failures)
     else:
-        fairness = _of_a_sample(model, rounds, sample, questions, options)
-    fairness.findings.extend(rare_voids(model, rounds, usable, files, is_an_extract))
-    fairness.findings.extend(_not_tested(rounds, usable))
+        fairness = _of_a_sample(passes, sample, voids.result, questions, files, time_doubt)
+    if voids.among_others:
+        fairness.findings.extend(rare_voids(passes.model, voids.among_others, files, is_an_extract))
+    fairness.findings.extend(_not_tested(census))
     return fairness
 
 
-def _not_tested(rounds: Rounds, usable: Flags) -> Iterator[Finding]:
-    if forced := int((rounds.forced & ~rounds.void).sum()):
-        message = (
-            f"The cards of {counted(forced, 'round')}: the history says that they were forced."
-        )
+def _not_tested(census: Census) -> Iterator[Finding]:
+    if census.forced:
+        rounds = counted(census.forced, "round")
+        message = f"The cards of {rounds}: the history says that they were forced."
         yield narrowing("history.forced", message)
-    if unplayed := int((usable & rounds.void & ~rounds.played).sum()):
+    if census.voids_unplayed:
         message = (
-            f"Whether {counted(unplayed, 'void')} would have won: too few of"
+            f"Whether {counted(census.voids_unplayed, 'void')} would have won: too few of"
             " their cards or choices are recorded."
         )
         yield narrowing("history.voids.unplayed", message)
 
 
 def _of_a_sample(
-    model: NullModel,
-    rounds: Rounds,
+    passes: Passes,
     sample: Sample,
+    of_voids: Result,
     questions: dict[str, str],
-    options: SolveOptions,
+    files: Sequence[str],
+    time_doubt: TimeDoubt | None,
 ) -> Fairness:
     from certification.audit.fairness.renumbering import judged_in_order
     from certification.audit.fairness.verdicts import judge
 
-    if why_not := _why_players_cannot_be_used(rounds, sample.mask):
-        rounds = rounds.having({"player": Names(np.full(len(rounds), UNNAMED, np.int32), [])})
-    elif 0 < (are_named := rounds.player.codes != UNNAMED)[sample.mask].mean() < 1:
-        # Rounds with no name are no one player's, but a cheat could hide among them.
-        named = Names(are_named.astype(np.int32), ["not named", "named"])
-        rounds = rounds.having({BY + "the player": named})
-    judge_in = partial(judge, model, rounds, sample, questions, options)
-    fairness = judged_in_order(judge_in, model, rounds, sample.rows)
-    if why_not:
-        message = f"Whether the deal depends on the player: {why_not}."
+    survey, players = Survey(passes.model, sample), Players.of(sample, passes.scratch)
+    if players.why_not:
+        names = sample.spool.only("player")
+        blank = (pa.record_batch([pa.nulls(len(x), x[0].type)], x.schema) for x in names.blocks())
+        sample = sample._replace(spool=sample.spool.beside(passes.scratch.spool(blank)))
+    judge_in = partial(judge, passes, survey, players, of_voids, questions, files)
+    fairness = judged_in_order(judge_in, passes, sample, survey, players)
+    fairness.findings.extend(of_the_times(survey, time_doubt))
+    if players.why_not:
+        message = f"Whether the deal depends on the player: {players.why_not}."
         remedy = "Obtain an export with the player of each round."
         fairness.findings.append(
             Finding("history.adaptation.players", "not_assessed", message, remedy)
         )
     return fairness
-
-
-def _why_players_cannot_be_used(rounds: Rounds, tested: Flags) -> str:
-    codes, names = rounds.player.codes[tested], rounds.player.names
-    named, paid = codes != UNNAMED, rounds.paid_minor[tested] > 0
-    # If the player was joined in from a table of payouts, a name reveals the result.
-    if named.any() and not named.all() and paid[named].all():
-        return "only rounds that paid name their player"
-    errors = [code for code, name in enumerate(names) if _NO_NAME.fullmatch(name)]
-    if not negligible(lost := int(np.isin(codes, errors).sum()), len(codes)):
-        return f"in {counted(lost, 'round')} it is masked, rounded or an error cell"
-    return ""

@@ -32,6 +32,11 @@ class CardCounts:
         gone, cards = (np.ascontiguousarray(x, np.int8) for x in (draw.gone, draw.cards))
         return _count(gone, cards, trials, stakes, self._sums, self._both_gone)
 
+    def merge(self, other: "CardCounts") -> None:
+        self._sums += other._sums
+        self._both_gone += other._both_gone
+        self.rows += other.rows
+
     def parts(self, stakes: slice) -> Iterator[Part]:
         sums, both_gone = self._sums[stakes].sum(axis=0), self._both_gone[stakes].sum(axis=0)
         every, sums = sums[-1], sums[:-1] + sums[-1]

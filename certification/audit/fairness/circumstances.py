@@ -1,63 +1,107 @@
 """All that was known before each round was dealt, as the factors that are scanned."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
+import pyarrow as pa
 
-from certification.audit.fairness import clock, past, weights
-from certification.audit.fairness.factors import Factor, every_round, of_column, of_names
+from certification.audit.fairness import clock, past
+from certification.audit.fairness.by_player import PlayersPast
+from certification.audit.fairness.factors import Coded, Factor, codes_of, every_round, of_names
+from certification.audit.fairness.lag import SAFE_LAG, surely_known, waits_by_the_clock
+from certification.audit.fairness.leads import Leads
+from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.sample import negligible
-from certification.audit.fairness.sequence import PlayOrder, surely_known
-from certification.core.interface.odds import Array, NullModel
-from certification.core.interface.rounds import Names, Rounds
-from certification.ingest.times import NO_MINUTE
+from certification.audit.fairness.sequence import PlayOrder
+from certification.audit.fairness.standings import Results, Standings
+from certification.audit.fairness.survey import Players, Survey, bet_columns, result_columns
+from certification.audit.fairness.weights import FACTORS
+from certification.core.interface.odds import Array
+from certification.core.interface.rounds import Rounds
+from certification.core.spool import Spool
 
 
-def circumstances(
-    model: NullModel, rounds: Rounds, order: PlayOrder
-) -> tuple[list[Factor], Array | None]:
-    """Those other than a round's bets, and how many rounds its player had played before it."""
-    rows, money = order.rows, model.layout.currency.format
-    players = Names(rounds.player.codes[rows], rounds.player.names)
-    times = rounds.time[rows] if order.timed else None
-    factors = [
-        every_round(len(rows)),
-        of_names("player", "the player", players, "for player {}", weights.FACTORS["player"]),
-    ]
-    # The hour is the same whichever way a date is read, so it may be known where the time is not.
-    minutes = rounds.minute_of_day[rows]
-    if negligible(int((minutes == NO_MINUTE).sum()), len(rows)):
-        factors += clock.of_the_time_of_day(minutes)
-    if times is not None:
-        factors += clock.of_the_calendar(times)
-    if not order.by:
-        return factors, None
-    factors.append(clock.of_stretches(order.earlier, times))
-    staked, wins = rounds.staked_minor[rows], model.wins_minor(rounds)[rows]
-    results = past.Results(
-        stake_minor=rounds.stakes(model.layout.ante.column)[rows],
-        staked_minor=staked,
-        paid_minor=rounds.paid_minor[rows],
-        win_minor=wins.astype(np.float32),
-        won=wins > (0 if model.any_pay_is_a_win else staked),
-        instants=rounds.instant[rows] if order.timed else None,
-    )
-    known = surely_known(rounds, order)
-    factors += past.of_the_game(results, known, money)
-    if players.codes.min() == players.codes.max():
-        of_players, played = past.of_the_players(results, known, None, money)
-    else:
-        of_players, played = past.of_the_players(results, order.earlier, players.codes, money)
-    return [*factors, *of_players], played
+class Circumstances:
+    """Its blocks have a column of levels for each factor, and the places that cycles count."""
 
+    def __init__(
+        self,
+        passes: Passes,
+        order: PlayOrder,
+        survey: Survey,
+        players: Players,
+        by_player: Spool | None,
+        leads: Leads,
+    ) -> None:
+        self._model, self._order, self._survey, self._leads = passes.model, order, survey, leads
+        weight = FACTORS["player"]
+        self._player = of_names("player", "the player", players.busiest, "for player {}", weight)
+        self._bets = [
+            seen.factor(FACTORS["choice" if place else "stake"])
+            for place, seen in enumerate(survey.bets)
+        ]
+        self._stretches = clock.Stretches(order.sample.rounds)
+        self._game = Standings(reach=max(past.GAME_WINDOWS) + SAFE_LAG)
+        self._players = PlayersPast(passes, by_player, order.timed) if by_player else None
+        self.lags = False
+        """Whether wins are seen to take longer, so that the past is taken from further back."""
+        if self._players:
+            self.lags = self._players.waits.follow_wins
+        elif order.timed and not players.named_rounds:
+            self.lags = waits_by_the_clock(order).follow_wins
+        self.columns: dict[Factor, str] = {}
+        """Once the blocks have been read: each factor, with the name of its column."""
 
-def cycles(rounds: Rounds, order: PlayOrder, played: Array, win_moments: Array) -> Iterator[Factor]:
-    # A void takes its turn in a cycle too, and only ids show where it stood.
-    places = rounds.id_order[order.rows] if order.by == "ids" else order.earlier
-    yield clock.of_a_cycle("game_cycle", "the game's", places, win_moments)
-    yield clock.of_a_cycle("player_cycle", "a player's", played, win_moments)
+    @property
+    def stake(self) -> Factor:
+        return self._bets[0]
 
+    def blocks(self) -> Iterator[pa.RecordBatch]:
+        """They can be read once."""
+        spool = self._order.sample.spool
+        names = ["player", "minute_of_day", "time", "id_order", *self._leads.columns]
+        blocks = self._order.blocks(*names, *bet_columns(spool), *result_columns(spool))
+        of_players = self._players.blocks() if self._players else repeat(None)
+        for of_player, rounds in zip(of_players, blocks, strict=bool(self._players)):
+            coded, places = list(self._of_the_round_itself(rounds)), dict[str, Array]()
+            if self._order.by:
+                of_the_past, places = self._of_the_past(rounds, of_player)
+                coded += of_the_past
+            coded += self._leads.coded(rounds)
+            self.columns = {each.factor: str(number) for number, each in enumerate(coded)}
+            yield pa.record_batch({self.columns[x.factor]: x.codes for x in coded} | places)
 
-def named_columns(rounds: Rounds, rows: Array) -> list[Factor]:
-    """Those of `--by`. They may reflect the results, so they give only leads."""
-    return [of_column(header, Names(x.codes[rows], x.names)) for header, x in rounds.by.items()]
+    def _of_the_round_itself(self, rounds: Rounds) -> Iterator[Coded]:
+        yield Coded(every_round(), np.zeros(len(rounds), np.uint8))
+        yield self._player.coded(rounds.batch["player"])
+        # The hour is the same whichever way a date is read, so it may be known without the time.
+        if negligible(self._survey.minuteless, self._order.sample.rounds):
+            yield from clock.of_the_time_of_day(rounds.minute_of_day)
+        if self._order.timed:
+            yield from clock.of_the_calendar(rounds.time)
+        bets = self._model.bets(rounds)
+        for factor, seen, bet in zip(self._bets, self._survey.bets, bets, strict=True):
+            yield Coded(factor, codes_of(bet.values, seen.lowest[1:]))
+
+    def _of_the_past(
+        self, rounds: Rounds, of_player: tuple[Sequence[Coded], Array, Array] | None
+    ) -> tuple[list[Coded], dict[str, Array]]:
+        order, money = self._order, self._model.layout.currency.format
+        earlier, positions = rounds.column("earlier"), rounds.column("position")
+        known, results = earlier, Results.of(self._model, rounds)
+        if self.lags:
+            known = surely_known(
+                earlier, of_player[2] if of_player else earlier - positions + SAFE_LAG
+            )
+        game = self._game.next_block(results, positions == 0, known)
+        coded = [self._stretches.next_block(earlier, rounds.time if order.timed else None)]
+        coded += past.of_the_game(game, money)
+        if of_player:
+            coded += of_player[0]
+        else:
+            coded += past.of_any_player(game, results.stake_minor, money, order.timed)
+        # A void takes its turn in a cycle too, and only ids show where it stood.
+        in_the_game = rounds.id_order if order.by == "ids" else earlier
+        places = {"game_cycle": in_the_game, "player_cycle": of_player[1] if of_player else known}
+        return coded, {name: each.astype(np.uint32) for name, each in places.items()}

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from math import factorial
+from math import comb, factorial
 
 import numpy as np
 from scipy.special import chdtrc
 
-from certification.core.interface.odds import Array
+from certification.core.interface.odds import Array, NullModel
 from rng.battery.draws import sample
 from rng.battery.draws.form import Form
 from rng.battery.tails import Part, Statistic, uniformity_test
@@ -17,39 +17,54 @@ _TESTS_OF_ANY_ORDER = (
     *("chi_square", "duplicates", "neighbours", "triples", "interplay_correlation"),
     *("fixed_points", "descents", "recovered_draws"),
 )
+_MOST_CARDS_FOR_ORDERS = 5
 
 
-def battery_parts(
-    cards: Array, deck_size: int, is_sorted: bool, in_order_of_play: bool
-) -> Iterator[tuple[str, Part]]:
-    width = cards.shape[1]
-    for result in sample.results_of(
-        sample.tally_rows(cards, Form(deck_size, width, sorted=is_sorted))
-    ):
-        if (in_order_of_play or result.id in _TESTS_OF_ANY_ORDER) and result.p_value is not None:
-            yield f"deal.{result.id}", Statistic(result.statistic or 0, result.p_value)
-    if not is_sorted:
-        yield from (("deal.pairs", part) for part in _pairs(cards, deck_size))
-    if not is_sorted and 1 < width <= 5:
-        # Whatever the cards are, each of their orders is as likely as another.
-        orders, columns = np.zeros(len(cards), np.int64), np.ascontiguousarray(cards.T)
-        for place in range(1, width):
-            orders = orders * (place + 1) + (columns[:place] > columns[place]).sum(axis=0)
-        if isinstance(
-            part := uniformity_test(np.bincount(orders, None, factorial(width))), Statistic
-        ):
+class DealCounts:
+    def __init__(self, model: NullModel, is_sorted: bool) -> None:
+        width = len(model.layout.first_places)
+        self._battery = sample.Tally(Form(model.deck_size, width, sorted=is_sorted))
+        self._pairs = np.zeros((0 if is_sorted else comb(width, 2), model.deck_size**2), np.int64)
+        """For each two places: which card came with which, where a poor shuffle shows."""
+        has_orders = not is_sorted and 1 < width <= _MOST_CARDS_FOR_ORDERS
+        self._orders = np.zeros(factorial(width) if has_orders else 0, np.int64)
+        """Whatever the cards are, each of their orders is as likely as another."""
+
+    def add(self, cards: Array, first: int) -> None:
+        """`first` is their position in the order of play, which gives each batch its own seed."""
+        self._battery.add(sample.tally_rows(cards, self._battery.form, first))
+        columns, size = np.ascontiguousarray(cards.T), self._battery.form.size
+        for table, (first, second) in zip(self._pairs, combinations(columns, 2), strict=False):
+            table += np.bincount(first.astype(np.int16) * size + second, None, len(table))
+        if len(self._orders):
+            orders = np.zeros(len(cards), np.uint8)
+            for place in range(1, len(columns)):
+                orders *= place + 1
+                orders += (columns[:place] > columns[place]).sum(axis=0, dtype=np.uint8)
+            self._orders += np.bincount(orders, None, len(self._orders))
+
+    def merge(self, other: "DealCounts") -> None:
+        self._battery.add(other._battery)
+        self._pairs += other._pairs
+        self._orders += other._orders
+
+    def parts(self, in_order_of_play: bool) -> Iterator[tuple[str, Part]]:
+        for result in sample.results_of(self._battery):
+            is_asked = in_order_of_play or result.id in _TESTS_OF_ANY_ORDER
+            if is_asked and result.p_value is not None:
+                yield f"deal.{result.id}", Statistic(result.statistic or 0, result.p_value)
+        for table in self._pairs:
+            yield "deal.pairs", _of_pairs(table, self._battery.form.size)
+        if len(self._orders) and isinstance(part := uniformity_test(self._orders), Statistic):
             yield "deal.order", part
 
 
-def _pairs(cards: Array, deck_size: int) -> Iterator[Part]:
-    """For each two places: the table of which card comes with which, where a poor shuffle shows."""
-    columns, cells = np.ascontiguousarray(cards.T, np.int64), deck_size * (deck_size - 1)
-    mean = len(cards) / cells
+def _of_pairs(table: Array, deck_size: int) -> Statistic:
+    rounds, cells = int(table.sum()), deck_size * (deck_size - 1)
+    mean = rounds / cells
     # With few rounds to a cell Pearson's sum is more skewed, so its chi-square distribution is
     # scaled to match the skew, with fewer degrees of freedom.
     scale = 1 + 0.5 / mean
     freedom = (cells - 1) / scale**2
-    for first, second in combinations(columns, 2):
-        table = np.bincount(first * deck_size + second)
-        excess = float(table @ table) / mean - len(cards) - (cells - 1)
-        yield Statistic(excess, float(chdtrc(freedom, max(0.0, freedom + excess / scale))))
+    excess = float(table @ table) / mean - rounds - (cells - 1)
+    return Statistic(excess, float(chdtrc(freedom, max(0.0, freedom + excess / scale))))

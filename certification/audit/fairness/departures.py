@@ -1,6 +1,7 @@
 """A significant test as a person would check it: the rounds, the counts, and what it cost."""
 
 from collections.abc import Callable
+from functools import partial, reduce
 from itertools import pairwise
 from math import exp
 from typing import NamedTuple
@@ -9,6 +10,8 @@ import numpy as np
 
 from certification.analysis.randomness.decision import p_in_words
 from certification.audit.fairness.groups import Group
+from certification.audit.fairness.level_sums import Asked, Question
+from certification.audit.fairness.record import Record, RecordedBlock
 from certification.audit.fairness.saddlepoint import EXCESS, VARIANCE
 from certification.audit.fairness.scan import ScoreTest
 from certification.core.findings import Verdict
@@ -64,38 +67,48 @@ def cost_in_words(cost_minor: int | None, money: Callable[[int], str]) -> str:
     return f" That {'cost' if cost_minor > 0 else 'gave'} players about {money(abs(cost_minor))}."
 
 
+def _sums_of_a_block(asked: Asked, block: RecordedBlock) -> Array:
+    """By level: trials, observed, excess, variance, excess times surplus, and excess squared."""
+    levels, found = asked.factors[0].number + 1, asked.of_one_stage(block)
+    if not found:
+        return np.zeros((levels, 6))
+    stage, (codes,) = found
+    excess, variance = stage.moments()[:, 0, [EXCESS, VARIANCE]].T
+    surplus = 0 if stage.surplus_minor is None else stage.surplus_minor
+    counts = stage.counted.trials[:, 0], stage.counted.observed[:, 0]
+    columns = *counts, excess, variance, excess * surplus, excess * excess
+    return np.column_stack([np.bincount(codes, column, levels) for column in columns])
+
+
 def departure_of(
-    test: ScoreTest, name: str, verdict: Verdict, money: Callable[[int], str]
+    record: Record, test: ScoreTest, name: str, verdict: Verdict, money: Callable[[int], str]
 ) -> Departure:
-    stage, factor = test.stage.only(slice(None), test.event), test.group.factor
-    codes, moments, words = factor.codes[stage.rows], stage.moments()[:, 0], stage.events[0].words
-    surplus = np.zeros(len(codes)) if stage.surplus_minor is None else stage.surplus_minor
-    columns = stage.counted.trials[:, 0], stage.counted.observed[:, 0]
-    columns += (moments[:, EXCESS], moments[:, VARIANCE], moments[:, EXCESS] * surplus)  # type: ignore[assignment]
-    sums = np.column_stack([np.bincount(codes, x, factor.levels + 1) for x in columns])
+    factor, event = test.group.factor, test.stage.events[test.event]
+    asked = Asked.of(Question([test.stage], [factor], test.event, test.inside), record)
+    sums = reduce(np.add, record.map(partial(_sums_of_a_block, asked), asked.columns, percent=0))
+    words, within = event.words, test.inside.words() if test.inside else ""
 
     def count_in(flags: Array) -> ObservedCount:
         return ObservedCount.of(*sums[flags, :4].sum(axis=0).tolist())
 
     # Of two groups that stray opposite ways, the one that goes against players is named first.
     groups = [test.group, *filter(None, [test.against])]
-    sign = 1 if stage.events[0].suits_players else -1
+    sign = 1 if event.suits_players else -1
     groups.sort(key=lambda group: sign * sums[group.levels(), 2].sum())
     flags = groups[0].levels()
     count, rest = count_in(flags), count_in(groups[1].levels() if test.against else ~flags)
-    where = " and ".join(filter(None, [test.within, groups[0].words()]))
+    where = " and ".join(filter(None, [within, groups[0].words()]))
     p_value = exp(min(0.0, test.log_adjusted_p))
     sentence = f"{sentence_case(where)}, {count.said(words)} ({p_in_words(p_value)})."
     cost_minor = None
-    if stage.surplus_minor is not None and not stage.events[0].is_near_miss:
+    if sums[:, 4].any() and not event.is_near_miss:
         # The money that was really paid swings with the large wins. So the events that are missing
         # are priced by the slope of the regression of each round's surplus on its residual.
-        _, _, excess, variance, together = sums[flags].sum(axis=0).tolist()
-        squares = float(np.square(moments[:, EXCESS]).sum(dtype=float, where=flags[codes]))
+        _, _, excess, variance, together, squares = sums[flags].sum(axis=0).tolist()
         cost_minor = -round(excess * together / max(squares, variance, 1e-9))
     sentence += cost_in_words(cost_minor, money)
     if rest.trials:
-        other = groups[1].words() if test.against else f"in the other rounds {test.within}".strip()
+        other = groups[1].words() if test.against else f"in the other rounds {within}".strip()
         figures = (
             f"{rest.share(rest.observed)} of {rest.trials:,}, with {rest.share(rest.expected)} due"
         )
@@ -129,7 +142,8 @@ def _charted(group: Group, trials: Array) -> list[tuple[int, int]]:
         largest = np.argsort(-trials, kind="stable")
         of_group = largest[group.levels()[largest]][: _MOST_RATES // 2].tolist()
         return [(x, x) for x in sorted({*largest[:_MOST_RATES].tolist(), *of_group})]
-    step = -(-len(trials) // _MOST_RATES)
+    start, end = group.present[0], group.present[-1] + 1
+    step = -(-(end - start) // _MOST_RATES)
     edges = [edge for first, last in group.runs() for edge in (first, last + 1)]
-    cuts = sorted({*range(0, len(trials), step), *edges, len(trials)})
+    cuts = sorted({*range(start, end, step), *edges, int(end)})
     return [(first, end - 1) for first, end in pairwise(cuts)]

@@ -8,13 +8,12 @@ from math import ceil
 
 import numpy as np
 
-from certification.audit.fairness.events import Counted, DealTerm
+from certification.audit.fairness.events import Counted
 from certification.core.interface.odds import Array, NullModel, OutcomeSet, Stage
 from rng.compiled import compiled
 
 _STRONG, _LARGE = 3, 8
 """In stakes."""
-_PRIOR_ROUNDS = 3
 
 
 def ending_events(model: NullModel) -> list[OutcomeSet]:
@@ -89,52 +88,3 @@ def _endings(
         trial += count
         observed[row, 0], observed[row, 1] = won > 0, won > count
         observed[row, 2], observed[row, 3] = best >= _STRONG, best >= _LARGE
-
-
-class DealWorth:
-    """What each class of first cards is worth, as these players play them.
-
-    It is estimated from the odds that rounds had when they were decided, and never from results.
-    It is cross-fitted: each round gets the estimates from the other half of the history, so that
-    its residual has a mean of 0.
-    """
-
-    def __init__(self, deal_chances: Array, deals: Array, strata: Array) -> None:
-        self._chances = deal_chances
-        halves = np.random.default_rng(0).integers(2, size=len(deals))
-        present = np.cumsum(np.bincount(strata) > 0)
-        self._shape = 2, int(present[-1]), len(deal_chances)
-        self._classes = np.ravel_multi_index((halves, present[strata] - 1, deals), self._shape)
-        self._counts = self._sums(None)
-
-    def _sums(self, values: Array | None) -> Array:
-        sums = np.bincount(self._classes, values, int(np.prod(self._shape)))
-        return sums.reshape(self._shape)[::-1]
-
-    def _worth(self, values: Array) -> tuple[Array, Array]:
-        """By half, stratum and class: the mean over all deals, and the class's lead over it."""
-        sums, counts = self._sums(values), self._counts
-        of_stratum = sums.sum(axis=2, keepdims=True) / counts.sum(axis=2, keepdims=True).clip(1)
-        above = sums - counts * of_stratum
-        # A class with few rounds in one stratum is shrunk towards its mean over all the strata.
-        of_class = above.sum(axis=1, keepdims=True) / (counts.sum(axis=1, keepdims=True) + 0.5)
-        worth = (of_stratum + (above + _PRIOR_ROUNDS * of_class) / (counts + _PRIOR_ROUNDS)).clip(
-            values.min(), values.max()
-        )
-        mean = (worth @ self._chances)[:, :, None]
-        return np.broadcast_to(mean, self._shape), worth - mean
-
-    def usual(self, values: Array) -> Array:
-        """For each round: the mean over all deals, with its bets."""
-        return np.asarray(self._worth(values)[0].ravel()[self._classes])
-
-    def above_usual(self, values: Array) -> Array:
-        return np.asarray(self._worth(values)[1].ravel()[self._classes])
-
-    def deal_term(self, chances: Array) -> DealTerm:
-        by_event = []
-        for of_event in chances.T:
-            above = self._worth(of_event)[1]
-            spreads = ((above**power @ self._chances)[:, :, None] for power in (2, 3))
-            by_event.append(np.stack(np.broadcast_arrays(above, *spreads), axis=-1).reshape(-1, 3))
-        return DealTerm(np.stack(by_event, axis=1), self._classes.astype(np.int32))

@@ -31,12 +31,20 @@ class DealTerm(NamedTuple):
     classes: Array
 
 
-@dataclass(frozen=True)
-class Residuals:
-    """One stage's chief events over a whole history. A residual is observed less expected."""
+class StageEvents(NamedTuple):
+    """A stage's chief events, which are tested against all that was known beforehand."""
 
     id: str
     events: list[OutcomeSet]
+    has_money: bool
+    rows: int = 0
+    """In the whole history."""
+
+
+@dataclass(frozen=True)
+class Residuals:
+    """Of a stage's chief events in one block. A residual is observed less expected."""
+
     rows: Array
     counted: Counted
     surplus_minor: Array | None
@@ -48,11 +56,11 @@ class Residuals:
         term = self.deal_term
         return replace(
             self,
-            events=self.events[events],
             rows=self.rows[rows],
             counted=Counted(*(np.ascontiguousarray(x[:, events][rows]) for x in self.counted)),
             surplus_minor=None if self.surplus_minor is None else self.surplus_minor[rows],
-            deal_term=term and DealTerm(term.moments[:, events].copy(), term.classes[rows]),
+            deal_term=term
+            and DealTerm(np.ascontiguousarray(term.moments[:, events]), term.classes[rows]),
         )
 
     def add_moments(self, places: Array, into: Array, column: int) -> None:
@@ -62,9 +70,10 @@ class Residuals:
 
     def moments(self) -> Array:
         """By row, event and moment."""
-        table = np.zeros((len(self.rows), MOMENTS * len(self.events)), np.float32)
-        self.add_moments(np.arange(len(self.rows), dtype=np.int32), table, 0)
-        return table.reshape(len(self.rows), -1, MOMENTS)
+        rows, events = self.counted.observed.shape
+        table = np.zeros((rows, MOMENTS * events), np.float32)
+        self.add_moments(np.arange(rows, dtype=np.int32), table, 0)
+        return table.reshape(rows, events, MOMENTS)
 
 
 @compiled

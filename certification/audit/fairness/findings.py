@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from certification.analysis.randomness.decision import p_in_words
-from certification.audit.fairness.sample import A_SOUND_EXPORT, NoSample, Sample, negligible
+from certification.audit.fairness.sample import A_SOUND_EXPORT, NoSample, Sample
 from certification.audit.fairness.sorting import Sorting
+from certification.audit.fairness.survey import Survey
 from certification.core.account import narrowing
 from certification.core.findings import Finding
-from certification.core.interface.rounds import Rounds
+from certification.core.interface.rounds import TimeDoubt
 from certification.core.results.audit import ReturnInBand
 from certification.core.results.battery import JudgedTest
 from certification.core.results.fairness import Departure, FairnessSummary
 from certification.core.wording import counted, in_words, listed, percent
-from certification.ingest.times import NO_TIME
 
 _RULE = (
     "All of a history's tests are judged together at 99%, so a fair game fails at most once in 100"
@@ -42,6 +42,8 @@ class Answers(NamedTuple):
     departures: list[Departure]
     tested_against: list[str]
     leads: dict[str, Departure | None]
+    columns_asked: list[str]
+    """Those whose leads are told even if there are none."""
     sorting: Sorting
     is_solved: bool
     """Whether the odds of the stage that decides a round are known."""
@@ -68,9 +70,7 @@ def without_a_sample(
     return Fairness(findings, tests, [], None, FairnessSummary(rounds=0, power=power))
 
 
-def findings_of(
-    answers: Answers, questions: dict[str, str], rounds: Rounds, sample: Sample
-) -> Iterator[Finding]:
+def findings_of(answers: Answers, questions: dict[str, str], sample: Sample) -> Iterator[Finding]:
     # A test whose question the family has given no words is reported under its own name.
     unasked = {x: in_words(x) for x in (test.id.partition(".")[0] for test in answers.tests)}
     for question, subject in (questions | unasked | questions).items():
@@ -79,7 +79,7 @@ def findings_of(
             message = f"{subject}: {sample.why_only_deals}."
             finding = Finding(finding.id, "not_assessed", message, A_SOUND_EXPORT)
         yield finding
-    yield from _leads(answers.leads, list(rounds.by))
+    yield from _leads(answers.leads, answers.columns_asked)
     if hands_by := answers.sorting.hands_by:
         message = f"The order of the dealt cards: the export sorts them by {hands_by}."
         yield narrowing("history.order", message)
@@ -90,15 +90,13 @@ def findings_of(
         )
         remedy = "Obtain an export with the time of each round."
         yield narrowing("history.adaptation.sequence", message, remedy)
-    yield from _of_the_times(rounds, sample)
 
 
-def _of_the_times(rounds: Rounds, sample: Sample) -> Iterator[Finding]:
-    if not (timeless := int((rounds.time[sample.rows] == NO_TIME).sum())):
+def of_the_times(survey: Survey, doubt: TimeDoubt | None) -> Iterator[Finding]:
+    if not survey.timeless:
         return
-    cause = f"there is no time for {counted(timeless, 'round')}"
-    doubt = rounds.time_doubt
-    if doubt and not negligible(timeless, len(sample.rows)):
+    cause = f"there is no time for {counted(survey.timeless, 'round')}"
+    if doubt and not survey.is_timed:
         message = (
             f"Whether the deal depends on when it came, and the return by period: {doubt.cause}."
         )
@@ -174,10 +172,9 @@ def _leads(leads: dict[str, Departure | None], headers: list[str]) -> Iterator[F
             )
             remedy = f"Find out whether {header} was settled before these rounds were dealt."
             yield Finding("history.leads", "inconclusive", message, remedy, _RULE)
-        else:
+        elif header in headers:
             message = f"Results by {header}: they follow their odds."
             yield Finding("history.leads", "pass", message, "", _RULE)
-    if len(leads) < len(headers):
-        unused = listed(header for header in headers if header not in leads)
+    if unused := listed(header for header in headers if header not in leads):
         message = f"Results by {unused}: there are not two values to compare."
         yield Finding("history.leads", "not_applicable", message)

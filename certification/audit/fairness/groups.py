@@ -55,9 +55,6 @@ class Group(NamedTuple):
         flags[self.present[self.places]] = True
         return flags
 
-    def flags(self) -> Array:
-        return np.asarray(self.levels()[self.factor.codes])
-
     def words(self) -> str:
         spans = (self.factor.span(first, last) for first, last in self.runs())
         return self.factor.phrase.format(listed(spans, _MOST_LISTED))

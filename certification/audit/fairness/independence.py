@@ -17,25 +17,47 @@ from rng.compiled import compiled
 _SHARED_FOR_A_NORMAL_TAIL = 300
 
 
-def shared_cards(layout: Layout, holder: Holder, rounds: Rounds, tested: Array) -> Iterator[Part]:
-    """`holder` comes once for each hand of a draw."""
+class SharedCards:
+    def __init__(self) -> None:
+        self._sums = np.zeros(5)
+
+    def add(self, layout: Layout, rounds: Rounds) -> None:
+        for holder in layout.holders:
+            if holder.repeats == "hand" and holder.keeps:
+                self._sums += _sums_of(layout, holder, rounds)
+
+    def merge(self, other: "SharedCards") -> None:
+        self._sums += other._sums
+
+    def parts(self) -> Iterator[Part]:
+        least, of_pairs, their_variance, of_neighbours, variance = self._sums.tolist()
+        if not least:
+            return
+        if least < _SHARED_FOR_A_NORMAL_TAIL:
+            yield TooShort(_SHARED_FOR_A_NORMAL_TAIL / least)
+            return
+        yield z_test(of_pairs, their_variance)
+        # An export that sorts the hands puts like with like, so of neighbours only too few count.
+        score = of_neighbours / variance**0.5
+        yield Statistic(score, float(ndtr(score)))
+
+
+def _sums_of(layout: Layout, holder: Holder, rounds: Rounds) -> Array:
+    """The new cards that neighbours should share, then two excesses, each with its variance."""
     finals, pool = rounds.repeated_cards(holder.column), len(layout.deck) - layout.cards_dealt
-    rows = np.flatnonzero(tested & (finals.counts > 1))
-    hands, held = finals.counts[rows], (rounds.cards(holder.keeps)[rows] != NO_CARD).sum(axis=1)
-    drawn = holder.size - held
+    hands, held = finals.counts, (rounds.cards(holder.keeps) != NO_CARD).sum(axis=1)
+    drawn = holder.size - np.arange(holder.size + 1)
     mean = drawn**2 / pool
     variance = mean * (pool - drawn) ** 2 / (pool * (pool - 1))
-    neighbours, pairs = hands - 1, hands * (hands - 1) // 2
-    if not (least := float(neighbours @ mean)):
-        return
-    if least < _SHARED_FOR_A_NORMAL_TAIL:
-        yield TooShort(_SHARED_FOR_A_NORMAL_TAIL / least)
-        return
-    with_the_last, with_any = _shared(finals.values, finals.starts[rows], hands)
-    yield z_test(float(with_any - pairs @ (mean + held)), float(pairs @ variance))
-    # An export that sorts the hands puts like with like, so of neighbours only too few can count.
-    score = float((with_the_last - neighbours @ (mean + held)) / (neighbours @ variance) ** 0.5)
-    yield Statistic(score, float(ndtr(score)))
+    # These are by the number of cards held.
+    neighbours, pairs = (
+        np.bincount(held, each, len(drawn)) for each in (hands - 1, hands * (hands - 1) // 2)
+    )
+    usual = mean + holder.size - drawn
+    with_the_last, with_any = _shared(finals.values, finals.starts, hands)
+    of_pairs = [with_any - pairs @ usual, pairs @ variance]
+    of_neighbours = [with_the_last - neighbours @ usual, neighbours @ variance]
+    return np.array([neighbours @ mean, *of_pairs, *of_neighbours])
 
 
 @compiled

@@ -6,7 +6,9 @@ from scipy.special import ndtri
 
 from certification.audit.fairness.events import OBSERVED
 from certification.audit.fairness.saddlepoint import EXCESS, VARIANCE
-from certification.audit.fairness.tally import ROUND, ResidualTally
+from certification.audit.fairness.tally import Tally
+from certification.audit.fairness.whole_rounds import LOSS, SHORTFALL, WholeRounds
+from certification.audit.fairness.worth import ROUND
 from certification.core.interface.odds import Array
 from certification.core.wording import in_words
 
@@ -15,31 +17,24 @@ _ONE_POINT = 0.01
 
 
 def detectable_loss(
-    tally: ResidualTally, alpha: float, left_out: float
+    tally: Tally, whole: WholeRounds, alpha: float, left_out: float
 ) -> tuple[float | None, str]:
     """The minimum detectable loss of return at 90% power, and that in words.
 
     The test is the one-sided one of the count of wins, at the significance level `alpha`.
 
-    A game that deals a share s of its winning rounds again moves the mean of anything by s times
-    its covariance with winning. That gives both the count's shortfall and the loss of return.
-    Both are estimated from these rounds, so each is moved by its standard error to the safe side.
+    The count's shortfall and the loss of return are both estimated from these rounds, so each is
+    moved by its standard error to the safe side.
     """
     if ROUND not in tally.stages:
         return None, "The odds of whole rounds were not used, so no figure is given for the power."
-    moments, won = tally.win_moments, tally.stages[ROUND].counted.observed[:, 0] > 0
-    staked, returned, expected, usual_wins = tally.amounts
-    deviation = moments[:, VARIANCE].sum(dtype=float) ** 0.5
+    assert tally.returns.whole
+    total = max(1, tally.returns.whole.staked_minor)
+    deviation = whole.win_moments[VARIANCE] ** 0.5
     needed = (ndtri(_POWER) - ndtri(alpha)) * deviation + 0.5 + left_out
-    shortfall, its_error = _sum_and_error(moments[:, EXCESS] * (won - usual_wins))
+    shortfall, its_error = _sum_and_error(whole.sums[SHORTFALL])
     shortfall -= its_error
-
-    staked, returned, expected = (x * tally.own_currency for x in (staked, returned, expected))
-    total = max(1, float(staked.sum(dtype=float)))
-    rtp = float(expected.sum(dtype=float)) / total
-    # Large wins would make the covariance noisy. Expected and small returns do not.
-    by_round = (1 - usual_wins) * (expected - rtp * staked) - ~won * (returned - rtp * staked)
-    loss, its_error = _sum_and_error(by_round)
+    loss, its_error = _sum_and_error(whole.sums[LOSS])
     if needed > shortfall or loss <= 0:
         return None, "So few rounds are won or lost that dealing wins again would not have shown."
     share = float(needed / shortfall)
@@ -48,14 +43,15 @@ def detectable_loss(
         f"A game that dealt enough winning rounds again to keep {_rounded_up(100 * detectable):g}"
         f" points of return ({share:.1%} of them) would have been caught nine times in ten"
     )
-    rounds = len(won) * (detectable / _ONE_POINT) ** 2
-    if rounds > len(won):
+    if detectable > _ONE_POINT:
+        rounds = tally.stages[ROUND].rows * (detectable / _ONE_POINT) ** 2
         words += f"; one point needs about {_rounded_up(rounds):,.0f} rounds"
     return detectable, f"{words}."
 
 
-def _sum_and_error(by_round: Array) -> tuple[float, float]:
-    return float(by_round.sum(dtype=float)), float(by_round.std()) * len(by_round) ** 0.5
+def _sum_and_error(sums: Array) -> tuple[float, float]:
+    rounds, total, squares = sums.tolist()
+    return total, max(0.0, squares - total**2 / rounds) ** 0.5
 
 
 def _rounded_up(figure: float) -> float:
@@ -64,11 +60,11 @@ def _rounded_up(figure: float) -> float:
     return ceil(figure / unit) * unit
 
 
-def rare_lines(tally: ResidualTally, alpha: float) -> list[str]:
+def rare_lines(tally: Tally, alpha: float) -> list[str]:
     """The pay lines whose test, at this level, would pass even if they never came."""
     rare = []
     for stage, counts in tally.counts.items():
-        if stage in tally.paying:
+        if tally.stages[stage].has_money:
             sums = counts.sums_of("lines").sum(axis=0)
             least = log(2 * len(counts.lines) / alpha)
             expected = sums[:, OBSERVED] - sums[:, EXCESS]

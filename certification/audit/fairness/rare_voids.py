@@ -3,8 +3,8 @@
 One void can be enough, so this is tested in a history of any size.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,8 +13,9 @@ import numpy as np
 from certification.analysis.randomness.decision import ALPHA
 from certification.audit.fairness import weights
 from certification.core.findings import Finding, Verdict
-from certification.core.interface.odds import Array, NullModel, Stage, trials_of
-from certification.core.interface.rounds import Rounds
+from certification.core.interface.odds import NullModel, Stage, trials_of
+from certification.core.interface.rounds import Flags, Rounds
+from certification.core.spool import Spool
 from certification.core.wording import in_words
 from rng.battery.tails import binomial_at_least
 
@@ -32,11 +33,15 @@ _RULE = (
 )
 
 
+Line = tuple[int, int]
+"""A file's number, and a line of it."""
+
+
 class _Coincidence(NamedTuple):
     p_value: float
     words: str
-    row: int
-    """The first of the voids that make it."""
+    line: Line = (0, 0)
+    """Of the first of the voids that make it."""
 
 
 @dataclass
@@ -45,39 +50,55 @@ class _LineCounts:
 
     rounds: int = 0
     chances: dict[str, float] = field(default_factory=lambda: defaultdict(float))
-    """By line, summed over those rounds."""
-    trials: list[int] = field(default_factory=list)
-    """How many each void had."""
-    voids_at: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
-    """By line: the voids that reached it."""
+    """By pay line, summed over those rounds."""
+    trials: Counter[int] = field(default_factory=Counter)
+    """The voids, by how many each had."""
+    reached: Counter[frozenset[str]] = field(default_factory=Counter)
+    """The voids, by the pay lines that each reached."""
+    firsts: dict[str, Line] = field(default_factory=dict)
 
-    def add(self, stage: Stage, rows: Array, void: Array) -> None:
-        """`rows` are the rounds that the stage was worked out for."""
-        rows, lines = rows[stage.rows], stage.outcomes.lines
-        times = trials_of(stage)
+    def add(self, stage: Stage, rounds: Rounds) -> None:
+        """`rounds` are those that the stage was worked out for."""
+        rows, lines, times = stage.rows, stage.outcomes.lines, trials_of(stage)
         self.rounds += len(rows)
         chances = np.broadcast_to(stage.chances, (len(rows), len(lines))).sum(axis=0)
         for line, chance in zip(lines, chances.tolist(), strict=True):
             self.chances[line] += chance
-        self.trials += times[void[rows]].tolist()
+        self.trials.update(times[rounds.void[rows]].tolist())
         of_trials = rows.repeat(times)
-        is_void = void[of_trials]
-        for row, outcome in zip(of_trials[is_void], stage.ended[is_void], strict=True):
-            self.voids_at[lines[int(outcome)]].append(int(row))
+        is_told = rounds.void[of_trials] & (np.array(lines) != "")[stage.ended]
+        by_void: dict[int, set[str]] = defaultdict(set)
+        for row, ended in zip(
+            of_trials[is_told].tolist(), stage.ended[is_told].tolist(), strict=True
+        ):
+            by_void[row].add(lines[ended])
+        self.reached.update(map(frozenset, by_void.values()))
+        for row, own_lines in by_void.items():
+            for line in own_lines - self.firsts.keys():
+                self.firsts[line] = _line_of(rounds, row)
 
     def coincidences(self, verb: str) -> Iterator[_Coincidence]:
         """One for each rare line, taken with all that are rarer."""
-        chance, reached, voids = 0.0, set[int](), len(self.trials)
+        chance, rare, voids = 0.0, set[str](), self.trials.total()
         for line in sorted(filter(None, self.chances), key=self.chances.__getitem__):
             chance += self.chances[line] / self.rounds
             if chance > _RARE or not voids:
                 return
-            reached.update(self.voids_at[line])
-            mean = float(np.minimum(1, chance * np.array(self.trials)).mean())
-            rarer = " or a rarer one" * (len(reached) > len(set(self.voids_at[line])))
-            words = f"{_some(len(reached), voids)} {verb} the line {in_words(line)}{rarer}"
-            p_value = float(binomial_at_least(len(reached), voids, mean))
-            yield _Coincidence(p_value, words, min(reached, default=0))
+            rare.add(line)
+            reached = self._voids_on(rare)
+            mean = sum(min(1, chance * x) * count for x, count in self.trials.items()) / voids
+            rarer = " or a rarer one" * (reached > self._voids_on({line}))
+            words = f"{_some(reached, voids)} {verb} the line {in_words(line)}{rarer}"
+            p_value = float(binomial_at_least(reached, voids, mean))
+            first = min((self.firsts[x] for x in rare & self.firsts.keys()), default=(0, 0))
+            yield _Coincidence(p_value, words, first)
+
+    def _voids_on(self, lines: set[str]) -> int:
+        return sum(count for reached, count in self.reached.items() if reached & lines)
+
+
+def _line_of(rounds: Rounds, row: int) -> Line:
+    return int(rounds.file[row]), int(rounds.line[row])
 
 
 def _some(count: int, voids: int) -> str:
@@ -85,28 +106,30 @@ def _some(count: int, voids: int) -> str:
 
 
 def rare_voids(
-    model: NullModel, rounds: Rounds, usable: Array, files: Sequence[str], is_an_extract: bool
+    model: NullModel, among_others: Spool, files: Sequence[str], is_an_extract: bool
 ) -> Iterator[Finding]:
     """There is a finding only if the voids are less likely than chance allows."""
-    voids = np.flatnonzero(usable & rounds.void & rounds.played)
-    multiples = model.wins_minor(rounds)[voids] / rounds.staked_minor[voids].clip(1)
-    exact = list(_of_the_deal(model, rounds, usable))
-    if (multiples >= _LARGE_WIN).any():
-        exact += _of_later_stages(model, rounds, usable)
-    worst = min(exact, default=_Coincidence(1, "", 0))
+    voids, largest, its_line = 0, 0.0, (0, 0)
+    for rounds in _some_at_a_time(among_others, lambda x: x.void & x.played):
+        multiples = model.wins_minor(rounds) / rounds.staked_minor.clip(1)
+        voids += len(rounds)
+        if multiples.max() > largest:
+            largest, its_line = float(multiples.max()), _line_of(rounds, int(multiples.argmax()))
+    exact = list(_of_the_deal(model, among_others))
+    if largest >= _LARGE_WIN:
+        exact += _of_later_stages(model, among_others)
+    worst = min(exact, default=_Coincidence(1, ""))
     # An extract may have been picked for this very round.
     has_failed = worst.p_value * len(exact) <= _FAILS_AT and bool(exact) and not is_an_extract
-    if multiples.any() and not has_failed:
+    if largest and not has_failed:
         # A game returns about its stakes, so by Markov's inequality it pays n times them at most
         # once in n rounds.
-        largest = float(multiples.max())
-        words = f"{_some(1, len(voids))} would have paid {largest:,.0f} times its stake"
-        row = int(voids[multiples.argmax()])
-        worst = min(worst, _Coincidence(len(voids) / largest, words, row))
+        words = f"{_some(1, voids)} would have paid {largest:,.0f} times its stake"
+        worst = min(worst, _Coincidence(voids / largest, words, its_line))
     if worst.p_value > _DOUBTED_AT:
         return
     verdict: Verdict = "fail" if has_failed else "inconclusive"
-    line, file = int(rounds.line[worst.row]), files[rounds.file[worst.row]] if files else ""
+    file, line = files[worst.line[0]] if files else "", worst.line[1]
     message = (
         f"{worst.words}, which chance gives at most once in {1 / max(worst.p_value, 1e-15):,.0f}"
         f" histories. See line {line}{f' of {file}' * (len(files) > 1)}."
@@ -115,22 +138,26 @@ def rare_voids(
     yield Finding("history.voids.rare", verdict, message, remedy, _RULE, {"file": file}, line=line)
 
 
-def _of_the_deal(model: NullModel, rounds: Rounds, usable: Array) -> Iterator[_Coincidence]:
-    if len(rows := np.flatnonzero(usable & rounds.void & rounds.dealt)):
-        counts = _LineCounts()
-        counts.add(model.deals.stage(model.first_cards(rounds)[rows]), rows, rounds.void)
-        yield from counts.coincidences("had been dealt")
+def _some_at_a_time(spool: Spool, are_taken: Callable[[Rounds], Flags]) -> Iterator[Rounds]:
+    for rounds in map(Rounds, spool.blocks()):
+        taken = rounds[are_taken(rounds)]
+        for first in range(0, len(taken), _ROUNDS_AT_A_TIME):
+            yield taken[first : first + _ROUNDS_AT_A_TIME]
 
 
-def _of_later_stages(model: NullModel, rounds: Rounds, usable: Array) -> Iterator[_Coincidence]:
+def _of_the_deal(model: NullModel, among_others: Spool) -> Iterator[_Coincidence]:
+    counts = _LineCounts()
+    for rounds in _some_at_a_time(among_others, lambda x: x.void):
+        counts.add(model.deals.stage(model.first_cards(rounds)), rounds)
+    return counts.coincidences("had been dealt")
+
+
+def _of_later_stages(model: NullModel, among_others: Spool) -> Iterator[_Coincidence]:
     """A line's chance is its mean over all these rounds, any of which could have been voided."""
-    played = np.flatnonzero(usable & rounds.played)
-    rows = np.union1d(played[:: len(played) // _ROUNDS_AT_A_TIME + 1], played[rounds.void[played]])
     by_stage: dict[str, _LineCounts] = defaultdict(_LineCounts)
-    for start in range(0, len(rows), _ROUNDS_AT_A_TIME):
-        some = rows[start : start + _ROUNDS_AT_A_TIME]
-        for stage in model.stages(rounds[some]):
+    for rounds in _some_at_a_time(among_others, lambda x: x.played):
+        for stage in model.stages(rounds):
             if len(stage.rows):
-                by_stage[stage.outcomes.id].add(stage, some, rounds.void)
+                by_stage[stage.outcomes.id].add(stage, rounds)
     for counts in by_stage.values():
         yield from counts.coincidences("had reached")

@@ -7,34 +7,41 @@ results. A cheat can leave the same signs, so they turn a failure into a doubt a
 from collections.abc import Callable
 
 from certification.audit.fairness.findings import Fairness
+from certification.audit.fairness.passes import Passes
+from certification.audit.fairness.sample import Sample
 from certification.audit.fairness.sequence import newest_first, order_by_times
 from certification.audit.fairness.sorting import Sorting, order_of, sorting_of
+from certification.audit.fairness.survey import Players, Survey
 from certification.core.account import narrowing
 from certification.core.findings import Finding
-from certification.core.interface.odds import Array, NullModel
-from certification.core.interface.rounds import Rounds
 
 _REMEDY = "Obtain an export with the exact time of each round."
 
 
 def judged_in_order(
-    judge: Callable[[Sorting], Fairness], model: NullModel, rounds: Rounds, rows: Array
+    judge: Callable[[Sorting], Fairness],
+    passes: Passes,
+    sample: Sample,
+    survey: Survey,
+    players: Players,
 ) -> Fairness:
-    sorting = sorting_of(model, rounds, order_of(rounds, rows))
+    model, scratch = passes.model, passes.scratch
+    sorting = sorting_of(model, order_of(sample, survey, scratch), players)
     fairness = judge(sorting)
     if not sorting.order.rests_on_ids:
         return fairness
     doubt = f"the rows seem to have been sorted by {sorting.rows_by} before they were numbered"
-    if not _failures(fairness):
+    # The return is the same in any order.
+    if not _failures(fairness).keys() - {"history.return"}:
         if sorting.rows_by:
             message = f"Whether the deal follows earlier results, or changes over time: {doubt}."
             fairness.findings.append(narrowing("history.adaptation.sequence", message, _REMEDY))
         return fairness
     if not sorting.rows_by:
-        if _failures(judge(sorting_of(model, rounds, newest_first(rounds, sorting.order)))):
+        if _failures(judge(sorting_of(model, newest_first(sorting.order, scratch), players))):
             return fairness
         doubt = "nothing is amiss if the rows were numbered from the newest to the oldest"
-    without_ids = judge(sorting_of(model, rounds, order_by_times(rounds, rows)))
+    without_ids = judge(sorting_of(model, order_by_times(sample, survey, scratch), players))
     return _with_doubts(without_ids, fairness, doubt)
 
 

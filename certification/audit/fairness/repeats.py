@@ -3,17 +3,26 @@
 These are collision tests: the count of repeats is held against the upper tail of a Poisson count.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from scipy.special import gammaln, pdtrc
 
+from certification.audit.fairness.carried import Runs, Steps
 from certification.core.interface.odds import Array, Draw
+from certification.core.interface.recording import cards_present
+from certification.core.scratch import Scratch
+from certification.core.spool import Spool, in_blocks
 
 _ODD = np.int64(0x5851F42D4C957F2D)
 _RARITIES = (1e-3, 1e-5, 1e-8)
+
+Keys = Callable[[], Iterator[pa.RecordBatch]]
+"""Gives a `key` for some rounds, each with its `position` in the order of play."""
 
 
 class Repeat(NamedTuple):
@@ -22,22 +31,25 @@ class Repeat(NamedTuple):
     words: str
     observed: int
     expected: float
-    example: tuple[int, int] | None
-    """Two rounds that are alike."""
+    keys: Keys
 
     @property
     def p_value(self) -> float:
         return float(pdtrc(self.observed - 1, self.expected)) if self.observed else 1.0
+
+    def example(self, scratch: Scratch) -> Array:
+        """The positions of two rounds that are alike."""
+        query = """SELECT min(position), max(position) FROM rounds
+            GROUP BY key HAVING count(*) > 1 ORDER BY 1 LIMIT 1"""
+        (pair,) = scratch.rows(query, rounds=self.keys())
+        return np.array(pair)
 
 
 class Fingerprints:
     """A hash of each round's first cards, and of all the cards that followed from the same deck."""
 
     def __init__(self, first_cards: Array, deck_size: int) -> None:
-        self._deck_size, self._deals = deck_size, comb(deck_size, first_cards.shape[1])
-        self._dealt = np.zeros(len(first_cards), np.int64)
-        for column in first_cards.T:
-            self._dealt |= np.int64(1) << column
+        self._deck_size, self._dealt = deck_size, cards_present(first_cards)
         self._alike = self._dealt.copy()
         """Rounds share this if they had the same first cards, and then drew as many cards."""
         self._drawn = np.zeros_like(self._dealt)
@@ -55,52 +67,90 @@ class Fingerprints:
         orders = gammaln(np.arange(trials.max() + 1) + 1)
         self._log_chance[rows] += np.minimum(0, orders[trials] - trials * ways[counts])
 
-    def repeats(self, orders: dict[str, Array]) -> Iterator[Repeat]:
-        """`orders` are those in which a run of deals might come again, each with its words."""
-        count = len(self._dealt)
-        pairs = count * (count - 1) / 2
-        # So long as there are many more deals than rounds, repeats are near to a Poisson count.
-        if count < self._deals:
-            expected = count + self._deals * np.expm1(count * np.log1p(-1 / self._deals))
-            yield _repeated("rounds had the first cards of another", self._dealt, float(expected))
-        for whose, order in orders.items():
-            yield from self._runs(whose, order, pairs)
-        yield from self._whole_rounds()
+    def batch(self) -> pa.RecordBatch:
+        columns = self._dealt, self._alike, self._alike * _ODD + self._drawn, self._log_chance
+        return pa.record_batch(list(columns), ["deal", "alike", "whole", "log_chance"])
 
-    def _runs(self, whose: str, order: Array, pairs: float) -> Iterator[Repeat]:
-        dealt = runs = self._dealt[order]
+
+def repeats_in(
+    scratch: Scratch, fingerprints: Spool, deals: int, orders: dict[str, Spool]
+) -> Iterator[Repeat]:
+    """`deals` is how many are possible.
+
+    `orders` are those in which a run of deals might come again, each with its words.
+    """
+    count = len(fingerprints)
+    # So long as there are many more deals than rounds, repeats are near to a Poisson count.
+    if count < deals:
+        expected = float(count + deals * np.expm1(count * np.log1p(-1 / deals)))
+        keys = partial(_runs, fingerprints, 1)
+        yield Repeat("rounds had the first cards of another", _again(scratch, keys), expected, keys)
+    for whose, order in orders.items():
+        observed = None
         for length in (2, 3, 4):
-            runs = runs[:-1] * _ODD
-            runs += dealt[length - 1 :]
-            expected = pairs * (self._deals**-length + 2.0**-64)
+            expected = count * (count - 1) / 2 * (deals**-length + 2.0**-64)
             if expected < 0.1:  # Runs overlap, so that more than a few would come in clumps.
+                keys = partial(_runs, order, length)
+                # A run can come again only if a shorter one does.
+                observed = 0 if observed == 0 else _again(scratch, keys)
                 words = f"runs of {length} deals in {whose} had the first cards of another"
-                yield _repeated(words, runs, expected, order)
-
-    def _whole_rounds(self) -> Iterator[Repeat]:
-        """Of the rounds that began alike, those that ended alike.
-
-        The less likely matches are also tested apart, so that common ones cannot hide them.
-        """
-        order = np.argsort(self._alike)
-        same = np.append(False, np.diff(self._alike[order]) == 0)
-        shared = same | np.append(same[1:], False)
-        order, same = order[shared], same[shared]
-        places = np.arange(len(order))
-        earlier = places - np.maximum.accumulate(np.where(same, 0, places))
-        chances = np.exp(self._log_chance[order].astype(float))
-        whole = self._alike[order] * _ODD + self._drawn[order]
-        for rarity in _RARITIES:
-            rare = chances <= rarity
-            expected = float(earlier[rare] @ chances[rare])
-            yield _repeated("rounds had every card of another", whole[rare], expected, order[rare])
+                yield Repeat(words, observed, expected, keys)
+    yield from _whole_rounds(scratch, fingerprints)
 
 
-def _repeated(words: str, keys: Array, expected: float, rows: Array | None = None) -> Repeat:
-    in_order = np.sort(keys)
-    again = in_order[1:][in_order[1:] == in_order[:-1]]
-    if not len(again):
-        return Repeat(words, 0, expected, None)
-    places = np.flatnonzero(keys == again[0])[:2]
-    first, second = (places if rows is None else rows[places]).tolist()
-    return Repeat(words, len(again), expected, (first, second))
+def _with_positions(spool: Spool, *columns: str) -> Iterator[pa.RecordBatch]:
+    if "position" in spool.names:
+        yield from spool.only("position", *columns).blocks()
+        return
+    first = 0
+    for block in spool.only(*columns).blocks():
+        yield block.add_column(0, "position", pa.array(np.arange(first, first + len(block))))
+        first += len(block)
+
+
+def _runs(spool: Spool, length: int) -> Iterator[pa.RecordBatch]:
+    last: list[pa.RecordBatch] = []
+    for block in _with_positions(spool, "deal"):
+        block = pa.concat_batches([*last, block])
+        deals, count = block["deal"].to_numpy(), max(0, len(block) - length + 1)
+        keys = np.zeros(count, np.int64)
+        for step in range(length):
+            keys = keys * _ODD + deals[step : step + count]
+        yield pa.record_batch({"position": block["position"][:count], "key": keys})
+        last = [block[count:]]
+
+
+def _again(scratch: Scratch, keys: Keys) -> int:
+    """How many of the keys came before."""
+    alone, steps = (batch.select(["key"]) for batch in keys()), Steps()
+    in_order = scratch.query("SELECT key FROM rounds ORDER BY key", rounds=alone)
+    return sum(int(np.count_nonzero(steps(x["key"].to_numpy()) == 0)) for x in in_order)
+
+
+def _whole_rounds(scratch: Scratch, fingerprints: Spool) -> Iterator[Repeat]:
+    """Of the rounds that began alike, those that ended alike.
+
+    The less likely matches are also tested apart, so that common ones cannot hide them.
+    """
+    observed, expected = np.zeros(len(_RARITIES), np.int64), np.zeros(len(_RARITIES))
+    began_alike, ended_alike, first = Runs(), Runs(), 0
+    query = "SELECT * FROM rounds ORDER BY alike, whole"
+    in_order = scratch.query(query, rounds=fingerprints.only("alike", "whole", "log_chance"))
+    for block in in_blocks(in_order):
+        alike, whole, log_chance = (column.to_numpy() for column in block.columns)
+        places, chances = np.arange(first, first + len(block)), np.exp(log_chance.astype(float))
+        matches = (places - began_alike.starts(alike)) * chances
+        is_again = places > ended_alike.starts(whole)
+        for number, rarity in enumerate(_RARITIES):
+            observed[number] += np.count_nonzero(is_again & (chances <= rarity))
+            expected[number] += (matches * (chances <= rarity)).sum()
+        first += len(block)
+    for rarity, count, mean in zip(_RARITIES, observed.tolist(), expected.tolist(), strict=True):
+        keys = partial(_rare_rounds, fingerprints, rarity)
+        yield Repeat("rounds had every card of another", count, mean, keys)
+
+
+def _rare_rounds(fingerprints: Spool, rarity: float) -> Iterator[pa.RecordBatch]:
+    for block in _with_positions(fingerprints, "whole", "log_chance"):
+        is_rare = np.exp(block["log_chance"].to_numpy().astype(float)) <= rarity
+        yield block.filter(is_rare).rename_columns({"whole": "key"})

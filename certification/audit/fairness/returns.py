@@ -1,31 +1,37 @@
 """The return of all rounds, and by wager, stake and period, each with its Chernoff band."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from certification.audit.fairness.band import BINS, Band, add_variances
 from certification.audit.fairness.factors import Factor
 from certification.core.interface.odds import Array, Stage
-from certification.ingest.times import NO_TIME
 
 _MAX_PERIODS = 31
 
 
-def periods_of(times: Array) -> tuple[Array, list[str]]:
-    """Hours, days, months or years: the finest of which there are not too many.
+class Periods(NamedTuple):
+    starts: Array
+    """In microseconds."""
+    names: list[str]
 
-    Each round gets a code, and those with no time get the one after the last period's.
-    """
-    timed = times != NO_TIME
-    hours, hour_of = np.unique(times[timed].view("M8[us]").astype("M8[h]"), return_inverse=True)
-    for unit in "hDMY":
-        periods, period_of = np.unique(hours.astype(f"M8[{unit}]"), return_inverse=True)
-        if len(periods) <= _MAX_PERIODS:
-            codes = np.full(len(times), len(periods))
-            codes[timed] = period_of[hour_of]
-            return codes, [str(x).replace("T", " ") + ":00" * (unit == "h") for x in periods]
-    return np.zeros(len(times), np.int64), []
+    @classmethod
+    def of(cls, hours: Array) -> "Periods":
+        """Hours, days, months or years: the finest of which there are not too many."""
+        for unit in "hDMY":
+            periods = np.unique(hours.astype(f"M8[{unit}]"))
+            if len(periods) <= _MAX_PERIODS:
+                names = [str(x).replace("T", " ") + ":00" * (unit == "h") for x in periods]
+                return cls(periods.astype("M8[us]").view(np.int64), names)
+        return cls.of(hours[:0])
+
+    def codes(self, times: Array) -> Array:
+        """The rounds that have no time get the one after the last period's."""
+        return np.asarray(
+            (np.searchsorted(self.starts, times, "right") - 1) % (len(self.names) + 1)
+        )
 
 
 class _Totals:
@@ -41,19 +47,33 @@ class _Totals:
 
 
 class Returns:
-    def __init__(self, stake: Factor, times: Array, own_currency: Array) -> None:
-        self._stake = stake
-        periods, self._periods = periods_of(times)
-        self._grid = np.arange(stake.levels * (len(self._periods) + 1)).reshape(stake.levels, -1)
-        # Sums of another currency go into one more group, which no band takes in.
-        groups = np.where(own_currency, self._grid[stake.codes, periods], self._grid.size)
-        self._groups = groups.astype(np.min_scalar_type(self._grid.size))
+    def __init__(self, stakes: int, periods: Periods) -> None:
+        self._periods = periods
+        self._grid = np.arange(stakes * (len(periods.names) + 1)).reshape(stakes, -1)
         self._wagers: dict[str, _Totals] = {}
 
-    def add(self, stage: Stage, rows: Array, trials: Array, new_rounds: bool) -> Array:
+    def groups_of(self, stakes: Array, times: Array, own_currency: Array) -> Array:
+        """Sums of another currency go into one more group, which no band takes in."""
+        groups = self._grid[stakes, self._periods.codes(times)]
+        return np.where(own_currency, groups, self._grid.size)
+
+    def merge(self, other: "Returns") -> None:
+        for wager, theirs in other._wagers.items():
+            if self._wagers.setdefault(wager, theirs) is not theirs:
+                groups = np.flatnonzero(theirs.sums.any(axis=1))
+                self._wagers[wager].sums += theirs.sums
+                self._wagers[wager].variances[groups] += theirs.variances[groups]
+
+    @property
+    def whole(self) -> Band | None:
+        """Of all rounds, without the wagers that have bands of their own."""
+        main = self._wagers.get("")
+        return main.band(self._grid.ravel()) if main else None
+
+    def add(self, stage: Stage, groups: Array, trials: Array, new_rounds: bool) -> Array:
         """Add a stage's money to the totals, and give each row's expected return."""
         assert stage.money
-        money, groups = stage.money, self._groups[rows].astype(np.int64)
+        money = stage.money
         if money.wager not in self._wagers:
             self._wagers[money.wager] = _Totals(self._grid.size + 1)
         totals = self._wagers[money.wager]
@@ -63,29 +83,29 @@ class Returns:
             # A trial that wins the award wins nothing else, so this errs on the wide side.
             missed = (1 - stage.chances[:, money.award.outcome]) ** trials
             chances = np.column_stack([missed, 1 - missed])
-            awards = np.column_stack([np.zeros(len(rows)), money.award.amount_minor])
+            awards = np.column_stack([np.zeros(len(groups)), money.award.amount_minor])
             expected += add_variances(
                 chances, awards, np.ones_like(trials), groups, totals.variances
             )
-        counted = np.full(len(rows), new_rounds)
+        counted = np.full(len(groups), new_rounds)
         for column, values in enumerate(
             (counted, money.staked_minor, money.returned_minor, expected)
         ):
             totals.sums[:, column] += np.bincount(groups, values, len(totals.sums))
         return expected
 
-    def bands(self) -> Iterator[tuple[str, str, Band]]:
+    def bands(self, stake: Factor) -> Iterator[tuple[str, str, Band]]:
         """Each with how its rounds were grouped, and the group's name."""
         main, every = self._wagers.get(""), self._grid.ravel()
-        if main and (whole := main.band(every)).staked_minor:
+        if (whole := self.whole) and whole.staked_minor:
             yield "all", "All rounds", whole
         for wager, totals in self._wagers.items():
             if wager and (band := totals.band(every)).staked_minor:
                 yield "wager", wager, band
-        stakes = [self._stake.label(level) for level in range(self._stake.levels)]
+        stakes = [stake.label(level) for level in range(stake.levels)]
         for by, names, grid in (
             ("stake", stakes, self._grid),
-            ("period", self._periods, self._grid.T),
+            ("period", self._periods.names, self._grid.T),
         ):
             bands = {x: main.band(grid[at]) for at, x in enumerate(names)} if main else {}
             bands = {name: band for name, band in bands.items() if band.staked_minor}

@@ -1,33 +1,88 @@
 """Which of a history's rounds can be tested without selection bias."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from certification.core.interface.rounds import Flags, Integers, Rounds
+from certification.core.spool import Spool, in_blocks
 from certification.core.wording import counted
 
 LEAST_ROUNDS = 1_000
 A_SOUND_EXPORT = "Obtain an export that has every round whole, with its cards in the order dealt."
 
+_FLAGS = ("readable", "forced", "void", "faulty", "dealt", "played")
+
+
+def are_usable(rounds: Rounds) -> Flags:
+    """The rounds of random play that could be read, voids included."""
+    return rounds.readable & ~rounds.forced
+
+
+class Census(NamedTuple):
+    """Counts of rounds. The first four are of random play, without the voids."""
+
+    played: int
+    dealt: int
+    unplayed: int
+    undealt: int
+    """These two are of the flawed rounds."""
+    forced: int
+    voids_dealt: int
+    voids_played: int
+    voids_unplayed: int
+
+    @classmethod
+    def of(cls, spool: Spool) -> "Census":
+        counts = np.zeros(len(cls._fields), np.int64)
+        for rounds in map(Rounds, spool.only(*_FLAGS).blocks()):
+            usable, complete = are_usable(rounds), ~rounds.forced & ~rounds.void
+            flawed, voids = complete & (~rounds.readable | rounds.faulty), usable & rounds.void
+            played, dealt = (usable & complete & x for x in (rounds.played, rounds.dealt))
+            kinds = [played, dealt, flawed & ~played, flawed & ~dealt, rounds.forced & ~rounds.void]
+            kinds += [voids & rounds.dealt, voids & rounds.played, voids & ~rounds.played]
+            counts += [np.count_nonzero(kind) for kind in kinds]
+        return cls(*counts.tolist())
+
 
 class Sample(NamedTuple):
-    """The rounds to test."""
+    """The rounds to test. Voids are never among them."""
 
-    mask: Flags
-    usable: Flags
-    """Those and the voids."""
+    spool: Spool
+    """All of the history, in the order in which the sample is taken."""
+    must_be: Literal["played", "dealt"]
+    rounds: int
     left_out: int = 0
     """The rounds that could not be tested. Every count is allowed to be wrong by so many."""
     why_only_deals: str = ""
 
     @property
-    def rows(self) -> Integers:
-        return np.flatnonzero(self.mask)
-
-    @property
     def only_deals(self) -> bool:
         return bool(self.why_only_deals)
+
+    def blocks(self, *columns: str) -> Iterator[Rounds]:
+        """With all the columns, if none is named. Every pass gets the same rounds in each."""
+        names = list(dict.fromkeys(columns or self.spool.names))
+        whole = map(Rounds, self.spool.only(*names, *_FLAGS).blocks())
+        kept = (x.batch.select(names).filter(self._are_in_it(x)) for x in whole)
+        return map(Rounds, in_blocks(kept))
+
+    def at(self, places: Integers, *columns: str) -> Rounds:
+        """A few of its rounds, by their places in it, which must rise."""
+        parts, first = [], 0
+        for rounds in self.blocks(*columns):
+            start, end = np.searchsorted(places, [first, first + len(rounds)])
+            parts.append(rounds[places[start:end] - first])
+            first += len(rounds)
+        return Rounds.joined(parts)
+
+    def spread(self, most: int, *columns: str) -> Rounds:
+        """At most so many of its rounds, evenly spaced."""
+        return self.at(np.arange(0, self.rounds, -(-self.rounds // most)), *columns)
+
+    def _are_in_it(self, rounds: Rounds) -> Flags:
+        return np.asarray(are_usable(rounds) & ~rounds.void & rounds.column(self.must_be))
 
 
 class NoSample(NamedTuple):
@@ -41,21 +96,18 @@ def negligible(count: int, rounds: int) -> bool:
     return bool(count <= 0.1 * rounds**0.5)
 
 
-def sample_of(rounds: Rounds, usable: Flags) -> Sample | NoSample:
+def sample_of(spool: Spool, census: Census) -> Sample | NoSample:
     """What is left when many rounds are dropped may be biased."""
-    complete = ~rounds.forced & ~rounds.void
-    flawed = complete & (~rounds.readable | rounds.faulty)
-    played, dealt = (usable & complete & x for x in (rounds.played, rounds.dealt))
-    unplayed, undealt = (int((flawed & ~x).sum()) for x in (played, dealt))
-    if (count := int(dealt.sum())) < LEAST_ROUNDS:
+    count, unplayed = census.dealt, census.unplayed
+    if count < LEAST_ROUNDS:
         why = f"it needs {LEAST_ROUNDS:,} rounds of random play, and has {count:,}"
         return NoSample(why, is_short=True)
-    if negligible(unplayed, count) and played.sum() >= LEAST_ROUNDS - unplayed:
-        return Sample(played, usable, unplayed)
+    if negligible(unplayed, count) and census.played >= LEAST_ROUNDS - unplayed:
+        return Sample(spool, "played", census.played, unplayed)
     biased = (
         f"{counted(unplayed, 'round')} could not be read or played through, and the rest may be"
         " a biased remainder"
     )
-    if negligible(undealt, count):
-        return Sample(dealt, usable, undealt, biased)
+    if negligible(census.undealt, count):
+        return Sample(spool, "dealt", count, census.undealt, biased)
     return NoSample(biased)

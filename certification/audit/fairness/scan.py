@@ -8,21 +8,20 @@ smallest p-value is kept, after a weighted Bonferroni correction for all of them
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from certification.audit.fairness import weights
-from certification.audit.fairness.events import Residuals
+from certification.audit.fairness.events import StageEvents
 from certification.audit.fairness.factors import EVERY_ROUND, Factor
 from certification.audit.fairness.groups import Group, candidates_of
+from certification.audit.fairness.level_sums import Question, level_sums
+from certification.audit.fairness.record import Record
 from certification.audit.fairness.saddlepoint import MOMENTS, log_tails
 from certification.core.interface.odds import Array
-from rng.compiled import compiled
 
-_ROUNDS_AT_A_TIME = 4_096
 _MANY_LEVELS = 500
 
 
@@ -32,13 +31,13 @@ class ScoreTest(NamedTuple):
     log_adjusted_p: float
     """The p-value divided by the weight. Both are logarithms, since they may be tiny."""
     log_weight: float
-    stage: Residuals
+    stage: StageEvents
     event: int
     group: Group
     against: Group | None = None
     """The rounds that stray the other way, if this tests the contrast between the two."""
-    within: str = ""
-    """The group that `stage` was first cut down to, in words."""
+    inside: Group | None = None
+    """The group that the rounds were first cut down to."""
 
     @property
     def log_p(self) -> float:
@@ -57,33 +56,36 @@ def strongest(tests: Sequence[ScoreTest]) -> ScoreTest:
 
 
 def scan(
-    stages: Sequence[Residuals], factors: Sequence[Factor], left_out: float
-) -> Iterator[list[ScoreTest]]:
-    """For each factor: each event's most extreme groups, or nothing if the factor never varies.
+    record: Record, questions: Sequence[Question], left_out: float, percent: float
+) -> Iterator[list[list[ScoreTest]]]:
+    """By question and factor: each event's most extreme groups, unless the factor never varies.
 
     They are weighted for their group and tail, and not yet for their event or factor.
     """
-    events = [(stage, event) for stage in stages for event in range(len(stage.events))]
-    for factor, sums in zip(factors, _sums_by_level(stages, factors), strict=True):
-        present = np.flatnonzero(sums[: factor.levels, 0])
-        tests: list[ScoreTest] = []
-        if len(present) >= (1 if factor.id == EVERY_ROUND else 2):
-            rounds, moments = sums[present, 0], sums[present, 1:].reshape(len(present), -1, MOMENTS)
-            # A factor with thousands of levels takes its events singly, which needs less memory.
-            step = 1 if len(present) > _MANY_LEVELS else len(events)
-            for start in range(0, len(events), step):
-                some = slice(start, start + step)
-                tests += _extremes(
-                    factor, present, rounds, events[some], moments[:, some], left_out
-                )
-        yield tests
+    for question, sums in zip(questions, level_sums(record, questions, percent), strict=True):
+        by_factor = zip(question.factors, sums, strict=True)
+        yield [_tests_of(question, *each, left_out) for each in by_factor]
+
+
+def _tests_of(question: Question, factor: Factor, sums: Array, left_out: float) -> list[ScoreTest]:
+    present, events = np.flatnonzero(sums[: factor.levels, 0]), question.events
+    if len(present) < (1 if factor.id == EVERY_ROUND else 2):
+        return []
+    rounds, moments = sums[present, 0], sums[present, 1:].reshape(len(present), -1, MOMENTS)
+    # A factor with thousands of levels takes its events singly, which needs less memory.
+    step = 1 if len(present) > _MANY_LEVELS else len(events)
+    tests: list[ScoreTest] = []
+    for start in range(0, len(events), step):
+        some = slice(start, start + step)
+        tests += _extremes(factor, present, rounds, events[some], moments[:, some], left_out)
+    return [test._replace(inside=question.inside) for test in tests]
 
 
 def _extremes(
     factor: Factor,
     present: Array,
     rounds: Array,
-    events: list[tuple[Residuals, int]],
+    events: list[tuple[StageEvents, int]],
     moments: Array,
     left_out: float,
 ) -> Iterator[ScoreTest]:
@@ -110,38 +112,3 @@ def _extremes(
             tail = by_tail[best, column].argmin()
             log_weight = float(log_weights[best] + log_tail_weights[column, tail])
             yield ScoreTest(float(of_event[best]), log_weight, stage, event, groups[0], against)
-
-
-def _sums_by_level(stages: Sequence[Residuals], factors: Sequence[Factor]) -> list[Array]:
-    """The rounds, and then each event's moments."""
-    count = len(factors[0].codes) if factors else 0
-    columns = np.cumsum([1, *(MOMENTS * len(stage.events) for stage in stages)]).tolist()
-    sums = [np.zeros((factor.levels + 1, columns[-1])) for factor in factors]
-    firsts = np.arange(0, count + _ROUNDS_AT_A_TIME, _ROUNDS_AT_A_TIME, dtype=np.int32)
-    bounds = [np.searchsorted(stage.rows, firsts) for stage in stages]
-    for step, first in enumerate(firsts[:-1].tolist()):
-        table = np.zeros((_ROUNDS_AT_A_TIME, columns[-1]), np.float32)
-        table[:, 0] = 1
-        for stage, ends, column in zip(stages, bounds, columns, strict=False):
-            some = stage.only(slice(ends[step], ends[step + 1]))
-            some.add_moments(some.rows - first, table, column)
-        for factor, by_level in zip(factors, sums, strict=True):
-            _add_up(factor.codes[first : first + _ROUNDS_AT_A_TIME], table, by_level)
-    return sums
-
-
-@compiled
-def _add_up(codes: Array, table: Array, by_level: Array) -> None:
-    for row in range(len(codes)):
-        sums, values = by_level[codes[row]], table[row]
-        for column in range(len(values)):
-            sums[column] += values[column]
-
-
-def by_trial(stage: Residuals) -> Residuals:
-    """For factors that have a level for each of its rows, as its own choices do."""
-    return replace(stage, rows=np.arange(len(stage.rows), dtype=np.int32))
-
-
-def at_rows(factor: Factor, rows: Array) -> Factor:
-    return replace(factor, codes=factor.codes[rows])

@@ -1,14 +1,19 @@
 """Whether an export has sorted its rows or its cards. A test must not blame the game for that."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
 
 import numpy as np
 
+from certification.audit.fairness.carried import Trend
+from certification.audit.fairness.sample import Sample
 from certification.audit.fairness.sequence import PlayOrder, order_by_ids, order_by_times
+from certification.audit.fairness.survey import Players, Survey, bet_columns, result_columns
 from certification.core.interface.odds import Array, NullModel
 from certification.core.interface.rounds import NO_CARD, Rounds
+from certification.core.scratch import Scratch
 from game.cards import RANK_NAMES
 
 _ALPHABETICAL = np.argsort(np.argsort([*RANK_NAMES, "X"]))
@@ -37,68 +42,83 @@ class Sorting(NamedTuple):
     """The sorted ones among those whose odds need their order, so that only deals can be tested."""
 
 
-def order_of(rounds: Rounds, rows: Array) -> PlayOrder:
+def order_of(sample: Sample, survey: Survey, scratch: Scratch) -> PlayOrder:
     """The ids give it, unless the times contradict them or the results run in their order."""
-    by_ids = order_by_ids(rounds, rows)
-    if by_ids and not _run_by_result(rounds, by_ids.rows):
+    by_ids = order_by_ids(sample, survey, scratch)
+    if by_ids and not _run_by_result(by_ids.sample):
         return by_ids
-    return order_by_times(rounds, rows)
+    return order_by_times(sample, survey, scratch)
 
 
-def sorting_of(model: NullModel, rounds: Rounds, order: PlayOrder) -> Sorting:
+def sorting_of(model: NullModel, order: PlayOrder, players: Players) -> Sorting:
+    spread = order.sample.spread(_ROUNDS_FOR_HANDS)
     return Sorting(
         order,
-        rows_by=_rows_sorted_by(model, rounds, order.rows) if order.rests_on_ids else "",
-        hands_by=_hands_sorted_by(model, rounds, _spread(order.rows, _ROUNDS_FOR_HANDS)),
-        columns=[x for x in model.ordered_columns if _is_sorted(rounds.cards(x))],
+        rows_by=_rows_sorted_by(model, order.sample, spread, players) if order.rests_on_ids else "",
+        hands_by=hands_sorted_by(model, spread),
+        columns=[x for x in model.ordered_columns if _is_sorted(spread.cards(x))],
     )
 
 
-def _spread(rows: Array, most: int) -> Array:
-    return rows[:: -(-len(rows) // most)]
-
-
-def _run_by_result(rounds: Rounds, rows: Array) -> bool:
+def _run_by_result(sample: Sample) -> bool:
     """In real play a result rises about as often as it falls, and seldom stays the same."""
-    paid, staked = rounds.paid_minor[rows], rounds.staked_minor[rows]
-    for results in (paid, paid - staked, paid / np.maximum(staked, 1)):
-        steps = np.diff(results)
-        rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
-        if 4 * min(rises, falls) < max(rises, falls) or rises + falls < len(rows) // 20:
-            return True
-    return False
+    trends = [Trend(), Trend(), Trend()]
+    for rounds in sample.blocks("paid_minor", "staked_minor"):
+        paid, staked = rounds.paid_minor, rounds.staked_minor
+        for trend, results in zip(
+            trends, (paid, paid - staked, paid / staked.clip(1)), strict=True
+        ):
+            trend.add(results)
+    return any(
+        4 * min(x.rises, x.falls) < max(x.rises, x.falls) or x.changes < sample.rounds // 20
+        for x in trends
+    )
 
 
-def _rows_sorted_by(model: NullModel, rounds: Rounds, rows: Array) -> str:
-    if _follow_their_results(model, rounds, rows):
+def _rows_sorted_by(model: NullModel, sample: Sample, spread: Rounds, players: Players) -> str:
+    if _follow_their_results(model, sample):
         return "their results"
-    players = rounds.player.codes[rows]
-    count = len(np.unique(players))
+    bets: dict[str, Trend] = defaultdict(Trend)
+    changes_of_player, last_player = -1, object()
+    for rounds in sample.blocks("player", *bet_columns(sample.spool)):
+        names = rounds.batch["player"]
+        changes_of_player += int(np.count_nonzero(np.diff(names.indices.fill_null(-1))))
+        changes_of_player += names[0].as_py() != last_player
+        last_player = names[-1].as_py()
+        for bet in model.bets(rounds):
+            bets[bet.name].add(bet.values)
     # Of the rounds whose player had played before, most come straight after one of theirs.
-    if count > 1 and 2 * (np.diff(players) == 0).sum() > len(rows) - count:
+    if (
+        players.number > 1
+        and 2 * (sample.rounds - 1 - changes_of_player) > sample.rounds - players.number
+    ):
         return "player"
-    for bet in model.bets(rounds):
-        steps = np.diff(bet.values[rows])
-        if (steps > 0).any() != (steps < 0).any():
-            return bet.name
-    for cards in _leading_cards(model, rounds[_spread(rows, _ROUNDS_FOR_ROWS)]):
+    for name, trend in bets.items():
+        if bool(trend.rises) != bool(trend.falls):
+            return name
+    step = -(-len(spread) // _ROUNDS_FOR_ROWS)
+    for cards in _leading_cards(model, spread[np.arange(0, len(spread), step)]):
         cards = cards[cards != NO_CARD]
         if 2 * (np.diff(cards) == 0).sum() > len(cards):
             return "their cards"
     return ""
 
 
-def _follow_their_results(model: NullModel, rounds: Rounds, rows: Array) -> bool:
+def _follow_their_results(model: NullModel, sample: Sample) -> bool:
     """A difference-sign test finds a sort in small groups, and autocorrelation one in large."""
-    paid, staked = rounds.paid_minor[rows], rounds.staked_minor[rows]
-    steps = np.sign(np.diff(paid / staked.clip(1)))
-    if abs(steps.sum()) > _SIGN_TEST_LIMIT * np.count_nonzero(steps) ** 0.5:
+    returns, kinds_of_win, wins = Trend(), (Trend(), Trend()), np.zeros(2)
+    for rounds in sample.blocks(*result_columns(sample.spool)):
+        paid, staked = rounds.paid_minor, rounds.staked_minor
+        returns.add(paid / staked.clip(1))
+        for kind, won in enumerate((model.wins_minor(rounds) > 0, paid > staked)):
+            kinds_of_win[kind].add(won)
+            wins[kind] += np.count_nonzero(won)
+    if abs(returns.rises - returns.falls) > _SIGN_TEST_LIMIT * returns.changes**0.5:
         return True
-    for won in (model.wins_minor(rounds)[rows] > 0, paid > staked):
-        centred = won - won.mean()
-        if centred[1:] @ centred[:-1] > _MOST_AUTOCORRELATION * (centred @ centred):
-            return True
-    return False
+    # Two rounds in turn differ less often than chance gives, by the share of their correlation.
+    by_chance = 2 * wins * (1 - wins / sample.rounds)
+    changes = np.array([trend.changes for trend in kinds_of_win])
+    return bool((changes < (1 - _MOST_AUTOCORRELATION) * by_chance).any())
 
 
 def _leading_cards(model: NullModel, rounds: Rounds) -> Iterator[Array]:
@@ -112,13 +132,13 @@ def _leading_cards(model: NullModel, rounds: Rounds) -> Iterator[Array]:
         yield draw.cards[firsts, 0]
 
 
-def _hands_sorted_by(model: NullModel, rounds: Rounds, rows: Array) -> str:
+def hands_sorted_by(model: NullModel, rounds: Rounds) -> str:
     """For many rounds, or for some player's.
 
     A shuffle's bias is slight. So a hand that is in some order far more often than a random
     permutation of the same cards has been arranged, and its order says nothing of the deal.
     """
-    cards, players = model.first_cards(rounds)[rows], rounds.player.codes[rows] + 1
+    cards, players = model.first_cards(rounds), rounds.player.codes + 1
     ranks = cards // 4
     keys = [
         ("rank", _in_order, ranks),
@@ -129,7 +149,7 @@ def _hands_sorted_by(model: NullModel, rounds: Rounds, rows: Array) -> str:
         ("the wild cards", _in_order, np.isin(cards, model.wild_cards).astype(np.int8)),
     ]
     if (chosen := model.chosen(rounds)) is not None:
-        keys.append(("the player's choice", _in_order, chosen[rows].astype(np.int8)))
+        keys.append(("the player's choice", _in_order, chosen.astype(np.int8)))
     permutation = np.random.default_rng(0).random(cards.shape).argsort(axis=1)
     for name, is_arranged, key in keys:
         permuted = np.take_along_axis(key, permutation, axis=1)

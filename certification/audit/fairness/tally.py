@@ -1,183 +1,182 @@
-"""One pass over a history in its order of play, which sums all that a family says of each stage."""
+"""All that a family says of each stage, summed. Each block is tallied by itself, on any worker."""
 
 from collections import defaultdict
-from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from certification.audit.fairness.cards import CardCounts
-from certification.audit.fairness.endings import DealWorth, ending_events, endings_of
-from certification.audit.fairness.events import Counted, EventCounts, Residuals
-from certification.audit.fairness.factors import Factor, of_covariate
+from certification.audit.fairness.deal_battery import DealCounts
+from certification.audit.fairness.endings import ending_events, endings_of
+from certification.audit.fairness.events import Counted, EventCounts, Residuals, StageEvents
+from certification.audit.fairness.factors import ValuesSeen, codes_of
+from certification.audit.fairness.independence import SharedCards
+from certification.audit.fairness.passes import SharedModel
 from certification.audit.fairness.repeats import Fingerprints
-from certification.audit.fairness.returns import Returns
-from certification.audit.fairness.sequence import PlayOrder
-from certification.audit.fairness.weights import FACTORS
-from certification.core.interface.odds import Array, Covariate, Draw, NullModel, Stage, trials_of
+from certification.audit.fairness.returns import Periods, Returns
+from certification.audit.fairness.worth import ROUND, BlockResiduals, WorthSums, deal_classes
+from certification.core.interface.odds import Array, Covariate, Draw, Stage, trials_of
 from certification.core.interface.rounds import UNNAMED, Rounds
-from certification.core.workers import Workers
-from certification.ingest.times import NO_TIME
+from certification.core.shelf import Packed
 
-ROUND = "round"
 _ROUNDS_AT_A_TIME = 8_192
 
 
-class Amounts(NamedTuple):
-    """Of each round, without the wagers that have bands of their own."""
+class Plan(NamedTuple):
+    """What is the same for every block."""
 
-    staked_minor: Array
-    returned_minor: Array
-    expected_minor: Array
-    usual_wins: Array
-    """Its chance of a win before its deal."""
+    shared: SharedModel
+    lowest_stakes: list[int]
+    """Of each level of the stake."""
+    periods: Periods
+    only_deals: bool
+    hands_are_sorted: bool
 
 
-class ResidualTally:
-    """Everything here that has a value for each round is in the order of play."""
+class Tally:
+    """Its size does not depend on the number of rounds."""
 
-    def __init__(
-        self, model: NullModel, rounds: Rounds, order: PlayOrder, only_deals: bool, workers: Workers
-    ) -> None:
-        self._model, rows = model, order.rows
-        bets = model.bets(rounds)
-        self.bets = [
-            of_covariate(x._replace(values=x.values[rows]), FACTORS["choice" if at else "stake"])
-            for at, x in enumerate(bets)
-        ]
-        self.own_currency = rounds.currency.codes[rows] == UNNAMED
-        first_cards = model.first_cards(rounds)[rows]
-        times = rounds.time[rows] if order.timed else np.full(len(rows), NO_TIME)
-        self.returns = Returns(self.stake, times, self.own_currency)
-        del times  # What follows needs the memory.
-        self.fingerprints = Fingerprints(first_cards, model.deck_size)
+    def __init__(self, plan: Plan) -> None:
+        self.stages: dict[str, StageEvents] = {}
         self.counts: dict[str, EventCounts] = {}
         self.cards: dict[str, CardCounts] = {}
-        self.paying: set[str] = set()
-        """The stages that have money on them."""
-        self.amounts = Amounts(*(np.zeros(len(rows), np.float32) for _ in Amounts._fields))
+        self.covariates: dict[str, list[ValuesSeen]] = {}
+        """By stage."""
+        self.returns = Returns(len(plan.lowest_stakes), plan.periods)
+        self.deals = DealCounts(plan.shared.model, plan.hands_are_sorted)
+        self.shared_cards = SharedCards()
+        self.worth = WorthSums()
+
+    def add(self, other: "Tally") -> None:
+        for name, stage in other.stages.items():
+            rows = self.stages[name].rows if name in self.stages else 0
+            self.stages[name] = stage._replace(rows=rows + stage.rows)
+        for name, counts in other.counts.items():
+            if self.counts.setdefault(name, counts) is not counts:
+                self.counts[name].sums += counts.sums
+        for name, cards in other.cards.items():
+            if self.cards.setdefault(name, cards) is not cards:
+                self.cards[name].merge(cards)
+        for name, seen in other.covariates.items():
+            self.covariates[name] = list(
+                map(ValuesSeen.joined, self.covariates.get(name, seen), seen)
+            )
+        self.returns.merge(other.returns)
+        self.deals.merge(other.deals)
+        self.shared_cards.merge(other.shared_cards)
+        self.worth.merge(other.worth)
+
+
+class Tallied(NamedTuple):
+    tally: Tally
+    residuals: Packed
+    """The block's `BlockResiduals`."""
+    fingerprints: pa.RecordBatch
+
+
+def tally_block(plan: Plan, batch: pa.RecordBatch) -> Tallied:
+    return _Block(plan, Rounds(batch)).tallied()
+
+
+class _Block:
+    def __init__(self, plan: Plan, rounds: Rounds) -> None:
+        self._plan, self._rounds, self._start = plan, rounds, int(rounds.column("position")[0])
+        self._model, self._tally = plan.shared.model, Tally(plan)
+        self._stakes_minor = self._model.bets(rounds)[0].values
+        self._stakes = codes_of(self._stakes_minor, plan.lowest_stakes[1:])
+        self._own_currency = rounds.currency.codes == UNNAMED
+        self._groups = self._tally.returns.groups_of(self._stakes, rounds.time, self._own_currency)
+        self._first_cards = self._model.first_cards(rounds)
+        self._fingerprints = Fingerprints(self._first_cards, self._model.deck_size)
+        self._amounts = np.zeros((3, len(rounds)), np.float32)
         self._pieces: dict[str, list[Residuals]] = defaultdict(list)
         self._covariates: dict[str, list[list[Covariate]]] = defaultdict(list)
-        self._deals = np.zeros(len(rows), np.int16)
 
-        def later_odds(first: int) -> tuple[list[Stage], list[Draw]]:
-            if only_deals or first >= len(rows):
-                return [], []
-            some = rounds[rows[first : first + _ROUNDS_AT_A_TIME]]
-            return list(model.stages(some)), list(model.draws(some))
+    def tallied(self) -> Tallied:
+        model, rounds, tally, cards = self._model, self._rounds, self._tally, self._first_cards
+        deal = model.deals.stage(cards)
+        self._add_stage(deal, 0)
+        self._add_draw(Draw("deal", deal.rows, cards[:, :0], cards), 0)
+        tally.deals.add(cards, self._start)
+        if not self._plan.only_deals:
+            tally.shared_cards.add(model.layout, rounds)
+            for first in range(0, len(rounds), _ROUNDS_AT_A_TIME):
+                self._add_later(rounds[first : first + _ROUNDS_AT_A_TIME], first)
 
-        later = later_odds(0)
-        for first in range(0, len(rows), _ROUNDS_AT_A_TIME):
-            end = first + _ROUNDS_AT_A_TIME
-            # A second thread works out the odds of the next rounds while these are summed. More
-            # would cost memory, since one thread cannot use what another has freed.
-            with workers.begun(later_odds, [end], threads=True) as coming:
-                self._add_deals(first_cards[first:end], first)
-                self._add_later(*later, first)
-                (later,) = coming()
+        values = {}
+        for name, pieces in self._covariates.items():
+            whole = [_whole_covariate(each) for each in zip(*pieces, strict=True)]
+            tally.covariates[name] = list(map(ValuesSeen.of, whole))
+            values[name] = [covariate.values for covariate in whole]
+        residuals = BlockResiduals(
+            stages={name: _joined(pieces) for name, pieces in self._pieces.items()},
+            covariates=values,
+            stakes=self._stakes,
+            stakes_minor=self._stakes_minor.clip(1).astype(np.float32),
+            own_currency=self._own_currency,
+            amounts=self._amounts,
+            classes=deal_classes(model, rounds, deal.ended, self._start),
+        )
+        for name, stage in residuals.stages.items():
+            tally.stages[name] = tally.stages[name]._replace(rows=len(stage.rows))
+        tally.worth.add(residuals)
+        return Tallied(tally, Packed.of(residuals), self._fingerprints.batch())
 
-        self.stages = {name: _joined(self._pieces.pop(name)) for name in list(self._pieces)}
-        self.covariates = {
-            name: _as_factors(self._covariates.pop(name)) for name in list(self._covariates)
-        }
-        if ROUND in self.stages:
-            worth = DealWorth(model.deals.chances, self._deals, model.strata(rounds)[rows])
-            self._value_deals(worth, bets[0].values[rows].clip(1))
-
-    @property
-    def stake(self) -> Factor:
-        return self.bets[0]
-
-    @cached_property
-    def win_moments(self) -> Array:
-        """By round: the moments of the event that it was won."""
-        return self.stages[ROUND].only(slice(None), 0).moments()[:, 0]
-
-    def _add_deals(self, cards: Array, first: int) -> None:
-        deal = self._model.deals.stage(cards)
-        self._deals[first : first + len(cards)] = deal.ended
-        self._add_stage(deal, first)
-        self._add_draw(Draw("deal", deal.rows, cards[:, :0], cards), first)
-
-    def _add_later(self, stages: list[Stage], draws: list[Draw], first: int) -> None:
+    def _add_later(self, rounds: Rounds, first: int) -> None:
         decided = False
-        for stage in stages:
-            if not len(stage.rows):
-                continue
-            decides = bool(stage.money and not stage.money.wager and not decided)
-            self._add_stage(stage, first, decides)
-            decided |= decides
-        for draw in draws:
+        for stage in self._model.stages(rounds):
+            if len(stage.rows):
+                decides = bool(stage.money and not stage.money.wager and not decided)
+                self._add_stage(stage, first, decides)
+                decided |= decides
+        for draw in self._model.draws(rounds):
             if len(draw.rows):
                 self._add_draw(draw, first)
 
     def _add_stage(self, stage: Stage, first: int, decides: bool = False) -> None:
-        name, rows, trials = stage.outcomes.id, first + stage.rows, trials_of(stage)
-        if name not in self.counts:
-            self.counts[name] = EventCounts(stage.outcomes, self.stake.levels)
-        counted = self.counts[name].add(stage, trials, self.stake.codes[rows])
+        tally, name = self._tally, stage.outcomes.id
+        rows, trials = (first + stage.rows).astype(np.int32), trials_of(stage)
+        if name not in tally.counts:
+            tally.counts[name] = EventCounts(stage.outcomes, len(self._plan.lowest_stakes))
+            tally.stages[name] = StageEvents(name, tally.counts[name].chief, bool(stage.money))
+        counted = tally.counts[name].add(stage, trials, self._stakes[rows])
         surplus = None
         if money := stage.money:
-            self.paying.add(name)
-            expected = self.returns.add(stage, rows, trials, decides or bool(money.wager))
-            surplus = ((money.returned_minor - expected) * self.own_currency[rows]).astype("f4")
+            is_new = decides or bool(money.wager)
+            expected = tally.returns.add(stage, self._groups[rows], trials, is_new)
+            surplus = ((money.returned_minor - expected) * self._own_currency[rows]).astype("f4")
             if not money.wager:
-                np.add.at(self.amounts.staked_minor, rows, money.staked_minor.astype("f4"))
-                np.add.at(self.amounts.returned_minor, rows, money.returned_minor.astype("f4"))
-                np.add.at(self.amounts.expected_minor, rows, expected.astype("f4"))
-        rows = rows.astype(np.int32)
-        self._pieces[name].append(Residuals(name, self.counts[name].chief, rows, counted, surplus))
-        self._covariates[name].append([_narrowed(covariate) for covariate in stage.covariates])
+                amounts = money.staked_minor, money.returned_minor, expected
+                for sums, each in zip(self._amounts, amounts, strict=True):
+                    np.add.at(sums, rows, each.astype("f4"))
+        self._pieces[name].append(Residuals(rows, counted, surplus))
+        self._covariates[name].append(list(stage.covariates))
         if decides:
-            endings = endings_of(self._model, stage, trials)
+            tally.stages.setdefault(ROUND, StageEvents(ROUND, ending_events(self._model), True))
             self._pieces[ROUND].append(
-                Residuals(ROUND, ending_events(self._model), rows, endings, None)
+                Residuals(rows, endings_of(self._model, stage, trials), None)
             )
 
     def _add_draw(self, draw: Draw, first: int) -> None:
-        rows, trials = first + draw.rows, trials_of(draw)
-        if draw.id not in self.cards:
+        cards, rows, trials = self._tally.cards, first + draw.rows, trials_of(draw)
+        if draw.id not in cards:
             deck_size = draw.own_deck_size or self._model.deck_size
-            self.cards[draw.id] = CardCounts(deck_size, self.stake.levels)
-        counts, hashes = self.cards[draw.id].add(draw, trials, self.stake.codes[rows])
+            cards[draw.id] = CardCounts(deck_size, len(self._plan.lowest_stakes))
+        counts, hashes = cards[draw.id].add(draw, trials, self._stakes[rows])
         if draw.is_from_the_dealt_deck:
-            self.fingerprints.add(draw, rows, trials, counts, hashes)
-
-    def _value_deals(self, worth: DealWorth, stakes: Array) -> None:
-        """Add what the first cards did for each round to what its later stages did."""
-        endings, deal = self.stages[ROUND], self.stages["deal"]
-        staked, returned, expected, usual_wins = self.amounts
-        surplus = worth.above_usual((expected - staked) / stakes)
-        surplus *= stakes
-        surplus *= self.own_currency
-        of_deal = surplus.astype("f4")
-        surplus += (returned - expected) * self.own_currency
-        of_round = surplus.astype("f4")
-        deal_term = worth.deal_term(endings.counted.chances)
-        self.stages["deal"] = replace(deal, surplus_minor=of_deal)
-        self.stages[ROUND] = replace(endings, surplus_minor=of_round, deal_term=deal_term)
-        usual_wins[:] = worth.usual(endings.counted.chances[:, 0])
+            self._fingerprints.add(draw, rows, trials, counts, hashes)
 
 
-def _narrowed(covariate: Covariate) -> Covariate:
-    """A covariate is kept for every round, and most fit in a byte."""
-    values = covariate.values
-    fits = values.dtype.kind in "iu" and values.min() >= 0 and values.max() <= 127
-    return covariate._replace(values=values.astype(np.int8)) if fits else covariate
+def _whole_covariate(pieces: tuple[Covariate, ...]) -> Covariate:
+    """It is kept for every round, and most fit in a byte."""
+    values: Array = np.concatenate([piece.values for piece in pieces])
+    fits = values.min() >= 0 and values.max() <= 127
+    return pieces[0]._replace(values=values.astype(np.int8 if fits else np.int64))
 
 
 def _joined(pieces: list[Residuals]) -> Residuals:
-    first, rows = pieces[0], np.concatenate([piece.rows for piece in pieces])
+    rows = np.concatenate([piece.rows for piece in pieces])
     counted = Counted(*map(np.concatenate, zip(*(x.counted for x in pieces), strict=True)))
     sums = [piece.surplus_minor for piece in pieces if piece.surplus_minor is not None]
-    return Residuals(first.id, first.events, rows, counted, np.concatenate(sums) if sums else None)
-
-
-def _as_factors(pieces: list[list[Covariate]]) -> list[Factor]:
-    return [
-        of_covariate(
-            each[0]._replace(values=np.concatenate([x.values for x in each])), FACTORS["choice"]
-        )
-        for each in zip(*pieces, strict=True)
-    ]
+    return Residuals(rows, counted, np.concatenate(sums) if sums else None)

@@ -6,27 +6,26 @@ They share their weight by Holm's method. Within one test, its events have a Bon
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from math import exp, log
+from math import comb, exp, log
 from typing import NamedTuple
 
 import numpy as np
 
 from certification.analysis.randomness.decision import ALPHA, judged
 from certification.audit.fairness import weights
-from certification.audit.fairness.deal_battery import battery_parts
 from certification.audit.fairness.departures import ObservedCount, event_name
 from certification.audit.fairness.events import OBSERVED, TRIALS, EventCounts
-from certification.audit.fairness.independence import shared_cards
-from certification.audit.fairness.repeats import Fingerprints
+from certification.audit.fairness.factors import Factor
+from certification.audit.fairness.passes import Passes
+from certification.audit.fairness.repeats import repeats_in
 from certification.audit.fairness.saddlepoint import EXCESS, MOMENTS, VARIANCE, log_tails
-from certification.audit.fairness.sample import Sample
-from certification.audit.fairness.sequence import PlayOrder, by_player
-from certification.audit.fairness.sorting import Sorting
-from certification.audit.fairness.tally import ResidualTally
-from certification.core.interface.odds import Array, NullModel
-from certification.core.interface.rounds import Rounds
+from certification.audit.fairness.sequence import PlayOrder
+from certification.audit.fairness.tally import Tally
+from certification.audit.fairness.whole_rounds import WholeRounds
+from certification.core.interface.odds import Array
 from certification.core.results.battery import JudgedTest
 from certification.core.results.fairness import Departure
+from certification.core.spool import Spool
 from certification.core.vocabulary import sentence_case
 from rng.battery.result import Result, from_parts
 from rng.battery.tails import Part, Statistic
@@ -54,41 +53,39 @@ def judged_totals(tested: list[Tested]) -> list[JudgedTest]:
     return tests
 
 
-def _stakes(tally: ResidualTally) -> Iterator[tuple[str, slice, Array]]:
-    """All rounds and then each stake, with its levels and a flag for each round."""
-    yield "", slice(None), np.ones(len(tally.stake.codes), bool)
-    for level in range(tally.stake.levels) if tally.stake.levels > 1 else ():
-        yield tally.stake.label(level), slice(level, level + 1), tally.stake.codes == level
+def _stakes(stake: Factor) -> Iterator[tuple[str, slice]]:
+    """All rounds and then each stake, with its levels."""
+    yield "", slice(None)
+    for level in range(stake.levels) if stake.levels > 1 else ():
+        yield stake.label(level), slice(level, level + 1)
 
 
 def of_stages(
-    tally: ResidualTally, left_out: float, money: Callable[[int], str]
+    tally: Tally, whole: WholeRounds, stake: Factor, left_out: float, money: Callable[[int], str]
 ) -> Iterator[Tested]:
-    for stake, levels, flags in _stakes(tally):
-        rounds = int(flags.sum())
+    for label, levels in _stakes(stake):
+        rounds = int(whole.rows("deal")[levels].sum())
         for name, cards in tally.cards.items():
             test = name if "." in name else f"{name}.cards"
             yield Tested(
-                from_parts(test, int(cards.rows[levels].sum()), cards.parts(levels)), stake
+                from_parts(test, int(cards.rows[levels].sum()), cards.parts(levels)), label
             )
         for name, counts in tally.counts.items():
-            stage, cost_minor = tally.stages[name], None
-            at_stake = flags[stage.rows]
-            if stage.surplus_minor is not None:
-                cost_minor = -round(float(stage.surplus_minor.sum(dtype=float, where=at_stake)))
+            rows, surplus_minor = whole.rows(name), whole.surplus_minor(name)
+            cost_minor = None if surplus_minor is None else -round(surplus_minor[levels].sum())
             for kind in counts.by_test:
-                if kind == "lines" or not stake:
+                if kind == "lines" or not label:
                     test = f"{kind}.{name}" if kind in _OWN_QUESTIONS else f"{name}.{kind}"
                     cost = None if kind == "near_misses" else cost_minor
-                    result, departure = _of_events(tally, counts, kind, levels, left_out)
-                    result = replace(result, id=test, sample_size=int(at_stake.sum()))
-                    if kind == "lines" and len(stage.rows) < _LEAST_TRIALS:
+                    result, departure = _of_events(stake, counts, kind, levels, left_out)
+                    result = replace(result, id=test, sample_size=int(rows[levels].sum()))
+                    if kind == "lines" and (trials := int(rows.sum())) < _LEAST_TRIALS:
                         # So few trials can show a fault, but have too little power to pass.
-                        result = replace(result, needs=rounds * _LEAST_TRIALS // len(stage.rows))
+                        result = replace(result, needs=rounds * _LEAST_TRIALS // trials)
                     if departure:
                         departure.test, departure.cost_minor = test, cost
                         departure.sentence += _paid_in_words(cost, money)
-                        yield Tested(result, stake, departure.sentence, departure)
+                        yield Tested(result, label, departure.sentence, departure)
 
 
 def _paid_in_words(short_minor: int | None, money: Callable[[int], str]) -> str:
@@ -99,7 +96,7 @@ def _paid_in_words(short_minor: int | None, money: Callable[[int], str]) -> str:
 
 
 def _of_events(
-    tally: ResidualTally, counts: EventCounts, kind: str, levels: slice, left_out: float
+    stake: Factor, counts: EventCounts, kind: str, levels: slice, left_out: float
 ) -> tuple[Result, Departure | None]:
     events, by_stake = counts.by_test[kind], counts.sums_of(kind)
     sums = by_stake[levels].sum(axis=0)
@@ -114,7 +111,7 @@ def _of_events(
     def count_of(figures: Array) -> ObservedCount:
         return ObservedCount.of(*figures[worst, [TRIALS, OBSERVED, EXCESS, VARIANCE]].tolist())
 
-    stake, count, words = tally.stake, count_of(sums), events[worst].words
+    count, words = count_of(sums), events[worst].words
     where = "over all rounds" if levels.start is None else stake.where(levels.start, levels.start)
     rates = [
         each.as_rate(stake.label(level), levels.start in (None, level))
@@ -138,37 +135,33 @@ def _of_events(
     return from_parts("", 0, parts), departure
 
 
-def of_cards(
-    model: NullModel, rounds: Rounds, sample: Sample, sorting: Sorting
-) -> Iterator[Tested]:
+def of_cards(tally: Tally, order: PlayOrder) -> Iterator[Tested]:
     """The tests that need no odds of outcomes."""
-    order, cards = sorting.order, model.first_cards(rounds)[sorting.order.rows]
     parts: dict[str, list[Part]] = defaultdict(list)
-    for test, part in battery_parts(cards, model.deck_size, bool(sorting.hands_by), bool(order.by)):
+    for test, part in tally.deals.parts(in_order_of_play=bool(order.by)):
         parts[test].append(part)
-    for holder in model.layout.holders:
-        if holder.repeats == "hand" and holder.keeps and not sample.only_deals:
-            parts["independence"] += shared_cards(model.layout, holder, rounds, sample.mask)
+    parts["independence"] += tally.shared_cards.parts()
     for test, each in parts.items():
         if each:
-            yield Tested(from_parts(test, len(order.rows), each))
+            yield Tested(from_parts(test, order.sample.rounds, each))
 
 
-def of_repeats(fingerprints: Fingerprints, rounds: Rounds, order: PlayOrder) -> Tested:
-    orders, players = {}, rounds.player.codes[order.rows]
-    if order.by:
-        orders["the game"] = np.arange(len(players))
-        if players.any():
-            orders["one player's play"] = by_player(players)
-    repeats = list(fingerprints.repeats(orders))
+def of_repeats(
+    passes: Passes, order: PlayOrder, fingerprints: Spool, by_player: Spool | None, files: int
+) -> Tested:
+    orders = {"the game": fingerprints} if order.by else {}
+    if by_player:
+        orders["one player's play"] = by_player
+    deals = comb(passes.model.deck_size, len(passes.model.layout.first_places))
+    repeats = list(repeats_in(passes.scratch, fingerprints, deals, orders))
     worst = min(reversed(repeats), key=lambda repeat: repeat.p_value)
     words = f"{worst.observed:,} {worst.words}, where {worst.expected:.2g} were due."
-    if worst.example:
-        several = rounds.file.any()
+    if worst.p_value <= ALPHA:
+        alike = order.sample.at(worst.example(passes.scratch), "file", "line")
         first, second = (
-            f"line {rounds.line[row]}" + f" of file {rounds.file[row] + 1}" * bool(several)
-            for row in order.rows[sorted(worst.example)]
+            f"line {line}" + f" of file {file + 1}" * (files > 1)
+            for file, line in zip(alike.file, alike.line, strict=True)
         )
         words += f" Compare {first} with {second}."
     parts = [Statistic(repeat.observed, repeat.p_value) for repeat in repeats]
-    return Tested(from_parts("repeats", len(players), parts), "", words)
+    return Tested(from_parts("repeats", order.sample.rounds, parts), "", words)

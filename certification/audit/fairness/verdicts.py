@@ -1,74 +1,89 @@
 """All of a history's tests as one decision at the significance level, with their findings."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from math import exp, log
-
-import numpy as np
 
 from certification.analysis.randomness.decision import ALPHA
 from certification.audit.fairness import power, totals, weights
 from certification.audit.fairness.adaptation import Search, weighted
 from certification.audit.fairness.band import Band
-from certification.audit.fairness.circumstances import circumstances, cycles, named_columns
+from certification.audit.fairness.by_player import sorted_by_player
+from certification.audit.fairness.circumstances import Circumstances
 from certification.audit.fairness.departures import departure_of
-from certification.audit.fairness.factors import EVERY_ROUND, every_round
+from certification.audit.fairness.factors import EVERY_ROUND
 from certification.audit.fairness.findings import Answers, Fairness, findings_of
 from certification.audit.fairness.groups import Group
+from certification.audit.fairness.leads import Leads
+from certification.audit.fairness.passes import Passes
+from certification.audit.fairness.record import Record, recorded
+from certification.audit.fairness.returns import Periods
 from certification.audit.fairness.saddlepoint import log_tails
-from certification.audit.fairness.sample import Sample
 from certification.audit.fairness.scan import ScoreTest, strongest
 from certification.audit.fairness.sorting import Sorting
-from certification.audit.fairness.tally import ROUND, ResidualTally
+from certification.audit.fairness.survey import Players, Survey
+from certification.audit.fairness.tally import Plan
 from certification.audit.fairness.totals import Tested
-from certification.audit.fairness.voids import voids_result
+from certification.audit.fairness.whole_rounds import WholeRounds
+from certification.audit.fairness.worth import ROUND
 from certification.core.findings import Verdict
-from certification.core.interface.odds import NullModel
-from certification.core.interface.rounds import Rounds
-from certification.core.interface.solve_options import SolveOptions
 from certification.core.results.audit import ReturnInBand
 from certification.core.results.battery import JudgedTest
 from certification.core.results.fairness import Departure, FairnessSummary
 from certification.core.wording import listed
-from rng.battery.result import from_parts
+from rng.battery.result import Result, from_parts
 
 ByFactor = dict[str, list[ScoreTest]]
 
 
 def judge(
-    model: NullModel,
-    rounds: Rounds,
-    sample: Sample,
+    passes: Passes,
+    survey: Survey,
+    players: Players,
+    of_voids: Result,
     questions: dict[str, str],
-    options: SolveOptions,
+    files: Sequence[str],
     sorting: Sorting,
 ) -> Fairness:
-    order, money, left_out = sorting.order, model.layout.currency.format, sample.left_out
+    order, sample, money = sorting.order, sorting.order.sample, passes.model.layout.currency.format
+    left_out = sample.left_out
     if sorting.columns and not sample.only_deals:
         why = f"the export sorts {listed(sorting.columns)}, which must be in the order turned"
         sample = sample._replace(why_only_deals=why)
 
-    # These take much memory for a moment, and so they come before the tally.
-    tested = list(totals.of_cards(model, rounds, sample, sorting))
-    of_voids = Tested(voids_result(model, rounds, sample.usable))
-    factors, played = circumstances(model, rounds, order)
+    by_player = sorted_by_player(passes, order) if order.by and players.number > 1 else None
+    columns = Leads(passes.scratch, order, players, files)
+    circumstances = Circumstances(passes, order, survey, players, by_player, columns)
+    periods = Periods.of(survey.hours if order.timed else survey.hours[:0])
+    plan = Plan(
+        passes.shared, survey.bets[0].lowest, periods, sample.only_deals, bool(sorting.hands_by)
+    )
+    tally, record, fingerprints = recorded(passes, plan, order, circumstances)
+    tested = list(totals.of_cards(tally, order))
+    tested += (
+        totals.of_repeats(passes, order, fingerprints, by_player, len(files)),
+        Tested(of_voids),
+    )
+    for spool in filter(None, [fingerprints, by_player]):
+        spool.delete()
 
-    tally = ResidualTally(model, rounds, order, sample.only_deals, options.workers)
-    detectable, in_words = power.detectable_loss(tally, ALPHA * weights.TOO_FEW_WINS, left_out)
-    del tally.amounts  # What follows needs the memory.
-    tested += totals.of_repeats(tally.fingerprints, rounds, order), of_voids
-    del tally.fingerprints
+    stake, of_all = circumstances.stake, tally.returns.whole
+    rtp = of_all.expected_minor / max(1, of_all.staked_minor) if of_all else 0
+    whole = WholeRounds.of(record, stake.levels, rtp)
+    detectable, in_words = power.detectable_loss(
+        tally, whole, ALPHA * weights.TOO_FEW_WINS, left_out
+    )
+    record.levels |= (cycles := whole.worst_cycles())
+    of_leads = [*columns.factors, *filter(None, [columns.file])]
+    factors = [*(x for x in circumstances.columns if x not in of_leads), *cycles]
+    search = Search(record, factors, of_leads, left_out)
+    scanned = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests().items()}
+    scanned[EVERY_ROUND] += _too_few_wins(record, whole, scanned[EVERY_ROUND][0].group, left_out)
+    adapted, departures = _judged_scans(record, scanned, sample.rounds, money)
+    leads = _leads(record, search, columns, money)
+    record.delete()
 
-    factors += tally.bets
-    if played is not None and ROUND in tally.stages:
-        factors += cycles(rounds, order, played, tally.win_moments)
-    search = Search(tally, left_out, options.workers)
-    scanned = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests(factors).items()}
-    scanned[EVERY_ROUND] += _too_few_wins(tally, left_out)
-    adapted, departures = _judged_scans(scanned, len(order.rows), money)
-    leads = _leads(search.leads(named_columns(rounds, order.rows)), money)
-
-    tested += totals.of_stages(tally, left_out, money)
-    bands = list(tally.returns.bands())
+    tested += totals.of_stages(tally, whole, stake, left_out, money)
+    bands = list(tally.returns.bands(stake))
     for by, group, band in bands:
         result = from_parts("return", band.rounds, [band.statistic()])
         tested.append(Tested(result, "" if by == "all" else group))
@@ -85,13 +100,14 @@ def judge(
         departures=departures,
         tested_against=list(_names_of_factors(scanned)),
         leads=leads,
+        columns_asked=[factor.name for factor in columns.factors],
         sorting=sorting,
         is_solved=ROUND in tally.stages,
-        is_quick=not options.slow_solve,
+        is_quick=not passes.options.slow_solve,
     )
-    findings = list(findings_of(answers, questions, rounds, sample))
+    findings = list(findings_of(answers, questions, sample))
     summary = FairnessSummary(
-        rounds=len(order.rows),
+        rounds=sample.rounds,
         power=in_words,
         rare_lines=power.rare_lines(tally, ALPHA * weights.TOTALS / len(tests)),
         tested_against=answers.tested_against,
@@ -102,7 +118,7 @@ def judge(
 
 def _names_of_factors(scanned: ByFactor) -> Iterator[str]:
     for name, tests in scanned.items():
-        if name != EVERY_ROUND and tests and not tests[0].within:
+        if name != EVERY_ROUND and tests and not tests[0].inside:
             yield tests[0].group.factor.name.rstrip(",")
 
 
@@ -133,16 +149,17 @@ def _in_band(by: str, group: str, band: Band, test: JudgedTest, left_out: float)
     )
 
 
-def _too_few_wins(tally: ResidualTally, left_out: float) -> Iterator[ScoreTest]:
+def _too_few_wins(
+    record: Record, whole: WholeRounds, everyone: Group, left_out: float
+) -> Iterator[ScoreTest]:
     """The lower tail of the count of wins in all rounds, which has a weight of its own."""
-    if endings := tally.stages.get(ROUND):
-        log_p = float(log_tails(tally.win_moments.sum(axis=0, dtype=float), left_out)[0])
-        everyone = Group(every_round(len(endings.rows)), np.arange(1), np.arange(1))
+    if endings := record.stages.get(ROUND):
+        log_p = float(log_tails(whole.win_moments, left_out)[0])
         yield ScoreTest(log_p, 0, endings, 0, everyone).weighted(weights.TOO_FEW_WINS)
 
 
 def _judged_scans(
-    scanned: ByFactor, rounds: int, money: Callable[[int], str]
+    record: Record, scanned: ByFactor, rounds: int, money: Callable[[int], str]
 ) -> tuple[list[JudgedTest], list[Departure]]:
     """The strongest test of each factor and of each stage. The strongest failure is described."""
     by_id: ByFactor = {}
@@ -158,26 +175,30 @@ def _judged_scans(
         test, is_of_a_factor = strongest(tests), name.startswith("adaptation.")
         p_value, adjusted = (exp(min(0.0, x)) for x in (test.log_p, test.log_adjusted_p))
         verdict: Verdict = "fail" if adjusted <= ALPHA else "pass"
-        size = rounds if is_of_a_factor else len(test.stage.rows)
+        size = rounds if is_of_a_factor else test.stage.rows
         judged.append(JudgedTest(name, verdict, size, None, p_value, adjusted, [p_value], group=""))
         if is_of_a_factor and _is_significant(test):
             failed[name] = test
     if not failed:
         return judged, []
     name = min(failed, key=lambda name: failed[name].log_adjusted_p)
-    return judged, [departure_of(failed[name], name, "fail", money)]
+    return judged, [departure_of(record, failed[name], name, "fail", money)]
 
 
-def _leads(scanned: ByFactor, money: Callable[[int], str]) -> dict[str, Departure | None]:
+def _leads(
+    record: Record, search: Search, columns: Leads, money: Callable[[int], str]
+) -> dict[str, Departure | None]:
     """By column, but for those that never vary."""
+    shares = dict.fromkeys(columns.factors, 1 / max(1, len(columns.factors)))
+    if columns.file:  # It takes nothing from the others, which must not depend on the files.
+        shares[columns.file] = 1
     leads: dict[str, Departure | None] = {}
-    for header, tests in scanned.items():
-        if tests:
-            test = strongest(tests).weighted(weights.LEADS)
-            is_a_lead = _is_significant(test)
-            leads[header] = (
-                departure_of(test, "leads", "inconclusive", money) if is_a_lead else None
-            )
+    for factor, share in shares.items():
+        if tests := search.by_factor[factor]:
+            test = strongest(tests).weighted(weights.LEADS * share)
+            leads[factor.name] = None
+            if _is_significant(test):
+                leads[factor.name] = departure_of(record, test, "leads", "inconclusive", money)
     return leads
 
 

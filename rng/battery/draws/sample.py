@@ -80,7 +80,9 @@ def tally_batch(rows: Array, form: Form, number: int) -> Tally:
         in_order = np.sort(rows)
         rows = np.take_along_axis(in_order, noise(0).argsort(), axis=1)
         compared = rows if form.replacement else in_order
-    keys = [row_keys(compared, form.size if form.size**form.width < 2**63 else 0)]
+    possible = form.size**form.width
+    numbers = row_keys(compared, form.size if possible < 2**63 else 0)
+    keys: list[Array] = [numbers.astype(np.uint32) if possible <= 2**32 else numbers]
     if form.size <= MAX_SIZE:
         return Tally(form, len(rows), _counted(rows, form), keys)
 
@@ -125,9 +127,9 @@ def total_of(form: Form, batches: Iterable[Tally]) -> Tally:
     return total
 
 
-def tally_rows(rows: Array, form: Form) -> Tally:
+def tally_rows(rows: Array, form: Form, first_batch: int = 0) -> Tally:
     step = rows_per_batch(form)
-    starts = enumerate(range(0, len(rows), step))
+    starts = enumerate(range(0, len(rows), step), first_batch)
     return total_of(form, (tally_batch(rows[x : x + step], form, n) for n, x in starts))
 
 

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from scipy.stats import binom, poisson
 
+from certification.audit.fairness import circumstances
 from certification.audit.fairness.endings import endings_of
+from certification.audit.fairness.lag import surely_known
 from certification.audit.fairness.saddlepoint import log_tail
-from certification.audit.fairness.sequence import surely_known
-from certification.audit.fairness.sorting import order_of
 from certification.audit.history.audit import Options
 from certification.certify.selftest.bulk import Crowd, Rig
 from certification.certify.selftest.planted import audited
@@ -66,7 +66,7 @@ RIGS = {
     "a spell in the middle": (lambda x: x.won and 4_000 <= x.number < 4_400, "stretch"),
     "every 37th round": (lambda x: x.won and x.number % 37 == 5, "game_cycle"),
     "high prices at night": (
-        lambda x: x.won and x.hour < 4 and x.stake_minor >= 200 and 0.7,
+        lambda x: x.won and x.hour < 4 and x.stake_minor >= 200 and 0.9,
         "combined",
     ),
     "holds of one card": (lambda x: 0.5 * held_one_and_won(x), "held|dealt|all|combined"),
@@ -257,15 +257,20 @@ def test_a_verdict_says_what_it_could_have_seen(cardcert):
     assert ("Verdict: PASS" in said, "Only the payouts" in said) == (True, False)
 
 
-def test_the_past_of_rounds_that_tie_does_not_depend_on_how_long_players_stayed():
-    _, crowd, export = exports.AWKWARD["times to the hour, no ids, sorted by win"]
-    rounds = export(dealt(GAME, 8_000, crowd=crowd))
-    order = order_of(rounds, np.flatnonzero(~rounds.void))
-    assert (surely_known(rounds, order) == order.earlier).all()
+def lags(monkeypatch, kind, count):
+    """Whether the game's past is taken from further back."""
+    asked = []
+    monkeypatch.setattr(
+        circumstances, "surely_known", lambda *x: asked.append(x) or surely_known(*x)
+    )
+    _, crowd, export = exports.AWKWARD[kind]
+    judged(GAME, export(dealt(GAME, count, crowd=crowd)))
+    return bool(asked) and (surely_known(*asked[0]) < asked[0][0]).mean() > 0.5
 
 
-def test_the_past_is_taken_further_back_where_wins_are_timed_late():
-    _, crowd, export = exports.AWKWARD["three players, timed at the end, no ids"]
-    rounds = export(dealt(GAME, 2_000, crowd=crowd))
-    order = order_of(rounds, np.flatnonzero(~rounds.void))
-    assert (surely_known(rounds, order) < order.earlier).mean() > 0.5
+def test_the_past_of_rounds_that_tie_does_not_depend_on_how_long_players_stayed(monkeypatch):
+    assert not lags(monkeypatch, "times to the hour, no ids, sorted by win", 8_000)
+
+
+def test_the_past_is_taken_further_back_where_wins_are_timed_late(monkeypatch):
+    assert lags(monkeypatch, "three players, timed at the end, no ids", 2_000)

@@ -13,7 +13,7 @@ from certification.audit.fairness.saddlepoint import log_tails
 
 
 def factor(scale, levels):
-    return Factor("f", "f", np.arange(levels), levels, scale, "{}-{}".format, "at {}")
+    return Factor("f", "f", levels, scale, "{}-{}".format, "at {}")
 
 
 def coin_tosses(levels, histories, tosses=400):
@@ -54,4 +54,4 @@ def test_the_lowest_set_of_each_size_is_found_and_is_corrected_for_all_of_that_s
 def test_a_group_is_put_in_words_by_its_runs_which_may_wrap_round_a_clock():
     hours = Group(factor("cyclic", 24), np.arange(24), np.array([23, 0, 1, 5, 9, 10]))
     assert hours.words() == "at 5-5, 9-10 and 23-1"
-    assert np.flatnonzero(hours.flags()).tolist() == [0, 1, 5, 9, 10, 23]
+    assert np.flatnonzero(hours.levels()).tolist() == [0, 1, 5, 9, 10, 23]

@@ -1,0 +1,110 @@
+"""Each round's residuals and levels, kept on disk, and the passes that sum them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+import pyarrow as pa
+
+from certification.audit.fairness.circumstances import Circumstances
+from certification.audit.fairness.events import Residuals
+from certification.audit.fairness.factors import Factor, codes_of
+from certification.audit.fairness.passes import Passes
+from certification.audit.fairness.sequence import PlayOrder
+from certification.audit.fairness.tally import Plan, Tally, tally_block
+from certification.audit.fairness.weights import FACTORS
+from certification.audit.fairness.worth import ROUND, BlockResiduals, DealWorth
+from certification.core.interface.odds import Array
+from certification.core.shelf import Packed, Shelf
+from certification.core.spool import Spool
+
+R = TypeVar("R")
+
+
+class Levels(NamedTuple):
+    """Where a factor's levels are found. Unlike a `Factor`, it can be sent to a worker."""
+
+    number: int
+    column: str = ""
+    is_a_cycle: bool = False
+    covariate: int | None = None
+    """Its place among those of its stage, if it was chosen or shown after the deal."""
+    edges: Sequence[int] = ()
+
+
+class RecordedBlock:
+    def __init__(self, packed: Packed, codes: pa.RecordBatch, worth: DealWorth | None) -> None:
+        self.residuals: BlockResiduals = packed.value()
+        self.codes, self.worth = codes, worth
+        self.stages: dict[str, Residuals] = self.residuals.stages
+        if worth:
+            self.stages = worth.stages_of(self.residuals)
+
+    def by_round(self, levels: Levels) -> Array:
+        codes: Array = self.codes[levels.column].to_numpy()
+        return (codes % levels.number).astype("u2") if levels.is_a_cycle else codes
+
+    def by_row(self, levels: Levels, stage: str, rows: Array | slice = slice(None)) -> Array:
+        """For some of a stage's rows."""
+        if levels.covariate is None:
+            return self.by_round(levels).take(self.stages[stage].rows[rows])
+        return codes_of(self.residuals.covariates[stage][levels.covariate], levels.edges)[rows]
+
+
+class Record:
+    def __init__(
+        self, passes: Passes, tally: Tally, shelf: Shelf, codes: Spool, columns: dict[Factor, str]
+    ) -> None:
+        self._passes, self._shelf, self._codes = passes, shelf, codes
+        self.stages = tally.stages
+        self._worth = None
+        if ROUND in self.stages:
+            self._worth = DealWorth(tally.worth, passes.model.deals.chances)
+        self.levels = {factor: Levels(factor.levels, name) for factor, name in columns.items()}
+        self.covariates: dict[str, list[Factor]] = {}
+        """By stage."""
+        for stage, every in tally.covariates.items():
+            self.covariates[stage] = [seen.factor(FACTORS["choice"]) for seen in every]
+            for place, (factor, seen) in enumerate(zip(self.covariates[stage], every, strict=True)):
+                self.levels[factor] = Levels(factor.levels, covariate=place, edges=seen.lowest[1:])
+
+    def has(self, column: str) -> bool:
+        return column in self._codes.names
+
+    def map(
+        self, work: Callable[[RecordedBlock], R], columns: Sequence[str], percent: float
+    ) -> Iterator[R]:
+        """`work` must be able to go to a worker, as a `partial` of a module's function can."""
+        blocks = self._codes.only(self._codes.names[0], *filter(None, columns)).blocks()
+        shards = ((work, *each, self._worth) for each in zip(self._shelf, blocks, strict=True))
+        return self._passes.map(_of_a_block, shards, percent)
+
+    def delete(self) -> None:
+        self._shelf.delete()
+        self._codes.delete()
+
+
+def recorded(
+    passes: Passes, plan: Plan, order: PlayOrder, circumstances: Circumstances
+) -> tuple[Tally, Record, Spool]:
+    """The chief pass, which gives the fingerprints too.
+
+    The workers tally the blocks, while the game's past is followed here, where it must be in turn.
+    """
+    scratch, tally = passes.scratch, Tally(plan)
+    shelf, codes, fingerprints = scratch.shelf(), scratch.writer(), scratch.writer()
+    columns = [x for x in order.sample.spool.names if x not in ("player", "round_id")]
+    shards = (rounds.batch for rounds in order.blocks(*columns))
+    blocks = passes.map(partial(tally_block, plan), shards, percent=40)
+    for tallied, levels in zip(blocks, circumstances.blocks(), strict=True):
+        tally.add(tallied.tally)
+        shelf.add(tallied.residuals)
+        fingerprints.add(tallied.fingerprints)
+        codes.add(levels)
+    record = Record(passes, tally, shelf, codes.finish(), circumstances.columns)
+    return tally, record, fingerprints.finish()
+
+
+def _of_a_block(shard: tuple[Callable[[RecordedBlock], Any], Packed, Any, DealWorth | None]) -> Any:
+    work, packed, codes, worth = shard
+    return work(RecordedBlock(packed, codes, worth))
