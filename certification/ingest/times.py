@@ -1,7 +1,6 @@
 """Times as people write them. Whether the day or the month comes first is settled at the end."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -71,25 +70,41 @@ class Times:
         day_first, month_first, zones, minutes = moments.reshape(-1, 4)[places].T
         return cls(day_first, month_first, zones.astype(np.int16), minutes.astype(np.int16))
 
-    @classmethod
-    def joined(cls, batches: Sequence["Times"]) -> "Times":
-        return cls(
-            np.concatenate([each.day_first for each in batches]),
-            np.concatenate([each.month_first for each in batches]),
-            np.concatenate([each.zone_minutes for each in batches]),
-            np.concatenate([each.minute_of_day for each in batches]),
-        )
-
     def read(self, order: DateOrder | None) -> NDArray[np.int64] | None:
         """None if they read both ways round, and differently."""
-        if order or np.array_equal(self.day_first, self.month_first):
-            return self.month_first if order == "month_first" else self.day_first
-        by_day, by_month = ((x != NO_TIME).sum() for x in (self.day_first, self.month_first))
-        if by_day != by_month:
-            return self.day_first if by_day > by_month else self.month_first
+        dates = Dates()
+        dates.add(self)
+        if (order := order or dates.order()) is None:
+            return None
+        return self.month_first if order == "month_first" else self.day_first
+
+
+class Dates:
+    """What the dates of a history show of whether the day or the month comes first."""
+
+    def __init__(self) -> None:
+        self.read: dict[DateOrder, int] = {"day_first": 0, "month_first": 0}
+        """How many can be read each way."""
+        self._differ = False
+        self._first_and_last_days: set[int] = set()
+
+    def add(self, times: Times) -> None:
+        by_day = times.day_first[times.day_first != NO_TIME]
+        self.read["day_first"] += len(by_day)
+        self.read["month_first"] += int(np.count_nonzero(times.month_first != NO_TIME))
+        self._differ |= not np.array_equal(times.day_first, times.month_first)
+        if len(by_day):
+            days = [*self._first_and_last_days, by_day.min() // DAY, by_day.max() // DAY]
+            self._first_and_last_days = {min(days), max(days)}
+
+    def order(self) -> DateOrder | None:
+        """None if they read both ways round, and differently."""
+        by_day, by_month = self.read["day_first"], self.read["month_first"]
+        if by_month > by_day:
+            return "month_first"
         # No test of a single day's play depends on which day that was.
-        days = self.day_first[self.day_first != NO_TIME] // DAY
-        return self.day_first if len(days) > 1 and days.min() == days.max() else None
+        is_one_day = by_day > 1 and len(self._first_and_last_days) == 1
+        return "day_first" if by_day > by_month or is_one_day or not self._differ else None
 
 
 def _in_iso_form(texts: Texts) -> NDArray[np.int64]:

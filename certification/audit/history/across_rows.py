@@ -1,118 +1,129 @@
-"""The exact checks that need more than one row."""
+"""The exact checks that need more than one row, and the order that the ids give."""
 
-from __future__ import annotations
-
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
+import pyarrow as pa
 
+from certification.audit.history.arranging import are_among, numbered, taken
+from certification.audit.history.gaps import Gaps
+from certification.audit.history.id_series import IdSeries
+from certification.audit.history.line_up import ROW
+from certification.audit.history.repeats import blame_repeats, without_copies
 from certification.audit.history.round_ids import RoundIds
 from certification.audit.settling.audited_rounds import AuditedRounds
-from certification.audit.settling.fault_store import FaultStore, Placed
-from certification.core.account import narrowing
+from certification.audit.settling.fault_store import FaultStore
+from certification.core.account import Account, narrowing
 from certification.core.findings import Finding
-from certification.core.interface.recording import Fault
-from certification.core.interface.rounds import CARDS, NO_AMOUNT, OUTCOME, STAKE, UNNAMED, Integers
+from certification.core.scratch import Scratch
+from certification.core.spool import Spool
 from certification.core.wording import counted, percent
-from certification.ingest.cell_batch import tables_of
-from certification.ingest.times import NO_TIME, SECOND
-from specs.model import Spec
 
 
-@dataclass
-class Rows:
-    """A whole history, once each row has been settled."""
+@dataclass(frozen=True)
+class WholeHistory:
+    rounds: Spool
+    """Each once: by their ids if those are numbered, and otherwise as they were read."""
+    ids: IdSeries
+    repeats: int
+    findings: list[Finding]
 
-    spec: Spec
-    rounds: AuditedRounds
-    ids: RoundIds
-    store: FaultStore
-    extract: bool
-    exercised: Counter[str]
-    """The rules that were put to the test, to which a check across rows adds its own."""
-
-    def blame(self, faults: Iterable[tuple[int, Fault]]) -> None:
-        self.store.add_faults(self.placed(row, fault) for row, fault in faults)
-
-    def placed(self, row: int, fault: Fault, round_id: str | None = None) -> Placed:
-        rounds = self.rounds
-        place = int(rounds.place[row]), int(rounds.file[row]), int(rounds.line[row])
-        return Placed(*place, round_id or rounds.id_at(row), fault)
-
-
-def copies_in_other_files(rounds: AuditedRounds, ids: RoundIds) -> Integers:
-    """The rows that only say again what an earlier file or sheet said, as when exports overlap."""
-    files = tables_of(rounds.file, rounds.line)
-    in_another_file = files[ids.repeats] != files[ids.repeated]
-    copies = ids.repeats[in_another_file]
-    one, other = rounds[copies], rounds[ids.repeated[in_another_file]]
-    of_play = [x for x in rounds.batch.schema.names if x.startswith((STAKE, CARDS, OUTCOME))]
-    same = one.agree(other, [*of_play, "void", "paid_minor", "faulty", "currency"])
-    # One export may lack a column that the other has, or keep its times less finely.
-    is_timed = (one.time != NO_TIME) & (other.time != NO_TIME)
-    same &= ~is_timed | (
-        np.minimum(abs(one.time - other.time), abs(one.instant - other.instant)) < 60 * SECOND
-    )
-    is_unnamed = np.minimum(one.player.codes, other.player.codes) == UNNAMED
-    same &= one.agree(other, ["player"]) | is_unnamed
-    return np.sort(copies[same])
+    def for_the_statistics(self, scratch: Scratch) -> Spool:
+        """With the columns of `Rounds`, and the ids."""
+        names = [x for x in self.rounds.names if x not in vars(AuditedRounds) or x == "round_id"]
+        rounds = self.rounds.only(*names)
+        if self.repeats:
+            flags = self.rounds.only("dealt", "played", "repeated").blocks()
+            rounds = rounds.beside(scratch.spool(map(_without_the_repeated, flags)))
+        if self.ids.are_numbered:
+            return numbered(rounds, "id_order", scratch)
+        return rounds.beside(_constant(rounds, "id_order", -1, scratch))
 
 
-def check_ids(rows: Rows, names: list[str]) -> Iterator[Finding]:
-    """Faults go into the store."""
-    ids, rounds = rows.ids, rows.rounds
-    rows.blame(ids.repeated_ids(names, rounds.staked_minor * (rounds.currency.codes == UNNAMED)))
-    if rounded := int(ids.is_rounded.sum()):
-        example = rows.rounds.id_at(int(ids.is_rounded.argmax()))
+def each_once(
+    rounds: Spool, account: Account, scratch: Scratch, store: FaultStore
+) -> tuple[Spool, RoundIds]:
+    """Without those that came again in another file. It uses up the spool that it is given."""
+    ids = RoundIds(rounds, scratch)
+    once = without_copies(rounds, ids.repeats, scratch, store)
+    if not (copies := len(rounds) - len(once)):
+        return rounds, ids
+    account.note(f"The files overlap: {counted(copies, 'round')} came again, and counted once.")
+    for spool in (rounds, ids.repeats, ids.line_up.spool):
+        spool.delete()
+    return once, RoundIds(once, scratch)
+
+
+def by_their_ids(
+    rounds: Spool,
+    ids: RoundIds,
+    names: Sequence[str],
+    is_an_extract: bool,
+    account: Account,
+    scratch: Scratch,
+    store: FaultStore,
+) -> WholeHistory:
+    """Faults go into the store. It uses up the spool that it is given."""
+    blame_repeats(rounds, ids.repeats, names, scratch, store)
+    findings = list(_of_repeats(ids))
+
+    repeated = are_among(rounds, ids.repeats.only(ROW))
+    rounds = rounds.beside(scratch.spool(pa.record_batch({"repeated": x}) for x in repeated))
+    gaps = Gaps(ids.line_up, account.rows_unjudged, scratch) if ids.are_numbered else None
+    if gaps and not ids.line_up.is_as_read:
+        as_read, rounds = rounds, taken(rounds, ids.line_up.spool.only(ROW), scratch)
+        as_read.delete()
+    ids.line_up.spool.delete()
+    rounds = rounds.beside(gaps.missing if gaps else _constant(rounds, "ids_missing", 0, scratch))
+
+    findings += _of_gaps(gaps, is_an_extract)
+    if gaps and not (is_an_extract or gaps.are_shared or gaps.are_none):
+        gaps.blame(rounds, store)
+    are_shared = gaps is not None and gaps.are_shared
+    series = IdSeries(ids.are_numbered, ids.are_one_series, are_shared, account.rows_unjudged)
+    return WholeHistory(rounds, series, len(ids.repeats), findings)
+
+
+def _of_repeats(ids: RoundIds) -> Iterator[Finding]:
+    if ids.rounded:
         yield Finding(
             "history.rounded_ids",
             "inconclusive",
-            f"A spreadsheet has rounded the ids of {counted(rounded, 'round')}, such as {example}."
-            " Repeated and missing rounds cannot be found among them.",
+            f"A spreadsheet has rounded the ids of {counted(ids.rounded, 'round')}, such as"
+            f" {ids.first_rounded()}. Repeated and missing rounds cannot be found among them.",
             "Obtain the export as CSV, or with its ids as text, and do not save it from a"
             " spreadsheet.",
         )
-    elif rounds.readable.any() and not len(ids.repeats):
+    elif ids.witnesses and not len(ids.repeats):
         yield Finding("history.repeated_id", "pass", "No round id is repeated.")
-    if rows.extract or not ids.is_numbered:
-        why = (
-            "this is an extract" if rows.extract else "there are no numbered rounds of random play"
-        )
-        yield narrowing("history.gap", f"Missing rounds: {why}.")
-    elif ids.is_shared:
+
+
+def _of_gaps(gaps: Gaps | None, is_an_extract: bool) -> Iterator[Finding]:
+    if is_an_extract:
+        yield narrowing("history.gap", "Missing rounds: this is an extract.")
+    elif gaps is None:
+        message = "Missing rounds: there are no numbered rounds of random play."
+        yield narrowing("history.gap", message)
+    elif gaps.are_shared:
         yield Finding(
             "history.gap",
             "inconclusive",
-            f"{percent(ids.share_with_gaps, 0)} of the ids have a gap before them, so the series"
+            f"{percent(gaps.share, 0)} of the ids have a gap before them, so the series"
             " seems to be shared with other games or players. It cannot show a missing round.",
             "If the operator confirms that, give --extract.",
         )
-    else:
-        gaps = (rows.placed(row, fault, first) for row, first, fault in ids.gaps())
-        if first_gap := next(gaps, None):
-            rows.store.add_faults(chain([first_gap], gaps))
-        elif not ids.missing.any():
-            message = "No round is missing between the first and the last."
-            yield Finding("history.gap", "pass", message)
+    elif gaps.are_none:
+        yield Finding("history.gap", "pass", "No round is missing between the first and the last.")
 
 
-def jumps_in_balances(rows: Rows) -> Iterator[str]:
-    """A deposit or another game would make one, so they are only observed."""
-    rounds, order = rows.rounds, rows.ids.order
-    players, balances = rounds.player.codes, rounds.balances_minor
-    if not (is_known := (players != UNNAMED) & (balances[:, 0] != NO_AMOUNT)).any():
-        return
-    order = order if rows.ids.is_numbered else np.arange(len(order))
-    order = order[is_known[order]]
-    order = order[np.lexsort((rounds.instant[order], players[order]))]
-    before, after = order[:-1], order[1:]
-    jumps = after[(players[before] == players[after]) & (balances[before, 1] != balances[after, 0])]
-    if len(jumps):
-        yield (
-            f"A player's balance changes between rounds {counted(len(jumps), 'time')}, first before"
-            f" round {rounds.id_at(int(jumps.min()))}. A deposit, a withdrawal or"
-            " another game would do that."
-        )
+def _constant(rounds: Spool, name: str, value: int, scratch: Scratch) -> Spool:
+    sizes = map(len, rounds.only("void").blocks())
+    return scratch.spool(pa.record_batch({name: np.full(size, value)}) for size in sizes)
+
+
+def _without_the_repeated(block: pa.RecordBatch) -> pa.RecordBatch:
+    """A round whose id is repeated has failed for that, and its cards must not count twice."""
+    rounds = AuditedRounds(block)
+    is_new = ~rounds.repeated
+    return pa.record_batch({"dealt": rounds.dealt & is_new, "played": rounds.played & is_new})

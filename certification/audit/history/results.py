@@ -94,7 +94,7 @@ def causes_of(store: FaultStore, names: list[str], diagnosis: Diagnosis) -> list
                 count=group.rounds,
                 overpaid_minor=group.over_minor if moves_money else 0,
                 underpaid_minor=group.under_minor if moves_money else 0,
-                first=_finding(next(store.faults(group)), names).message,
+                first=next((_finding(x, names).message for x in store.faults(group)), ""),
             )
         )
     return causes

@@ -1,14 +1,18 @@
 """What the rounds of a history come to, taken one by one."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from certification.audit.settling.audited_rounds import AuditedRounds
+from certification.audit.settling.exercised import rounds_exercising, traced_names
 from certification.core.account import narrowing
 from certification.core.findings import Finding
-from certification.core.interface.rounds import NO_AMOUNT, Flags, Integers
+from certification.core.interface.rounds import NO_AMOUNT, UNNAMED, Flags, Integers
 from certification.core.results.audit import CurrencyTotals
+from certification.core.spool import Spool
 from certification.core.wording import counted, listed, on_one_line
 from certification.ingest.currencies import Currencies
 from specs.model import Spec
@@ -16,64 +20,109 @@ from specs.model import Spec
 _RULE = (
     "Each round is settled again from its recorded cards and choices, and must agree to the penny."
 )
+_COLUMNS = (
+    *("readable", "faulty", "played", "void", "forced", "by_engine", "award_unchecked"),
+    *("paid_elsewhere", "balances_minor", "currency", "staked_minor", "paid_minor", "exercised"),
+)
+
+
+@dataclass
+class Money:
+    """In one currency. The sums leave out the voids."""
+
+    rounds: int = 0
+    staked_minor: int = 0
+    paid_minor: int = 0
+
+
+class Totals:
+    """Most are numbers of rounds."""
+
+    def __init__(self, spec: Spec, rounds: Spool) -> None:
+        self._spec, self._traced = spec, traced_names(spec)
+        self.rounds = len(rounds)
+        self.readable = self.faulty = self.complete = self.forced = self.by_engine = 0
+        self.voids = self.readable_voids = self.faulty_voids = 0
+        self.awards_unchecked = self.paid_elsewhere = self.with_balances = 0
+        self.money = Money()
+        """In the spec's first currency."""
+        self._other_money: dict[str, Money] = defaultdict(Money)
+        self.exercised = Counter[str]()
+        for block in rounds.only(*_COLUMNS).blocks():
+            self._add(AuditedRounds(block))
+
+    def _add(self, rounds: AuditedRounds) -> None:
+        self.readable += _count(rounds.readable)
+        self.faulty += _count(rounds.faulty)
+        self.complete += _count(rounds.played & ~rounds.void)
+        self.forced += _count(rounds.forced)
+        self.by_engine += _count(rounds.by_engine)
+        self.voids += _count(rounds.void)
+        self.readable_voids += _count(rounds.void & rounds.readable)
+        self.faulty_voids += _count(rounds.void & rounds.faulty)
+        self.awards_unchecked += _count(rounds.award_unchecked)
+        self.paid_elsewhere += _count(rounds.paid_elsewhere)
+        self.with_balances += _count(rounds.balances_minor[:, 0] != NO_AMOUNT)
+        self.exercised.update(rounds_exercising(self._traced, rounds.exercised))
+        currency = rounds.currency
+        for code in np.unique(currency.codes).tolist():
+            money = self.money if code == UNNAMED else self._other_money[currency.names[code]]
+            are_in_it = currency.codes == code
+            money.rounds += _count(are_in_it)
+            money.staked_minor += total(rounds.staked_minor[are_in_it & ~rounds.void])
+            money.paid_minor += total(rounds.paid_minor[are_in_it & ~rounds.void])
+
+    def other_currencies(self) -> list[CurrencyTotals]:
+        currencies = Currencies(self._spec)
+        return [
+            CurrencyTotals(
+                currency=currencies.shown_by((name,)),
+                in_spec=name in self._spec.currencies(),
+                rounds=money.rounds,
+                staked_minor=money.staked_minor,
+                paid_minor=money.paid_minor,
+            )
+            for name, money in sorted(self._other_money.items())
+        ]
 
 
 def total(amounts_minor: Integers) -> int:
-    """In two halves, since a million absurd amounts would overflow."""
-    high, low = np.divmod(amounts_minor, 2**25)
-    return int(high.sum()) * 2**25 + int(low.sum())
+    """In two halves, since a block of absurd amounts would overflow."""
+    return (int((amounts_minor >> 25).sum()) << 25) + int((amounts_minor & 2**25 - 1).sum())
 
 
-def of_rounds(settled: AuditedRounds) -> Iterator[Finding]:
-    if not settled.faulty.any():
-        if (settled.played & ~settled.void).any():
-            read = counted(_count(settled.readable), "round")
+def of_rounds(totals: Totals) -> Iterator[Finding]:
+    if not totals.faulty:
+        if totals.complete:
+            read = counted(totals.readable, "round")
             message = f"Every stake, move, card and amount is right in {read}."
             yield Finding("history.rounds", "pass", message, "", _RULE)
         else:
             message = "No complete round could be read."
             yield Finding("history.rounds", "inconclusive", message, "Obtain some.", _RULE)
-    voids = settled.void & settled.readable
-    if voids.any() and not (voids & settled.faulty).any():
-        message = f"Every stake is refunded in {counted(_count(voids), 'void')}."
+    if totals.readable_voids and not totals.faulty_voids:
+        message = f"Every stake is refunded in {counted(totals.readable_voids, 'void')}."
         yield Finding("history.refund", "pass", message)
-    elif not settled.void.any():
+    elif not totals.voids:
         yield narrowing("history.refund", "Refunds: the history has no void.")
-    if unchecked := _count(settled.award_unchecked):
+    if unchecked := totals.awards_unchecked:
         message = (
             f"With no meter recorded, {counted(unchecked, 'jackpot award')} could be checked"
             " only against the floor."
         )
         yield narrowing("history.awards", message)
-    if elsewhere := _count(settled.paid_elsewhere):
+    if elsewhere := totals.paid_elsewhere:
         message = (
             f"{counted(elsewhere, 'win')} did not reach the recorded balance, and may have gone to"
             " the bonus wallet, which the history does not show."
         )
         yield narrowing("history.bonus_wallet", message, "Obtain that wallet's record.")
-    with_balances = _count(settled.balances_minor[:, 0] != NO_AMOUNT) - elsewhere
-    if with_balances and not settled.faulty.any():
+    with_balances = totals.with_balances - elsewhere
+    if with_balances and not totals.faulty:
         message = (
             f"The balance moves by the stake and the pay in {counted(with_balances, 'round')}."
         )
         yield Finding("history.balance", "pass", message)
-
-
-def totals_apart(spec: Spec, settled: AuditedRounds) -> list[CurrencyTotals]:
-    """For every currency but the spec's first."""
-    currencies, totals = Currencies(spec), []
-    for code, name in enumerate(settled.currency.names):
-        if (rounds := settled.currency.codes == code).any():
-            totals.append(
-                CurrencyTotals(
-                    currency=currencies.shown_by((name,)),
-                    in_spec=name in spec.currencies(),
-                    rounds=_count(rounds),
-                    staked_minor=total(settled.staked_minor[rounds & ~settled.void]),
-                    paid_minor=total(settled.paid_minor[rounds & ~settled.void]),
-                )
-            )
-    return totals
 
 
 def of_currencies(spec: Spec, totals: list[CurrencyTotals]) -> Iterator[Finding]:

@@ -59,11 +59,6 @@ class AuditedRounds(Rounds):
     def id_at(self, row: int) -> str:
         return str(self.round_id[row].as_py())
 
-    def for_the_statistics(self) -> Rounds:
-        """Without the columns that are only this class's."""
-        own = [name for name in vars(AuditedRounds) if self.has(name)]
-        return Rounds(self.batch.drop_columns(own), self.time_doubt)
-
 
 def of_checked_rows(rows: Sequence[CheckedRow], spec: Spec) -> AuditedRounds:
     layout = layout_of(spec)

@@ -1,23 +1,19 @@
 """The batches of a history, shared among the workers and joined into one."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
-import pyarrow as pa
 from msgspec.structs import replace
 
-from certification.audit.settling.audited_rounds import AuditedRounds
 from certification.audit.settling.batches import Batch, Job, settle_batch
 from certification.audit.settling.fault_store import FaultStore, Placed
 from certification.audit.settling.sample import Sample, Settlement
-from certification.core.interface.rounds import Integers, TimeDoubt
-from certification.core.wording import counted
+from certification.audit.settling.spooling import RoundSpooler, SpooledRounds
+from certification.core.scratch import Scratch
 from certification.core.workers import Workers
 from certification.ingest.cell_batch import CellBatch, texts_of
 from certification.ingest.mapping import Mapping
-from certification.ingest.times import NO_TIME, Times, in_utc, minutes_of_day
 from specs.model import Spec
 
 LEAST_ROWS_FOR_THE_KERNEL = 1_000
@@ -33,31 +29,19 @@ class Dispatcher:
         self.sample = Sample()
 
     def into_rounds(
-        self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]], store: FaultStore
-    ) -> AuditedRounds:
+        self,
+        spec: Spec,
+        batches: Iterator[tuple[Mapping, CellBatch]],
+        scratch: Scratch,
+        store: FaultStore,
+    ) -> SpooledRounds:
         """Faults go into the store."""
-        chunks: dict[str, list[pa.Array]] = defaultdict(list)
-        times, count = [], 0
+        spooler = RoundSpooler(self._mapping, scratch)
         for batch in self._settled(spec, batches):
-            rounds = batch.rounds
-            store.add_faults(_placed(batch, count))
+            store.add_faults(_placed(batch, spooler.rounds))
             self.sample.add(batch.sample)
-            for name in rounds.batch.schema.names:
-                chunks[name].append(rounds.batch[name])
-            times.append(batch.times)
-            count += len(rounds)
-        # Each column's chunks are let go as it is joined, so the history is never in memory twice.
-        columns = {name: pa.concat_arrays(chunks.pop(name)) for name in list(chunks)}
-        written = Times.joined(times)
-        time, doubt = _read(written, self._mapping)
-        columns |= {
-            "place": np.arange(count),
-            "time": time,
-            "instant": in_utc(time, written.zone_minutes),
-            "minute_of_day": written.minute_of_day if doubt else minutes_of_day(time),
-        }
-        pa.default_memory_pool().release_unused()
-        return AuditedRounds(AuditedRounds.of(columns).batch, doubt)
+            spooler.add(batch.rounds, batch.times)
+        return spooler.finish()
 
     def settle_again(self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]]) -> Settlement:
         """Under other rules, or read in another way. It keeps no rounds."""
@@ -97,18 +81,6 @@ def _placed(batch: Batch, rows_before: int) -> Iterator[Placed]:
     files, lines = rounds.file, rounds.line
     for row, fault in batch.faults:
         yield Placed(rows_before + row, int(files[row]), int(lines[row]), rounds.id_at(row), fault)
-
-
-def _read(times: Times, mapping: Mapping) -> tuple[Integers, TimeDoubt | None]:
-    if (time := times.read(mapping.dates)) is None:
-        remedy = f"{mapping.asking_for('dates')}, as day_first or month_first."
-        doubt = TimeDoubt("the dates read both ways round", remedy)
-        return np.full(len(times.day_first), NO_TIME), doubt
-    if not (timeless := int((time == NO_TIME).sum())):
-        return time, None
-    cause = f"no time could be read for {counted(timeless, 'round')}"
-    remedy = "Obtain the time of every round, written as in 2026-03-14 21:00:25."
-    return time, TimeDoubt(cause, remedy)
 
 
 def _in_parts(cells: CellBatch) -> Iterator[CellBatch]:

@@ -1,6 +1,7 @@
 """Which rules and pay lines a history put to the test."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +20,11 @@ def traced_names(spec: Spec) -> list[str]:
     return sorted({*map(str, engine_for(spec).traceable_rules()), *OF_A_VOID, *lines})
 
 
-def rounds_exercising(spec: Spec, exercised: NDArray[np.uint8]) -> Counter[str]:
+def rounds_exercising(traced: Sequence[str], exercised: NDArray[np.uint8]) -> Counter[str]:
     """From a bit for each of those names in each round."""
     bits_of_byte = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)
     counts = [np.bincount(byte, minlength=256) @ bits_of_byte for byte in exercised.T]
-    return Counter(dict(zip(traced_names(spec), np.concatenate(counts).tolist(), strict=False)))
+    return Counter(dict(zip(traced, np.concatenate(counts).tolist(), strict=False)))
 
 
 def coverage(spec: Spec, exercised: Counter[str]) -> HistoryCoverage:

@@ -1,14 +1,22 @@
 """Every fault of an audit, in a temporary database, since there may be millions."""
 
 import sqlite3
+import sys
 import weakref
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+import pyarrow.compute as pc
+
 from certification.audit.settling.audited_rounds import storable
+from certification.audit.settling.origins import plain_ids
 from certification.core.interface.recording import Fault
+from certification.core.interface.rounds import Flags
+from certification.ingest.cell_batch import Texts, flags, texts_of
 
 UNREADABLE = "unreadable"
+MOST_ITEMISED = 100_000
 
 
 class Placed(NamedTuple):
@@ -31,13 +39,22 @@ class FaultGroup(NamedTuple):
 
 
 class FaultStore:
-    def __init__(self) -> None:
+    def __init__(self, itemises_all: bool = False, sought: str | None = None) -> None:
+        """The faults of the round whose id is `sought` are itemised, however many come before."""
+        self.limit = sys.maxsize if itemises_all else MOST_ITEMISED
+        """How many a check need itemise. It may count the rest."""
+        self._sought = plain_ids(texts_of([] if sought is None else [sought]))
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.execute(
             f"CREATE TABLE faults (place, file, line, round_id, {', '.join(Fault._fields)})"
         )
         self._database.execute("CREATE TABLE counts (cause, rule, rounds, over, under)")
         weakref.finalize(self, self._database.close)
+
+    def are_sought(self, ids: Texts) -> Flags:
+        if not len(self._sought):
+            return np.zeros(len(ids), np.bool_)
+        return flags(pc.equal(ids, self._sought[0]))
 
     def add_faults(self, faults: Iterable[Placed]) -> None:
         rows = (
