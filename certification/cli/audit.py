@@ -131,7 +131,8 @@ def _print(result: AuditSummary, findings: Sequence[Finding], words: Vocabulary)
         over, under = map(
             result.spec.currency.format, (result.overpaid_minor, result.underpaid_minor)
         )
-        say(f"In all, {over} overpaid and {under} underpaid. --out or --json gives every round.")
+        which = "each one that was itemised" if result.faults_counted else "every round"
+        say(f"In all, {over} overpaid and {under} underpaid. --out or --json gives {which}.")
     for sentence in power_sentences(result):
         say(sentence)
     print_verdict(result, caveat=caveat_of(result))

@@ -7,9 +7,11 @@ from pathlib import Path
 from certification.audit.causes.diagnosis import diagnose
 from certification.audit.causes.history import SettledHistory
 from certification.audit.fairness.assessment import fairness_of
-from certification.audit.history.across_rows import by_their_ids, each_once
+from certification.audit.history.across_rows import by_their_ids
 from certification.audit.history.balances import jumps_in_balances
+from certification.audit.history.counted import itemise_in_dispute, notes_on_counting
 from certification.audit.history.dispute import dispute
+from certification.audit.history.first_reading import read_and_settle
 from certification.audit.history.meter import check_the_meter
 from certification.audit.history.reading import HistoryFiles
 from certification.audit.history.results import Audit, causes_of, judged_with
@@ -23,7 +25,7 @@ from certification.core.account import concluded, narrowing
 from certification.core.findings import Finding
 from certification.core.identity import identity
 from certification.core.interface.solve_options import SolveOptions
-from certification.core.progress import Progress, quietly
+from certification.core.progress import Progress, WholeRun, quietly
 from certification.core.results.audit import AuditSummary, HistoryCoverage
 from certification.core.scratch import Scratch, scratch_space
 from certification.core.wording import counted, listed
@@ -31,6 +33,10 @@ from certification.core.workers import Workers
 from certification.ingest.mapping import Mapping
 from specs.model import Spec
 from specs.settings import settings_of
+
+_READING, _FAIRNESS = 48, 45
+"""Their usual shares of the time, in per cent."""
+_ACROSS = "Checking across rounds"
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,7 @@ def audit(
 ) -> Audit:
     """Several files are one history."""
     with scratch_space(workers.count) as scratch:
-        return _audit(spec, paths, options, workers, scratch, progress)
+        return _audit(spec, paths, options, workers, scratch, WholeRun(progress))
 
 
 def _audit(
@@ -66,28 +72,33 @@ def _audit(
     options: Options,
     workers: Workers,
     scratch: Scratch,
-    progress: Progress,
+    progress: WholeRun,
 ) -> Audit:
+    progress.next_part(_READING)
     store = FaultStore(options.engine_only, options.round_id)
     files = HistoryFiles(spec, paths, options.mapping, options.by, scratch, progress)
     dispatcher = Dispatcher(options.mapping, options.forced, options.engine_only, workers)
-    rounds, time_doubt = dispatcher.into_rounds(spec, files.read(), scratch, store)
+    read = read_and_settle(spec, files, options.mapping, dispatcher, scratch, store)
     disputed = [] if options.round_id is None else files.rows_of(options.round_id)
 
     names, account = [each.name for each in files.identities], files.account
     if files.exported:
         exported = counted(files.exported, "round")
         account.note(f"cardcert exported {exported} from its own engine. They are no supplier's.")
-    rounds, ids = each_once(rounds, account, scratch, store)
-    settlement = Settlement(store, dispatcher.sample)
+    settlement = Settlement(store, read.sample)
     history = SettledHistory(spec, names, settlement, files.again, dispatcher.settle_again)
     diagnosis = diagnose(history, progress)
+    if disputed and read.first_counted is not None:
+        itemise_in_dispute(spec, disputed, files.identities, read.rounds, read.first_counted, store)
 
-    progress("Checking across rounds", 0, 1)
-    whole = by_their_ids(rounds, ids, names, options.extract, account, scratch, store)
+    progress.next_part(100 - _READING - _FAIRNESS)
+    progress(_ACROSS, 0, 3)
+    whole = by_their_ids(read.rounds, read.ids, names, options.extract, account, scratch, store)
     rounds = whole.rounds
     totals = Totals(spec, rounds)
+    progress(_ACROSS, 1, 3)
     of_meter = check_the_meter(spec, rounds, whole.ids, scratch, store, options.extract)
+    progress(_ACROSS, 2, 3)
     diagnosis.add_the_meter(of_meter.changes)
     if totals.with_balances and not options.mapping.transactions:
         for note in jumps_in_balances(rounds, scratch):
@@ -101,10 +112,11 @@ def _audit(
         *returned_cases(spec, rounds, totals.forced > 0),
         *of_meter.findings,
     ]
+    progress.next_part(_FAIRNESS)
     solving = SolveOptions(
         slow_solve=options.solve, use_cache=options.use_cache, progress=progress, workers=workers
     )
-    time_doubt = None if "time" in files.lacking else time_doubt
+    time_doubt = None if "time" in files.lacking else read.time_doubt
     tested = whole.for_the_statistics(scratch)
     fairness = fairness_of(spec, tested, scratch, solving, names, options.extract, time_doubt)
     checks += [*fairness.findings, *files.of_lacking_columns(), *_not_exercised(covered)]
@@ -118,7 +130,7 @@ def _audit(
         scope=counts,
         spec=identity(spec),
         files=files.identities,
-        notes=account.notes(),
+        notes=[*account.notes(), *notes_on_counting(store)],
         extract=options.extract,
         rounds=len(rounds),
         voids=totals.voids,
@@ -141,6 +153,7 @@ def _audit(
         overpaid_minor=sum(cause.overpaid_minor for cause in causes),
         underpaid_minor=sum(cause.underpaid_minor for cause in causes),
         causes=causes,
+        faults_counted=sum(group.counted for group in store.groups()),
         exported_by_cardcert=min(files.exported, len(rounds)),
     )
     audited = Audit(summary, store, checks, diagnosis)

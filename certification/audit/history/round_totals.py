@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certification.audit.settling.audited_rounds import AuditedRounds
+from certification.audit.settling.audited_rounds import AuditedRounds, total
 from certification.audit.settling.exercised import rounds_exercising, traced_names
 from certification.core.account import narrowing
 from certification.core.findings import Finding
-from certification.core.interface.rounds import NO_AMOUNT, UNNAMED, Flags, Integers
+from certification.core.interface.rounds import NO_AMOUNT, UNNAMED, Flags
 from certification.core.results.audit import CurrencyTotals
 from certification.core.spool import Spool
 from certification.core.wording import counted, listed, on_one_line
@@ -84,11 +84,6 @@ class Totals:
             )
             for name, money in sorted(self._other_money.items())
         ]
-
-
-def total(amounts_minor: Integers) -> int:
-    """In two halves, since a block of absurd amounts would overflow."""
-    return (int((amounts_minor >> 25).sum()) << 25) + int((amounts_minor & 2**25 - 1).sum())
 
 
 def of_rounds(totals: Totals) -> Iterator[Finding]:

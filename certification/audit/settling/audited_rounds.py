@@ -45,6 +45,8 @@ class AuditedRounds(Rounds):
     """How many ids are missing just below its own. These two come from the whole history."""
     meter_id = Column[Names]()
     by_engine = Column[Flags]()
+    causes = Column[Names]()
+    """Of its own faults, with a space between them. It is `UNNAMED` unless it is `faulty`."""
 
     meter_slack_minor = Column[Integers]()
     award_minor = Column[Integers]()
@@ -55,6 +57,11 @@ class AuditedRounds(Rounds):
     stakes_unseen = Column[Flags]()
     exercised = Column[NDArray[np.uint8]]()
     """A bit for each of the spec's `traced_names`."""
+
+    @property
+    def fault_counts(self) -> Integers:
+        counts = [len(causes.split()) for causes in (*self.causes.names, "")]
+        return np.take(counts, self.causes.codes)
 
     def id_at(self, row: int) -> str:
         return str(self.round_id[row].as_py())
@@ -71,6 +78,7 @@ def of_checked_rows(rows: Sequence[CheckedRow], spec: Spec) -> AuditedRounds:
         "forced": _flags(row.forced for row in rows),
         "readable": _flags(not row.unreadable for row in rows),
         "faulty": _flags(row.faults for row in rows),
+        "causes": Names.of([row.causes for row in rows]),
         "dealt": _flags(row.dealt for row in rows),
         "played": _flags(row.result for row in rows),
         "currency": Names.of([row.currency for row in rows]),
@@ -137,6 +145,11 @@ def _chosen(rows: Sequence[CheckedRow], choice: Choice, size: int) -> Small:
 def storable(amount_minor: int) -> int:
     """An absurd amount is a fault already, and must not overflow a sum as well."""
     return max(-_LARGEST_STORED, min(amount_minor, _LARGEST_STORED))
+
+
+def total(amounts_minor: Integers) -> int:
+    """In two halves, since a block of absurd amounts would overflow."""
+    return (int((amounts_minor >> 25).sum()) << 25) + int((amounts_minor & 2**25 - 1).sum())
 
 
 def _amounts(amounts: Iterable[int | None]) -> Integers:

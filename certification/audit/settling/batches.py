@@ -1,14 +1,15 @@
-"""Rows settled a batch at a time, so that workers can share them.
+"""Rows settled a batch at a time, in two steps that workers can share.
 
-The kernel clears what it can. The engine settles all the rest, and some of the cleared rows again.
+The kernel screens a batch, and judges what it can. The engine then settles all the rest, and some
+of the judged rows again.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -21,7 +22,7 @@ from certification.audit.settling.origins import origins_of
 from certification.audit.settling.sample import Sample
 from certification.audit.settling.settler import CheckedRow, Settler
 from certification.core.interface.recording import Fault
-from certification.core.interface.rounds import Flags
+from certification.core.interface.rounds import Flags, Integers
 from certification.ingest.cell_batch import CellBatch
 from certification.ingest.columns import UNITS, columns_of
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
@@ -50,12 +51,38 @@ class Job(NamedTuple):
     use_the_kernel: bool
 
 
+class Screened(NamedTuple):
+    """What was made of a batch in bulk."""
+
+    judged: list[AuditedRounds]
+    """Each round has its `place` in the batch."""
+    for_the_engine: Flags
+    origins: dict[str, Any]
+    """As they are if every row can be read."""
+    times: Times
+
+    def faults_by_row(self) -> Integers:
+        """How many the kernel found in each."""
+        faults = np.zeros(len(self.for_the_engine), np.int64)
+        for each in self.judged:
+            faults[each.place] = each.fault_counts
+        return faults
+
+
+class Checked(NamedTuple):
+    """What the engine made of some rows."""
+
+    rounds: AuditedRounds
+    faults: list[list[Fault]]
+    """Of each row. That it cannot be read is one."""
+
+
 @dataclass(frozen=True)
 class Batch:
     rounds: AuditedRounds
     times: Times
-    faults: list[tuple[int, Fault]]
-    """Each with its row. They include the rows that cannot be read."""
+    faults: dict[int, list[Fault]]
+    """By row, where the engine found any."""
     sample: Sample
 
 
@@ -81,47 +108,63 @@ class RowSettler:
         return settled
 
 
-def settle_batch(job: Job) -> Batch:
-    cells, settler = job.cells, RowSettler(job.spec, job.mapping)
-    cleared = list(_cleared(job, settler)) if job.use_the_kernel else []
-    rechecked = [_to_settle_again(each, job) for each in cleared]
-    by_engine = np.ones(len(cells), np.bool_)
-    for each, again in zip(cleared, rechecked, strict=True):
-        by_engine[each.place[~again]] = False
+def screen(job: Job) -> Screened:
+    cells = job.cells
+    judged = list(_judged(job)) if job.use_the_kernel else []
+    for_the_engine = np.ones(len(cells), np.bool_)
+    for each in judged:
+        for_the_engine[each.place[~_to_settle_again(each, job)]] = False
+    origins = origins_of(cells, np.ones(len(cells), np.bool_))
+    return Screened(judged, for_the_engine, origins, Times.of(cells.column("time")))
 
-    places = np.flatnonzero(by_engine)
-    rows = cells[places].rows()
-    checked = [replace(settler.settle(row), steps=[]) for row in rows]
-    rounds = of_checked_rows(checked, job.spec)
-    for each, again in zip(cleared, rechecked, strict=True):
-        _compare(each, again, rounds[np.searchsorted(places, each.place[again])], job)
-    if cleared:
-        # Where both have settled a row, the engine's comes first and stands.
-        every = np.concatenate([places, *(each.place for each in cleared)])
-        _, order = np.unique(every, return_index=True)
-        rounds = AuditedRounds.joined([rounds, *cleared])[order]
 
-    columns = origins_of(cells, rounds.readable) | {"by_engine": by_engine}
+def settle_by_engine(job: Job) -> Checked:
+    settler = RowSettler(job.spec, job.mapping)
+    checked = [replace(settler.settle(row), steps=[]) for row in job.cells.rows()]
+    return Checked(of_checked_rows(checked, job.spec), list(map(faults_of, checked)))
+
+
+def put_together(job: Job, screened: Screened, parts: Sequence[Checked]) -> Batch:
+    """The parts have the rows that were for the engine, in their order."""
+    cells, places = job.cells, np.flatnonzero(screened.for_the_engine)
+    rounds = AuditedRounds.joined([part.rounds for part in parts])
+    names = rounds.batch.schema.names
+    for each in screened.judged:
+        again = each[screened.for_the_engine[each.place]]
+        agree = again.agree(rounds[np.searchsorted(places, again.place)], names)
+        if not agree.all():
+            raise _disagreement(cells.lines[again.place[~agree][0]])
+    if whole := [each for each in screened.judged if len(each) == len(cells)]:
+        rounds = AuditedRounds(whole[0].batch.select(names))
+    elif screened.judged:
+        order = np.empty(len(cells), np.int64)
+        every = np.concatenate([places, *(each.place for each in screened.judged)])
+        order[every] = np.arange(len(every))  # Where both have settled a row, either will do.
+        rounds = AuditedRounds.joined([rounds, *screened.judged])[order]
+
+    origins = screened.origins if rounds.readable.all() else origins_of(cells, rounds.readable)
+    columns = origins | {"by_engine": screened.for_the_engine}
     if job.forced:
         columns["forced"] = np.ones(len(cells), np.bool_)
-    times = Times.of(cells.column("time"))
-    faults = list(_faults(places.tolist(), checked))
-    return Batch(rounds.having(columns), times, faults, Sample.of(job.mapping, cells, rounds))
+    of_rows = zip(places.tolist(), (x for part in parts for x in part.faults), strict=True)
+    faults = {row: found for row, found in of_rows if found}
+    sample = Sample.of(job.mapping, cells, rounds)
+    return Batch(rounds.having(columns), screened.times, faults, sample)
 
 
-def _faults(places: list[int], checked: list[CheckedRow]) -> Iterator[tuple[int, Fault]]:
-    for place, each in zip(places, checked, strict=True):
-        if each.unreadable:
-            yield place, Fault(UNREADABLE, "", "", each.unreadable)
-        for fault in each.faults:
-            # Sums of money at stake are in the spec's first currency alone.
-            yield place, fault._replace(at_stake_minor=0) if each.currency else fault
+def faults_of(checked: CheckedRow) -> list[Fault]:
+    if checked.unreadable:
+        return [Fault(UNREADABLE, "", "", checked.unreadable)]
+    # Sums of money at stake are in the spec's first currency alone.
+    return [x._replace(at_stake_minor=0) if checked.currency else x for x in checked.faults]
 
 
-def _cleared(job: Job, settler: RowSettler) -> Iterator[AuditedRounds]:
-    def rules_of(row: Row) -> set[str]:
+def _judged(job: Job) -> Iterator[AuditedRounds]:
+    settler = RowSettler(job.spec, job.mapping)
+
+    def rules_of(row: Row, causes: str) -> set[str]:
         checked = settler.settle(row)
-        if checked.faults or checked.unreadable:
+        if checked.unreadable or checked.causes != causes:
             raise _disagreement(row.line)
         return checked.exercised
 
@@ -130,7 +173,7 @@ def _cleared(job: Job, settler: RowSettler) -> Iterator[AuditedRounds]:
     for code, currency in spec.currencies().items():
         if is_marked or currency == spec.currency:
             clearer = _clearer(msgspec.json.encode(spec), code)
-            yield clearer.clear(job.cells, job.mapping, rules_of)
+            yield from filter(len, clearer.clear(job.cells, job.mapping, rules_of))
 
 
 @lru_cache(maxsize=8)
@@ -143,7 +186,7 @@ def _clearer(spec_json: bytes, code: str) -> Clearer:
 
 
 def _to_settle_again(cleared: AuditedRounds, job: Job) -> Flags:
-    """A seeded sample, every rare line, and one round at least for each rule."""
+    """A seeded sample, every rare line, and one round at least for each rule and fault."""
     count, names = len(cleared), traced_names(job.spec)
     seed = job.cells.files[0], job.cells.lines[0], count
     again: Flags = np.random.default_rng(seed).integers(SAMPLED_ONE_IN, size=count) == 0
@@ -154,13 +197,9 @@ def _to_settle_again(cleared: AuditedRounds, job: Job) -> Flags:
             again |= rounds
         elif rounds.any() and not (rounds & again).any():
             again[rounds.argmax()] = True
+    if cleared.faulty.any():
+        again[np.unique(cleared.causes.codes, return_index=True)[1]] = True
     return again
-
-
-def _compare(cleared: AuditedRounds, again: Flags, by_engine: AuditedRounds, job: Job) -> None:
-    agree = cleared[again].agree(by_engine, by_engine.batch.schema.names)
-    if len(differ := cleared.place[again][~agree]):
-        raise _disagreement(job.cells.lines[differ[0]])
 
 
 def _disagreement(line: int) -> KernelDisagreesError:

@@ -45,3 +45,7 @@ class CheckedRow(Struct):
     """Its stakes, cards and choices, if they could be read."""
     result: RoundResult | None = None
     """If it could be played through."""
+
+    @property
+    def causes(self) -> str:
+        return " ".join(fault.cause for fault in self.faults)

@@ -1,9 +1,9 @@
 """The money that a batch of rows records, held in bulk against what a kernel says it should be.
 
-It finds a row right only where `RowMoney` would find no fault and ask no question.
+It judges a row only where `RowMoney` would ask no question, and then finds the same faults.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,13 @@ from certification.ingest.mapping import Mapping
 _FREE, _PAID, _STAKED, _MOVED = "reported free", "reported paid", "reported staked", "reported move"
 
 
+class JudgedMoney(NamedTuple):
+    is_judged: Flags
+    faults: dict[str, Flags]
+    """By their causes, in the order in which the engine gives them."""
+    columns: dict[str, Any]
+
+
 def money_columns(cells: ColumnReader) -> dict[str, Any]:
     """What `judged_money` needs, as columns of `Rounds`."""
     balances_minor, moved_minor = _balances(cells)
@@ -34,9 +41,13 @@ def money_columns(cells: ColumnReader) -> dict[str, Any]:
 
 
 def judged_money(
-    rounds: Rounds, settled: Settled, staked_minor: Any, mapping: Mapping, has_bonus_wallet: bool
-) -> tuple[Flags, dict[str, Any]]:
-    """Where all the money is right, and the columns that those rounds then have."""
+    rounds: Rounds,
+    settled: Settled,
+    staked_minor: Any,
+    wrong_win: Flags,
+    mapping: Mapping,
+    has_bonus_wallet: bool,
+) -> JudgedMoney:
     void, free, written = rounds.void, rounds.column(_FREE), rounds.column(_PAID)
     total = np.where(void, staked_minor, settled.due_minor)
     stakes_back = np.where(void, staked_minor, settled.reported[STAKES_BACK])
@@ -51,20 +62,48 @@ def judged_money(
             debit = np.where(rows, terms.debit(staked_minor), debit)
             credit = np.where(rows, terms.credit(total, stakes_back), credit)
             is_hidden[rows] = terms.hides_the_stakes_back
-    is_right = np.where(
-        free & void, (written == 0) | (written == total), written + left_out == total
-    )
+    paid_minor = np.where(free & void & (written == 0), total, written + left_out)
+    paid_minor = np.where(free & void & (written == total), total, paid_minor)
+    faults = {
+        "win": wrong_win,
+        "paid": (paid_minor != total) & ~void,
+        "refund": (paid_minor != total) & void,
+        "staked": _is_wrongly_debited(rounds, staked_minor),
+    }
 
-    debited, moved = rounds.column(_STAKED), rounds.column(_MOVED)
-    is_right &= (debited == NO_AMOUNT) | (np.abs(debited) == staked_minor) | (free & (debited == 0))
+    # One slip is one fault, so the balances are judged only in a round that has no other.
+    moved, (before, after) = rounds.column(_MOVED), rounds.column("balances_minor").T
     has_balances = moved != NO_AMOUNT
-    paid_elsewhere = (moved == -debit) & (credit != 0) & ~void & has_bonus_wallet
-    is_right &= ~has_balances | (moved == credit - debit) | paid_elsewhere
-    return is_right, {
-        "paid_minor": total,
+    is_astray = has_balances & (moved != credit - debit) & ~np.any(list(faults.values()), axis=0)
+    paid_elsewhere = is_astray & (moved == -debit) & ~void & has_bonus_wallet
+    is_astray &= ~paid_elsewhere
+    stayed = (debit != 0) & ((moved == 0) | (moved == credit))
+    faults |= {"wallet": is_astray & stayed, "balance": is_astray & ~stayed}
+
+    is_left_to_the_engine = free & np.any(list(faults.values()), axis=0)
+    is_left_to_the_engine |= faults["refund"] & (written == staked_minor)
+    may_have_run_out = (before >= 0) & (before <= debit) & ((after == 0) | (after == credit))
+    is_left_to_the_engine |= faults["balance"] & may_have_run_out
+    columns = {
+        "paid_minor": paid_minor,
         "paid_elsewhere": paid_elsewhere,
         "stakes_unseen": is_hidden & (stakes_back != 0) & (~has_balances | paid_elsewhere),
     }
+    return JudgedMoney(~is_left_to_the_engine, faults, columns)
+
+
+def unplayed_money(rounds: Rounds, staked_minor: Any, mapping: Mapping) -> JudgedMoney:
+    """Of whole rounds that the rules cannot play, and in which no stake is due back."""
+    terms = PaidTerms.of(mapping, void=False, free=False)
+    paid_minor = rounds.column(_PAID) + terms.left_out(staked_minor, staked_minor * 0)
+    faults = {"staked": _is_wrongly_debited(rounds, staked_minor)}
+    return JudgedMoney(~rounds.column(_FREE), faults, {"paid_minor": paid_minor})
+
+
+def _is_wrongly_debited(rounds: Rounds, staked_minor: Any) -> Flags:
+    debited = rounds.column(_STAKED)
+    is_wrong = (debited != NO_AMOUNT) & (np.abs(debited) != staked_minor)
+    return np.asarray(is_wrong & ~(rounds.column(_FREE) & (debited == 0)))
 
 
 def _balances(cells: ColumnReader) -> tuple[Integers, Integers]:

@@ -1,91 +1,106 @@
-"""The batches of a history, shared among the workers and joined into one."""
+"""The batches of a history, shared among the workers and settled in their order.
 
-from collections.abc import Iterator
-from itertools import chain
+The kernel's work goes to threads. The engine's goes to processes, once there is enough of it.
+"""
+
+from collections import deque
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from itertools import chain, islice
 
 import numpy as np
 from msgspec.structs import replace
 
-from certification.audit.settling.batches import Batch, Job, settle_batch
-from certification.audit.settling.fault_store import FaultStore, Placed
+from certification.audit.settling.batches import (
+    Batch,
+    Checked,
+    Job,
+    Screened,
+    put_together,
+    screen,
+    settle_by_engine,
+)
+from certification.audit.settling.fault_store import FaultStore
+from certification.audit.settling.itemising import Allowance, Itemiser, count_faults
 from certification.audit.settling.sample import Sample, Settlement
-from certification.audit.settling.spooling import RoundSpooler, SpooledRounds
-from certification.core.scratch import Scratch
 from certification.core.workers import Workers
 from certification.ingest.cell_batch import CellBatch, texts_of
 from certification.ingest.mapping import Mapping
 from specs.model import Spec
 
+Batches = Iterator[tuple[Mapping, CellBatch]]
+
 LEAST_ROWS_FOR_THE_KERNEL = 1_000
-"""The engine settles fewer in less time than the kernel takes to load."""
+"""The engine settles a shorter history in less time than the kernel takes to load."""
 ROWS_FOR_THE_ENGINE = 2_000
-"""At a time, where it has most of the work."""
+"""At a time. It settles about so many in the time that a process takes to start."""
 
 
 class Dispatcher:
     def __init__(self, mapping: Mapping, forced: bool, engine_only: bool, workers: Workers) -> None:
         self._mapping, self._forced, self._engine_only = mapping, forced, engine_only
         self._workers = workers
-        self.sample = Sample()
 
-    def into_rounds(
-        self,
-        spec: Spec,
-        batches: Iterator[tuple[Mapping, CellBatch]],
-        scratch: Scratch,
-        store: FaultStore,
-    ) -> SpooledRounds:
-        """Faults go into the store."""
-        spooler = RoundSpooler(self._mapping, scratch)
-        for batch in self._settled(spec, batches):
-            store.add_faults(_placed(batch, spooler.rounds))
-            self.sample.add(batch.sample)
-            spooler.add(batch.rounds, batch.times)
-        return spooler.finish()
+    def settled(self, spec: Spec, batches: Batches, in_words: int) -> Generator[Batch, None, None]:
+        """There is at least one. The engine puts the first `in_words` faults into words."""
+        waiting: deque[tuple[Job, Screened, int]] = deque()
 
-    def settle_again(self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]]) -> Settlement:
-        """Under other rules, or read in another way. It keeps no rounds."""
-        settlement, count = Settlement(FaultStore(), Sample()), 0
-        for batch in self._settled(spec, batches):
-            settlement.faults.add_faults(_placed(batch, count))
-            settlement.sample.add(batch.sample)
-            count += len(batch.rounds)
-        return settlement
+        def for_the_engine() -> Iterator[Job]:
+            # The engine may find more faults than the kernel, so these are never too few.
+            allowance = Allowance(in_words)
+            for job, screened in of_the_kernel:
+                by_engine = screened.for_the_engine | allowance.covers(screened.faults_by_row())
+                places = np.flatnonzero(by_engine)
+                parts = np.array_split(places, max(1, -(-len(places) // ROWS_FOR_THE_ENGINE)))
+                waiting.append((job, screened._replace(for_the_engine=by_engine), len(parts)))
+                yield from (job._replace(cells=job.cells[part]) for part in parts)
 
-    def _settled(self, spec: Spec, batches: Iterator[tuple[Mapping, CellBatch]]) -> Iterator[Batch]:
-        """The first rows show whether threads will do, since only the engine needs processes."""
-        spec = _lightened(spec)
+        with (
+            closing(self._screened(spec, batches)) as of_the_kernel,
+            closing(self._checked(for_the_engine())) as of_the_engine,
+        ):
+            for first in of_the_engine:
+                job, screened, parts = waiting.popleft()
+                yield put_together(job, screened, [first, *islice(of_the_engine, parts - 1)])
 
-        def job(mapping: Mapping, cells: CellBatch) -> Job:
-            use_the_kernel = not self._engine_only and len(cells) >= LEAST_ROWS_FOR_THE_KERNEL
-            return Job(spec, mapping, cells, self._forced, use_the_kernel)
+    def settle_again(self, spec: Spec, batches: Batches) -> Settlement:
+        """Under other rules, or read in another way. A fault may have no more than its cause."""
+        store, sample = FaultStore(self._engine_only), Sample()
+        itemiser = Itemiser(store)
+        with closing(self.settled(spec, batches, in_words=0)) as settled:
+            for batch in settled:
+                count_faults(batch.rounds, itemiser.add(batch), store)
+                sample.add(batch.sample)
+        return Settlement(store, sample)
 
+    def _screened(
+        self, spec: Spec, batches: Batches
+    ) -> Generator[tuple[Job, Screened], None, None]:
+        first, rows = [], 0
+        while rows < LEAST_ROWS_FOR_THE_KERNEL and (batch := next(batches, None)):
+            first.append(batch)
+            rows += len(batch[1])
         no_rows = CellBatch.at(np.zeros(0, np.int64), {"round_id": texts_of([])})
-        mapping, cells = next(batches, (self._mapping, no_rows))
-        yield (first := settle_batch(job(mapping, cells[:ROWS_FOR_THE_ENGINE])))
-        is_mostly_cleared = bool(first.rounds.by_engine.sum() * 4 < len(first.rounds.by_engine))
-        jobs = (
-            job(own_mapping, part)
-            for own_mapping, rest in chain([(mapping, cells[ROWS_FOR_THE_ENGINE:])], batches)
-            for part in ([rest] if is_mostly_cleared else _in_parts(rest))
-            if len(part)
-        )
-        first_jobs = 0 if is_mostly_cleared else 1
-        yield from self._workers.map(
-            settle_batch, jobs, threads=is_mostly_cleared, first=first_jobs
-        )
+        use_the_kernel = not self._engine_only and rows >= LEAST_ROWS_FOR_THE_KERNEL
+        spec = _lightened(spec)
+        waiting: deque[Job] = deque()
 
+        def jobs(batches: Batches) -> Iterator[Job]:
+            for mapping, cells in batches:
+                waiting.append(Job(spec, mapping, cells, self._forced, use_the_kernel))
+                yield waiting[-1]
 
-def _placed(batch: Batch, rows_before: int) -> Iterator[Placed]:
-    rounds = batch.rounds
-    files, lines = rounds.file, rounds.line
-    for row, fault in batch.faults:
-        yield Placed(rows_before + row, int(files[row]), int(lines[row]), rounds.id_at(row), fault)
+        every = jobs(chain(first or [(self._mapping, no_rows)], batches))
+        for screened in self._workers.map(screen, every, threads=True):
+            yield waiting.popleft(), screened
 
-
-def _in_parts(cells: CellBatch) -> Iterator[CellBatch]:
-    for start in range(0, len(cells), ROWS_FOR_THE_ENGINE):
-        yield cells[start : start + ROWS_FOR_THE_ENGINE]
+    def _checked(self, jobs: Iterator[Job]) -> Generator[Checked, None, None]:
+        rows = 0
+        while rows < 2 * ROWS_FOR_THE_ENGINE and (job := next(jobs, None)):
+            yield settle_by_engine(job)
+            rows += len(job.cells)
+        if job:
+            yield from self._workers.map(settle_by_engine, jobs, first=0)
 
 
 def _lightened(spec: Spec) -> Spec:

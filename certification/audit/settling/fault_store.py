@@ -16,6 +16,8 @@ from certification.core.interface.rounds import Flags
 from certification.ingest.cell_batch import Texts, flags, texts_of
 
 UNREADABLE = "unreadable"
+OF_THE_PAY = ("paid", "refund")
+"""The causes whose money is totalled when they are only counted."""
 MOST_ITEMISED = 100_000
 
 
@@ -43,6 +45,8 @@ class FaultStore:
         """The faults of the round whose id is `sought` are itemised, however many come before."""
         self.limit = sys.maxsize if itemises_all else MOST_ITEMISED
         """How many a check need itemise. It may count the rest."""
+        self.rounds_counted = 0
+        """The wrong rounds whose own faults were only counted."""
         self._sought = plain_ids(texts_of([] if sought is None else [sought]))
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.execute(
@@ -69,6 +73,13 @@ class FaultStore:
             count = cause, rounds, float(over_minor), float(under_minor)
             self._database.execute("INSERT INTO counts VALUES (?, '', ?, ?, ?)", count)
 
+    def itemise_after_all(self, placed: Placed) -> None:
+        """For a fault that has been counted."""
+        self.add_faults([placed])
+        cause = placed.fault.cause
+        over_minor = placed.fault.at_stake_minor if cause in OF_THE_PAY else 0
+        self.add_count(cause, -1, -max(over_minor, 0), -max(-over_minor, 0))
+
     def forget(self, rows: Iterable[int]) -> None:
         self._database.execute("CREATE INDEX IF NOT EXISTS by_place ON faults (place)")
         self._database.executemany("DELETE FROM faults WHERE place = ?", ((x,) for x in rows))
@@ -87,7 +98,7 @@ class FaultStore:
                 SELECT cause, rule, 1 AS rounds, max(at_stake_minor, 0) AS over,
                     max(-at_stake_minor, 0) AS under, 0 AS counted FROM faults
                 UNION ALL SELECT *, rounds FROM counts
-            ) GROUP BY cause, rule ORDER BY sum(rounds) DESC, cause, rule"""
+            ) GROUP BY cause, rule HAVING sum(rounds) ORDER BY sum(rounds) DESC, cause, rule"""
         return [
             FaultGroup(cause, rule, rounds, int(over), int(under), counted)
             for cause, rule, rounds, over, under, counted in self._database.execute(query)

@@ -23,6 +23,19 @@ def are_within_limits(layout: Layout, rounds: Rounds) -> Flags:
     return legal
 
 
+def open_beyond_the_limits(layout: Layout, rounds: Rounds) -> Flags:
+    """Those whose first stakes are plainly there, and are not all among those that are offered."""
+    ante_minor = rounds.stakes(layout.ante.column)
+    is_plain, is_beyond = ante_minor > 0, ~_are_offered(ante_minor, layout.ante.offered)
+    for count in layout.ante.counts:
+        is_plain &= rounds.stakes(count.column) > 0
+        is_beyond |= ~_are_offered(rounds.stakes(count.column), count.offered)
+    for wager in layout.wagers_of("side"):
+        stakes_minor = rounds.stakes(wager.column)
+        is_beyond |= (stakes_minor > 0) & ~_are_offered(stakes_minor, wager.offered)
+    return is_plain & is_beyond
+
+
 def have_possible_cards(layout: Layout, rounds: Rounds) -> Flags:
     deal = rounds.deal(layout)
     possible = can_come_from(layout.deck, deal) & _show(deal, layout.first_places)

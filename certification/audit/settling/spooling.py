@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from certification.audit.settling.audited_rounds import AuditedRounds
+from certification.core import spool
 from certification.core.interface.rounds import TimeDoubt
 from certification.core.scratch import Scratch
 from certification.core.spool import Spool
@@ -32,6 +33,11 @@ class RoundSpooler:
     @property
     def bytes_written(self) -> int:
         return self._writer.bytes_written
+
+    @property
+    def rounds_written(self) -> int:
+        """The last block waits in memory."""
+        return (self.rounds - 1) // spool.ROWS_PER_BLOCK * spool.ROWS_PER_BLOCK
 
     def add(self, rounds: AuditedRounds, times: Times) -> None:
         columns = {

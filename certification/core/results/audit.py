@@ -92,6 +92,8 @@ class AuditSummary(Struct, kw_only=True, omit_defaults=True):
     overpaid_minor: int
     underpaid_minor: int
     causes: list[CauseSummary]
+    faults_counted: int = 0
+    """Those that came after so many others that they were not itemised. The causes include them."""
     detectable_rtp_loss: float | UnsetType | None = UNSET
     """The least loss of return that would show nine times in ten, if it came from dealing a share
     of all winning rounds again. None if no share would show, and unset in release 1.0."""

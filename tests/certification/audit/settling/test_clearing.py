@@ -1,4 +1,4 @@
-"""The kernel may only clear a row, and must never change what an audit finds."""
+"""The kernel must never change what an audit finds."""
 
 import re
 from decimal import Decimal
@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from certification.audit.history.audit import Options, audit
 from certification.audit.history.cases import cases_of
 from certification.audit.settling import batches, dispatch
-from certification.audit.settling.batches import Job, settle_batch
+from certification.audit.settling.batches import Job, put_together, screen, settle_by_engine
 from certification.certify.selftest.supplier import Supplier
 from certification.families.video_poker.maths.kernel import Kernel
 from certification.families.video_poker.settling import Settling
@@ -108,6 +108,12 @@ def kernel_alone(monkeypatch):
 def agree(one, other):
     names = set(one.rounds.batch.schema.names) - {"by_engine", "round_id", "series"}
     return one.rounds.agree(other.rounds, names).all()
+
+
+def settle_batch(job):
+    screened = screen(job)
+    rest = job._replace(cells=job.cells[np.flatnonzero(screened.for_the_engine)])
+    return put_together(job, screened, [settle_by_engine(rest)])
 
 
 def both_ways(game, rows, mapping=None):
