@@ -13,6 +13,7 @@ from pyarrow import csv, parquet
 
 from certification.certify.selftest.dealer import REPORTED, Dealer
 from certification.certify.selftest.rows import game_columns
+from certification.ingest.columns import METER
 from game.money import MICRO_PER_MINOR
 from specs.meter import meter_of
 from tests.support import spec
@@ -92,14 +93,15 @@ class Meter:
 class Month:
     """With the same seed it deals the same cards, however they are paid."""
 
-    def __init__(self, game, rounds, seed=0, pays=None, overpaid_minor=0, keeps_a_meter=False):
+    def __init__(self, game, rounds, seed=0, pays=None, overpaid_minor=0, records_the_meter=False):
         """`pays` are used in place of the spec's. `overpaid_minor` is added to every round."""
         self._rounds, self._overpaid_minor = rounds, overpaid_minor
         self._chance, self._dealer = np.random.default_rng(seed), Dealer(spec(game, pays))
         seats = max(_FEWEST_SEATS, rounds * _SECONDS_FOR_A_ROUND // _SECONDS_IN_THE_MONTH)
         self._seats = Seats(seats, self._dealer.antes_minor, self._chance)
         rules = meter_of(spec(game))
-        self._meter = Meter(rules, self._dealer) if keeps_a_meter and rules else None
+        self._meter = Meter(rules, self._dealer) if rules else None
+        self._records_the_meter = records_the_meter
 
     def write(self, folder, formats=("parquet",)):
         """The files of each format, in the order of their days."""
@@ -133,12 +135,15 @@ class Month:
         settled = dealer.settle(dealt, antes_minor)
         paid_minor = np.where(void, settled.staked_minor, settled.due_minor) + self._overpaid_minor
         rounds = settled.having({"paid_minor": paid_minor, "void": void})
+        columns = game_columns(dealer.layout, rounds)
+        if not self._records_the_meter:
+            columns.pop(METER, None)
         return pa.record_batch(
             {
                 "round_id": numbers + 1,
                 "time": _START + numbers * _SECONDS_IN_THE_MONTH // self._rounds,
                 "player": pc.binary_join_element_wise("P", pc.cast(players, pa.string()), ""),
-                **game_columns(dealer.layout, rounds),
+                **columns,
             }
         )
 

@@ -42,7 +42,7 @@ def rows(folder, games=GAMES, rounds=ROUNDS, largest=LARGEST, repeats=2):
 
 def comparisons(folder, game, rounds, repeats):
     honest = written(folder, game, rounds, formats=("csv", "parquet"))
-    wrong = Month(game, rounds, overpaid_minor=100, keeps_a_meter=True).write(folder / "wrong")
+    wrong = Month(game, rounds, overpaid_minor=100, records_the_meter=True).write(folder / "wrong")
     # They take turns, so as to share any noise.
     turns = [
         (
@@ -80,7 +80,7 @@ def growth(folder, game, rounds):
 def written(folder, game, rounds, formats=("parquet",)):
     """In place of the month that was written before."""
     shutil.rmtree(folder / "honest", ignore_errors=True)
-    return Month(game, rounds, keeps_a_meter=True).write(folder / "honest", formats)
+    return Month(game, rounds, records_the_meter=True).write(folder / "honest", formats)
 
 
 def audited(game, paths, **options):

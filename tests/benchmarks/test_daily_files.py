@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_an_honest_month_passes_with_its_meter_and_its_awards(cardcert, tmp_path):
-    paths = Month("deuces-wild", 60_001, keeps_a_meter=True).write(tmp_path, ("csv", "parquet"))
+    paths = Month("deuces-wild", 60_001, records_the_meter=True).write(tmp_path, ("csv", "parquet"))
     result = cardcert("audit", "deuces-wild", *paths["csv"], "--json").json
     assert (result["verdict"], result["rounds"], len(result["files"])) == ("pass", 60_001, DAYS)
     assert "between 60,000 pairs" in message_of(result, "meter")
