@@ -1,21 +1,36 @@
 """A history's rows, as the audit of a jackpot's meter takes them."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
+import pyarrow as pa
 
 from certification.audit.history.id_series import IdSeries
 from certification.audit.jackpot.check import audit_meters
-from certification.audit.jackpot.rounds import UNNAMED, MeterRounds
+from certification.audit.jackpot.rounds import UNNAMED, History, MeterRounds
 from certification.audit.settling.audited_rounds import AuditedRounds
 from certification.audit.settling.fault_store import FaultStore, Placed
 from certification.core.findings import Finding
 from certification.core.interface.recording import Fault
+from certification.core.interface.rounds import NO_AMOUNT
 from certification.core.scratch import Scratch
 from certification.core.spool import Spool
 from specs.meter import meter_of
 from specs.model import Spec, Value
+
+_BY_ID = ("series", "number", "place")
+_ORIGIN = ("place", "file", "line", "round_id")
+_AS_THEY_ARE = (
+    *("place", "ids_missing", "instant", "staked_minor", "award_minor"),
+    *("void", "forced", "readable", "repeated"),
+)
+_COLUMNS = (
+    *_AS_THEY_ARE,
+    *("number", "meter_minor", "meter_slack_minor", "faulty", "played"),
+    *("currency", "meter_id", "player"),
+)
 
 
 @dataclass
@@ -37,46 +52,47 @@ def check_the_meter(
     """The spool has the columns of `AuditedRounds`, in any order. Faults go into the store."""
     if meter_of(spec) is None:
         return CheckedMeter()
-    rounds = AuditedRounds(spool.take(np.arange(len(spool))))
-    rounds = rounds[np.argsort(rounds.place)]
-    audit = audit_meters(spec, _meter_rounds(spec, rounds, ids, is_an_extract))
+    batches: Iterable[MeterRounds] = []
+    readings = (block[0].to_numpy() for block in spool.only("meter_minor").blocks())
+    if any((each != NO_AMOUNT).any() for each in readings):
+        if ids.are_numbered and not spool.is_in_order(*_BY_ID):
+            spool = scratch.sorted(spool.only(*_COLUMNS, *_BY_ID, *_ORIGIN), ", ".join(_BY_ID))
+        batches = _meter_rounds(spec, spool, ids)
+    history = History(
+        ids.are_numbered, ids.are_one_series, ids.are_shared, ids.rows_lost, is_an_extract
+    )
+    audit = audit_meters(spec, batches, history, scratch)
+    wrong = AuditedRounds(spool.only(*_ORIGIN).take([fault.row for fault in audit.faults]))
     store.add_faults(
         Placed(
-            int(rounds.place[x.row]),
-            int(rounds.file[x.row]),
-            int(rounds.line[x.row]),
-            rounds.id_at(x.row),
+            int(wrong.place[at]),
+            int(wrong.file[at]),
+            int(wrong.line[at]),
+            wrong.id_at(at),
             Fault("meter", x.rule, x.expected, x.found, x.error_minor),
         )
-        for x in audit.faults
+        for at, x in enumerate(audit.faults)
     )
     return CheckedMeter(audit.findings, audit.changes, audit.exercised)
 
 
-def _meter_rounds(
-    spec: Spec, rounds: AuditedRounds, ids: IdSeries, is_an_extract: bool
-) -> MeterRounds:
-    offered = list(spec.currencies())
-    places = [offered.index(x) if x in offered else UNNAMED for x in rounds.currency.names]
-    return MeterRounds(
-        staked_minor=rounds.staked_minor,
-        reading_minor=rounds.meter_minor,
-        slack_minor=rounds.meter_slack_minor,
-        award_minor=rounds.award_minor,
-        void=rounds.void,
-        forced=rounds.forced,
-        readable=rounds.readable,
-        in_doubt=rounds.faulty & ~rounds.void & ((rounds.award_minor > 0) | ~rounds.played),
-        repeated=rounds.repeated,
-        currency=np.array([*places, 0], np.int32)[rounds.currency.codes],
-        meter=rounds.meter_id.codes,
-        player=rounds.player.codes,
-        instant=rounds.instant,
-        id_order=np.lexsort((rounds.place, rounds.number, rounds.series.to_numpy(False))),
-        ids_missing=rounds.ids_missing,
-        ids_are_numbered=ids.are_numbered,
-        ids_are_one_series=ids.are_one_series,
-        ids_are_shared=ids.are_shared,
-        rows_lost=ids.rows_lost,
-        is_an_extract=is_an_extract,
-    )
+def _meter_rounds(spec: Spec, spool: Spool, ids: IdSeries) -> Iterator[MeterRounds]:
+    offered, first_row = list(spec.currencies()), 0
+    for rounds in map(AuditedRounds, spool.only(*_COLUMNS).blocks()):
+        rows = np.arange(first_row, first_row + len(rounds))
+        first_row += len(rounds)
+        places = [offered.index(x) if x in offered else UNNAMED for x in rounds.currency.names]
+        is_in_doubt = rounds.faulty & ~rounds.void & ((rounds.award_minor > 0) | ~rounds.played)
+        yield MeterRounds.of(
+            {
+                **{name: rounds.batch[name] for name in _AS_THEY_ARE},
+                "row": rows,
+                "id_key": rows if ids.are_numbered else rounds.number,
+                "reading_minor": rounds.meter_minor,
+                "slack_minor": rounds.meter_slack_minor,
+                "in_doubt": is_in_doubt,
+                "currency_place": np.array([*places, 0], np.int32)[rounds.currency.codes],
+                "meter_name": rounds.batch["meter_id"].cast(pa.large_string()).fill_null(""),
+                "player_name": rounds.batch["player"].cast(pa.large_string()),
+            }
+        )

@@ -1,31 +1,30 @@
 """Whether each jackpot meter of a history keeps to its floor, and moves as it should."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from math import ceil
 
-import numpy as np
-
 from certification.audit.jackpot.gap import PENNY
+from certification.audit.jackpot.long_meter import LongMeter
+from certification.audit.jackpot.meters import Meter, Meters
 from certification.audit.jackpot.readings import Orders
 from certification.audit.jackpot.rounds import (
-    NOT_RECORDED,
-    UNNAMED,
-    Flags,
-    Integers,
+    History,
     MeterAudit,
-    MeterFault,
     MeterRounds,
     Money,
     Outcome,
     Verdict,
 )
+from certification.audit.jackpot.swings import Swings
+from certification.audit.jackpot.thresholds import MOST_FAULTS, WINDOW
 from certification.audit.jackpot.verdict import judge
 from certification.core.account import narrowing
 from certification.core.findings import Finding
+from certification.core.scratch import Scratch
 from certification.core.wording import counted
-from specs.meter import MeterRules, meter_of
+from specs.meter import MeterRules
 from specs.model import Spec, Value
-from specs.settings import in_every_currency
 
 _CHECK = "history.meter"
 
@@ -53,68 +52,71 @@ _DISORDERED = Finding(
 )
 
 
-def audit_meters(spec: Spec, rounds: MeterRounds) -> MeterAudit:
-    """There is a meter for each currency and each meter id."""
-    audit = MeterAudit()
-    is_shown = rounds.reading_minor != NOT_RECORDED
-    audit.exercised["jackpot.floor"] += int(is_shown.sum())
-    orders = Orders(rounds)
-    verdicts: list[Verdict] = []
-    changes: list[list[tuple[str, Value]]] = []
-    unseen: list[str] = []
-    for currency, offered in enumerate(in_every_currency(spec)):
-        rules, money = meter_of(offered), offered.currency.format
-        assert rules
-        is_in_currency = rounds.currency == currency
-        audit.faults += _below_the_floor(rounds, is_shown & is_in_currency, rules, money)
-        if rounds.is_an_extract:
-            continue
-        judged = [
-            judge(orders.of(rows, unplaced), rules, money)
-            for rows, unplaced in _meters(rounds, is_in_currency)
-            if np.count_nonzero(is_shown[rows]) > 1
-        ]
-        verdicts += judged
-        changes += [_changes(rules, each.explanations) for each in judged if each.faults]
-        if unseen_minor := ceil(max((each.unseen for each in judged), default=0) / PENNY):
-            unseen.append(money(unseen_minor))
+def audit_meters(
+    spec: Spec,
+    batches: Iterable[MeterRounds],
+    history: History,
+    scratch: Scratch,
+    window: int = WINDOW,
+    most_faults: int = MOST_FAULTS,
+) -> MeterAudit:
+    """The rows come in the order of their ids, if those are numbered.
 
-    for verdict in verdicts:
+    There is a meter for each currency and each meter id.
+    """
+    # One fault more than is itemised shows that there are more.
+    meters = Meters(spec, batches, history, scratch, most_faults + 1)
+    audit, tally = MeterAudit(faults=meters.below_the_floor), _Tally()
+    for meter in meters:
+        if (room := most_faults + 1 - len(audit.faults)) <= 0:
+            tally.changes = []  # They might not explain the meters that are left.
+            break
+        if len(meter.run) > window:
+            verdict = LongMeter(meter, history, scratch, window).verdict(room)
+        else:
+            orders = Orders(meter.run.whole(), history, meter.unplaced)
+            verdict = judge(orders, meter.rules, meter.money, room, Swings())
         audit.faults += verdict.faults
-        audit.exercised.update(+verdict.checked)
-    if changes:
-        audit.changes = [each for each in changes[0] if all(each in other for other in changes)]
-    if rounds.is_an_extract or is_shown.sum() < 2:
-        why = "this is an extract" if rounds.is_an_extract else "it is not recorded"
+        tally.add(verdict, meter)
+
+    audit.changes = tally.changes or []
+    audit.exercised = Counter({"jackpot.floor": meters.readings, **tally.checked})
+    if len(audit.faults) > most_faults:
+        del audit.faults[most_faults:]
+        audit.findings = [_not_all_itemised(most_faults)]
+    elif history.is_an_extract or meters.readings < 2:
+        why = "this is an extract" if history.is_an_extract else "it is not recorded"
         audit.findings = [_not_assessed(why)]
     else:
-        audit.findings = list(_findings(rounds, verdicts, unseen))
+        audit.findings = list(_findings(history, tally))
     return audit
 
 
-def _below_the_floor(
-    rounds: MeterRounds, members: Flags, rules: MeterRules, money: Money
-) -> Iterator[MeterFault]:
-    expected = f"{money(rules.floor_minor)} or more"
-    for row in np.flatnonzero(members & (rounds.reading_minor < rules.floor_minor)).tolist():
-        found_minor = int(rounds.reading_minor[row])
-        error_minor = found_minor - rules.floor_minor
-        yield MeterFault(row, "jackpot.floor", expected, money(found_minor), error_minor)
+class _Tally:
+    """Of the meters' verdicts, which are too many to keep if each machine has a meter."""
 
+    def __init__(self) -> None:
+        self.outcomes: Counter[Outcome] = Counter()
+        self.checked: Counter[str] = Counter()
+        self.changes: list[tuple[str, Value]] | None = None
+        """Those that explain every wrong meter so far."""
+        self.unseen: dict[Money, float] = {}
+        """The most in each currency."""
+        self.breaks = self.edge = self.windows = 0
+        self.is_edge_inside = False
 
-def _meters(rounds: MeterRounds, is_in_currency: Flags) -> Iterator[tuple[Integers, int]]:
-    """Each one's rows in a currency, and how many more rounds could be of any meter."""
-    may_be_in_any = ~rounds.readable | (rounds.currency == UNNAMED)
-    members = ~rounds.forced & (is_in_currency | may_be_in_any)
-    if (rounds.meter == UNNAMED).all():
-        yield np.flatnonzero(members), 0
-        return
-    # The id of a meter cannot be trusted in a row that cannot be read.
-    unplaced = int(np.count_nonzero(members & (~rounds.readable | (rounds.meter == UNNAMED))))
-    rows = np.flatnonzero(members & (rounds.meter != UNNAMED))
-    rows = rows[np.argsort(rounds.meter[rows], kind="stable")]
-    for of_one_meter in np.split(rows, np.flatnonzero(np.diff(rounds.meter[rows])) + 1):
-        yield of_one_meter, unplaced
+    def add(self, verdict: Verdict, meter: Meter) -> None:
+        self.outcomes[verdict.outcome] += 1
+        self.checked += verdict.checked
+        self.breaks += verdict.breaks
+        self.windows += verdict.windows
+        self.edge = max(self.edge, verdict.edge)
+        self.is_edge_inside |= verdict.is_edge_inside
+        if verdict.unseen:
+            self.unseen[meter.money] = max(verdict.unseen, self.unseen.get(meter.money, 0))
+        if verdict.faults:
+            own = _changes(meter.rules, verdict.explanations)
+            self.changes = own if self.changes is None else [x for x in self.changes if x in own]
 
 
 def _changes(rules: MeterRules, others: list[MeterRules]) -> list[tuple[str, Value]]:
@@ -127,10 +129,10 @@ def _changes(rules: MeterRules, others: list[MeterRules]) -> list[tuple[str, Val
     ]
 
 
-def _findings(rounds: MeterRounds, verdicts: list[Verdict], unseen: list[str]) -> Iterator[Finding]:
+def _findings(history: History, tally: _Tally) -> Iterator[Finding]:
     """A meter that is wrong needs none, since its faults are reported with their rounds."""
-    outcomes = {verdict.outcome for verdict in verdicts}
-    if Outcome.DISORDERED in outcomes and rounds.ids_are_shared:
+    outcomes = set(tally.outcomes)
+    if Outcome.DISORDERED in outcomes and history.ids_are_shared:
         # The shared ids have a finding of their own, with the option that settles it.
         yield _not_assessed("it has stakes in it that are not in this history")
     elif Outcome.DISORDERED in outcomes:
@@ -140,28 +142,42 @@ def _findings(rounds: MeterRounds, verdicts: list[Verdict], unseen: list[str]) -
     elif Outcome.TOO_SHORT in outcomes:
         yield _TOO_SHORT
     elif Outcome.WRONG not in outcomes:
-        yield _passed(verdicts, unseen)
+        yield _passed(tally)
 
 
-def _passed(verdicts: list[Verdict], unseen: list[str]) -> Finding:
-    pairs = sum(verdict.checked.total() for verdict in verdicts)
+def _passed(tally: _Tally) -> Finding:
+    meters, pairs = tally.outcomes.total(), tally.checked.total()
     if not pairs:
         return _not_assessed("no two rounds of random play follow one another")
-    subject = f"Each of {len(verdicts)} meters" if len(verdicts) > 1 else "The meter"
+    subject = f"Each of {meters} meters" if meters > 1 else "The meter"
     message = f"{subject} moves as it should between {counted(pairs, 'pair')} of rounds."
-    if breaks := sum(verdict.breaks for verdict in verdicts):
+    if tally.windows:
+        message += f" The rounds were followed in {tally.windows:,} windows, which overlap."
+    if tally.breaks:
         message += (
-            f" An error of any size could not have been seen at {counted(breaks, 'break')} in the"
-            " history, such as a missing round or an award that shares its time with other rounds."
+            f" An error of any size could not have been seen at {counted(tally.breaks, 'break')} in"
+            " the history, such as a missing round or an award that shares its time with other"
+            " rounds."
         )
-    if unseen:
-        edge = counted(max(verdict.edge for verdict in verdicts), "round")
+    if tally.unseen:
+        unseen = " or ".join(money(ceil(micro / PENNY)) for money, micro in tally.unseen.items())
+        whole = "a window" if tally.is_edge_inside else "the history"
         message += (
-            f" Rounds overlap, so a lasting error of up to {' or '.join(unseen)} could not have"
-            f" been seen. Nor could a larger one in a single reading, within {edge} of either end"
-            " of the history, or near a break in it."
+            f" Rounds overlap, so a lasting error of up to {unseen} could not have been seen. Nor"
+            f" could a larger one in a single reading, within {counted(tally.edge, 'round')} of"
+            f" either end of {whole}, or near a break in it."
         )
     return Finding(_CHECK, "pass", message)
+
+
+def _not_all_itemised(itemised: int) -> Finding:
+    return Finding(
+        _CHECK,
+        "fail",
+        f"The meter has more than {itemised:,} faults. The rest were not itemised, and are in no"
+        " count or total.",
+        "Have the supplier correct its meter, and audit a later history.",
+    )
 
 
 def _not_assessed(why: str) -> Finding:

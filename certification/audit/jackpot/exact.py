@@ -34,6 +34,8 @@ class MeterFollower:
         self._readings = readings = gap.readings
         self.checked: Counter[str] = Counter()
         """The movements that were checked, by rule."""
+        self.excused = 0
+        """How many rises were put down to rounds whose place is unknown."""
         self._spans: list[Span] = []
         """Where the level may be. There are none if that is not known."""
         self._reach = _SHORTEST_LEAP
@@ -44,25 +46,32 @@ class MeterFollower:
         self._is_plain = ~is_odd & ~np.roll(gap.is_an_award, 1)
 
     def misfits(self) -> Iterator[Misfit]:
-        readings, at = self._readings, 0
-        unplaced = readings.unplaced
-        while at < len(readings):
+        """Those of the readings' own rounds."""
+        readings, own = self._readings, self._readings.own
+        at = readings.lead_in
+        while at < own.stop:
             if readings.follows_a_gap[at]:
                 self._spans = []
             if len(self._spans) == 1:
                 at = self._leap(at)
+            elif not self._spans and not self._is_shown[at]:
+                # Nothing is known of the level until there is a reading.
+                at += int(self._is_shown[at : own.stop].argmax()) or own.stop
+                continue
             spans_before = self._spans
             fault = self._read(at) if self._is_shown[at] else None
             self._end_the_round(at, spans_before)
-            if fault and unplaced and fault.error_minor > 0:
-                unplaced -= 1  # A round whose place is unknown may be what raised the meter.
-            elif fault:
-                yield Misfit(at, fault)
+            if fault and at >= own.start:
+                if fault.error_minor > 0 and self.excused < readings.unplaced:
+                    self.excused += 1
+                else:
+                    yield Misfit(at, fault)
             at += 1
 
     def _leap(self, start: int) -> int:
         """Over plain rows that fit, to the last of them."""
-        ahead, (low, high) = slice(start, start + self._reach), self._spans[0]
+        own, (low, high) = self._readings.own, self._spans[0]
+        ahead = slice(start, min(start + self._reach, own.stop))
         is_shown = self._is_shown[ahead]
         lows = np.maximum.accumulate(np.where(is_shown, self._low[ahead].clip(min=low), low))
         highs = np.minimum.accumulate(np.where(is_shown, self._high[ahead].clip(max=high), high))
@@ -70,7 +79,9 @@ class MeterFollower:
         self._reach = _SHORTEST_LEAP + 2 * count
         if count <= 0:
             return start
-        self.checked["jackpot.contribution"] += int(is_shown[:count].sum())
+        self.checked["jackpot.contribution"] += int(
+            is_shown[max(0, own.start - start) : count].sum()
+        )
         self._spans = [(int(lows[count - 1]), int(highs[count - 1]))]
         return start + count
 
@@ -78,7 +89,7 @@ class MeterFollower:
         readings, due = self._readings, self._spans
         shown = int(self._low[at]), int(self._high[at])
         rule = "jackpot.reset" if self._gap.is_an_award[at - 1] else "jackpot.contribution"
-        self.checked[rule] += bool(due)
+        self.checked[rule] += bool(due) and at >= readings.own.start
         if fitting := _within(due, shown):
             self._spans = fitting
             return None

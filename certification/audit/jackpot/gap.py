@@ -78,8 +78,13 @@ class Gap:
     @property
     def breaks(self) -> int:
         """Those that have no reading between them count as one."""
-        first, last = self.stretch[[0, -1]]
-        return int(np.count_nonzero(np.diff(self.stretch[self.known], prepend=first, append=last)))
+        own, (first, last) = self.readings.own, self.stretch[[0, -1]]
+        is_broken = np.diff(self.stretch[self.known], prepend=first, append=last) != 0
+        # A break is counted with the reading that follows it, or else with the last round.
+        places = np.append(self.known, len(self.gap) - 1)
+        count = np.count_nonzero(is_broken & (places >= own.start) & (places < own.stop))
+        # A window cannot hold its first reading to one that is further back than it reaches.
+        return int(count) + int(0 < own.start == self.readings.lead_in)
 
     @cached_property
     def misfits(self) -> int:

@@ -14,6 +14,7 @@ from certification.audit.jackpot.exact import Misfit
 from certification.audit.jackpot.gap import PENNY, Gap
 from certification.audit.jackpot.levels import is_mended_by_sorting
 from certification.audit.jackpot.rounds import UNNAMED
+from certification.audit.jackpot.swings import FALL, RISE
 from certification.audit.jackpot.thresholds import (
     ALIKE,
     FEWEST_STEPS,
@@ -28,13 +29,15 @@ _MISFITS_TRIED = 100
 """Each takes time to weigh. If so many prove nothing, the levels of the gap decide."""
 
 
-def moves_one_way(gap: Gap) -> bool:
+def directions(gap: Gap) -> frozenset[int]:
     """Rounding moves the gap by less than a penny, so a move is measured from its extremes."""
-    has_risen = has_fallen = False
+    found = set()
     for part in np.split(gap.gap[gap.known], np.flatnonzero(np.diff(gap.stretch[gap.known])) + 1):
-        has_risen |= bool((part - np.minimum.accumulate(part) >= PENNY).any())
-        has_fallen |= bool((np.maximum.accumulate(part) - part >= PENNY).any())
-    return not (has_risen and has_fallen)
+        if (part - np.minimum.accumulate(part) >= PENNY).any():
+            found.add(RISE)
+        if (np.maximum.accumulate(part) - part >= PENNY).any():
+            found.add(FALL)
+    return frozenset(found)
 
 
 def is_wrong_in_turn(gap: Gap, misfits: Iterable[Misfit], fitting: list[MeterRules]) -> bool:

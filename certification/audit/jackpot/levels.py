@@ -31,6 +31,8 @@ class Levels(NamedTuple):
     """How far sorting usually moved a reading."""
     rounds: int
     """How many rounds the blocks span, from each to the next in its stretch."""
+    own_pairs: int
+    """How many pairs of the readings' own rounds are among those."""
     edge: int
     """An error within so many rounds of an end of the history is not between two blocks."""
 
@@ -113,6 +115,9 @@ def _levels(gap: Gap, places: Integers) -> Levels:
     follows = np.diff(gap.stretch[starts]) == 0
     carried = np.append(0, np.cumsum(np.diff(level) * ~follows))
     rounds = int(np.diff(starts)[follows].sum()) + size
+    own = gap.readings.own
+    own_pairs = int(np.diff(starts.clip(own.start, own.stop))[follows].sum())
+    own_pairs += (size - 1) * (own.stop == len(gap.gap))
     disorder = float(np.median(moved))
     edge = int(max(starts[0] + size, len(gap.gap) - starts[-1]))
-    return Levels(size, starts, level - carried, carried, waver, disorder, rounds, edge)
+    return Levels(size, starts, level - carried, carried, waver, disorder, rounds, own_pairs, edge)

@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from certification.audit.jackpot.gap import PENNY, Gap
 from certification.audit.jackpot.levels import Levels
 from certification.audit.jackpot.rounds import NOT_RECORDED
+from certification.audit.jackpot.swings import FALL, RISE, Swings
 from certification.audit.jackpot.thresholds import (
     ALIKE,
     BLOCKS_IN_A_BAND,
@@ -29,6 +30,7 @@ class Move:
         self.rounds = levels.rounds_of(slice(before.start, after.stop))
         self._old_level = float(np.median(levels.level[before]))
         self.step = float(np.median(levels.level[after])) - self._old_level
+        self.direction = RISE if self.step > 0 else FALL
         self.other_way = 0.0
         """The greatest step in the other direction, in blocks of the same size."""
         self.scatter = max(map(self._scatter, self._bands))
@@ -120,7 +122,7 @@ class Move:
         return False
 
 
-def greatest_moves(gap: Gap, levels: Levels) -> list[Move]:
+def greatest_moves(gap: Gap, levels: Levels, whole: Swings) -> list[Move]:
     """The greatest fall and the greatest rise, by moving sums, and the move from end to end."""
     count, band = len(levels.level), BLOCKS_IN_A_BAND
     smoothed = np.median(sliding_window_view(np.pad(levels.level, 1, "edge"), 3), axis=1)
@@ -137,4 +139,5 @@ def greatest_moves(gap: Gap, levels: Levels) -> list[Move]:
     moves.append(Move(gap, levels, slice(0, width), slice(count - width, count)))
     for move in moves:
         move.other_way = max(-np.sign(move.step) * other.step for other in moves)
+        move.other_way = max(move.other_way, whole.towards(-move.direction, levels.size))
     return moves

@@ -1,6 +1,7 @@
 """The verdict on a meter whose rounds overlap, from the lasting moves of its gap's level."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from certification.audit.jackpot.levels import (
 )
 from certification.audit.jackpot.moves import Move, greatest_moves
 from certification.audit.jackpot.rounds import MeterFault, Money, Outcome, Verdict
-from certification.audit.jackpot.strays import has_a_doubtful_stray, proved_stray
+from certification.audit.jackpot.strays import Strays
+from certification.audit.jackpot.swings import Swings
 from certification.audit.jackpot.thresholds import (
     ALIKE,
     EDGES_IN_A_HISTORY,
@@ -24,7 +26,8 @@ from certification.audit.jackpot.thresholds import (
 from specs.meter import MeterRules
 
 
-def judge_by_level(gap: Gap, money: Money) -> Verdict:
+def judge_by_level(gap: Gap, money: Money, whole: Swings) -> Verdict:
+    """For a window, `whole` is what the gap does in all of the history."""
     scales, allowance = list(levels_at_every_scale(gap)), Allowance(gap)
     # Two meters that are taken for one put readings further out of order than overlap can.
     disorder = scales[0].disorder if scales else np.median(np.append(np.abs(gap.steps), 0))
@@ -33,13 +36,28 @@ def judge_by_level(gap: Gap, money: Money) -> Verdict:
     if not scales:
         return Verdict(Outcome.TOO_SHORT)
 
+    moves = [move for levels in scales for move in greatest_moves(gap, levels, whole)]
+    strays = Strays(gap, allowance, whole)
+    swings = Swings(strays=strays.own_count)
+    for move in moves:
+        swings.add_move(move.direction, move.levels.size, move.step, move.is_clear)
+    return replace(_weighed(gap, scales, moves, strays, allowance, money), swings=swings)
+
+
+def _weighed(
+    gap: Gap,
+    scales: list[Levels],
+    moves: list[Move],
+    strays: Strays,
+    allowance: Allowance,
+    money: Money,
+) -> Verdict:
     finest = scales[0]
-    checked = Counter({"jackpot.contribution": finest.rounds - 1})
-    moves = [move for levels in scales for move in greatest_moves(gap, levels)]
+    checked = Counter({"jackpot.contribution": finest.own_pairs})
     for move in sorted(moves, key=lambda move: not move.is_sudden):
         if _is_proved(move, allowance, finest):
             return Verdict(Outcome.WRONG, checked, *_blame(move, finest, money))
-    if stray := proved_stray(gap, allowance):
+    if stray := strays.proved():
         return Verdict(Outcome.WRONG, checked, [_fault(gap, *stray, money)])
 
     if min(levels.excess for levels in scales) > allowance.open_stakes:
@@ -48,7 +66,7 @@ def judge_by_level(gap: Gap, money: Money) -> Verdict:
     if doubt := max((move.lasting for move in moves if _is_in_doubt(move)), default=0):
         is_mended = is_mended_by_sorting(gap, doubt / ALIKE)
         return Verdict(Outcome.DISORDERED if is_mended else Outcome.SUSPECT)
-    if has_a_doubtful_stray(gap, allowance, finest):
+    if strays.raise_a_doubt(finest):
         return Verdict(Outcome.SUSPECT)
 
     # An error can hide in the first block or the last, so large blocks are a last resort.

@@ -13,6 +13,7 @@ from certification.audit.jackpot.rounds import (
     UNNAMED,
     Codes,
     Flags,
+    History,
     Integers,
     MeterRounds,
 )
@@ -20,6 +21,7 @@ from certification.audit.jackpot.rounds import (
 # These two keep the sums of an absurd history within 64 bits.
 _LARGEST_STAKE_MINOR = 10**10
 _LARGEST_READING_MINOR = 10**14
+_READINGS_TO_LEAD_IN = 64
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Readings:
     """Whether nothing else can have raised the meter: no missing round, and no award put back."""
     unplaced: int
     """How many more rounds are known of, which could have been played at any point."""
+    own: slice
+    """The rounds to be judged. In a window, those on either side are its neighbours' to judge."""
 
     def __len__(self) -> int:
         return len(self.row)
@@ -53,6 +57,12 @@ class Readings:
     @property
     def is_shown(self) -> Flags:
         return np.asarray(self.reading_minor != NOT_RECORDED)
+
+    @cached_property
+    def lead_in(self) -> int:
+        """From where the meter is followed, so that its level is known when `own` begins."""
+        earlier = np.flatnonzero(self.is_shown[: self.own.start])[-_READINGS_TO_LEAD_IN:]
+        return int(earlier[0] if len(earlier) else self.own.start)
 
     @cached_property
     def most_tied(self) -> int:
@@ -80,51 +90,49 @@ class Readings:
 class Orders:
     """The orders that a history offers. It may be newest first, or sorted by something else."""
 
-    def __init__(self, rounds: MeterRounds) -> None:
-        self._rounds = rounds
-        count = len(rounds.id_order)
-        self._id_rank = np.empty(count, np.int64)
-        self._id_rank[rounds.id_order] = np.arange(count)
-        self._gaps_below = np.zeros(count, np.int64)
-        self._unplaced = rounds.rows_lost
-        if rounds.ids_are_shared:
-            return
-        if rounds.ids_are_one_series:
-            self._gaps_below[rounds.id_order] = np.cumsum(rounds.ids_missing[rounds.id_order] > 0)
-        else:
-            self._unplaced += int(rounds.ids_missing.sum())
+    def __init__(
+        self, rounds: MeterRounds, history: History, unplaced: int, has_a_voided_award: bool = False
+    ) -> None:
+        """`rounds` are one meter's. A window is told if any of the meter's awards was voided."""
+        self._rounds, self._history, self._unplaced = rounds, history, unplaced
+        self._has_a_voided_award = has_a_voided_award or voids_an_award(rounds)
+        players = rounds.player_name.dictionary_encode().indices
+        self._player: Codes = players.fill_null(UNNAMED).to_numpy()
 
-    def of(self, rows: Integers, unplaced: int) -> Iterator[Readings]:
-        """`rows` are one meter's, in the order of the file."""
+    def __iter__(self) -> Iterator[Readings]:
+        rounds, history = self._rounds, self._history
+        by_id = np.lexsort((rounds.place, rounds.id_key))
+        if history.ids_are_numbered:
+            yield self._readings(by_id, is_proved=history.ids_are_one_series)
+        is_timed = rounds.instant != NOT_RECORDED
+        if are_mostly_timed(int(is_timed.sum()), int(rounds.readable[~is_timed].sum())):
+            yield self.by_time()
+        by_place = np.argsort(rounds.place)
+        yield self._readings(by_place, is_proved=False)
+        yield self._readings(by_place[::-1], is_proved=False)
+        if history.ids_are_one_series and not history.ids_are_numbered:
+            yield self._readings(by_id, is_proved=False)
+
+    def as_they_are(self, is_proved: bool) -> Readings:
+        return self._readings(np.arange(len(self._rounds)), is_proved)
+
+    def by_time(self) -> Readings:
         rounds = self._rounds
-        by_id = rows[np.argsort(self._id_rank[rows], kind="stable")]
-        if rounds.ids_are_numbered:
-            yield self._readings(by_id, unplaced, is_proved=rounds.ids_are_one_series)
+        order = np.lexsort((rounds.place, rounds.reading_minor, ~rounds.void, rounds.instant))
+        timed = order[rounds.instant[order] != NOT_RECORDED]
+        return replace(self._readings(timed, is_proved=True), is_by_time=True)
 
-        is_timed = rounds.instant[rows] != NOT_RECORDED
-        timed, timeless = rows[is_timed], rows[~is_timed]
-        if np.count_nonzero(rounds.readable[timeless]) * 10 < len(timed):
-            keys = rounds.reading_minor[timed], ~rounds.void[timed], rounds.instant[timed]
-            by_time = self._readings(timed[np.lexsort(keys)], unplaced + len(timeless), True)
-            yield replace(by_time, is_by_time=True)
-
-        yield self._readings(rows, unplaced, is_proved=False)
-        yield self._readings(rows[::-1], unplaced, is_proved=False)
-        if rounds.ids_are_one_series and not rounds.ids_are_numbered:
-            yield self._readings(by_id, unplaced, is_proved=False)
-
-    def _readings(self, order: Integers, unplaced: int, is_proved: bool) -> Readings:
-        rounds = self._rounds
+    def _readings(self, order: Integers, is_proved: bool) -> Readings:
+        rounds, history = self._rounds, self._history
         reading_minor = rounds.reading_minor[order]
         is_shown = reading_minor != NOT_RECORDED
-        sound = rounds.readable[order] & ~rounds.in_doubt[order]
-        gaps_below = self._gaps_below[order]
-        unplaced += self._unplaced
-        is_one_count = rounds.ids_are_numbered and not rounds.ids_are_shared
-        has_a_voided_award = (rounds.void[order] & (rounds.award_minor[order] > 0)).any()
+        sound = rounds.readable & ~rounds.in_doubt & (rounds.currency_place != UNNAMED)
+        gaps_below = rounds.gaps_below[order]
+        unplaced = self._unplaced + len(rounds) - len(order)
+        is_one_count = history.ids_are_numbered and not history.ids_are_shared
         return Readings(
-            row=order,
-            player=rounds.player[order],
+            row=rounds.row[order],
+            player=self._player[order],
             instant=rounds.instant[order],
             staked_minor=rounds.staked_minor[order].clip(0, _LARGEST_STAKE_MINOR),
             reading_minor=np.where(
@@ -133,11 +141,20 @@ class Orders:
             slack_minor=rounds.slack_minor[order],
             award_minor=rounds.award_minor[order],
             void=rounds.void[order],
-            sound=sound & (rounds.currency[order] != UNNAMED),
+            sound=sound[order],
             repeated=rounds.repeated[order],
             follows_a_gap=np.diff(gaps_below, prepend=gaps_below[:1]) != 0,
             is_by_time=False,
             is_proved=is_proved,
-            is_whole=is_one_count and not unplaced and not has_a_voided_award,
+            is_whole=is_one_count and not unplaced and not self._has_a_voided_award,
             unplaced=unplaced,
+            own=slice(0, len(order)),
         )
+
+
+def voids_an_award(rounds: MeterRounds) -> bool:
+    return bool((rounds.void & (rounds.award_minor > 0)).any())
+
+
+def are_mostly_timed(timed: int, readable_but_timeless: int) -> bool:
+    return readable_but_timeless * 10 < timed

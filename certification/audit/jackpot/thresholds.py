@@ -64,3 +64,10 @@ UNCHECKED_FOR_A_MISFIT = 20
 """An order that leaves so many rounds unchecked is as poor as one with a misfit."""
 MISFIT_SHARE_OF_A_GUESS = 0.1
 """The order of a file is not that of play if more of its steps misfit."""
+
+# Long histories.
+
+WINDOW = 2**19
+"""So many of a meter's rounds are judged at once. Each takes some hundreds of bytes."""
+MOST_FAULTS = 100_000
+"""No more are itemised, since they could not change the verdict."""

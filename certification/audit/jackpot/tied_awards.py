@@ -11,9 +11,12 @@ from certification.audit.jackpot.gap import PENNY, Gap
 from certification.audit.jackpot.overlap import judge_by_level
 from certification.audit.jackpot.readings import Readings
 from certification.audit.jackpot.rounds import Money, Outcome, Verdict
+from certification.audit.jackpot.swings import Swings
 
 
-def across_tied_awards(gap: Gap, tried: list[Readings], money: Money) -> Verdict | None:
+def across_tied_awards(
+    gap: Gap, tried: list[Readings], money: Money, swings: Swings
+) -> Verdict | None:
     """`gap` leaves out the readings that share a time. There is no verdict if those agree too."""
     if not (gap.readings.is_by_time and gap.breaks):
         return None
@@ -23,8 +26,10 @@ def across_tied_awards(gap: Gap, tried: list[Readings], money: Money) -> Verdict
     times = np.unique(whole.readings.instant[whole.taken != 0]).tolist()
     if (np.abs(steps) <= allowed).all() and all(_is_in_line(whole, x, allowed) for x in times):
         return None
-    verdict = judge_by_level(whole, money)
-    return verdict if verdict.outcome == Outcome.WRONG else Verdict(Outcome.UNSURE)
+    verdict = judge_by_level(whole, money, swings)
+    if verdict.outcome == Outcome.WRONG:
+        return verdict
+    return Verdict(Outcome.UNSURE, swings=verdict.swings)
 
 
 def _is_in_line(gap: Gap, instant: int, allowed: float) -> bool:

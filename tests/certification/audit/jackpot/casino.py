@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certification.audit.jackpot.rounds import NOT_RECORDED, UNNAMED, MeterRounds
+from certification.audit.jackpot.rounds import NOT_RECORDED, UNNAMED
+from tests.certification.audit.jackpot.export import Export
 
 FLOOR, TOP_PRICE = 400_000, 500
 PRICES = (10, 10, 10, 25, 25, 50, 100, 200, 500)
@@ -202,7 +203,7 @@ def _export(casino, listed, chance):
     zeros, never = np.zeros(count, np.int64), np.zeros(count, np.bool_)
     readable = np.array([chance.random() >= casino.unreadable for _ in listed])
     players = [each.player if casino.names_players else UNNAMED for each in listed]
-    return MeterRounds(
+    return Export(
         staked_minor=np.array([each.stake for each in listed]) * readable,
         reading_minor=np.where(readable, [each.reading for each in listed], NOT_RECORDED),
         slack_minor=zeros,

@@ -1,4 +1,7 @@
-"""`python -m tests.certification.audit.jackpot.measure` counts the verdicts on simulated meters."""
+"""`python -m tests.certification.audit.jackpot.measure` counts the verdicts on simulated meters.
+
+With the argument `windows`, it sets those of small windows beside those of whole histories.
+"""
 
 import re
 import statistics
@@ -6,9 +9,8 @@ import sys
 from collections import Counter
 from dataclasses import replace
 
-from certification.audit.jackpot.check import audit_meters
-from tests.certification.audit.jackpot.casino import FLOOR, Fault, any_casino, exported
-from tests.support import spec
+from tests.certification.audit.jackpot.casino import FLOOR, HONEST, Fault, any_casino, exported
+from tests.certification.audit.jackpot.export import audited
 
 FAULTS = {
     "a pound kept early": Fault(kept=100, at=0.1),
@@ -23,9 +25,9 @@ FIRST_SEED = 30_000
 """Seeds below this were used in choosing the check's thresholds."""
 
 
-def verdict_on(rounds):
+def verdict_on(rounds, **limits):
     """With the error, in pence, that a pass says it could not have seen."""
-    audit = audit_meters(spec("deuces-wild"), rounds)
+    audit = audited(rounds, **limits)
     if audit.faults:
         return "fail", 0
     stated = re.search(r"up to £([0-9,.]+[0-9])", audit.findings[0].message)
@@ -73,8 +75,38 @@ def faulty(fault, count):
     return verdicts
 
 
-if __name__ == "__main__":
+def in_windows(fault, seeds, rounds=16_000, window=2_048):
+    """How often each pair of verdicts comes, of the whole history and of its nine windows."""
+    verdicts = Counter()
+    for seed in seeds:
+        casino = replace(any_casino(seed), rounds=rounds)
+        if fault != HONEST:
+            casino = replace(casino, unreadable=0)
+        is_of_awards = fault.to_floor or fault.floor != FLOOR
+        casino = replace(casino, awards=0.0005) if is_of_awards else casino
+        export = exported(casino, seed, fault)
+        if is_of_awards:
+            unchanged = export.reading_minor == exported(casino, seed).reading_minor
+            if unchanged.all() or not unchanged[0]:
+                continue
+        verdict, unseen = verdict_on(export, window=window)
+        if verdict == "pass" and unseen < lasting_error(export, fault):
+            verdict = "pass that states less"
+        verdicts[f"{verdict_on(export)[0]}, then {verdict}"] += 1
+    return dict(sorted(verdicts.items()))
+
+
+def main():
+    if sys.argv[1:] == ["windows"]:
+        for name, fault in {"honest": HONEST, **FAULTS, "0.99% for 1%": Fault(rate=99)}.items():
+            seeds = range(FIRST_SEED, FIRST_SEED + (300 if fault == HONEST else 40))
+            sys.stdout.write(f"{name}: {in_windows(fault, seeds)}\n")
+        return
     for name, verdicts in honest(2_400).items():
         sys.stdout.write(f"honest, {name}: {dict(verdicts)}\n")
     for name, fault in FAULTS.items():
         sys.stdout.write(f"{name}: {dict(faulty(fault, 100))}\n")
+
+
+if __name__ == "__main__":
+    main()

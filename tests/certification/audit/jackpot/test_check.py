@@ -6,7 +6,6 @@ from dataclasses import fields, replace
 import numpy as np
 import pytest
 
-from certification.audit.jackpot.check import audit_meters
 from certification.audit.jackpot.rounds import NOT_RECORDED, UNNAMED
 from tests.certification.audit.jackpot.casino import (
     FLOOR,
@@ -16,8 +15,8 @@ from tests.certification.audit.jackpot.casino import (
     any_casino,
     exported,
 )
+from tests.certification.audit.jackpot.export import audited
 from tests.certification.audit.jackpot.measure import lasting_error, verdict_on
-from tests.support import spec
 
 ALONE = Casino(seats=1, rounds=300)
 BUSY = Casino(seats=10, rounds=3_000, pause=20)
@@ -26,7 +25,7 @@ LISTINGS = ("deal", "draw", "end", "logged")
 
 
 def audit(casino, fault=HONEST, seed=1):
-    return audit_meters(spec("deuces-wild"), exported(casino, seed, fault))
+    return audited(exported(casino, seed, fault))
 
 
 def only(rounds, rows):
@@ -68,7 +67,7 @@ def test_a_loss_is_not_excused_by_an_order_that_only_nearly_fits():
     rounds = exported(replace(ALONE, voids=0), 1)
     readings = FLOOR + 50_000 + np.arange(1, 301) * 3 // 10 - 100 * (np.arange(300) >= 150)
     rounds = replace(rounds, staked_minor=np.full(300, 30), reading_minor=readings)
-    (fault,) = audit_meters(spec("deuces-wild"), rounds).faults
+    (fault,) = audited(rounds).faults
     assert (fault.row, fault.error_minor) in [(150, -100), (150, -99)]
 
 
@@ -105,7 +104,7 @@ def test_a_wrong_rate_fails_and_is_named(casino, rate):
 )
 def test_a_wrong_reset_is_put_down_to_an_award_and_is_named(casino):
     rounds = exported(casino, 5, Fault(to_floor=True))
-    found = audit_meters(spec("deuces-wild"), rounds)
+    found = audited(rounds)
     assert found.faults[0].rule == "jackpot.reset"
     assert rounds.award_minor[found.faults[0].row]
     assert found.changes == [("jackpot_reset", "to_floor")]
@@ -143,7 +142,7 @@ def shuffled(rounds):
 def test_an_exact_pass_counts_the_awards_that_share_their_time():
     rounds = exported(BY_THE_MINUTE, 6)
     minutes = len(set(rounds.instant[rounds.award_minor > 0]))
-    in_order, by_time = (audit_meters(spec("deuces-wild"), x) for x in (rounds, shuffled(rounds)))
+    in_order, by_time = (audited(x) for x in (rounds, shuffled(rounds)))
     assert "could not have been seen" not in in_order.findings[0].message
     assert f"could not have been seen at {minutes} breaks" in by_time.findings[0].message
 
@@ -192,7 +191,7 @@ def test_a_wrong_reset_is_not_reported_as_the_penny_that_overlap_makes():
     readings = wrong.reading_minor - (np.arange(ALONE.rounds) > 20)
     lost_minor = (honest.reading_minor - wrong.reading_minor).max()
     rounds = shuffled(replace(wrong, reading_minor=readings.clip(min=FLOOR)))
-    faults = audit_meters(spec("deuces-wild"), rounds).faults
+    faults = audited(rounds).faults
     assert min(fault.error_minor for fault in faults) < -lost_minor / 2
 
 
@@ -285,5 +284,5 @@ def test_damaged_columns_always_get_a_verdict():
             is_hit = np.random.default_rng(seed).random(len(column)) < chance.choice((0.05, 0.5, 1))
             column[is_hit] = chance.choice(damage[name])
             rounds = replace(rounds, **{name: column})
-        found = audit_meters(spec("deuces-wild"), rounds)
+        found = audited(rounds)
         assert found.faults or found.findings
