@@ -18,6 +18,7 @@ Texts = Any
 """An Arrow array of strings, none of them null."""
 
 _ROWS_AT_A_TIME = 2_000
+_CELLS_IN_A_RUN = 128
 _OWN = ("the file", "the line", "the problem")
 
 
@@ -59,6 +60,8 @@ class CellBatch:
     @classmethod
     def joined(cls, batches: Sequence[CellBatch]) -> CellBatch:
         """A column that only some of them have is blank in the rest."""
+        if len(batches) == 1:
+            return batches[0]
         names = {name: None for batch in batches for name in batch.columns}
         alike = [
             cls.at(x.lines, {name: x.column(name) for name in names}, x.problems, x.files)._batch
@@ -82,6 +85,8 @@ class CellBatch:
         return self.columns[name] if name in self.columns else repeated("", len(self))
 
     def having(self, columns: dict[str, Texts]) -> CellBatch:
+        if not columns:
+            return self
         return CellBatch.at(self.lines, self.columns | columns, self.problems, self.files)
 
     def in_file(self, number: int) -> CellBatch:
@@ -135,8 +140,17 @@ def lengths_of(texts: Texts) -> Integers:
     return np.diff(bytes_of(texts)[1])
 
 
+def has_one_longer(texts: Texts, length: int) -> bool:
+    """In bytes. No run of cells that is short enough in all need be looked into."""
+    bounds = bytes_of(texts)[1]
+    runs = np.diff(bounds[::_CELLS_IN_A_RUN], append=bounds[-1])
+    return bool(runs.max() > length and np.diff(bounds).max() > length)
+
+
 def repeated(text: str, count: int) -> Texts:
-    return pa.repeat(scalar(text), count)
+    content = text.encode()
+    bounds = np.arange(count + 1) * len(content) if content else np.zeros(count + 1, np.int64)
+    return pa.LargeStringArray.from_buffers(count, *map(pa.py_buffer, (bounds, content * count)))
 
 
 def trimmed(texts: Texts) -> Texts:
@@ -149,7 +163,14 @@ def flags(booleans: Any) -> Flags:
 
 
 def are_filled(texts: Texts) -> Flags:
-    return lengths_of(trimmed(texts)) > 0
+    """Nearly every cell is empty, or shows by its first byte that it is not all spaces."""
+    content, bounds = bytes_of(texts)
+    is_filled: Flags = bounds[1:] > bounds[:-1]
+    if bounds[-1] > bounds[0]:
+        first_bytes = content.take(bounds[:-1], mode="clip").view(np.int8)
+        if (is_unsure := is_filled & (first_bytes <= ord(" "))).any():
+            is_filled[is_unsure] = lengths_of(trimmed(texts.filter(is_unsure))) > 0
+    return is_filled
 
 
 def distinct(texts: Texts) -> tuple[Texts, NDArray[np.int32]]:

@@ -9,7 +9,14 @@ import numpy as np
 import pyarrow.compute as pc
 
 from certification.core.interface.rounds import Flags
-from certification.ingest.cell_batch import CellBatch, are_filled, flags, lengths_of, texts_of
+from certification.ingest.cell_batch import (
+    CellBatch,
+    are_filled,
+    flags,
+    has_one_longer,
+    lengths_of,
+    texts_of,
+)
 from certification.ingest.grid import Header
 from certification.ingest.records import NO_LINES, Block, RecordReader, Records
 from certification.ingest.rows import CUT, MAX_FIELD_LENGTH, MAX_TITLE_ROWS, SHIFTED, Row, Wanted
@@ -26,12 +33,19 @@ def delimiter_of(preview: str, wanted: Wanted) -> tuple[str, int]:
     """The delimiter, and the most columns that one line names under it."""
     top = [x[:5000] for x in preview.lstrip().split("\n", 2 * MAX_TITLE_ROWS)[: 2 * MAX_TITLE_ROWS]]
 
+    def named_in(line: str, delimiter: str) -> int:
+        return wanted.score([cell.strip(' "') for cell in line.split(delimiter)])
+
+    # Most files open with their header, and then the lines below it need not be tried.
+    *_, (second, _), (most, best) = sorted((named_in(top[0], x), x) for x in _DELIMITERS)
+    if most >= max(3, len(wanted.required), 2 * second):
+        return best, most
+
     def score(delimiter: str) -> tuple[int, int, int]:
-        rows = [line.split(delimiter) for line in top]
-        named = max(wanted.score([cell.strip(' "') for cell in cells]) for cells in rows)
+        named = max(named_in(line, delimiter) for line in top)
         # If no header is known, it is the first that divides most of the lines.
-        divided = sum(len(cells) > 1 for cells in rows)
-        return named, divided * 2 > len(rows), divided > 0
+        divided = sum(delimiter in line for line in top)
+        return named, divided * 2 > len(top), divided > 0
 
     delimiter = max(_DELIMITERS, key=score)
     return delimiter, score(delimiter)[0]
@@ -90,7 +104,8 @@ def _are_odd(records: Records, header: Header) -> Flags:
     if len(unnamed := [x for x in header.unnamed if x < len(records.columns)]) > 2:
         is_odd |= sum(are_filled(records.columns[at]) for at in unnamed) > 2
     for column in records.columns:
-        is_odd |= lengths_of(column) > MAX_FIELD_LENGTH
+        if has_one_longer(column, MAX_FIELD_LENGTH):
+            is_odd |= lengths_of(column) > MAX_FIELD_LENGTH
     if records.long_lines:
         is_odd |= np.isin(records.lines, list(records.long_lines))
     return is_odd

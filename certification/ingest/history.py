@@ -1,6 +1,7 @@
 """One file of a hand history, as batches of rows under our own column names."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
 
@@ -23,9 +24,11 @@ from certification.ingest.table import SourceTable
 from certification.ingest.tables import plain_name, tables_in
 from certification.ingest.total_rows import TotalRows
 from certification.ingest.values import decimal_mark
+from specs.errors import InputError
 from specs.model import Spec
 
 ROWS_TO_LEARN_FROM = 2_000
+_ROWS_FOR_A_GLANCE = 250
 _ROWS_FOR_A_MARK = 5
 
 
@@ -33,8 +36,15 @@ class History:
     """A row is a round, unless the mapping says that it is a transaction."""
 
     def __init__(
-        self, source: Source, spec: Spec, mapping: Mapping, account: Account, by: Sequence[str] = ()
+        self,
+        source: Source,
+        spec: Spec,
+        mapping: Mapping,
+        account: Account,
+        by: Sequence[str] = (),
+        follows_another: bool = False,
     ) -> None:
+        """A file that `follows_another` of the history most likely has the same shape."""
         self._columns = columns = columns_of(spec)
         self._currencies, self._by = Currencies(spec), by
         self._wanted = _wanted(columns, mapping, by)
@@ -47,12 +57,20 @@ class History:
         rounds = gathered(rounds, ROWS_TO_LEARN_FROM)
         first = list(islice(rounds, 1))
         self.batches = chain(first, rounds)
+        if not first:
+            return
 
-        rows = first[0][:ROWS_TO_LEARN_FROM].rows() if first else []
-        amounts = {row.cells.get(column, "") for row in rows for column in self._wanted.amounts}
+        start = first[0][:ROWS_TO_LEARN_FROM]
         if mapping.decimal is None:
-            self.mapping = replace(mapping, decimal=decimal_mark(amounts))
-        refuse_another_shape(source.name, spec, columns, self.mapping, rows)
+            amounts = [start.column(column).unique() for column in self._wanted.amounts]
+            mark = decimal_mark(text for texts in amounts for text in texts.to_pylist())
+            self.mapping = replace(mapping, decimal=mark)
+        if follows_another and len(start) > _ROWS_FOR_A_GLANCE:
+            with suppress(InputError):  # Only what a glance finds is looked into.
+                rows = start[:_ROWS_FOR_A_GLANCE].rows()
+                refuse_another_shape(source.name, spec, columns, self.mapping, rows)
+                return
+        refuse_another_shape(source.name, spec, columns, self.mapping, start.rows())
 
     def _rows(self, table: SourceTable, batches: Iterator[CellBatch]) -> Iterator[CellBatch]:
         totals, marks, lacks_a_currency = TotalRows(table, self._columns), set[str](), False

@@ -16,6 +16,8 @@ from certification.ingest.cell_batch import (
     CellBatch,
     Texts,
     are_filled,
+    bytes_of,
+    has_one_longer,
     lengths_of,
     repeated,
     texts_of,
@@ -54,10 +56,11 @@ def parquet_batches(source: Source, table: SourceTable) -> Iterator[CellBatch]:
     for stored in file.batches(columns.paths):
         with file.reading(line):
             batch = CellBatch.at(np.arange(line, line + len(stored)), columns.of(stored))
-        for lengths in map(lengths_of, batch.columns.values()):
-            if lengths.max(initial=0) > MAX_FIELD_LENGTH:
-                raise file.field_too_long(line + int(lengths.argmax()))
-            file.count_as_unpacked(int(lengths.sum()))
+        for texts in batch.columns.values():
+            if has_one_longer(texts, MAX_FIELD_LENGTH):
+                raise file.field_too_long(line + int(lengths_of(texts).argmax()))
+            _, bounds = bytes_of(texts)
+            file.count_as_unpacked(int(bounds[-1] - bounds[0]))
         line += len(stored)
         source.share_read = (line - 1) / max(1, file.rows)
         if (is_blank := _are_blank(batch)).any():

@@ -15,7 +15,7 @@ from specs.errors import InputError
 MAX_UNPACKING_OF_PARQUET = 1_000
 """More than gzip is allowed, since a column of few values packs to next to nothing."""
 
-_ROWS_AT_A_TIME = 16_000
+_ROWS_AT_A_TIME = 32_000
 _BYTES_AT_A_TIME = 1 << 26
 _BYTES_OF_A_VALUE = 8
 _STREAMING = {"pre_buffer": False, "buffer_size": 1 << 18, "coerce_int96_timestamp_unit": "us"}

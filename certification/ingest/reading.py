@@ -38,7 +38,8 @@ class Reading:
         self._passed_over: list[str] = []
         self._without_rows: list[str] = []
         self._errors: list[NoTableError] = []
-        self._has_rows = False
+        self.has_rows = False
+        """Whether any file has had some so far."""
         self._bytes_done = 0
         self._open: tuple[File, Source] | None = None
 
@@ -111,7 +112,7 @@ class Reading:
         preview = source.preview()
         try:
             for read in reader(source, self.account):
-                has_rows = self._has_rows = True
+                has_rows = self.has_rows = True
                 yield read
         except NoTableError as error:
             if file.was_named or has_rows:
@@ -147,7 +148,7 @@ class Reading:
                 yield source
 
     def _account_for_the_rest(self) -> None:
-        if self._errors and not self._has_rows:
+        if self._errors and not self.has_rows:
             # The longest says the most: it is of a table that only lacks a mapping.
             raise max(self._errors, key=lambda error: len(str(error)))
         if not (self.identities or self._left_out):

@@ -35,6 +35,8 @@ class Block:
     lines: Integers
 
     def __add__(self, other: Block) -> Block:
+        if not self.text:
+            return other
         return Block(self.text + other.text, np.concatenate([self.lines, other.lines]))
 
     def split(self, line: int) -> tuple[Block, Block]:
@@ -77,14 +79,16 @@ class RecordReader:
     def blocks(self) -> Iterator[Block]:
         rest, line = b"", 1
         for more in self._source.blocks():
-            whole, end, rest = (rest + more).rpartition(b"\n")
-            ends = _ends_of_lines(whole + end)
+            end = more.rfind(b"\n") + 1
+            whole = rest + memoryview(more)[:end] if end else b""
+            rest = more[end:] if end else rest + more
+            ends = _ends_of_lines(whole)
             if len(ends) and (widest := np.diff(ends, prepend=0)).max() > MAX_LINE_LENGTH:
                 raise line_too_long(self._source.name, line + int(widest.argmax()), MAX_LINE_LENGTH)
             if len(rest) > MAX_LINE_LENGTH:
                 raise line_too_long(self._source.name, line + len(ends), MAX_LINE_LENGTH)
-            if whole.strip():
-                yield self._filled_lines(whole + end, ends, line)
+            if whole and not whole.isspace():
+                yield self._filled_lines(whole, ends, line)
             line += len(ends)
         if rest.strip():
             is_closed_by_a_quote = rest.endswith(b'"') and rest.count(b'"') % 2 == 0
@@ -156,14 +160,18 @@ class RecordReader:
                 check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())
             ),
         )
-        return [column.combine_chunks() for column in table.columns], skipped
+        # The text is one block, and to combine a column's only chunk would be to copy it.
+        columns = table.columns
+        return [x.chunk(0) if x.num_chunks == 1 else x.combine_chunks() for x in columns], skipped
 
     def _filled_lines(self, text: bytes, ends: Integers, first_line: int) -> Block:
         bounds = pa.py_buffer(np.concatenate([[0], ends]))
         lines = pa.LargeStringArray.from_buffers(len(ends), bounds, pa.py_buffer(text))
         # An export that was pasted on the end of another brings its own byte order mark.
         blank = f" \t\n\ufeff{self._delimiter}"
-        is_filled = lengths_of(pc.utf8_ltrim(lines, blank)) > 0
+        first_bytes = np.frombuffer(text, np.uint8)[np.append(0, ends[:-1])]
+        is_filled = ~np.isin(np.arange(256), list(blank.encode()))[first_bytes]
+        is_filled[~is_filled] = lengths_of(pc.utf8_ltrim(lines.filter(~is_filled), blank)) > 0
         if not is_filled.all():
             content, places = bytes_of(lines.filter(is_filled))
             text = content[: places[-1]].tobytes()

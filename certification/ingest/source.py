@@ -15,6 +15,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
+
 from certification.core.identity import FileIdentity
 from specs.errors import InputError
 from specs.files import Decoded, decoded
@@ -200,6 +202,8 @@ class Source:
         yield self._as_utf_8(rest)
 
     def _as_utf_8(self, block: bytes) -> bytes:
+        if block.isascii():
+            return block
         with suppress(UnicodeDecodeError):
             block.decode()
             return block
@@ -216,7 +220,7 @@ class Source:
         for block in filter(None, self._in_utf_8()):
             block = block.removeprefix(b"\n" if after_a_return else codecs.BOM_UTF8)
             after_a_return = block.endswith(b"\r")
-            yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+            yield _with_plain_line_ends(block) if b"\r" in block else block
 
     def text(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BufferedReader(_Joined(self.blocks())), "utf-8", newline="\n")
@@ -242,6 +246,14 @@ class Source:
             if len(line) > max_bytes:
                 raise line_too_long(self.name, number, max_bytes)
             yield line
+
+
+def _with_plain_line_ends(block: bytes) -> bytes:
+    """Where every return comes before a line feed, it is much quicker just to drop them."""
+    text = np.frombuffer(block, np.uint8)
+    if ((text[:-1] == ord("\r")) & (text[1:] != ord("\n"))).any():
+        return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return block.replace(b"\r", b"") + b"\n" * block.endswith(b"\r")
 
 
 class _Joined(io.RawIOBase):

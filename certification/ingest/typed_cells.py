@@ -28,6 +28,7 @@ _TEXT = pa.large_string()
 _PRINTABLE_UTF_8 = (
     r"^([\t\n\r -~]|[\xc2-\xdf][\x80-\xbf]|[\xe1-\xec][\x80-\xbf]{2})*$"  # The bytes of characters.
 )
+_QUICKER_ONE_BY_ONE = 200
 _HEX_DIGITS = np.frombuffer(bytes(range(256)).hex().encode(), np.uint16)
 
 
@@ -103,6 +104,8 @@ def _of_floats(values: pa.Array) -> Texts:
     if pa.types.is_float32(values.type):  # Widened as a number, its 0.1 would be 0.100000001.
         values = values.cast(_TEXT).cast(pa.float64())
     numbers = values.to_numpy()
+    if len(numbers) < _QUICKER_ONE_BY_ONE:
+        return texts_of(list(map(numeral, numbers.tolist())))
     with np.errstate(all="ignore"):
         rounded = np.round(numbers, 4) + 0.0  # The sum makes 0 of -0.
         is_short = (abs(rounded - numbers) <= abs(numbers) * 4e-16) & (abs(numbers) < 1e9)

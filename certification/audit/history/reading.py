@@ -126,7 +126,7 @@ class HistoryFiles:
         self, reading: Reading, by: Sequence[str], progress: Progress
     ) -> Iterator[tuple[Mapping, CellBatch]]:
         def rows_in(source: Source, account: Account) -> Iterator[tuple[Mapping, CellBatch]]:
-            history = History(source, self._spec, reading.mapping, account, by)
+            history = History(source, self._spec, reading.mapping, account, by, reading.has_rows)
             for batch in gathered(history.batches, ROWS_PER_BATCH):
                 progress("Auditing", reading.bytes_read, self.size)
                 yield history.mapping, batch.in_file(len(reading.identities))

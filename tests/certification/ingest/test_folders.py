@@ -129,6 +129,13 @@ def test_a_day_under_other_headers_is_not_taken_for_a_gap(cardcert):
     assert "gap" in said(audited(cardcert, GAME, a_folder(files)).json, "fail")
 
 
+def test_a_later_file_of_another_shape_is_refused_too(cardcert):
+    rows = honest(GAME, 400)
+    in_pence = [row | {"price": str(round(float(row["price"]) * 100))} for row in rows[60:]]
+    files = {"1.csv": as_csv(rows[:60]), "2.csv": as_csv(in_pence)}
+    assert "march/2.csv seems to count in pence" in refusal(cardcert, a_folder(files))
+
+
 def test_where_no_file_can_be_read_a_mapping_is_offered(cardcert):
     files = {"a.txt": b"", "b.csv": as_csv(without(honest(GAME), "paid"))}
     assert "march/b.csv has no column for paid" in refusal(cardcert, a_folder(files))

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
+from certification.ingest.rows import numeral
 from certification.ingest.typed_cells import as_texts
 from tests.certification.audit.history.support import (
     audited,
@@ -154,6 +155,13 @@ NOON = datetime(2026, 7, 1, 12, 0, 5, tzinfo=UTC)
 )
 def test_a_typed_cell_is_written_as_it_is_meant(values, kind, texts):
     assert as_texts(pa.array(list(values), kind)).to_pylist() == texts
+
+
+def test_many_floats_are_written_as_a_few_are():
+    draw = np.random.default_rng(1)
+    numbers = draw.integers(-(10**6), 10**6, 3_000) * 10.0 ** draw.integers(-8, 12, 3_000)
+    numbers = [*numbers.tolist(), 0.1 + 0.2, -0.0, float("inf"), float("nan"), 2.0**53]
+    assert as_texts(pa.array(numbers)).to_pylist() == list(map(numeral, numbers))
 
 
 def test_a_balance_that_32_bits_cannot_hold_accuses_nobody(cardcert):
