@@ -1,6 +1,6 @@
 """The files of a history as jobs for the workers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ from certification.core.identity import FileIdentity
 from certification.core.progress import Progress, quietly
 from certification.core.scratch import Scratch
 from certification.core.wording import listed
-from certification.ingest import merging
 from certification.ingest.cell_batch import (
     CellBatch,
     are_filled,
@@ -31,11 +30,14 @@ from certification.ingest.mapping import Mapping
 from certification.ingest.reading import Reading
 from certification.ingest.rows import Row
 from certification.ingest.source import Source
+from certification.ingest.transactions import Ledger
 from specs.errors import InputError
 from specs.model import Spec
 
 ROWS_PER_BATCH = 16_000
 MOST_ROWS_OF_A_ROUND = 10
+_COPIES_TO_SORT = 5
+"""Transactions are on disk as they came, as DuckDB spills them unpacked, and in their order."""
 _OPTIONAL = {
     "time": "the time of each round",
     "player": "the player",
@@ -74,6 +76,8 @@ class HistoryFiles:
         self.account = Account("history.unreadable")
         self._reading = Reading(self._inputs, mapping, self.account, "rounds")
         self.identities = self._reading.identities
+        self._ledger: tuple[Mapping, Ledger] | None = None
+        """Transactions are sorted only once, and kept for the next reading."""
         self.lacking = list(_OPTIONAL)
         """The optional columns in which no row has anything."""
         self.exported = 0
@@ -82,12 +86,15 @@ class HistoryFiles:
     @property
     def bytes_read(self) -> int:
         """The part of `size` that the rounds so far have come from."""
+        if self._ledger:
+            _, ledger = self._ledger
+            return self._reading.bytes_read * ledger.rows_merged // ledger.store.count
         return self._reading.bytes_read
 
     def read(self) -> Iterator[tuple[Mapping, CellBatch]]:
         """Batches of rounds, each with its file's mapping."""
         for batch in self._rounds(self._reading, self._by, self._progress):
-            self.lacking = [x for x in self.lacking if not are_filled(batch[1].column(x)).any()]
+            self.lacking = [x for x in self.lacking if not _has_any(batch[1], x)]
             if (marks := batch[1].columns.get(EXPORTED_BY)) is not None:
                 self.exported += pc.equal(pc.utf8_lower(trimmed(marks)), OUR_MARK).true_count
             yield batch
@@ -104,6 +111,8 @@ class HistoryFiles:
 
     def again(self, mapping: Mapping | None = None) -> Iterator[tuple[Mapping, CellBatch]]:
         """After the files have been read. Under another mapping, they may be refused."""
+        if self._ledger and mapping in (None, self._mapping):
+            return _in_batches(*self._ledger, Account(""))
         reading = Reading(self._inputs, mapping or self._mapping, Account(""), "rounds")
         return self._rounds(reading, (), quietly)
 
@@ -125,30 +134,51 @@ class HistoryFiles:
     def _rounds(
         self, reading: Reading, by: Sequence[str], progress: Progress
     ) -> Iterator[tuple[Mapping, CellBatch]]:
-        def rows_in(source: Source, account: Account) -> Iterator[tuple[Mapping, CellBatch]]:
-            history = History(source, self._spec, reading.mapping, account, by, reading.has_rows)
-            for batch in gathered(history.batches, ROWS_PER_BATCH):
-                progress("Auditing", reading.bytes_read, self.size)
-                yield history.mapping, batch.in_file(len(reading.identities))
-
-        rows = reading.through(rows_in)
-        return self._from_transactions(rows, reading) if reading.mapping.transactions else rows
-
-    def _from_transactions(
-        self, batches: Iterable[tuple[Mapping, CellBatch]], reading: Reading
-    ) -> Iterator[tuple[Mapping, CellBatch]]:
-        marks, parts = set(), []
-        for mapping, batch in batches:
+        if not reading.mapping.transactions:
+            yield from self._rows(reading, by, "Auditing", progress)
+            return
+        ledger, marks = Ledger(reading.mapping, columns_of(self._spec), self._scratch), set()
+        for mapping, batch in self._rows(reading, by, "Reading transactions", progress):
             marks.add(mapping.decimal)
-            parts.append(batch)
-        if not parts:
+            ledger.add(batch)
+            if self.size and reading.bytes_read:
+                to_come = ledger.store.bytes_written * (
+                    _COPIES_TO_SORT * self.size / reading.bytes_read - 1
+                )
+                self._scratch.require(to_come, "This audit")
+        if not ledger.store.count:
             return
         marks.discard(None)
         mapping = reading.mapping
         mapping = replace(mapping, decimal=marks.pop()) if len(marks) == 1 else mapping
-        columns = columns_of(self._spec)
-        rows = CellBatch.joined(parts)
-        parts.clear()
-        rounds = merging.of_transactions(rows, mapping, columns, reading.account)
-        for start in range(0, len(rounds), ROWS_PER_BATCH):
-            yield mapping, rounds[start : start + ROWS_PER_BATCH]
+        if reading is self._reading:
+            self._ledger = mapping, ledger
+        try:
+            for rounds in _in_batches(mapping, ledger, reading.account):
+                progress("Auditing", ledger.rows_merged, ledger.store.count)
+                yield rounds
+        finally:
+            if reading is not self._reading:
+                ledger.store.delete()
+
+    def _rows(
+        self, reading: Reading, by: Sequence[str], activity: str, progress: Progress
+    ) -> Iterator[tuple[Mapping, CellBatch]]:
+        def rows_in(source: Source, account: Account) -> Iterator[tuple[Mapping, CellBatch]]:
+            history = History(source, self._spec, reading.mapping, account, by, reading.has_rows)
+            for batch in gathered(history.batches, ROWS_PER_BATCH):
+                progress(activity, reading.bytes_read, self.size)
+                yield history.mapping, batch.in_file(len(reading.identities))
+
+        return reading.through(rows_in)
+
+
+def _has_any(batch: CellBatch, column: str) -> bool:
+    return column in batch.columns and bool(are_filled(batch.columns[column]).any())
+
+
+def _in_batches(
+    mapping: Mapping, ledger: Ledger, account: Account
+) -> Iterator[tuple[Mapping, CellBatch]]:
+    for rounds in gathered(ledger.rounds(account), ROWS_PER_BATCH):
+        yield mapping, rounds
