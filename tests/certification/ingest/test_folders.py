@@ -16,7 +16,9 @@ import pytest
 from pyarrow import parquet
 
 from certification.audit.history.reading import HistoryFiles
+from certification.certify.supplied import Inputs, Supplied
 from certification.core.scratch import scratch_space
+from certification.core.workers import Workers
 from certification.ingest import archives, folders
 from certification.ingest.mapping import Mapping
 from tests.certification.audit.history.support import (
@@ -247,3 +249,16 @@ def test_a_folder_that_never_ends_is_refused(cardcert, monkeypatch):
     assert "Passed over as no data: march/days/odd/." in audited(cardcert, GAME, "march").out
     monkeypatch.setattr(folders, "MAX_FILES", 2)
     assert "the limit of 2 files" in refusal(cardcert, "march")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("keep_histories", [False, True])
+def test_a_certification_takes_a_folder(cardcert, keep_histories):
+    files = of_every_kind(honest(GAME))
+    (evidence := Path("evidence")).mkdir()
+    supplied = Supplied({GAME: spec(GAME)}, evidence, Workers(1), lambda *progress: None)
+    histories = [Path(a_folder(files))]
+    supplied.examine(Inputs(histories, keep_histories=keep_histories), use_cache=True, solve=False)
+    audit = supplied.audits[GAME]
+    assert (audit.rounds, [x.name for x in audit.files]) == (60, [f"march/{x}" for x in files])
+    assert (evidence / "inputs/march/day-1/part.csv").exists() == keep_histories
