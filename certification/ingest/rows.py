@@ -58,6 +58,8 @@ class Wanted:
     """In JSON: the columns in which a list is to be added up."""
     seeks_a_currency: bool = False
     """Whether a column that gives the currency is to be read under any header."""
+    instead: Mapping[str, str] = field(default_factory=dict)
+    """For a required column: another that will do in its place."""
 
     def score(self, headers: Sequence[str]) -> int:
         return len({self.column_of(header) for header in headers} - {None})
@@ -66,7 +68,8 @@ class Wanted:
         return self.advice if isinstance(self.advice, str) else self.advice(samples)
 
     def require(self, columns: Collection[str | None], source: str, samples: Samples) -> None:
-        if missing := [name for name in self.required if name not in columns]:
+        lacking = (name for name in self.required if name not in columns)
+        if missing := [name for name in lacking if self.instead.get(name, name) not in columns]:
             found = listed((repr(header[:40]) for header in samples if header.strip()), most=30)
             raise NoTableError(
                 f"{source} has no column for {listed(missing)}. It has {found or 'none'}."

@@ -30,9 +30,10 @@ STAKE_SLACK = 0.02
 _STAKES_TRIED = 12
 
 
-def can_average(stakes_minor: Sequence[int], mean_minor: float) -> bool:
-    if not stakes_minor:
-        return False
+def can_average(stakes_minor: Sequence[int], mean_minor: float | None) -> bool:
+    """The mean is None where the rounds were not counted, and so could be any."""
+    if not stakes_minor or mean_minor is None:
+        return bool(stakes_minor)
     least, most = min(stakes_minor), max(stakes_minor)
     return least * (1 - STAKE_SLACK) <= mean_minor <= most * (1 + STAKE_SLACK)
 
@@ -116,7 +117,7 @@ def at_any_stake(
             for staked_minor in sorted({stake_minor * units for units in units_staked})
         ]
 
-    def bets(split: Split, mean_minor: float, doubles_apart: bool) -> list[BetOdds]:
+    def bets(split: Split, mean_minor: float | None, doubles_apart: bool) -> list[BetOdds]:
         if split.stake is not None:
             return bets_at(split.stake) if split.stake in stakes else []
         # Cumulants are convex in the stake, so the ends would do but for rounding and the cap.

@@ -37,8 +37,13 @@ class Mixes:
         self._hull = np.column_stack([_upper_hull(self.stakes_minor, x) for x in columns])
 
     def cumulants(self, rounds: Floats, staked_minor: Floats) -> Floats:
-        """By row and slope."""
+        """By row and slope. Where a row's rounds are NaN, each slope has its own worst count."""
+        is_counted = ~np.isnan(rounds)
         stakes = self.stakes_minor
+        if not is_counted.all():
+            worst = np.outer(staked_minor, (self._hull / stakes[:, None]).max(axis=0))
+            worst[is_counted] = self.cumulants(rounds[is_counted], staked_minor[is_counted])
+            return worst
         means = (staked_minor / rounds).clip(stakes[0], stakes[-1])
         places = np.interp(means, stakes, np.arange(len(stakes)))
         below, above = np.floor(places).astype(np.int64), np.ceil(places).astype(np.int64)

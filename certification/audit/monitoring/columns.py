@@ -7,7 +7,9 @@ from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Samples, Wanted
 from certification.ingest.tables import plain_name
 
-FIGURES = ("rounds", "staked", "paid")
+AMOUNTS = ("staked", "paid", "revenue")
+"""The revenue is the stakes less what was paid, and is read only in place of that."""
+FIGURES = ("rounds", *AMOUNTS)
 LABELS = ("period", "game", "currency", "wager", "stake", "hands", "coins", "site")
 COLUMNS = (*LABELS, *FIGURES)
 
@@ -22,6 +24,7 @@ _USUAL_HEADERS = {
     "rounds": "games roundsplayed gamesplayed gamerounds plays roundcount totalrounds",
     "staked": "turnover bets stakes totalstaked totalstakes totalbet totalbets wagered coinin",
     "paid": "totalpaid wins winnings won paidout payout payouts totalpayout coinout",
+    "revenue": "ggr ggy grossgamingrevenue grossgamingyield grossrevenue grosswin housewin",
     "game": "gamename",
     "currency": "ccy currencycode",
     "wager": "bettype wagertype",
@@ -31,11 +34,16 @@ _USUAL_HEADERS = {
 
 def wanted_columns(mapping: Mapping) -> Wanted:
     given = {name: header for name, header in mapping.columns.items() if name in COLUMNS}
+    returned = "revenue" if "revenue" in given and "paid" not in given else "paid"
     by_header = {name: name for name in COLUMNS if name not in given}
+    if returned == "revenue":
+        del by_header["paid"]
     by_header |= {name: f"site {name}" for name in _PARTS_OF_A_BUSINESS}
     by_header |= {plain_name(header): name for name, header in given.items()}
     required = [
-        x for x in dict.fromkeys(("period", *FIGURES, *given)) if x not in mapping.constants
+        x
+        for x in dict.fromkeys(("period", "staked", returned, *given))
+        if x not in mapping.constants
     ]
 
     def column_of(header: str) -> str | None:
@@ -48,6 +56,10 @@ def wanted_columns(mapping: Mapping) -> Wanted:
             usual = _USUAL_HEADERS.get(column, "").split()
             if likely := [x for x in samples if _bare(x) in usual] or ["?"] * (column in required):
                 named[column] = likely[0]
+        if "revenue" in (*named, *found) and named.get("paid") == "?":
+            del named["paid"]
+        elif "revenue" not in given:
+            named.pop("revenue", None)
         starter = json.dumps({"columns": named}, indent=2, ensure_ascii=False)
         return f"{mapping.asking_for('columns')}. Confirm or fill in each of these:\n{starter}"
 
@@ -60,7 +72,8 @@ def wanted_columns(mapping: Mapping) -> Wanted:
         list_advice=f"{mapping.asking_for('rows')}, to say which list has the totals.",
         leave_out=mapping.leave_out,
         sheet_advice=f"{mapping.asking_for('leave_out')}, to name a sheet that holds none.",
-        amounts=("staked", "paid"),
+        amounts=AMOUNTS,
+        instead={} if "paid" in given else {"paid": "revenue"},
         seeks_a_currency="currency" not in (*given, *mapping.constants),
     )
 

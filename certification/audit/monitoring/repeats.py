@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import compress
 
 from certification.audit.monitoring.periods import is_within
-from certification.audit.monitoring.sums import ROUNDS_THAT_NEVER_TIE, grouped
+from certification.audit.monitoring.sums import grouped
 from certification.audit.monitoring.totals import Total, Totals
 from certification.core.account import Place
 from certification.ingest.mapping import Mapping
@@ -32,7 +32,7 @@ def _copies(rows: Sequence[Total]) -> list[Total]:
     copies = []
     for row in rows:
         key = row._replace(place=Place("", 0), table=0, site="")
-        if key in table_of and (table_of[key] != row.table or row.rounds >= ROUNDS_THAT_NEVER_TIE):
+        if key in table_of and (table_of[key] != row.table or not row.may_tie):
             copies.append(row)
         else:
             table_of[key] = row.table

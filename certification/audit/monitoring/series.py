@@ -54,13 +54,14 @@ class ControlChart:
         for entry in entries:
             by_mixes[entry.mixes].append(entry)
 
-        sums, cumulants = np.zeros((len(periods), 4)), np.zeros((len(periods), len(SLOPES)))
+        sums, cumulants = np.zeros((len(periods), 5)), np.zeros((len(periods), len(SLOPES)))
         for mixes, alike in by_mixes.items():
             places = [place_of[entry.total.period] for entry in alike]
             figures = [(x.total.rounds, x.total.staked_minor, x.total.paid_minor) for x in alike]
             rounds, staked, paid = np.array(figures, np.float64).T
             gifts = [entry.gift_minor for entry in alike]
-            np.add.at(sums, places, np.column_stack([rounds, staked, paid, staked * mixes.rtp]))
+            columns = [np.nan_to_num(rounds), staked, paid, staked * mixes.rtp, np.isnan(rounds)]
+            np.add.at(sums, places, np.column_stack(columns))
             own = mixes.cumulants(rounds, staked) + np.outer(gifts, SLOPES.clip(min=0))
             np.add.at(cumulants, places, own)
         self._sums, self._cumulants = running(sums), RunningCumulants(sums[:, 1], cumulants)
@@ -135,13 +136,14 @@ class ControlChart:
 
     def _return_in(self, judged: _Judged, place: int) -> WindowReturn:
         first, last = int(judged.windows.first[place]), int(judged.windows.last[place])
-        rounds, staked, paid, best = (self._sums[last + 1] - self._sums[first]).tolist()
+        sums = self._sums[last + 1] - self._sums[first]
+        rounds, staked, paid, best, rows_uncounted = sums.tolist()
         low, high, least_due, most_due = (float(x[place]) for x in judged.bands)
         rtp = paid / staked
         return WindowReturn(
             first=self._labels[first],
             last=self._labels[last],
-            rounds=round(rounds),
+            rounds=0 if rows_uncounted else round(rounds),
             staked_minor=round(staked),
             paid_minor=round(paid),
             rtp=rtp,

@@ -9,9 +9,6 @@ from certification.audit.monitoring.columns import FIGURES, LABELS
 from certification.audit.monitoring.totals import Total
 from certification.ingest.remarks import TOTAL
 
-ROUNDS_THAT_NEVER_TIE = 100
-"""Over fewer, two rows may have the same figures by chance."""
-
 Cells = dict[str, str]
 Figures = dict[str, float]
 
@@ -100,7 +97,7 @@ def _is_the_sum(whole: Total, parts: Sequence[Total]) -> bool:
         return False
     splits = (zip(whole.split, x.split, strict=True) for x in parts)
     takes_in_their_bets = all(own in (None, other) for pairs in splits for own, other in pairs)
-    return takes_in_their_bets and whole.rounds >= ROUNDS_THAT_NEVER_TIE
+    return takes_in_their_bets and not whole.may_tie
 
 
 def grouped(rows: Iterable[Total], key: Callable[[Total], Hashable]) -> list[list[Total]]:

@@ -10,6 +10,9 @@ from certification.core.identity import FileIdentity
 from certification.core.interface.analysis import Split
 from specs.model import Currency
 
+_ROUNDS_THAT_NEVER_TIE = 100
+_UNITS_THAT_NEVER_TIE = 1_000
+
 
 class Total(NamedTuple):
     place: Place
@@ -20,10 +23,18 @@ class Total(NamedTuple):
     wager: str
     """The spec's id for it, or else the name that the row gives."""
     split: Split
-    rounds: int
+    rounds: int | None
+    """None if its table does not count them."""
     staked_minor: int
     paid_minor: int
     site: str = ""
+
+    @property
+    def may_tie(self) -> bool:
+        """Whether it is so small that another row may have the same figures by chance."""
+        if self.rounds is None:
+            return self.staked_minor < _UNITS_THAT_NEVER_TIE * self.currency.minor_per_unit
+        return self.rounds < _ROUNDS_THAT_NEVER_TIE
 
 
 @dataclass

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from statistics import median
 
-from certification.audit.monitoring.columns import COLUMNS, FIGURES, LABELS
+from certification.audit.monitoring.columns import AMOUNTS, COLUMNS, FIGURES, LABELS
 from certification.audit.monitoring.periods import Period, is_only_words, periods_of
 from certification.audit.monitoring.sums import RunningSums, unlabelled_sums
 from certification.audit.monitoring.totals import Total
@@ -43,11 +44,18 @@ class TotalsTable:
         """Each with the count of rows above it."""
         self._without_figures: list[Row] = []
         self._without_a_period: set[int] = set()
+        self._returned = "paid"
+        """The column that shows what came back."""
         self._sort(rows)
+        if self._returned == "paid" and mapping.paid_is == "winnings" and self.rows:
+            raise InputError(
+                f"{table.path} gives winnings, and totals do not show how much of the stakes came"
+                ' back with them. Obtain all that was paid, or the revenue, and drop "paid_is".'
+            )
         # They are held to the sums of the game's rows, and so must wait until those are known.
         self._strays, table.strays = table.strays, []
-        self._units = [unit_of(table.headers.get(x, ""))[1] for x in ("staked", "paid")]
-        amounts = (row.cells.get(x, "") for row in self.rows for x in ("staked", "paid", "stake"))
+        self._units = [unit_of(table.headers.get(x, ""))[1] for x in ("staked", self._returned)]
+        amounts = (row.cells.get(x, "") for row in self.rows for x in (*AMOUNTS, "stake"))
         self._decimal = mapping.decimal or decimal_mark(amounts)
 
     @property
@@ -69,7 +77,7 @@ class TotalsTable:
             marks = [mark for row in unmarked for mark in self._marks_in(row)]
             self._currencies.check_those_named(self.table, marks, self._mapping)
         periods = periods_of((row.cells["period"] for row in rows), self._mapping, self.table.path)
-        totals = []
+        totals: list[Total] = []
         for row in rows:
             try:
                 total = self._total(row, index, periods)
@@ -77,7 +85,7 @@ class TotalsTable:
                 why = row.cells.get(SHIFTED) or error
                 self._leave(row, f"A row cannot be read: {why}.", _MEND_IT)
                 continue
-            if CUT in row.cells and _may_lack_digits(total, row.cells[CUT]):
+            if CUT in row.cells and self._may_lack_digits(total, row.cells[CUT], totals):
                 remedy = "Obtain the whole file. If it is whole, end it with a line break."
                 self._leave(row, "The file may end in the middle of a figure.", remedy)
             elif total.rounds or total.staked_minor or total.paid_minor:
@@ -98,6 +106,10 @@ class TotalsTable:
                 limit = f"{MAX_ROWS:,} rows of totals"
                 raise InputError(f"{self.table.path} is past the limit of {limit}.")
             cells = {column: text.strip() for column, text in row.cells.items()}
+            if "paid" not in cells and "revenue" in cells:
+                self._returned = "revenue"
+            elif cells.pop("revenue", None) is not None:
+                self.table.account.note("The revenue was not used, since what was paid is given.")
             if sites := sorted(column for column in cells if column.startswith("site")):
                 cells["site"] = " ".join(cells.pop(column) for column in sites).strip()
             # A game that is NULL is not that of the row above, as one in a merged cell is.
@@ -126,9 +138,8 @@ class TotalsTable:
             cells, period = row.from_the_file(), row.cells.get("period", "")
             is_labelled = _shape(period) in shapes or cells.get("wager") in wagers
             # A row that says TBC or n/a for every figure is no note either.
-            is_labelled |= (
-                bool(period and cells.get("paid")) and len(set(map(cells.get, FIGURES))) == 1
-            )
+            figures = {cells[column] for column in FIGURES if column in cells}
+            is_labelled |= bool(period and cells.get(self._returned)) and len(figures) == 1
             is_a_note = is_a_remark(list(cells.values())) and not is_labelled
             is_a_heading = period in headed and not cells.get("wager")
             if is_a_note or is_a_heading or _says_it_is_a_sum(cells):
@@ -161,12 +172,13 @@ class TotalsTable:
         wholes = [(ROWS, float(len(rows))) for rows in (ours, self.rows)]
         for rows in (ours, self.rows):
             figures = list(map(self._figures, rows))
-            wholes += [(name, sum(each.get(name, 0) for each in figures)) for name in FIGURES]
+            names = (name for name in FIGURES if any(name in row.cells for row in self.rows))
+            wholes += [(name, sum(each.get(name, 0) for each in figures)) for name in names]
 
         def is_the_sum(column: str | None, text: str) -> bool:
-            given = self._figures(Row(0, {"paid": text})).get("paid")
+            given = self._figures(Row(0, {"revenue": text})).get("revenue")
             sums = [(name, whole) for name, whole in wholes if column in (None, name)]
-            rounding = {name: len(self.rows) for name in ("staked", "paid")}
+            rounding = {name: len(self.rows) for name in AMOUNTS}
             agrees = (given is not None and abs(x - given) <= rounding.get(n, 0) for n, x in sums)
             return not sums or any(agrees)
 
@@ -185,7 +197,7 @@ class TotalsTable:
         self.table.account.leave_unjudged(self.table.place(row.line), cause, remedy)
 
     def _marks_in(self, row: Row) -> list[str]:
-        amounts = (row.cells[column] for column in ("staked", "paid"))
+        amounts = (row.cells[column] for column in ("staked", self._returned))
         return [*self._units, *(x for text in amounts for x in self._currencies.marks_in(text))]
 
     def _total(self, row: Row, table: int, periods: dict[str, Period]) -> Total:
@@ -196,14 +208,20 @@ class TotalsTable:
             column = "currency"
             currency = self._currencies.shown_by((cells.get("currency", ""), *self._marks_in(row)))
             values: dict[str, int | None] = {}
-            for column in (*FIGURES, *Split._fields):
+            counts = ["rounds"] if "rounds" in cells else []
+            for column in (*counts, "staked", self._returned, *Split._fields):
                 values[column] = self._value(column, cells.get(column, ""), currency)
         except (UnreadableError, MixedCurrenciesError) as error:
             raise UnreadableError(f"{column}: {error}") from None
-        if values["staked"] and not is_a_figure(cells["paid"]):
-            raise UnreadableError("paid: a dash may mean nothing paid, or not known")
+        staked, paid = values["staked"] or 0, values[self._returned] or 0
+        if staked and not is_a_figure(cells[self._returned]):
+            raise UnreadableError(f"{self._returned}: a dash may mean nothing paid, or not known")
+        if self._is_a_difference(self._returned):
+            paid = staked - paid if self._returned == "revenue" else staked + paid
+            if paid < 0:
+                raise UnreadableError(f"{self._returned}: more was lost than was staked")
         split = Split(*(values[x] or None for x in Split._fields))
-        rounds, staked, paid = (values[x] or 0 for x in FIGURES)
+        rounds = values.get("rounds")
         place, period = self.table.place(row.line), periods[cells["period"]]
         wager, site = cells.get("wager", ""), cells.get("site", "")
         return Total(place, table, period, currency, wager, split, rounds, staked, paid, site)
@@ -219,13 +237,27 @@ class TotalsTable:
         else:
             parts = text.replace(currency.symbol.strip(), "").split(PARTS)
             # A total is never given to a finer part than its currency has.
-            thousands = {",": ".", ".": ","}.get(parts[0].strip()[-4:-3])
+            thousands = {",": ".", ".": ","}.get(parts[0].strip(" ()-")[-4:-3])
             decimal = self._decimal or (thousands if currency.decimals < 3 else None)
             scale = 1 if self._mapping.amounts == "minor" else currency.minor_per_unit
             value = scale * sum((number(x, decimal) for x in parts[1:]), number(parts[0], decimal))
-        if value < 0:
+        if value < 0 and not self._is_a_difference(column):
             raise UnreadableError(f"{text[:30]!r} is negative")
         return round(value)
+
+    def _is_a_difference(self, column: str) -> bool:
+        """Between what was staked and what was paid, so that it may have either sign."""
+        return column == "revenue" or (column == "paid" and self._mapping.paid_is == "net")
+
+    def _may_lack_digits(self, row: Total, last_column: str, above: list[Total]) -> bool:
+        """A figure that has lost a digit is a tenth of what it was."""
+        if self._is_a_difference(self._returned) and last_column in ("staked", self._returned):
+            margins = [_margin(x) for x in above if x.wager == row.wager]
+            usual = median(margins or [_margin(row)])
+            return 5 * _margin(row) < usual if last_column != "staked" else _margin(row) > 5 * usual
+        if last_column == "paid":
+            return 5 * row.paid_minor < row.staked_minor
+        return last_column == "staked" and 5 * row.staked_minor < row.paid_minor
 
 
 def _says_it_is_a_sum(cells: dict[str, str]) -> bool:
@@ -246,8 +278,5 @@ def _shape(period: str) -> str:
     return re.sub(r"[^\W\d]+", "a", re.sub("[0-9]+", "0", period))
 
 
-def _may_lack_digits(row: Total, last_column: str) -> bool:
-    """A figure that has lost a digit is a tenth of what it was."""
-    if last_column == "paid":
-        return 5 * row.paid_minor < row.staked_minor
-    return last_column == "staked" and 5 * row.staked_minor < row.paid_minor
+def _margin(row: Total) -> float:
+    return abs(row.staked_minor - row.paid_minor) / max(1, row.staked_minor)

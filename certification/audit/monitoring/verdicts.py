@@ -17,6 +17,10 @@ _RULE = (
 _LEAST_BAND = 0.5
 """Totals show too little if a game could keep this share of what it owes, and pass."""
 _LOOK_CLOSER = "Check the totals with the operator, and audit a hand history of those periods."
+_COUNT_THE_ROUNDS = (
+    "With no count of rounds, the band is the widest that the limits allow, and nothing shows"
+    ' whether the amounts are in pence or cents. Obtain the count, as the column "rounds".'
+)
 _GIVE_THE_RETURN = (
     "Give --expected-rtp, with the return that these players are known to get, or audit a hand"
     " history of those periods."
@@ -101,6 +105,8 @@ def _finding(
 ) -> Finding:
     if verdict != "fail" and series.narrowed_by:
         remedy = f"{remedy} {_narrowing(series.narrowed_by)}".strip()
+    if not window.rounds:
+        remedy = f"{remedy} {_COUNT_THE_ROUNDS}".strip()
     evidence = {"series": series.name, "currency": series.currency.code, **as_evidence(window)}
     return Finding(f"monitor.{side}.{series.wager}", verdict, message, remedy, _RULE, evidence)
 
@@ -111,11 +117,9 @@ def _narrowing(columns: list[str]) -> str:
 
 
 def _returned(series: Series, window: WindowReturn) -> str:
-    return (
-        f"{series.name} returned {percent(window.rtp)} of"
-        f" {series.currency.format(window.staked_minor)} over {counted(window.rounds, 'round')}"
-        f" {_when(window)}"
-    )
+    staked = series.currency.format(window.staked_minor)
+    rounds = f" over {counted(window.rounds, 'round')}" if window.rounds else ""
+    return f"{series.name} returned {percent(window.rtp)} of {staked}{rounds} {_when(window)}"
 
 
 def _when(window: WindowReturn) -> str:
@@ -169,7 +173,7 @@ def leave_the_misfits(found: Sorted, wagers: list[str], account: Account) -> Non
         stakes = rows[0].currency.format(rows[0].staked_minor)
         cause = (
             "No bets that the spec allows come to the stakes, such as"
-            f" {stakes} over {counted(rows[0].rounds, 'round')}."
+            f" {stakes} over {counted(rows[0].rounds or 0, 'round')}."
         )
         remedy = (
             'If the amounts are in pence or cents, give --map a mapping file with "amounts":'

@@ -81,9 +81,9 @@ class Wagers:
         return found
 
     def _entry(self, total: Total, wager: str, doubles_apart: bool) -> Entry | None:
-        if not (total.rounds and total.staked_minor):
+        if total.rounds == 0 or not total.staked_minor:
             return None
-        mean_minor = total.staked_minor / total.rounds
+        mean_minor = None if total.rounds is None else total.staked_minor / total.rounds
         bets: Sequence[BetOdds] = ()
         for split in (total.split, total.split._replace(stake=None), Split()):
             bets = self.offered(wager).bets(split, mean_minor, doubles_apart)
@@ -91,7 +91,7 @@ class Wagers:
                 row = total if split == total.split else total._replace(split=split)
                 can_double = self.kinds[wager] == "main" and "double" in self.kinds.values()
                 return Entry(row, self._mixes(tuple(bets)), can_double and not doubles_apart)
-        if self.kinds[wager] == "side" and mean_minor < bets[0].staked_minor:
+        if self.kinds[wager] == "side" and mean_minor and mean_minor < bets[0].staked_minor:
             # The row counts all the game's rounds, in most of which the side bet was not placed.
             return Entry(total._replace(split=Split()), self._mixes((_NOT_PLACED, *bets)))
         return None

@@ -82,9 +82,9 @@ class BetOdds:
 class OfferedWager:
     """What the bets on a wager may pay, for `monitor`."""
 
-    bets: Callable[[Split, float, bool], Sequence[BetOdds]]
-    """Those that a row may hold, given its split, its mean stake, and whether doubles have rows of
-    their own and so are no part of it. The same bet is always the same object."""
+    bets: Callable[[Split, float | None, bool], Sequence[BetOdds]]
+    """Those that a row may hold, given its split, its mean stake if known, and whether doubles have
+    rows of their own and so are no part of it. The same bet is always the same object."""
     has_choices: bool
     """Whether its return depends on how well it is played."""
     splits: tuple[str, ...]

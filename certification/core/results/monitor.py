@@ -15,6 +15,7 @@ class WindowReturn(Struct):
     first: str
     last: str
     rounds: int
+    """0 if some of its totals do not count them."""
     staked_minor: int
     paid_minor: int
     rtp: float

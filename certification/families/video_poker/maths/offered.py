@@ -60,7 +60,7 @@ class _BaseGame:
         self._draws: dict[tuple[Prizes, int], _Draws] = {}
         self._odds, self._readings = cache(self._odds_of), cache(self._readings_of)
 
-    def bets(self, split: Split, mean_minor: float, doubles_apart: bool) -> list[BetOdds]:
+    def bets(self, split: Split, mean_minor: float | None, doubles_apart: bool) -> list[BetOdds]:
         readings = self._readings(split)
         fitting = [x for x in readings if can_average([y.staked_minor for y in x], mean_minor)]
         return [self._odds(bet, doubles_apart) for bet in sorted(set().union(*fitting))]
