@@ -13,7 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from pyarrow import ipc
+
+from certification.core.block_files import read_block, write_block
 
 ROWS_PER_BLOCK = 2**16
 
@@ -42,9 +43,7 @@ class SpoolWriter:
 
     def _write(self, block: pa.RecordBatch) -> None:
         path = self._stem.with_suffix(f".{len(self._paths)}.arrow")
-        options = ipc.IpcWriteOptions(compression="lz4", use_threads=False)
-        with ipc.new_file(str(path), block.schema, options=options) as file:
-            file.write_batch(block)
+        write_block(path, block)
         self._paths.append(path)
         self.bytes_written += path.stat().st_size
 
@@ -78,13 +77,10 @@ class _Part:
     def __init__(self, paths: list[Path], last: pa.RecordBatch) -> None:
         self.paths, self.last = paths, last
 
-    def read(self, number: int, names: Sequence[str]) -> pa.RecordBatch:
+    def read(self, number: int, names: Sequence[str]) -> dict[str, pa.Array]:
         if number == len(self.paths):
-            return self.last.select(names)
-        places = sorted(map(self.last.schema.get_field_index, names))
-        options = ipc.IpcReadOptions(included_fields=places, use_threads=False)
-        with pa.OSFile(str(self.paths[number])) as file:
-            return ipc.open_file(file, options=options).get_batch(0)
+            return {name: self.last[name] for name in names}
+        return read_block(self.paths[number], list(map(self.last.schema.get_field_index, names)))
 
 
 class Spool:
@@ -122,8 +118,7 @@ class Spool:
         columns: dict[str, pa.Array] = {}
         for part in self._parts:
             if names := [x for x in self.names if self._part_with[x] is part]:
-                batch = part.read(number, names)
-                columns.update(zip(batch.schema.names, batch.columns, strict=True))
+                columns |= part.read(number, names)
         return pa.record_batch({name: columns[name] for name in self.names})
 
     def blocks(self) -> Iterator[pa.RecordBatch]:

@@ -69,15 +69,16 @@ def cost_in_words(cost_minor: int | None, money: Callable[[int], str]) -> str:
 
 def _sums_of_a_block(asked: Asked, block: RecordedBlock) -> Array:
     """By level: trials, observed, excess, variance, excess times surplus, and excess squared."""
-    levels, found = asked.factors[0].number + 1, asked.of_one_stage(block)
-    if not found:
-        return np.zeros((levels, 6))
-    stage, (codes,) = found
+    (name,), (factor,) = asked.widths, asked.factors
+    if name not in block.stages:
+        return np.zeros((factor.number + 1, 6))
+    rows = asked.rows_that_count(block)
+    stage, codes = block.stages[name].only(rows, asked.event), block.by_row(factor, name)[rows]
     excess, variance = stage.moments()[:, 0, [EXCESS, VARIANCE]].T
     surplus = 0 if stage.surplus_minor is None else stage.surplus_minor
     counts = stage.counted.trials[:, 0], stage.counted.observed[:, 0]
     columns = *counts, excess, variance, excess * surplus, excess * excess
-    return np.column_stack([np.bincount(codes, column, levels) for column in columns])
+    return np.column_stack([np.bincount(codes, column, factor.number + 1) for column in columns])
 
 
 def departure_of(

@@ -1,6 +1,6 @@
 """A stage's events as Bernoulli trials: how often each was observed, against its exact chance."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -54,8 +54,7 @@ class Residuals:
     def only(self, rows: Array | slice, event: int | None = None) -> Self:
         events = slice(None) if event is None else slice(event, event + 1)
         term = self.deal_term
-        return replace(
-            self,
+        return type(self)(
             rows=self.rows[rows],
             counted=Counted(*(np.ascontiguousarray(x[:, events][rows]) for x in self.counted)),
             surplus_minor=None if self.surplus_minor is None else self.surplus_minor[rows],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certification.audit.fairness.events import Residuals, StageEvents
+from certification.audit.fairness.events import StageEvents
 from certification.audit.fairness.factors import Factor
 from certification.audit.fairness.groups import Group
 from certification.audit.fairness.record import Levels, Record, RecordedBlock
@@ -14,7 +14,8 @@ from certification.audit.fairness.saddlepoint import MOMENTS
 from certification.core.interface.odds import Array
 from rng.compiled import compiled
 
-_ROUNDS_AT_A_TIME = 2_048
+_BYTES_AT_A_TIME = 2**19
+"""Of moments, which then stay in the processor's cache for every factor."""
 _MANY_LEVELS = 255
 
 
@@ -54,16 +55,13 @@ class Asked(NamedTuple):
     def columns(self) -> list[str]:
         return [levels.column for levels in (*self.factors, *(self.inside or ())[:1])]
 
-    def of_one_stage(self, block: RecordedBlock) -> tuple[Residuals, list[Array]] | None:
-        """The rows that count, and each factor's level in them."""
+    def rows_that_count(self, block: RecordedBlock) -> Array:
+        """Of its one stage."""
         (name,) = self.widths
-        if name not in block.stages:
-            return None
-        rows: Array | slice = slice(None)
-        if self.inside:
-            rows = np.flatnonzero(self.inside[1][block.by_row(self.inside[0], name)])
-        codes = [block.by_row(levels, name, rows) for levels in self.factors]
-        return block.stages[name].only(rows, self.event), codes
+        if not self.inside:
+            return np.arange(len(block.stages[name].rows), dtype=np.int32)
+        levels, flags = self.inside
+        return np.flatnonzero(flags.take(block.by_row(levels, name))).astype(np.int32)
 
 
 def level_sums(record: Record, questions: Sequence[Question], percent: float) -> list[list[Array]]:
@@ -89,44 +87,60 @@ def _of_a_block(
 
 def _answer(asked: Asked, block: RecordedBlock) -> list[tuple[Array | slice, Array]]:
     """For each factor: some of its levels, and their sums."""
-    stages: list[tuple[Residuals, Array] | None]
-    if len(asked.widths) > 1:
-        stages = [(x, x.rows) if x else None for x in map(block.stages.get, asked.widths)]
-        codes = list(map(block.by_round, asked.factors))
-    elif of_one := asked.of_one_stage(block):
-        stage, codes = of_one
-        stages = [(stage, np.arange(len(stage.rows), dtype=np.int32))]
-    else:
+    if asked.widths.keys().isdisjoint(block.stages):
         return []
+    if len(asked.widths) > 1:
+        stages = {name: (stage, stage.rows) for name, stage in block.stages.items()}
+        count, places = len(block.codes), [np.arange(len(block.codes), dtype=np.int32)] * 2
+    else:
+        (name,), rows = asked.widths, asked.rows_that_count(block)
+        stage = block.stages[name].only(rows if asked.inside else slice(None), asked.event)
+        count, every = len(stage.rows), np.arange(len(stage.rows), dtype=np.int32)
+        stages, places = {name: (stage, every)}, [stage.rows, rows]
 
     columns = np.cumsum([1, *(MOMENTS * width for width in asked.widths.values())]).tolist()
-    answer: list[tuple[Array | slice, Array]] = []
-    for place, levels in enumerate(asked.factors):
-        present: Array | slice = slice(None)
-        count = levels.number + 1
-        if count > _MANY_LEVELS:  # A block has only a few of them.
-            is_present = np.bincount(codes[place]) > 0
-            codes[place] = (np.cumsum(is_present) - 1).astype(np.uint16).take(codes[place])
-            present, count = np.flatnonzero(is_present), int(is_present.sum())
-        answer.append((present, np.zeros((count, columns[-1]))))
-    codes = list(map(np.array, codes))  # Read-only ones would need the loop compiled once more.
-    for first in range(0, len(codes[0]), _ROUNDS_AT_A_TIME):
-        table = np.zeros((_ROUNDS_AT_A_TIME, columns[-1]), np.float32)
-        table[:, 0] = 1
-        bounds = np.array([first, first + _ROUNDS_AT_A_TIME], np.int32)
-        for found, column in zip(stages, columns, strict=False):
-            if found:
-                stage, places = found
-                some = slice(*np.searchsorted(places, bounds))
-                stage.only(some).add_moments(places[some] - first, table, column)
-        for each, (_, sums) in zip(codes, answer, strict=True):
-            _add_up(each[first : first + _ROUNDS_AT_A_TIME], table, sums)
-    return answer
+    tables = []
+    for levels in asked.factors:
+        if levels.covariate is None:
+            codes, where = block.by_round(levels), places[0]
+        else:
+            codes, where = block.by_row(levels, *asked.widths), places[1]
+        tables.append(_LevelTable.of(codes, where, levels.number + 1, columns[-1]))
+    step = _BYTES_AT_A_TIME // (4 * columns[-1])
+    for first in range(0, count, step):
+        moments = np.zeros((min(step, count - first), columns[-1]), np.float32)
+        moments[:, 0] = 1
+        for name, column in zip(asked.widths, columns, strict=False):
+            if name in stages:
+                stage, own = stages[name]
+                some = slice(*np.searchsorted(own, np.array([first, first + step], np.int32)))
+                stage.only(some).add_moments(own[some] - first, moments, column)
+        for table in tables:
+            _add_up(table.codes, table.places[first : first + step], moments, table.sums)
+    return [(table.levels, table.sums) for table in tables]
+
+
+class _LevelTable(NamedTuple):
+    codes: Array
+    places: Array
+    """Where each row that counts has its code."""
+    levels: Array | slice
+    sums: Array
+
+    @classmethod
+    def of(cls, codes: Array, places: Array, levels: int, width: int) -> "_LevelTable":
+        if levels <= _MANY_LEVELS:
+            return cls(codes, places, slice(None), np.zeros((levels, width)))
+        # A block has only a few of them.
+        is_present = np.bincount(codes) > 0
+        codes = (np.cumsum(is_present) - 1).astype(np.uint16).take(codes)
+        present = np.flatnonzero(is_present)
+        return cls(codes, places, present, np.zeros((len(present), width)))
 
 
 @compiled
-def _add_up(codes: Array, table: Array, by_level: Array) -> None:
-    for row in range(len(codes)):
-        sums, values = by_level[codes[row]], table[row]
+def _add_up(codes: Array, places: Array, moments: Array, by_level: Array) -> None:
+    for row in range(len(places)):
+        sums, values = by_level[codes[np.uint32(places[row])]], moments[row]
         for column in range(len(values)):
             sums[column] += values[column]

@@ -44,11 +44,10 @@ class RecordedBlock:
         codes: Array = self.codes[levels.column].to_numpy()
         return (codes % levels.number).astype("u2") if levels.is_a_cycle else codes
 
-    def by_row(self, levels: Levels, stage: str, rows: Array | slice = slice(None)) -> Array:
-        """For some of a stage's rows."""
+    def by_row(self, levels: Levels, stage: str) -> Array:
         if levels.covariate is None:
-            return self.by_round(levels).take(self.stages[stage].rows[rows])
-        return codes_of(self.residuals.covariates[stage][levels.covariate], levels.edges)[rows]
+            return self.by_round(levels).take(self.stages[stage].rows)
+        return codes_of(self.residuals.covariates[stage][levels.covariate], levels.edges)
 
 
 class Record:

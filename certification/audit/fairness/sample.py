@@ -12,6 +12,7 @@ from certification.core.wording import counted
 LEAST_ROUNDS = 1_000
 A_SOUND_EXPORT = "Obtain an export that has every round whole, with its cards in the order dealt."
 
+_BLOCKS_IN_A_SPREAD = 16
 _FLAGS = ("readable", "forced", "void", "faulty", "dealt", "played")
 
 
@@ -78,8 +79,18 @@ class Sample(NamedTuple):
         return Rounds.joined(parts)
 
     def spread(self, most: int, *columns: str) -> Rounds:
-        """At most so many of its rounds, evenly spaced."""
-        return self.at(np.arange(0, self.rounds, -(-self.rounds // most)), *columns)
+        """At most so many of its rounds, evenly spaced in a few blocks that are evenly spaced."""
+        flags = map(Rounds, self.spool.only(*_FLAGS).blocks())
+        counts = np.array([np.count_nonzero(self._are_in_it(x)) for x in flags])
+        numbers = np.flatnonzero(counts)
+        numbers = numbers[:: -(-len(numbers) // _BLOCKS_IN_A_SPREAD)]
+        step, parts, passed = -(-int(counts[numbers].sum()) // most), [], 0
+        for number in numbers.tolist():
+            rounds = Rounds(self.spool.only(*(columns or self.spool.names), *_FLAGS).block(number))
+            rows = np.flatnonzero(self._are_in_it(rounds))
+            parts.append(rounds[rows[-passed % step :: step]])
+            passed += len(rows)
+        return Rounds.joined(parts)
 
     def _are_in_it(self, rounds: Rounds) -> Flags:
         return np.asarray(are_usable(rounds) & ~rounds.void & rounds.column(self.must_be))

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from certification.analysis.maths.boards import Ints
 from certification.core.interface.layout import Layout, Wager
@@ -97,14 +98,16 @@ def _side_bet(bet: Wager, cases: CountedCases, rows: Array, deals: Deals, staked
     every = np.arange(len(schedule.outcomes))
     chances = np.bincount(cases.outcomes[bet.id], cases.counts, len(every))[None] / cases.total
     ended = schedule.outcome(never.astype(np.int64), strengths_in(deals, payouts.hands), never)
-    stakes, stake_of = np.unique(staked, return_inverse=True)
+    encoded = pa.array(staked).dictionary_encode()
+    stakes, stake_of = encoded.dictionary.to_numpy(), encoded.indices.to_numpy()
     by_stake = schedule.returned_minor(
         payouts.rules, np.tile(every, len(stakes)), stakes.repeat(len(every)), 1
     )
-    amounts = by_stake.reshape(len(stakes), -1)[stake_of]
+    by_stake = by_stake.reshape(len(stakes), -1)
+    amounts = by_stake.astype(np.float64).take(stake_of, axis=0)
     pays = np.array(list(map(float, schedule.pays)))
     has_large_wins = bool((pays >= LARGE_SIDE_WIN).any()) and not bet.fixed_prizes
     lines = [paid.name if paid.line else "" for paid in schedule.outcomes]
     outcomes = side_bet_outcomes(bet, lines, pays, counts_large_wins=has_large_wins)
-    money = Money(amounts, staked, amounts[np.arange(len(rows)), ended], bet.text)
+    money = Money(amounts, staked, by_stake[stake_of, ended], bet.text)
     return Stage(outcomes, rows, chances, ended, money=money)

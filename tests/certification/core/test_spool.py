@@ -24,6 +24,9 @@ def table(count):
     columns = {
         "number": numbers,
         "key": numbers * 7 % max(1, count),
+        "rising": np.where(numbers < 3, -(2**63), numbers << 57),
+        "wide": np.where(numbers % 4, 2**63 - 1, -(2**63)),
+        "ids": 10**15 + numbers * 300,
         "Player": Names.of(["" if x % 5 == 0 else f"P{x % 4}" for x in numbers]),
         "player": pa.array([f"é{x}" for x in numbers], pa.large_string()),
         "pairs": np.column_stack([numbers, -numbers]),
