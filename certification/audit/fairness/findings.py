@@ -1,11 +1,12 @@
 """The fairness tests' answers, as a finding for each question."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from certification.analysis.randomness.decision import p_in_words
 from certification.audit.fairness.sample import A_SOUND_EXPORT, NoSample, Sample
-from certification.audit.fairness.sorting import Sorting
 from certification.audit.fairness.survey import Survey
 from certification.core.account import narrowing
 from certification.core.findings import Finding
@@ -14,6 +15,9 @@ from certification.core.results.audit import ReturnInBand
 from certification.core.results.battery import JudgedTest
 from certification.core.results.fairness import Departure, FairnessSummary
 from certification.core.wording import counted, in_words, listed, percent
+
+if TYPE_CHECKING:
+    from certification.audit.fairness.sorting import Sorting
 
 _RULE = (
     "All of a history's tests are judged together at 99%, so a fair game fails at most once in 100"

@@ -6,6 +6,7 @@ results. A cheat can leave the same signs, so they turn a failure into a doubt a
 
 from collections.abc import Callable
 
+from certification.audit.fairness.arranged import hands_sorted_anywhere_by
 from certification.audit.fairness.findings import Fairness
 from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.sample import Sample
@@ -28,6 +29,10 @@ def judged_in_order(
     model, scratch = passes.model, passes.scratch
     sorting = sorting_of(model, order_of(sample, survey, scratch), players)
     fairness = judge(sorting)
+    is_suspect = "history.deal" in _failures(fairness) and not sorting.hands_by
+    if is_suspect and (hands_by := hands_sorted_anywhere_by(passes, sorting.order.sample)):
+        sorting = sorting._replace(hands_by=hands_by)
+        fairness = judge(sorting)
     if not sorting.order.rests_on_ids:
         return fairness
     doubt = f"the rows seem to have been sorted by {sorting.rows_by} before they were numbered"
@@ -38,10 +43,10 @@ def judged_in_order(
             fairness.findings.append(narrowing("history.adaptation.sequence", message, _REMEDY))
         return fairness
     if not sorting.rows_by:
-        if _failures(judge(sorting_of(model, newest_first(sorting.order, scratch), players))):
+        if _failures(judge(sorting._replace(order=newest_first(sorting.order, scratch)))):
             return fairness
         doubt = "nothing is amiss if the rows were numbered from the newest to the oldest"
-    without_ids = judge(sorting_of(model, order_by_times(sample, survey, scratch), players))
+    without_ids = judge(sorting._replace(order=order_by_times(sample, survey, scratch)))
     return _with_doubts(without_ids, fairness, doubt)
 
 

@@ -1,12 +1,12 @@
 """Whether an export has sorted its rows or its cards. A test must not blame the game for that."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from certification.audit.fairness.arranged import hands_sorted_by, is_sorted
 from certification.audit.fairness.carried import Trend
 from certification.audit.fairness.sample import Sample
 from certification.audit.fairness.sequence import PlayOrder, order_by_ids, order_by_times
@@ -14,16 +14,9 @@ from certification.audit.fairness.survey import Players, Survey, bet_columns, re
 from certification.core.interface.odds import Array, NullModel
 from certification.core.interface.rounds import NO_CARD, Rounds
 from certification.core.scratch import Scratch
-from game.cards import RANK_NAMES
 
-_ALPHABETICAL = np.argsort(np.argsort([*RANK_NAMES, "X"]))
-"""By rank, with the joker last: its place among the ranks' names."""
-
-_ROUNDS_FOR_ROWS, _ROUNDS_FOR_HANDS, _ROUNDS_FOR_COLUMNS = 8_192, 60_000, 5_000
+_ROUNDS_FOR_ROWS, _ROUNDS_FOR_HANDS = 8_192, 60_000
 """So many, spread over the history, are enough to show each kind of sort."""
-_LEAST_WHOLE_HANDS = 100
-_NEARLY_ALL = 0.9
-"""Even two cards are in any one order in under two rounds of three."""
 _SIGN_TEST_LIMIT = 3
 """In roots of the number of steps, which is about five standard deviations."""
 _MOST_AUTOCORRELATION = 0.25
@@ -56,7 +49,7 @@ def sorting_of(model: NullModel, order: PlayOrder, players: Players) -> Sorting:
         order,
         rows_by=_rows_sorted_by(model, order.sample, spread, players) if order.rests_on_ids else "",
         hands_by=hands_sorted_by(model, spread),
-        columns=[x for x in model.ordered_columns if _is_sorted(spread.cards(x))],
+        columns=[x for x in model.ordered_columns if is_sorted(spread.cards(x))],
     )
 
 
@@ -130,63 +123,3 @@ def _leading_cards(model: NullModel, rounds: Rounds) -> Iterator[Array]:
     for draw in model.draws(rounds[rounds.played]) if rounds.played.any() else ():
         firsts = slice(None) if draw.trials is None else np.cumsum(draw.trials) - draw.trials
         yield draw.cards[firsts, 0]
-
-
-def hands_sorted_by(model: NullModel, rounds: Rounds) -> str:
-    """For many rounds, or for some player's.
-
-    A shuffle's bias is slight. So a hand that is in some order far more often than a random
-    permutation of the same cards has been arranged, and its order says nothing of the deal.
-    """
-    cards, players = model.first_cards(rounds), rounds.player.codes + 1
-    ranks = cards // 4
-    keys = [
-        ("rank", _in_order, ranks),
-        ("rank", _in_order, np.where(ranks == 12, -1, ranks)),
-        ("rank", _in_order, _ALPHABETICAL[ranks]),
-        ("suit", _in_groups, np.where(ranks == 13, 4, cards % 4)),
-        ("rank", _in_groups, ranks),
-        ("the wild cards", _in_order, np.isin(cards, model.wild_cards).astype(np.int8)),
-    ]
-    if (chosen := model.chosen(rounds)) is not None:
-        keys.append(("the player's choice", _in_order, chosen.astype(np.int8)))
-    permutation = np.random.default_rng(0).random(cards.shape).argsort(axis=1)
-    for name, is_arranged, key in keys:
-        permuted = np.take_along_axis(key, permutation, axis=1)
-        for as_written, by_chance in zip(is_arranged(key), is_arranged(permuted), strict=True):
-            # These count each player's hands that are out of order.
-            written, usual = (np.bincount(players, ~x) for x in (as_written, by_chance))
-            most_rounds = usual.sum() >= 200 and written.sum() < 0.7 * usual.sum()
-            if most_rounds or ((usual >= 25) & (written <= 0.1 * usual)).any():
-                return name
-    return ""
-
-
-def _is_sorted(column: Array) -> bool:
-    """By rank with the ace high or low, by name, or by the suits in any order.
-
-    An honest up card would then look like the lowest of five, and nobody could tell what the
-    player had seen when she chose.
-    """
-    cards = column[:: max(1, len(column) // _ROUNDS_FOR_COLUMNS)]
-    cards = cards[cards.min(axis=1) != NO_CARD]
-    if len(cards) < _LEAST_WHOLE_HANDS:
-        return False
-    ranks, suits = np.divmod(cards, 4)
-    by_suit = (np.array(order)[suits] for order in permutations(range(4)))
-    keys = (ranks, (ranks + 1) % 13, _ALPHABETICAL[ranks], *by_suit)
-    return any(hands.mean() > _NEARLY_ALL for key in keys for hands in _in_order(key))
-
-
-def _in_order(keys: Array) -> Sequence[Array]:
-    """For each hand: whether its keys rise, and whether they fall."""
-    steps = np.diff(keys.T, axis=0)
-    return [steps.min(axis=0, initial=0) >= 0, steps.max(axis=0, initial=0) <= 0]
-
-
-def _in_groups(keys: Array) -> Sequence[Array]:
-    """For each hand: whether its equal keys are side by side."""
-    apart = np.zeros(len(keys), bool)
-    for first, last in combinations(range(keys.shape[1]), 2):
-        apart |= (keys[:, first] == keys[:, last]) & (keys[:, first] != keys[:, first + 1])
-    return [~apart]

@@ -9,12 +9,15 @@ from distributed import Client
 
 from certification.analysis.randomness.sample_test import judge_our_generator
 from certification.audit.history import audit
+from certification.certify.selftest.bulk import Rig
 from certification.core.family import analyse
+from certification.core.interface.solve_options import SolveOptions
 from certification.core.workers import Workers
 from certification.play.simulation import shards
 from certification.play.simulation.player import optimal_player
 from certification.play.simulation.simulate import simulate
 from specs.errors import InputError
+from tests.certification.audit.fairness import exports
 from tests.certification.audit.history.support import honest, written
 from tests.support import ROOT, spec
 
@@ -81,6 +84,20 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, monkeypa
         for x in (Workers(scheduler=address), Workers())
     )
     assert (there.summary, list(there.findings())) == (here.summary, list(here.findings()))
+
+
+@pytest.mark.slow
+def test_the_fairness_tests_come_out_the_same_on_a_cluster(cluster, monkeypatch):
+    monkeypatch.setattr("certification.core.spool.ROWS_PER_BLOCK", 1_500)
+    rounds = exports.dealt("deuces-wild", 6_000, rig=Rig(lambda x: x.won and x.hour == 2))
+    there = exports.judged(
+        "deuces-wild", rounds, SolveOptions(workers=Workers(scheduler=cluster[0]))
+    )
+    assert there == exports.judged("deuces-wild", rounds)
+    assert there.summary.departures[0].where == "from 02:00 to 03:00"
+    with Client(cluster[0], set_as_default=False) as client:
+        loaded = client.run(eval, "list(__import__('sys').modules)")
+    assert any("certification.audit.fairness.tally" in modules for modules in loaded.values())
 
 
 @pytest.mark.slow

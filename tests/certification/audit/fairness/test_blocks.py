@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from certification.audit.fairness import sorting
 from certification.audit.fairness.carried import Runs
 from certification.audit.fairness.factors import ValuesSeen
 from certification.audit.fairness.standings import Figure, Results, Standings
@@ -11,7 +12,7 @@ from certification.core import spool
 from certification.core.interface.odds import Covariate
 from certification.core.interface.rounds import Rounds
 from tests.certification.audit.fairness import exports
-from tests.certification.audit.fairness.exports import dealt, judged
+from tests.certification.audit.fairness.exports import dealt, failed, judged
 
 GAME = "deuces-wild"
 # The battery compares each deal with the next only within a batch.
@@ -74,6 +75,15 @@ def test_files_that_run_side_by_side_are_still_told_apart():
     fairness = in_files(exports.timed(rounds, times), np.repeat([0, 1], [6_000, 300]))
     (lead,) = (x for x in fairness.findings if x.id == "history.leads")
     assert (lead.verdict, "the file was day-1.csv" in lead.message) == ("inconclusive", True)
+
+
+def test_a_few_players_who_sort_their_cards_are_found_although_a_spread_misses_them(monkeypatch):
+    monkeypatch.setattr(sorting, "_ROUNDS_FOR_HANDS", 300)
+    rounds = dealt(GAME, 6_000)
+    keys = rounds.cards("dealt") * (rounds.player.codes < 2)[:, None]
+    fairness = judged(GAME, exports.arranged(rounds, keys))
+    assert failed(fairness) == []
+    assert any("the export sorts them by rank" in x.message for x in fairness.findings)
 
 
 def test_a_tie_that_outlasts_many_blocks_looks_back_from_its_start():
