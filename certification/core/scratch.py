@@ -7,7 +7,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from certification.core.shelf import Shelf
 from certification.core.spool import ROWS_PER_BLOCK, Spool, SpoolWriter
+from certification.core.workers.pool import Pool
 from specs.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ Table = Spool | Iterator[pa.RecordBatch]
 ENGINE_MEMORY = "600MB"
 _MOST_THREADS = 4
 """Each needs a share of that memory."""
+_NEARLY_FULL = 10**8
+"""In bytes."""
 _ADVICE = "Free some, or set TMPDIR to a folder on a larger disk."
 
 
@@ -83,15 +86,30 @@ class Scratch:
         """
         import duckdb
 
+        raised: list[BaseException] = []
+        # It works in a thread, since it would not heed Ctrl-C until the end of a long sort.
+        cursor, thread = self._engine.cursor(), Pool(1, threads=True)
         try:
-            with self._engine.cursor() as cursor:
-                for name, table in tables.items():
-                    cursor.register(name, _reader_of(table))
-                yield from cursor.sql(sql).arrow(ROWS_PER_BLOCK)
-        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-            if shutil.disk_usage(self.folder).free > 1e9 and "temp_directory" not in str(error):
-                raise
-            raise self.is_full() from None
+            for name, table in tables.items():
+                cursor.register(name, _reader_of(table, raised))
+            batches = iter(
+                thread.submit(lambda x: cursor.sql(x).arrow(ROWS_PER_BLOCK), sql).result()
+            )
+            fetch = partial(thread.submit, partial(next, batches), None)
+            coming = fetch()
+            while (batch := coming.result()) is not None:
+                coming = fetch()
+                yield batch
+        except (duckdb.Error, OSError) as error:
+            if raised:
+                raise raised[0] from None
+            if shutil.disk_usage(self.folder).free < _NEARLY_FULL or "temp_directory" in str(error):
+                raise self.is_full() from None
+            raise
+        finally:
+            cursor.interrupt()
+            thread.close()
+            cursor.close()
 
     def rows(self, sql: str, **tables: Table) -> Iterator[tuple[Any, ...]]:
         for batch in self.query(sql, **tables):
@@ -130,10 +148,19 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _reader_of(table: Table) -> pa.RecordBatchReader:
+def _reader_of(table: Table, raised: list[BaseException]) -> pa.RecordBatchReader:
+    """DuckDB would turn an error in making the batches into a message of its own."""
     batches = table.blocks() if isinstance(table, Spool) else table
     first = next(batches)
-    return pa.RecordBatchReader.from_batches(first.schema, chain([first], batches))
+
+    def watched() -> Iterator[pa.RecordBatch]:
+        try:
+            yield from chain([first], batches)
+        except Exception as error:
+            raised.append(error)
+            raise
+
+    return pa.RecordBatchReader.from_batches(first.schema, watched())
 
 
 def _packed(batch: pa.RecordBatch) -> pa.RecordBatch:

@@ -83,6 +83,15 @@ def test_a_query_reads_every_block(scratch):
     assert list(scratch.rows("SELECT max(number), count(*) FROM t", t=spool)) == [(29, 30)]
 
 
+def test_what_stops_the_rows_of_a_query_is_raised_as_it_was(scratch):
+    def batches():
+        yield pa.record_batch({"number": [1]})
+        raise InputError("as it was")
+
+    with pytest.raises(InputError, match=r"^as it was$"):
+        list(scratch.rows("SELECT * FROM t ORDER BY number", t=batches()))
+
+
 def test_a_full_disk_is_named_and_nothing_is_left_behind(monkeypatch, tmp_path):
     def fill_the_disk():
         with scratch_space() as scratch:
