@@ -6,6 +6,7 @@ import json
 import os
 import re
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -17,7 +18,7 @@ from msgspec import to_builtins
 
 from certification.core.findings import Finding, Judgement, Scope, Verdict
 from certification.core.identity import FileIdentity, SpecIdentity
-from certification.core.progress import Progress
+from certification.core.progress import Progress, TimeLeft
 from certification.core.results.logs import RecalledStep
 from certification.core.wording import harmless, on_one_line, scope_sentence, verdict_label
 from certification.report.round_tables import rule_number
@@ -31,6 +32,7 @@ Result = TypeVar("Result", bound=Judgement)
 
 _VERDICT_STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow"}
 _WIDTH_OF_A_FILE = 120
+_SECONDS_BETWEEN_LINES = 30
 
 
 class Judged(Protocol):
@@ -199,30 +201,41 @@ def print_table(table: Table) -> None:
         sys.stdout.write("\n" + re.sub(" +$", "", capture.get(), flags=re.MULTILINE))
 
 
+def progress_in_lines(clock: Callable[[], float] = time.monotonic) -> Progress:
+    """A line for each activity, and one now and then with the time left."""
+    time_left, latest, told_at = TimeLeft(clock), "", clock()
+
+    def announce(activity: str, done: int, total: int) -> None:
+        nonlocal latest, told_at
+        left = time_left.in_words(done, total)
+        if activity != latest:
+            tell(f"{activity}...")
+            latest, told_at = activity, clock()
+        elif left and clock() - told_at >= _SECONDS_BETWEEN_LINES:
+            tell(f"{activity}: {left}")
+            told_at = clock()
+
+    return announce
+
+
 @contextmanager
 def progress_display() -> Iterator[Progress]:
-    """On standard error: a live bar in a terminal, and elsewhere one line for each activity."""
+    """On standard error: a live bar in a terminal, and elsewhere plain lines."""
     if not sys.stderr.isatty():
-        latest = ""
-
-        def announce(activity: str, done: int, total: int) -> None:
-            nonlocal latest
-            if activity != latest:
-                tell(f"{activity}...")
-            latest = activity
-
-        yield announce
+        yield progress_in_lines()
         return
 
     from rich.console import Console
     from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    activity_column = TextColumn("{task.description}", markup=False)
+    columns = activity_column, BarColumn(), TimeElapsedColumn(), TextColumn("{task.fields[left]}")
     with Progress(SpinnerColumn(), *columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Working", total=None)
+        task, time_left = bar.add_task("Working", total=None, left=""), TimeLeft()
 
         def advance(activity: str, done: int, total: int) -> None:
+            words, left = harmless(activity), time_left.in_words(done, total)
             # A finished task would stop its clock, and more activities may follow.
-            bar.update(task, description=harmless(activity), completed=done, total=total + 1)
+            bar.update(task, description=words, completed=done, total=total + 1, left=left)
 
         yield advance
