@@ -11,7 +11,7 @@ from certification.audit.history.across_rows import by_their_ids
 from certification.audit.history.balances import jumps_in_balances
 from certification.audit.history.counted import itemise_in_dispute, notes_on_counting
 from certification.audit.history.dispute import dispute
-from certification.audit.history.first_reading import read_and_settle
+from certification.audit.history.first_reading import SettlingProgress, read_and_settle
 from certification.audit.history.meter import check_the_meter
 from certification.audit.history.reading import HistoryFiles
 from certification.audit.history.results import Audit, causes_of, judged_with
@@ -76,9 +76,10 @@ def _audit(
 ) -> Audit:
     progress.next_part(_READING)
     store = FaultStore(options.engine_only, options.round_id)
-    files = HistoryFiles(spec, paths, options.mapping, options.by, scratch, progress)
+    settling = SettlingProgress(progress)
+    files = HistoryFiles(spec, paths, options.mapping, options.by, scratch, settling)
     dispatcher = Dispatcher(options.mapping, options.forced, options.engine_only, workers)
-    read = read_and_settle(spec, files, options.mapping, dispatcher, scratch, store)
+    read = read_and_settle(spec, files, options.mapping, dispatcher, scratch, store, settling)
     disputed = [] if options.round_id is None else files.rows_of(options.round_id)
 
     names, account = [each.name for each in files.identities], files.account

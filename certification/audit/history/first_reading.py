@@ -13,6 +13,7 @@ from certification.audit.settling.itemising import Itemiser
 from certification.audit.settling.sample import Sample
 from certification.audit.settling.spooling import RoundSpooler
 from certification.core.interface.rounds import TimeDoubt
+from certification.core.progress import Progress
 from certification.core.scratch import Scratch
 from certification.core.spool import Spool
 from certification.ingest.cell_batch import CellBatch
@@ -33,6 +34,23 @@ class FirstReading(NamedTuple):
     """The place of the first wrong round whose faults were only counted."""
 
 
+class SettlingProgress:
+    """The files are read ahead of the settling, so their own progress is held back to match."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._latest = progress, ("", 0, 0)
+        self.rounds_read = self._rounds_settled = 0
+
+    def __call__(self, activity: str, done: int, total: int) -> None:
+        self._latest = activity, done, total
+        self._progress(activity, done * self._rounds_settled // max(1, self.rounds_read), total)
+
+    def add_settled(self, rounds: int) -> None:
+        self._rounds_settled += rounds
+        if self._latest[0]:
+            self(*self._latest)
+
+
 def read_and_settle(
     spec: Spec,
     files: HistoryFiles,
@@ -40,15 +58,17 @@ def read_and_settle(
     dispatcher: Dispatcher,
     scratch: Scratch,
     store: FaultStore,
+    progress: SettlingProgress,
 ) -> FirstReading:
-    """Faults go into the store."""
+    """Faults go into the store. `progress` is the one that the files tell."""
     spooler, itemiser, sample = RoundSpooler(mapping, scratch), Itemiser(store), Sample()
-    batches = _while_there_is_room(files, spooler, scratch)
+    batches = _while_there_is_room(files, spooler, scratch, progress)
     with closing(dispatcher.settled(spec, batches, in_words=store.limit)) as settled:
         for batch in settled:
             itemiser.add(batch)
             sample.add(batch.sample)
             spooler.add(batch.rounds, batch.times)
+            progress.add_settled(len(batch.rounds))
     rounds, time_doubt = spooler.finish()
     rounds, ids = each_once(rounds, files.account, scratch, store)
     itemiser.count_the_rest(rounds)
@@ -56,16 +76,17 @@ def read_and_settle(
 
 
 def _while_there_is_room(
-    files: HistoryFiles, spooler: RoundSpooler, scratch: Scratch
+    files: HistoryFiles, spooler: RoundSpooler, scratch: Scratch, progress: SettlingProgress
 ) -> Iterator[tuple[Mapping, CellBatch]]:
     """It judges by the first block on disk, and again whenever the spool has doubled."""
-    rounds_read = judged_at_bytes = 0
+    judged_at_bytes = 0
     for mapping, cells in files.read():
-        rounds_read += len(cells)
+        progress.rounds_read += len(cells)
         if (written := spooler.bytes_written) > 2 * judged_at_bytes:
             judged_at_bytes = written
             # The size of a pipe is not known, so only what it has given so far can count.
-            rounds = rounds_read * max(1, files.size / (files.bytes_read or files.size or 1))
+            share_read = files.bytes_read / files.size if files.size else 1
+            rounds = progress.rounds_read / (share_read or 1)
             # A sort takes as much again as the spool.
             each = 2 * written / spooler.rounds_written + _BYTES_FOR_THE_STATISTICS
             scratch.require(rounds * each - written, "This audit")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from certification.core.interface.rounds import Flags, Integers
 from certification.core.scratch import Scratch
 from certification.core.spool import Spool
 from certification.core.wording import counted
+from certification.ingest.cell_batch import flags
 
 _MANY_GAPS = 50
 _DATE_AND_COUNT = re.compile("(20[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9])([0-9]{3,})")
@@ -24,7 +26,8 @@ _LEAST_DATE_AND_COUNT = 2000_01_00_000
 class Gaps:
     def __init__(self, line_up: LineUp, rows_lost: int, scratch: Scratch) -> None:
         """`rows_lost` were given and never read, and any of them could fill a gap."""
-        self._others = sum(int(np.count_nonzero(~x.are_witnesses)) for x in line_up.blocks())
+        kinds = map(Ids, line_up.spool.only("readable", "rounded").blocks())
+        self._others = sum(int(np.count_nonzero(~ids.are_witnesses)) for ids in kinds)
         self._unplaced = rows_lost
         """The rows whose ids fall in no gap, and so could belong in any."""
         self._fillers = 0
@@ -32,7 +35,9 @@ class Gaps:
         self._steps = self._gaps = 0
         self._unfilled = 0.0  # Its sum may be too large for 64 bits.
         self.are_none = True
-        self._spool = scratch.spool(self._in_block(*x) for x in line_up.with_those_around())
+        after = line_up.those_after() if self._others else repeat(None)
+        blocks = zip(line_up.with_those_before(), after, strict=False)
+        self._spool = scratch.spool(self._in_block(*block, later) for block, later in blocks)
 
         gaps = self._gaps if self._unfilled > self._unplaced else 0
         self.share = gaps / max(1, self._steps)
@@ -51,8 +56,10 @@ class Gaps:
         """The rounds are in the order of the line-up."""
         rounds = rounds.only("place", "file", "line", "round_id", "series", "number")
         room, unplaced = store.limit, self._unplaced
+        start, witnesses = 0, np.zeros(0, np.int64)
         for number, block in enumerate(self._spool.blocks()):
-            unfilled, before = block["unfilled"].to_numpy(), block["before"].to_numpy()
+            witnesses = np.append(witnesses[-1:], start + np.flatnonzero(flags(block["witness"])))
+            unfilled = block["unfilled"].to_numpy()
             are_gaps = unfilled > 0
             for at in np.flatnonzero(are_gaps).tolist() if unplaced else ():
                 if unfilled[at] <= unplaced:
@@ -60,25 +67,30 @@ class Gaps:
                     are_gaps[at] = False
             gaps = np.flatnonzero(are_gaps)
             if len(told := gaps[:room]):
-                below = AuditedRounds(rounds.take(before[told]))
+                before = witnesses[np.searchsorted(witnesses, start + told) - 1]
+                below = AuditedRounds(rounds.take(before))
                 above = AuditedRounds(rounds.block(number))[told]
                 store.add_faults(_faults(below, above, unfilled[told]))
                 room -= len(told)
             store.add_count("gap", len(gaps) - len(told))
+            start += len(block)
 
-    def _in_block(self, ids: Ids, before: Witnesses, after: Witnesses) -> pa.RecordBatch:
+    def _in_block(self, ids: Ids, before: Witnesses, after: Witnesses | None) -> pa.RecordBatch:
+        """`after` is not needed where every row of the history is a witness."""
         is_a_step = ids.are_witnesses & (before.series == ids.series) & (ids.number > before.number)
         missing = np.where(is_a_step, ids.number - before.number - 1, 0)
         missing[_start_a_day(ids.number, missing)] = 0
-        fillers = self._fillers_below(ids.are_witnesses, self._fill_a_gap(ids, before, after))
-        unfilled = np.maximum(missing - fillers, 0)
-        self._unplaced += int(np.maximum(fillers - missing, 0).sum())
+        unfilled = missing
+        if after:
+            fillers = self._fillers_below(ids.are_witnesses, self._fill_a_gap(ids, before, after))
+            unfilled = np.maximum(missing - fillers, 0)
+            self._unplaced += int(np.maximum(fillers - missing, 0).sum())
         self._steps += int(np.count_nonzero(is_a_step))
         self._gaps += int(np.count_nonzero(unfilled))
         self._unfilled += unfilled.sum(dtype=np.float64)
         self.are_none &= not missing.any()
-        columns = {"ids_missing": missing, "unfilled": unfilled}
-        return pa.record_batch(columns | {"before": np.where(unfilled, before.rank, 0)})
+        columns = {"ids_missing": missing, "unfilled": unfilled, "witness": ids.are_witnesses}
+        return pa.record_batch(columns)
 
     def _fill_a_gap(self, ids: Ids, before: Witnesses, after: Witnesses) -> Flags:
         """Which other rows lie between two witnesses. One just past a series' end needs no gap."""

@@ -4,12 +4,12 @@ Only a row that can be read is a witness, since the id of any other may be damag
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from certification.audit.history.arranging import in_order, numbered
 from certification.audit.settling.origins import NUMBER
@@ -19,15 +19,12 @@ from certification.core.spool import Spool
 from certification.ingest.cell_batch import flags
 
 ROW = "row"
-_NO_WITNESS = np.full((4, 1), -1)
 _IN_POWERS_OF_TEN = r"^[0-9]+([.,][0-9]+)?[eE]\+[0-9]+$"
 
 
 class Ids(Rounds):
     """A block of the line-up."""
 
-    rank = Column[Integers]()
-    """Its place in the line-up."""
     row = Column[Integers]()
     """Its place in the spool of rounds."""
     series = Column[Integers]()
@@ -36,7 +33,7 @@ class Ids(Rounds):
     rounded = Column[Flags]()
     """Whether a spreadsheet has written it in powers of ten."""
 
-    @property
+    @cached_property
     def are_witnesses(self) -> Flags:
         return self.readable & ~self.rounded
 
@@ -44,10 +41,15 @@ class Ids(Rounds):
 class Witnesses(NamedTuple):
     """One for each row of a block. Where there is none, all of its fields are -1."""
 
-    rank: Integers
     row: Integers
     series: Integers
     number: Integers
+
+    def at(self, places: Any) -> "Witnesses":
+        return Witnesses(*(field[places] for field in self))
+
+
+_NO_WITNESS = Witnesses(*np.full((3, 1), -1))
 
 
 class LineUp:
@@ -70,25 +72,28 @@ class LineUp:
         """Each block, with the last witness before each of its rows."""
         last = _NO_WITNESS
         for ids in self.blocks():
-            witnesses = np.hstack([last, _witnesses_in(ids)])
-            places: Integers = np.cumsum(ids.are_witnesses) - ids.are_witnesses
-            yield ids, Witnesses(*witnesses.take(places, axis=1))
-            last = witnesses[:, -1:]
+            own = _witnesses_in(ids)
+            witnesses = Witnesses(*map(np.append, last, own))
+            if len(own.row) == len(ids):
+                yield ids, witnesses.at(slice(-1))
+            else:
+                yield ids, witnesses.at(np.cumsum(ids.are_witnesses) - ids.are_witnesses)
+            last = witnesses.at([-1])
 
-    def with_those_around(self) -> Iterator[tuple[Ids, Witnesses, Witnesses]]:
-        """And with the first witness after each, which may be many blocks away."""
+    def those_after(self) -> Iterator[Witnesses]:
+        """By block, the first witness after each row. It may be many blocks away."""
         beyond = [_NO_WITNESS]
         for number in range(self.spool.block_count - 1, 0, -1):
-            first = _witnesses_in(Ids(self.spool.block(number)))[:, :1].copy()
-            beyond.append(first if first.size else beyond[-1])
-        for ids, before in self.with_those_before():
-            witnesses = np.hstack([_witnesses_in(ids), beyond.pop()])
-            yield ids, before, Witnesses(*witnesses.take(np.cumsum(ids.are_witnesses), axis=1))
+            own = _witnesses_in(Ids(self.spool.block(number)))
+            beyond.append(own.at([0]) if len(own.row) else beyond[-1])
+        for ids in self.blocks():
+            witnesses = Witnesses(*map(np.append, _witnesses_in(ids), beyond.pop()))
+            yield witnesses.at(np.cumsum(ids.are_witnesses))
 
 
-def _witnesses_in(ids: Ids) -> NDArray[np.int64]:
-    """With a row for each field of `Witnesses`."""
-    return np.stack([ids.column(name) for name in Witnesses._fields]).compress(ids.are_witnesses, 1)
+def _witnesses_in(ids: Ids) -> Witnesses:
+    every = Witnesses(*map(ids.column, Witnesses._fields))
+    return every if ids.are_witnesses.all() else every.at(ids.are_witnesses)
 
 
 def _are_rounded(block: pa.RecordBatch) -> pa.RecordBatch:
@@ -99,16 +104,11 @@ def _are_rounded(block: pa.RecordBatch) -> pa.RecordBatch:
 
 
 def _with_series_counted(ordered: Spool) -> Iterator[pa.RecordBatch]:
-    last, series_before, rows_before = None, 0, 0
+    last, series_before = None, 0
     for block in ordered.blocks():
         names = block["series"]
         earlier = pa.concat_arrays([names[:1] if last is None else last, names])[: len(names)]
         starts_one = flags(pc.not_equal(earlier, names))
-        columns = {
-            "series": series_before + np.cumsum(starts_one),
-            "rank": rows_before + np.arange(len(block)),
-        }
-        yield Ids(block).having(columns).batch
+        yield Ids(block).having({"series": series_before + np.cumsum(starts_one)}).batch
         last = names[-1:]
         series_before += int(starts_one.sum())
-        rows_before += len(block)

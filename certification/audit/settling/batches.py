@@ -49,24 +49,8 @@ class Job(NamedTuple):
     cells: CellBatch
     forced: bool
     use_the_kernel: bool
-
-
-class Screened(NamedTuple):
-    """What was made of a batch in bulk."""
-
-    judged: list[AuditedRounds]
-    """Each round has its `place` in the batch."""
-    for_the_engine: Flags
-    origins: dict[str, Any]
-    """As they are if every row can be read."""
-    times: Times
-
-    def faults_by_row(self) -> Integers:
-        """How many the kernel found in each."""
-        faults = np.zeros(len(self.for_the_engine), np.int64)
-        for each in self.judged:
-            faults[each.place] = each.fault_counts
-        return faults
+    few_rows: int = 0
+    """So many are not worth sending to another process for the engine."""
 
 
 class Checked(NamedTuple):
@@ -75,6 +59,21 @@ class Checked(NamedTuple):
     rounds: AuditedRounds
     faults: list[list[Fault]]
     """Of each row. That it cannot be read is one."""
+
+
+class Screened(NamedTuple):
+    """What was made of a batch in bulk."""
+
+    judged: list[AuditedRounds]
+    """Each round has its `place` in the batch."""
+    fault_counts: Integers
+    """For each row, how many the kernel found."""
+    for_the_engine: Flags
+    checked: Checked | None
+    """Those rows, if they were so few that the engine settled them on the spot."""
+    origins: dict[str, Any]
+    """As they are if every row can be read."""
+    times: Times
 
 
 @dataclass(frozen=True)
@@ -109,13 +108,19 @@ class RowSettler:
 
 
 def screen(job: Job) -> Screened:
-    cells = job.cells
+    cells, few = job.cells, job.few_rows
     judged = list(_judged(job)) if job.use_the_kernel else []
-    for_the_engine = np.ones(len(cells), np.bool_)
+    by_engine, fault_counts = np.ones(len(cells), np.bool_), np.zeros(len(cells), np.int64)
     for each in judged:
-        for_the_engine[each.place[~_to_settle_again(each, job)]] = False
+        by_engine[each.place[~_to_settle_again(each, job)]] = False
+        fault_counts[each.place] = each.fault_counts
+    if np.count_nonzero(with_the_wrong := by_engine | (fault_counts > 0)) <= few:
+        by_engine = with_the_wrong
+    places = np.flatnonzero(by_engine)
+    checked = settle_by_engine(job._replace(cells=cells[places])) if len(places) <= few else None
     origins = origins_of(cells, np.ones(len(cells), np.bool_))
-    return Screened(judged, for_the_engine, origins, Times.of(cells.column("time")))
+    times = Times.of(cells.column("time"))
+    return Screened(judged, fault_counts, by_engine, checked, origins, times)
 
 
 def settle_by_engine(job: Job) -> Checked:

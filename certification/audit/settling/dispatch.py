@@ -1,19 +1,18 @@
 """The batches of a history, shared among the workers and settled in their order.
 
-The kernel's work goes to threads. The engine's goes to processes, once there is enough of it.
+The kernel's work goes to threads. The engine's goes to processes, for as long as there is much.
 """
 
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
 import numpy as np
 from msgspec.structs import replace
 
 from certification.audit.settling.batches import (
     Batch,
-    Checked,
     Job,
     Screened,
     put_together,
@@ -29,11 +28,19 @@ from certification.ingest.mapping import Mapping
 from specs.model import Spec
 
 Batches = Iterator[tuple[Mapping, CellBatch]]
+_InHand = tuple[Job, Screened]
 
 LEAST_ROWS_FOR_THE_KERNEL = 1_000
 """The engine settles a shorter history in less time than the kernel takes to load."""
-ROWS_FOR_THE_ENGINE = 2_000
-"""At a time. It settles about so many in the time that a process takes to start."""
+ROWS_FOR_THE_ENGINE = 1_000
+"""At a time."""
+_PARTS_BEFORE_PROCESSES = 3
+"""The engine settles about so many in the time that a process takes to start."""
+_LIGHT_BATCHES_TO_END_A_RUN = 8
+_MOST_THREADS = 4
+"""One thread reads the files, and cannot feed more."""
+_BYTES_IN_A_BATCH = 8_000_000
+"""Of cells. Each batch has a cost of its own, and several are in memory at once."""
 
 
 class Dispatcher:
@@ -43,25 +50,13 @@ class Dispatcher:
 
     def settled(self, spec: Spec, batches: Batches, in_words: int) -> Generator[Batch, None, None]:
         """There is at least one. The engine puts the first `in_words` faults into words."""
-        waiting: deque[tuple[Job, Screened, int]] = deque()
-
-        def for_the_engine() -> Iterator[Job]:
-            # The engine may find more faults than the kernel, so these are never too few.
-            allowance = Allowance(in_words)
-            for job, screened in of_the_kernel:
-                by_engine = screened.for_the_engine | allowance.covers(screened.faults_by_row())
-                places = np.flatnonzero(by_engine)
-                parts = np.array_split(places, max(1, -(-len(places) // ROWS_FOR_THE_ENGINE)))
-                waiting.append((job, screened._replace(for_the_engine=by_engine), len(parts)))
-                yield from (job._replace(cells=job.cells[part]) for part in parts)
-
-        with (
-            closing(self._screened(spec, batches)) as of_the_kernel,
-            closing(self._checked(for_the_engine())) as of_the_engine,
-        ):
-            for first in of_the_engine:
-                job, screened, parts = waiting.popleft()
-                yield put_together(job, screened, [first, *islice(of_the_engine, parts - 1)])
+        with closing(self._screened(spec, batches)) as of_the_kernel:
+            every = _with_faults_to_word(of_the_kernel, Allowance(in_words))
+            for job, screened in every:
+                if screened.checked:
+                    yield put_together(job, screened, [screened.checked])
+                else:
+                    yield from self._in_processes(_heavy_run(chain([(job, screened)], every)))
 
     def settle_again(self, spec: Spec, batches: Batches) -> Settlement:
         """Under other rules, or read in another way. A fault may have no more than its cause."""
@@ -73,34 +68,76 @@ class Dispatcher:
                 sample.add(batch.sample)
         return Settlement(store, sample)
 
-    def _screened(
-        self, spec: Spec, batches: Batches
-    ) -> Generator[tuple[Job, Screened], None, None]:
+    def _screened(self, spec: Spec, batches: Batches) -> Generator[_InHand, None, None]:
+        batches = _joined(batches)
         first, rows = [], 0
         while rows < LEAST_ROWS_FOR_THE_KERNEL and (batch := next(batches, None)):
             first.append(batch)
             rows += len(batch[1])
-        no_rows = CellBatch.at(np.zeros(0, np.int64), {"round_id": texts_of([])})
+        if not first:
+            no_rows = CellBatch.at(np.zeros(0, np.int64), {"round_id": texts_of([])})
+            first.append((self._mapping, no_rows))
         use_the_kernel = not self._engine_only and rows >= LEAST_ROWS_FOR_THE_KERNEL
-        spec = _lightened(spec)
-        waiting: deque[Job] = deque()
+        spec, waiting = _lightened(spec), deque[Job]()
 
-        def jobs(batches: Batches) -> Iterator[Job]:
-            for mapping, cells in batches:
-                waiting.append(Job(spec, mapping, cells, self._forced, use_the_kernel))
-                yield waiting[-1]
+        def jobs() -> Iterator[Job]:
+            for mapping, cells in chain(first, batches):
+                job = Job(spec, mapping, cells, self._forced, use_the_kernel, ROWS_FOR_THE_ENGINE)
+                waiting.append(job)
+                yield job
 
-        every = jobs(chain(first or [(self._mapping, no_rows)], batches))
-        for screened in self._workers.map(screen, every, threads=True):
+        workers = Workers(min(self._workers.count, _MOST_THREADS), self._workers.scheduler)
+        for screened in workers.map(screen, jobs(), threads=True):
             yield waiting.popleft(), screened
 
-    def _checked(self, jobs: Iterator[Job]) -> Generator[Checked, None, None]:
-        rows = 0
-        while rows < 2 * ROWS_FOR_THE_ENGINE and (job := next(jobs, None)):
-            yield settle_by_engine(job)
-            rows += len(job.cells)
-        if job:
-            yield from self._workers.map(settle_by_engine, jobs, first=0)
+    def _in_processes(self, run: Iterator[_InHand]) -> Iterator[Batch]:
+        waiting = deque[tuple[Job, Screened, int]]()
+
+        def jobs() -> Iterator[Job]:
+            for job, screened in run:
+                # A batch with nothing left to do has an empty part, which keeps its place in line.
+                places = np.flatnonzero(screened.for_the_engine & (screened.checked is None))
+                parts = np.array_split(places, max(1, -(-len(places) // ROWS_FOR_THE_ENGINE)))
+                waiting.append((job, screened, len(parts)))
+                yield from (job._replace(cells=job.cells[part]) for part in parts)
+
+        done = self._workers.map(settle_by_engine, jobs(), first=_PARTS_BEFORE_PROCESSES)
+        for first in done:
+            job, screened, parts = waiting.popleft()
+            yield put_together(job, screened, [screened.checked or first, *islice(done, parts - 1)])
+
+
+def _with_faults_to_word(batches: Iterator[_InHand], allowance: Allowance) -> Iterator[_InHand]:
+    """The engine may find more faults than the kernel, so it is never given too few."""
+    for job, screened in batches:
+        by_engine = screened.for_the_engine | allowance.covers(screened.fault_counts)
+        if (by_engine != screened.for_the_engine).any():
+            screened = screened._replace(for_the_engine=by_engine, checked=None)
+        yield job, screened
+
+
+def _heavy_run(batches: Iterator[_InHand]) -> Iterator[_InHand]:
+    """It ends once the engine has had little to do for a while."""
+    light = 0
+    for job, screened in batches:
+        yield job, screened
+        light = light + 1 if screened.checked else 0
+        if light == _LIGHT_BATCHES_TO_END_A_RUN:
+            return
+
+
+def _joined(batches: Batches) -> Batches:
+    """Those that are read in one way, even from several files."""
+    for (mapping, _), alike in groupby(batches, key=lambda x: (x[0], list(x[1].columns))):
+        waiting, size = [], 0
+        for _, cells in alike:
+            waiting.append(cells)
+            size += sum(texts.nbytes for texts in cells.columns.values())
+            if size >= _BYTES_IN_A_BATCH:
+                yield mapping, CellBatch.joined(waiting)
+                waiting, size = [], 0
+        if waiting:
+            yield mapping, CellBatch.joined(waiting)
 
 
 def _lightened(spec: Spec) -> Spec:

@@ -22,6 +22,7 @@ GAME = "deuces-wild"
 @pytest.fixture(autouse=True)
 def ten_faults_are_itemised(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(dispatch, "ROWS_FOR_THE_ENGINE", 50)
     monkeypatch.setattr(fault_store, "MOST_ITEMISED", 10)
     monkeypatch.setattr(dispatch, "LEAST_ROWS_FOR_THE_KERNEL", 1)
 
@@ -67,6 +68,7 @@ def test_the_engine_alone_itemises_all():
 
 def test_the_itemising_stops_at_one_round_whatever_the_files_and_the_workers(monkeypatch):
     monkeypatch.setattr(dispatch, "ROWS_FOR_THE_ENGINE", 2)
+    monkeypatch.setattr(dispatch, "_BYTES_IN_A_BATCH", 1)
     rows = honest(GAME, 100)[:50] + wrongly_paid()[50:]
     rows[53]["dealt"] = "2c 2c 2c 2c 2c"  # Only the engine can judge this.
     for size, jobs in ((100, 1), (7, 2)):
