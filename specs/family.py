@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from specs.behaviours import Behaviour
@@ -19,11 +20,30 @@ class BetOption:
 
 
 class Variant(NamedTuple):
-    """A spec with one thing changed that is neither a pay nor a reading."""
+    """A spec with one thing changed."""
 
     name: str
     value: str
     spec: Spec
+    says: str
+    """What the game does instead, as a sentence in its own words."""
+    rule: str
+    """The one that it breaks."""
+    wager: str = ""
+    """In words, if the change is to one wager of several."""
+    size: int = 1
+    """1 for one word, or a number that is one off. 2 or more for a change that is fitted to the
+    rounds, or is one of many alike, and so is likelier to fit them by chance."""
+
+
+class Dial(NamedTuple):
+    """A number in a spec, whose value in a supplier's game must be worked out from its rounds."""
+
+    kind: Literal["pay", "cap"]
+    """What is due rises evenly with a pay. It rises with a cap, in whole units, up to a point."""
+    written: Fraction
+    turned_to: Callable[[Fraction], Variant | None]
+    """None for a value that the game cannot have."""
 
 
 @dataclass(frozen=True)
@@ -41,4 +61,5 @@ class SpecFamily:
     rounding_rule: str | None = None
     """The rule that an assumed `rounding` belongs to. None if the family's pays are all whole."""
     variants: Callable[[Spec], Iterable[Variant]] = lambda spec: ()
-    """What an audit may try, to explain a history that is not settled as the spec says."""
+    dials: Callable[[Spec], Iterable[Dial]] = lambda spec: ()
+    """These two are what may be tried, to explain rounds that are not settled as the spec says."""

@@ -9,6 +9,7 @@ from game.families.table.model import Compared, WagerOutcome
 from game.families.table.ranking import RankedHand, best_hand, meets, reaches
 from game.max_payout import cuts_minor
 from specs.families.table.rules import RESULTS, Hand, Payoff, Result, TableRules, TableWager
+from specs.kickers import ranks_compared
 from specs.model import PayLine
 from specs.pays import won_minor
 
@@ -25,7 +26,13 @@ def compare(rules: TableRules, dealt: Cards) -> Compared | None:
     needs = rules.qualifies_with  # dealer.qualify
     qualified = needs is None or reaches(dealer, needs, rules.dealer_hand.ranking)
     result: Literal["win", "tie", "loss"]  # ranking.order, ranking.ties
-    result = "win" if player > dealer else "loss" if player < dealer else "tie"
+    hers, his = player[:2], dealer[:2]
+    if rules.kickers:
+        hers, his = (
+            (x.height, ranks_compared(rules.kickers, x.category, x.tie_break))
+            for x in (player, dealer)
+        )
+    result = "win" if hers > his else "loss" if hers < his else "tie"
     return Compared(player.category, dealer.category, qualified, result)
 
 

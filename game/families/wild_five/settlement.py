@@ -16,6 +16,7 @@ from specs.families.wild_five.rules import (
     WildFiveRules,
     whole_pay,
 )
+from specs.kickers import ranks_compared
 from specs.model import PayLine
 
 _RUNS_OF_SEVEN = [{ACE, *range(2, 8)}, *(set(range(low, low + 7)) for low in range(2, 9))]
@@ -23,6 +24,11 @@ CLAIMS_ON_THE_CAP = ("ante", "play", "bonus", "wild_5", "wild_7")
 
 
 def compare(rules: WildFiveRules, player: HandValue, dealer: HandValue) -> Result:
+    if rules.kickers:
+        player, dealer = (
+            x._replace(ranks=ranks_compared(rules.kickers, x.category.id, x.ranks))
+            for x in (player, dealer)
+        )
     same = player.category == dealer.category if rules.ties == "category" else player == dealer
     return "tie" if same else "win" if player > dealer else "loss"
 

@@ -2,7 +2,7 @@
 
 from specs.families.table.behaviours import behaviours, cited_rules
 from specs.families.table.consistency import problems
-from specs.families.table.variants import variants
+from specs.families.table.variants import dials, variants
 from specs.family import BetOption, SpecFamily
 
 TABLE = SpecFamily(
@@ -16,4 +16,5 @@ TABLE = SpecFamily(
     ),
     rounding_rule="stakes.step",
     variants=variants,
+    dials=dials,
 )

@@ -20,6 +20,7 @@ from specs.families.table.vocabulary import (
     WagerEntry,
     game_of,
 )
+from specs.kickers import KICKERS
 from specs.model import Currency, PayLine, Spec, one_copy_of
 from specs.pays import Rounding
 from specs.settings import values_of
@@ -141,6 +142,8 @@ class TableRules:
     """It caps winnings: each wager's, or their sum. Stakes that come back are not counted."""
     rounding: Rounding
     """Of each wager's winnings."""
+    kickers: str = ""
+    """A wrong way to compare hands, while it is tried as the cause of wrong rounds."""
 
     @classmethod
     def of(cls, spec: Spec) -> Self:
@@ -161,6 +164,7 @@ class TableRules:
             max_payout=values.get("max_payout", "none"),
             max_payout_minor=values.get("max_payout_minor", 0),
             rounding=values.get("rounding", "down"),
+            kickers=values.get(KICKERS, ""),
         )
 
     @property

@@ -3,6 +3,7 @@
 from specs.families.video_poker.behaviours import behaviours
 from specs.families.video_poker.consistency import cited_rules, problems
 from specs.families.video_poker.rules import RuleId
+from specs.families.video_poker.variants import dials, variants
 from specs.family import BetOption, SpecFamily
 
 VIDEO_POKER = SpecFamily(
@@ -15,4 +16,6 @@ VIDEO_POKER = SpecFamily(
         BetOption("--doubles", "count", "double a win up to N times."),
     ),
     rounding_rule=RuleId.PRICE.value,
+    variants=variants,
+    dials=dials,
 )

@@ -2,6 +2,7 @@
 
 from specs.families.wild_five.behaviours import behaviours
 from specs.families.wild_five.consistency import cited_rules, problems
+from specs.families.wild_five.variants import dials, variants
 from specs.family import BetOption, SpecFamily
 
 WILD_FIVE = SpecFamily(
@@ -16,4 +17,6 @@ WILD_FIVE = SpecFamily(
     ),
     # The Bonus has the only pay table of the main game with hands in it.
     table_aliases={"bonus": "main"},
+    variants=variants,
+    dials=dials,
 )

@@ -1,6 +1,7 @@
 """Rounds of a table game settled on arrays, wherever their cards and choices came from."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,8 @@ from certification.families.table.maths.payouts import ByWager, Payouts, cut_min
 from certification.families.table.maths.ranks import Strengths, ranker_of
 from certification.families.table.maths.sets import Deals
 from specs.families.table.rules import MAIN, Hand, TableRules
+from specs.families.table.vocabulary import Ranking
+from specs.kickers import ranks_compared
 
 ILLEGAL = -1
 
@@ -42,7 +45,20 @@ def results_of(rules: TableRules, strengths: dict[Hand, Strengths], qualifying: 
     if rules.dealer_hand is None:
         return np.zeros(len(hers), np.int64)
     his = strengths[rules.dealer_hand]
-    return np.asarray(1 + np.sign(his - hers) + np.int16(3) * (his < qualifying), np.int64)
+    is_unqualified = his < qualifying
+    if rules.kickers:
+        levels = _levels(rules.player_hand.ranking, rules.kickers)
+        hers, his = levels.take(hers), levels.take(his)
+    return np.asarray(1 + np.sign(his - hers) + np.int16(3) * is_unqualified, np.int64)
+
+
+@lru_cache(maxsize=4)
+def _levels(ranking: Ranking, kickers: str) -> Strengths:
+    """By strength. Hands on one level tie."""
+    values = ranker_of(ranking).values
+    keys = [(x.height, ranks_compared(kickers, x.category, x.tie_break)) for x in values]
+    level_of = {key: level for level, key in enumerate(sorted(set(keys)))}
+    return np.array([level_of[key] for key in keys], np.int16)
 
 
 class Kernel:

@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certification.analysis.maths.boards import DECK_SIZE, Ints, suit_classes
-from certification.analysis.maths.strength import CATEGORY_SHIFT, strengths
+from certification.analysis.maths.strength import CATEGORIES, CATEGORY_SHIFT, strengths
 from certification.families.wild_five.maths.dealer import qualifying_strength
 from certification.families.wild_five.maths.side_bets import lines_of
 from rng.compiled import compiled
 from specs.families.wild_five.rules import WildFiveRules, whole_pay
+from specs.kickers import ranks_compared
 
 COMMUNITY_PAIRS = comb(DECK_SIZE - 5, 2)
 SHOWDOWNS = COMMUNITY_PAIRS * comb(DECK_SIZE - 7, 5)
@@ -61,11 +62,24 @@ class Scale:
         return len(self.to_endings) // COUNTS
 
 
+def _levels(kickers: str) -> Ints:
+    keys = []
+    for strength in every_strength().tolist():
+        height = strength >> CATEGORY_SHIFT
+        ranks = [strength >> shift & 15 for shift in range(CATEGORY_SHIFT - 4, -1, -4)]
+        distinct = tuple(dict.fromkeys(filter(None, ranks)))
+        keys.append((height, ranks_compared(kickers, CATEGORIES[height], distinct)))
+    level_of = {key: level for level, key in enumerate(sorted(set(keys)))}
+    return np.array([level_of[key] for key in keys])
+
+
 def scale_of(rules: WildFiveRules) -> Scale:
     every, table = every_strength(), rules.pay_tables["bonus"]
     qualifies = every >= qualifying_strength(rules)
     kinds, bands = np.unique(lines_of(every, table) * 2 + qualifies, return_inverse=True)
     levels = every >> CATEGORY_SHIFT if rules.ties == "category" else np.arange(len(every))
+    if rules.kickers and rules.ties != "category":
+        levels = _levels(rules.kickers)
 
     lines = [*range(len(table)), None]
     endings = [Ending("win", qualified, line) for line in lines for qualified in (True, False)]
@@ -90,7 +104,7 @@ def scale_of(rules: WildFiveRules) -> Scale:
     number_of = np.zeros(every[-1] + 1, dtype=np.int16)
     number_of[every] = np.arange(len(every))
     return Scale(
-        Ladder(number_of, levels, bands, int(levels[qualifies][0])),
+        Ladder(number_of, levels, bands, int(levels[qualifies].min())),
         (*endings, Ending("loss", True)),
         to_endings.reshape(-1, len(endings)),
     )
