@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from certification.core.findings import Finding, Source, is_under
+from certification.core.results.explanation import STANDS_FOR
 from specs.standard import Standard
 
 _SOURCE_OF_CHECK: dict[str, Source] = {
@@ -44,10 +45,10 @@ def rests_on_the_spec(finding: Finding) -> bool:
 
 def is_among(finding: Finding, checks: Iterable[str]) -> bool:
     """A fault in the running game breaches whatever the same fault in a history would."""
-    names = [finding.id]
+    names = own = [finding.id, *finding.evidence.get(STANDS_FOR, ())]
     if finding.verdict == "fail" and finding.comes_from("conform") and finding.source == "supplier":
         if finding.comes_from("conform.history"):
-            names.append(finding.id.removeprefix("conform."))
+            names = [*own, *(name.removeprefix("conform.") for name in own)]
         elif subject := _AS_IN_A_HISTORY.get(finding.id.rpartition(".")[2]):
             names.append(subject)
     return any(is_under(name, check) for check in checks for name in names)

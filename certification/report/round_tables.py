@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from certification.core.results.dispute import Dispute, DisputedRecord
+from certification.core.results.explanation import Explanation
 from certification.report.table import Table
 
 
@@ -26,7 +27,10 @@ def money_rows(record: DisputedRecord) -> list[list[str]]:
     if record.void:
         amounts["Had it not been voided, it would have paid"] = record.would_have_paid_minor
     money = record.currency.format
-    return [[x, "cannot be told" if y is None else money(y)] for x, y in amounts.items()]
+    rows = [[x, "cannot be told" if y is None else money(y)] for x, y in amounts.items()]
+    if record.due_by_wager:
+        rows[1][1] += f" ({', '.join(f'{x} {money(y)}' for x, y in record.due_by_wager.items())})"
+    return rows
 
 
 def conclusion_of(dispute: Dispute) -> str:
@@ -38,11 +42,16 @@ def _sentences(dispute: Dispute) -> Iterator[str]:
         yield f"{len(dispute.records)} records have this round's id. Each is settled by itself."
         return
     (record,) = dispute.records
+    explanation = dispute.explanation
+    if explanation and explanation.to_confirm:
+        yield f"{explanation.says} If that is so, this round was settled rightly."
+        return
     if (difference := record.difference_minor) is None:
         yield _why_no_amount_is_due(dispute, record)
     elif difference:
         way = "less" if difference < 0 else "more"
         yield f"The player was paid {record.currency.format(abs(difference))} {way} than was due."
+        yield from _where_it_lies(record, difference, explanation)
     else:
         yield "The stakes were refunded." if record.void else "The player was paid what was due."
     if record.would_have_paid_minor is not None:
@@ -50,6 +59,21 @@ def _sentences(dispute: Dispute) -> Iterator[str]:
         yield f"Had the round not been voided, it would have paid {would_have}."
     if difference == 0 and dispute.findings:
         yield "The audit has another finding about it."
+
+
+def _where_it_lies(
+    record: DisputedRecord, difference_minor: int, explanation: Explanation | None
+) -> Iterator[str]:
+    amount = record.currency.format(abs(difference_minor))
+    amount = f"The {'missing' if difference_minor < 0 else 'extra'} {amount}"
+    whole = [x for x, due_minor in record.due_by_wager.items() if due_minor == -difference_minor]
+    if explanation and explanation.wager:
+        is_whole = explanation.wager in whole
+        yield f"{amount} is {'' if is_whole else 'on '}the {explanation.wager}."
+    elif not explanation and len(whole) == 1:
+        yield f"{amount} is just what the {whole[0]} was due, though a total cannot prove that."
+    elif not explanation and record.due_by_wager:
+        yield "The total is wrong, and does not show on which wager."
 
 
 def _why_no_amount_is_due(dispute: Dispute, record: DisputedRecord) -> str:

@@ -1,71 +1,117 @@
-"""Whether one other reading, pay or rule would make a whole history right."""
+"""The changes that are tried on wrong rounds: of one rule, or of how a file is read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import chain
+from math import ceil
+from typing import Any, NamedTuple, TypeVar
 
-from certification.audit.settling.batches import RowSettler
-from certification.ingest.mapping import Mapping
-from certification.ingest.rows import Row
 from specs.families import FAMILIES
-from specs.model import Spec, Value
-from specs.pays import JACKPOT, MAX_PAY, Pay, as_figure, exact_pay, figures_in
-from specs.settings import with_values
+from specs.family import Dial, Variant
+from specs.model import Spec
 
-Change = tuple[str, Value]
-Mismatch = tuple[Mapping, Row]
+Case = TypeVar("Case")
 
 _DENOMINATORS = (1, 2, 5, 10)
 """Real pays are whole, or simple fractions such as 3:2 and 6:5."""
+_CAPS_FITTED = 3
+_LEAST_CAP, _LARGEST_CAP = 100, 10**10
+_STEP_OF_A_CAP = 50
+"""In units of the currency. Some cap fits any one short pay, but a real cap is a round sum."""
 
 
-def explanations(
-    spec: Spec, mismatches: list[Mismatch], conforms: Callable[[Spec], bool]
+class Theory(NamedTuple):
+    """The rules that rounds were settled by, and how their file is to be read."""
+
+    spec: Spec
+    keys: tuple[tuple[str, Any], ...] = ()
+    """Keys of the mapping, with other values."""
+    swapped: tuple[tuple[str, str], ...] = ()
+    """Pairs of columns, each of which holds the other's cells."""
+
+
+class Change(NamedTuple):
+    """`Variant` says what the fields mean."""
+
+    name: str
+    value: str
+    theory: Theory
+    says: str
+    rule: str = ""
+    wager: str = ""
+    size: int = 0
+    to_confirm: str = ""
+    """For another way to read the file: what the mapping must say."""
+    least_rounds: int = 1
+    """That it must explain, to be believed at all."""
+
+    @property
+    def setting(self) -> str:
+        return f"{self.name}={self.value}"
+
+
+class Error(NamedTuple):
+    """What is wrong with one round under a theory."""
+
+    cause: str
+    amount_minor: int | None = None
+    """For a wrong win: what was paid, less what is due."""
+
+
+Judge = Callable[[Case], Error | None]
+
+
+def changes_of_rules(
+    theory: Theory, wrong: Sequence[Case], judge_under: Callable[[Theory], Judge[Case]]
 ) -> Iterator[Change]:
-    """A change is tried on a few of the wrong rounds, and then on every round."""
-    of_values = ((*each, with_values(spec, dict([each]))) for each in _candidates(spec, mismatches))
-    for name, value, changed in chain(of_values, FAMILIES[spec.family].variants(spec)):
-        few = (RowSettler(changed, mapping).settle(row).faults for mapping, row in mismatches)
-        if not any(few) and conforms(changed):
-            yield name, value
+    """The numbers are those that would make one of these rounds right."""
+
+    def amounts(variant: Variant | None, cases: Sequence[Case]) -> list[int | None]:
+        if variant is None:
+            return [None] * len(cases)
+        errors = map(judge_under(theory._replace(spec=variant.spec)), cases)
+        return [error.amount_minor if error else 0 for error in errors]
+
+    family, judge = FAMILIES[theory.spec.family], judge_under(theory)
+    variants = list(family.variants(theory.spec))
+    errors = [(case, judge(case)) for case in wrong]
+    off = [(case, error.amount_minor) for case, error in errors if error and error.amount_minor]
+    for dial in family.dials(theory.spec) if off else ():
+        values = (_pays if dial.kind == "pay" else _caps)(dial, off, amounts)
+        variants += filter(None, map(dial.turned_to, sorted(values)))
+    for x in {(variant.name, variant.value): variant for variant in variants}.values():
+        yield Change(x.name, x.value, theory._replace(spec=x.spec), x.says, x.rule, x.wager, x.size)
 
 
-def _candidates(spec: Spec, mismatches: list[Mismatch]) -> Iterator[Change]:
-    for name, reading in spec.readings.items():
-        yield from ((name, option) for option in reading.options if option != reading.value)
-    takes_fractions = FAMILIES[spec.family].rounding_rule is not None
-    for name, line in spec.pay_lines():
-        for column, figure in enumerate(figures_in(line.pay)):
-            if figure == JACKPOT:
-                continue
-            # What is paid rises evenly with a pay, so one round tells what it must be.
-            pay = exact_pay(figure)
-            raised = with_values(spec, {name: _with_figure(line.pay, column, pay + 1)})
-            changes = (_change_of_pay(spec, raised, *each) for each in mismatches[:5])
-            shown = {pay + change for change in changes if change is not None}
-            if takes_fractions:  # A rounded win shows the pay only nearly.
-                shown = {x.limit_denominator(most) for x in shown for most in _DENOMINATORS}
-            for changed in sorted(shown):
-                if 0 <= changed <= MAX_PAY and (takes_fractions or changed.denominator == 1):
-                    yield name, _with_figure(line.pay, column, changed)
+_Amounts = Callable[[Variant | None, Sequence[Case]], list[int | None]]
 
 
-def _with_figure(pay: Pay, column: int, value: Fraction) -> Pay:
-    if isinstance(pay, tuple):
-        return (*pay[:column], as_figure(value), *pay[column + 1 :])
-    return as_figure(value)
+def _pays(dial: Dial, off: list[tuple[Case, int]], amounts: _Amounts[Case]) -> set[Fraction]:
+    """What is due rises evenly with a pay, so one round tells what it must be."""
+    pays = set()
+    raised = amounts(dial.turned_to(dial.written + 1), [case for case, _ in off])
+    for (_, now), then in zip(off, raised, strict=True):
+        if then is not None and then != now:
+            pay = dial.written + Fraction(now, now - then)
+            # A rounded win shows the pay only nearly.
+            pays |= {pay.limit_denominator(most) for most in _DENOMINATORS}
+    return pays - {dial.written}
 
 
-def _change_of_pay(spec: Spec, raised: Spec, mapping: Mapping, row: Row) -> Fraction | None:
-    """What would make this round right, if `raised` pays one more."""
-    now, then = (RowSettler(each, mapping).settle(row) for each in (spec, raised))
-    if not (now.result and then.result):
-        return None
-    steps = {
-        "win": then.result.win_minor - now.result.win_minor,
-        "paid": (then.due_minor or 0) - (now.due_minor or 0),
-    }
-    for fault in now.faults:
-        if step := steps.get(fault.cause):
-            return Fraction(fault.at_stake_minor, step)
-    return None
+def _caps(dial: Dial, off: list[tuple[Case, int]], amounts: _Amounts[Case]) -> set[Fraction]:
+    """The least cap at which a round is not overpaid, found by halving."""
+
+    def is_overpaid(case: Case, steps: int) -> bool:
+        (amount_minor,) = amounts(dial.turned_to(Fraction(steps * _STEP_OF_A_CAP)), [case])
+        return (amount_minor or 0) > 0
+
+    caps = set()
+    lowest, highest = ceil(_LEAST_CAP / _STEP_OF_A_CAP) - 1, _LARGEST_CAP // _STEP_OF_A_CAP
+    for case, _ in off:
+        if len(caps) < _CAPS_FITTED and is_overpaid(case, lowest):
+            low, high = lowest, highest
+            while high - low > 1 and not is_overpaid(case, highest):
+                # Most caps are small, so this halves the number of digits first.
+                middle = max(low + 1, int((low * high) ** 0.5))
+                low, high = (middle, high) if is_overpaid(case, middle) else (low, middle)
+            caps.add(Fraction(high * _STEP_OF_A_CAP))
+    return caps - {_LARGEST_CAP}

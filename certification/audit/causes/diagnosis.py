@@ -1,54 +1,137 @@
-"""What explains the faults of a history, and which findings it takes the place of."""
+"""What explains the faults of a history, and what that means for the audit's other findings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from certification.audit.causes.changes import explanations
+import numpy as np
+from msgspec.structs import replace
+
+from certification.audit.causes.changes import Theory
 from certification.audit.causes.history import SettledHistory
+from certification.audit.causes.misreadings import OF_THE_PAY_ALONE
+from certification.audit.causes.rows import Rows
+from certification.audit.causes.search import causes_among
+from certification.audit.causes.tally import Effect
+from certification.audit.causes.telling import explanations_of, matches_of
+from certification.audit.settling.fault_store import UNREADABLE
 from certification.core.findings import Finding
 from certification.core.progress import Progress
 from certification.core.results.explanation import Explanation
+from certification.core.vocabulary import Vocabulary, limit_name
 from specs.model import Spec, Value
 from specs.settings import show_value
+
+EXPLANATION, MAPPING = "history.explanation", "history.mapping"
+TO_MEND = (
+    "Have the supplier correct its game and settle the differences with the players, or correct"
+    " the spec if that misstates the rules."
+)
+ACROSS_ROWS = ("meter", "repeated_id", "gap")
+"""The causes of faults that no one row shows."""
+
+_OF_IDS = ("repeated_id", "gap")
+_OF_THE_CARDS_ALONE = ("deal", "draws", "dealer", "community", "independence", "repeats")
 
 
 @dataclass
 class Diagnosis:
+    spec: Spec
     explanations: list[Explanation] = field(default_factory=list)
     matches: list[str] = field(default_factory=list)
     """Each change that would by itself make every round right, as NAME=VALUE."""
+    effects: list[Effect] = field(default_factory=list)
+    """Of each explanation of rows."""
+    misread: list[str] = field(default_factory=list)
+    """The keys of the mapping that are in question."""
     has_wrong_rounds: bool = False
 
     def add_the_meter(self, changes: Sequence[tuple[str, Value]]) -> None:
         """Each of these would by itself explain all of the meter's faults."""
+        if not changes or self.misread:
+            return
+        settings = [f"{name}={show_value(value)}" for name, value in changes]
         if not self.has_wrong_rounds:
-            self.matches = [f"{name}={show_value(value)}" for name, value in changes]
+            self.matches = settings
+        says = " Or else: ".join(_in_words(self.spec, *each) for each in changes)
+        support = "With that one change, every meter moves rightly."
+        self.explanations.append(Explanation(says=says, support=support, changes=settings))
+
+    def explanation_of(self, cause: str, row: int) -> Explanation | None:
+        """Of one itemised fault."""
+        if cause in ACROSS_ROWS:
+            of_the_meter = self.explanations[len(self.effects) :]
+            return of_the_meter[0] if cause == "meter" and of_the_meter else None
+        for explanation, effect in zip(self.explanations, self.effects, strict=False):
+            places = effect.mended_places
+            if (at := np.searchsorted(places, row)) < len(places) and places[at] == row:
+                return explanation
+        return None
+
+    def explanation_of_the_counted(self, cause: str) -> Explanation | None:
+        """Of the faults that were only counted, if one explains them all."""
+        if cause in (*ACROSS_ROWS, UNREADABLE):
+            return self.explanation_of(cause, -1)
+        # Which of two misreadings a round shows matters to nobody, if all are right with both.
+        deciding = self.effects[-1:] if self.misread else self.effects[:1]
+        return self.explanations[0] if deciding and deciding[0].mends_all_later else None
+
+    def doubts(self, check: str) -> bool:
+        """Whether a failure of this check may only follow from how the file was read."""
+        name = check.split(".")[1] if check.startswith("history.") else check
+        if not self.misread or name in _OF_IDS:
+            return False
+        return not (name in _OF_THE_CARDS_ALONE and set(self.misread) <= set(OF_THE_PAY_ALONE))
 
     def applied_to(self, checks: Sequence[Finding]) -> list[Finding]:
         """Its own findings, and then the audit's other checks in their light."""
-        return [*self._findings(), *checks]
+        return [*self._findings(), *map(self._reconsidered, checks)]
 
     def _findings(self) -> Iterator[Finding]:
-        if self.matches:
-            what = "round is settled" if self.has_wrong_rounds else "meter moves"
-            yield Finding(
-                "history.explanation",
-                "fail",
-                f"The history matches {' or '.join(self.matches)}: with that one change, every"
-                f" {what} rightly.",
-                "Have the supplier publish that, or correct its game.",
-            )
+        for each in self.explanations:
+            message = f"{each.says} {each.support}"
+            if each.to_confirm:
+                yield Finding(MAPPING, "inconclusive", message, to_answer(each))
+            else:
+                evidence = {"changes": each.changes}
+                yield Finding(EXPLANATION, "fail", message, TO_MEND, evidence=evidence)
+
+    def _reconsidered(self, finding: Finding) -> Finding:
+        if finding.verdict != "fail" or not self.doubts(finding.id):
+            return finding
+        message = f"{finding.message} That may only follow from how the file was read."
+        return replace(finding, verdict="inconclusive", message=message, remedy="")
+
+
+def _in_words(spec: Spec, name: str, value: Value) -> str:
+    """Of a limit or a reading."""
+    if reading := spec.readings.get(name):
+        return f"{reading.options.get(str(value), value)} The rules say: {reading.options[reading.value]}"
+    words = Vocabulary.of(spec)
+    written = words.value(name, spec.limits[name].value)
+    return f"The {limit_name(name)} is {words.value(name, value)}, where the rules say {written}."
+
+
+def to_answer(misreading: Explanation) -> str:
+    remedy = (
+        f"Ask whoever exported it. If it is so, give --map a mapping file with"
+        f" {misreading.to_confirm}, and audit again."
+    )
+    if misreading.changes[0].startswith("paid_is=") and "total" not in misreading.changes[0]:
+        remedy += ' If it is not, the players were paid short: say so with "paid_is": "total".'
+    return remedy
 
 
 def diagnose(history: SettledHistory, progress: Progress) -> Diagnosis:
-    sample = history.settlement.sample
-    if not sample.has_wrong_rounds:
-        return Diagnosis()
-    progress("Looking for an explanation", 0, 1)
-
-    def conforms(spec: Spec) -> bool:
-        return not history.settle(spec, history.batches()).sample.has_wrong_rounds
-
-    wrong = [(x.mapping, x.row) for x in sample.rows() if x.kind.is_wrong]
-    changes = explanations(history.spec, wrong, conforms)
-    return Diagnosis([], [f"{name}={show_value(value)}" for name, value in changes], True)
+    if not history.settlement.sample.has_wrong_rounds:
+        return Diagnosis(history.spec)
+    progress("Looking for the cause", 0, 1)
+    rows = Rows(history)
+    causes = causes_among(rows, Theory(history.spec), rows.as_audited)
+    return Diagnosis(
+        history.spec,
+        explanations_of(causes, rows.as_audited.wrong, rows.shown),
+        matches_of(causes),
+        [cause.effect for cause in causes],
+        [x.name for cause in causes if cause.is_a_misreading for x in cause.changes],
+        has_wrong_rounds=True,
+    )

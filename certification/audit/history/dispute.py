@@ -15,6 +15,7 @@ from certification.core.findings import Verdict, overall
 from certification.core.identity import FileIdentity
 from certification.core.interface.rounds import BY
 from certification.core.results.dispute import Dispute, DisputedRecord
+from certification.core.results.explanation import EXPLAINED_BY
 from certification.core.results.logs import Amount, CardRow, RecalledStep
 from certification.core.viewing import cited_rules, view_of
 from certification.core.vocabulary import sentence_case, spaced
@@ -53,6 +54,7 @@ def dispute(spec: Spec, sources: Sequence[SourceRow], audited: Audit) -> Dispute
     rules = cited_rules(spec, [step for record in records for step in record.steps])
     broken = {finding.evidence.get("rule") for finding in own}
     rules |= {name: text for name, text in rule_wordings(spec).items() if name in broken}
+    said = {finding.evidence.get(EXPLAINED_BY) for finding in own}
     verdict: Verdict = "pass"
     if own:
         verdict = overall(own)
@@ -64,6 +66,7 @@ def dispute(spec: Spec, sources: Sequence[SourceRow], audited: Audit) -> Dispute
         records=records,
         findings=own[:_MOST_FINDINGS],
         rules=rules,
+        explanation=next((x for x in audited.summary.explanations if x.says in said), None),
     )
 
 
@@ -77,7 +80,8 @@ def _record(spec: Spec, source: SourceRow) -> DisputedRecord:
     is_read = not settled.unreadable
     won_minor = None if settled.due_is_unknown else settled.due_minor
     due_minor = settled.staked_minor if settled.void and is_read else won_minor
-    if settled.steps and not settled.void and not settled.due_is_unknown:
+    is_played = settled.steps and not settled.void and not settled.due_is_unknown
+    if is_played:
         steps = list(_played(replace(spec, currency=currency), settled))
     else:
         steps = list(_as_recorded(spec, source, currency, settled))
@@ -98,6 +102,7 @@ def _record(spec: Spec, source: SourceRow) -> DisputedRecord:
         difference_minor=None if due_minor is None else settled.paid_minor - due_minor,
         notes=[*_notes(spec, settled, cells), *filter(None, [source.encoding])],
         would_have_paid_minor=won_minor if settled.void else None,
+        due_by_wager=dict(settled.result.due_by_wager) if is_played and settled.result else {},
     )
 
 

@@ -7,7 +7,6 @@ of each kind. So it holds the rare rounds too, and does not depend on how the ro
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +36,6 @@ class SampledRow(NamedTuple):
     file: int
     mapping: Mapping
     row: Row
-    kind: Kind
 
 
 class _Part(NamedTuple):
@@ -45,6 +43,8 @@ class _Part(NamedTuple):
     cells: CellBatch
     kinds: list[Kind]
     """Of each row."""
+    counts: dict[Kind, int]
+    """In the whole batch."""
 
 
 class Sample:
@@ -52,11 +52,15 @@ class Sample:
         self._parts: list[_Part] = []
         self._kept: Counter[Kind] = Counter()
         self._kinds: Counter[bool] = Counter()
+        self._counts: Counter[Kind] = Counter()
+        self.rounds = 0
+        """All that it was taken from."""
 
     @classmethod
     def of(cls, mapping: Mapping, cells: CellBatch, rounds: AuditedRounds) -> Sample:
         """Of one batch and its rounds, of which it reads `readable`, `faulty` and `exercised`."""
         sample = cls()
+        sample.rounds = len(cells)
         readable = np.flatnonzero(rounds.readable)
         if not len(readable):
             return sample
@@ -70,23 +74,30 @@ class Sample:
         turns = np.arange(len(codes)) - np.repeat(np.cumsum(counts) - counts, counts)
         most = np.repeat([kind.most_rows for kind in kinds], counts)
         first = np.sort(order[turns < most])
-        sample._parts.append(
-            _Part(mapping, cells[readable[first]], [kinds[x] for x in codes[first]])
-        )
+        of_first = [kinds[code] for code in codes[first]]
+        in_all = dict(zip(kinds, counts.tolist(), strict=True))
+        sample._parts.append(_Part(mapping, cells[readable[first]], of_first, in_all))
         return sample
 
     def add(self, later: Sample) -> None:
         """Give an empty sample that of each batch, in the order in which they were read."""
-        for mapping, cells, kinds in later._parts:
+        self.rounds += later.rounds
+        for mapping, cells, kinds, counts in later._parts:
             if places := [place for place, kind in enumerate(kinds) if self._takes(kind)]:
-                self._parts.append(
-                    _Part(mapping, cells[np.array(places)], [kinds[x] for x in places])
-                )
+                taken = [kinds[place] for place in places]
+                self._parts.append(_Part(mapping, cells[np.array(places)], taken, {}))
+            self._counts.update({x: count for x, count in counts.items() if x in self._kept})
 
-    def rows(self) -> Iterator[SampledRow]:
-        for mapping, cells, kinds in self._parts:
+    def rows(self, wrong: bool) -> list[SampledRow]:
+        """One of each kind from the commonest down, then another of each, and so on."""
+        rows, turns = [], Counter[Kind]()
+        for mapping, cells, kinds, _ in self._parts:
             for file, row, kind in zip(cells.files.tolist(), cells.rows(), kinds, strict=True):
-                yield SampledRow(file, mapping, row, kind)
+                if kind.is_wrong == wrong:
+                    turns[kind] += 1
+                    order = turns[kind], -self._counts[kind], len(rows)
+                    rows.append((order, SampledRow(file, mapping, row)))
+        return [row for _, row in sorted(rows)]
 
     @property
     def has_wrong_rounds(self) -> bool:

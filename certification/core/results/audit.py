@@ -52,6 +52,10 @@ class CauseSummary(Struct, omit_defaults=True):
     first: str
     says: str = ""
     """The change of rules that explains them, if one was found."""
+    also: list[str] = []
+    """The other sorts of fault that the same change explains."""
+    counted: int = 0
+    """How many of them were counted and not itemised."""
 
 
 class CurrencyTotals(Struct):

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from certification.core.findings import Finding, Verdict
 from certification.core.identity import FileIdentity
+from certification.core.results.explanation import Explanation
 from certification.core.results.logs import RecalledStep
 from specs.model import Currency
 
@@ -28,6 +29,8 @@ class DisputedRecord(Struct, kw_only=True):
     notes: list[str]
     would_have_paid_minor: int | None = None
     """Of a void whose cards and choices are all recorded, before any double."""
+    due_by_wager: dict[str, int] = {}
+    """By each one's name in words, if the round has several."""
 
 
 class Dispute(Struct, kw_only=True):
@@ -38,3 +41,5 @@ class Dispute(Struct, kw_only=True):
     findings: list[Finding]
     rules: dict[str, str]
     """The wording of each rule that the steps and findings cite."""
+    explanation: Explanation | None = None
+    """Of its fault, from the whole history."""

@@ -52,17 +52,19 @@ class Recording:
     ) -> RoundResult:
         rules, resolved = self._rules, only(Resolved, steps[-1])
         last = rules.decision(only(Asked, steps[-2]).decision)
+        due = [(rules.wagers[each.wager].text, each.returned_minor) for each in resolved.wagers]
         return RoundResult(
             folded=resolved.folded,
             win_minor=only(Paid, steps[-1]).amount_minor,
-            win_rule=_rule_of_the_largest_pay(resolved),
+            win_rule=_rule_of(rules, resolved),
+            due_by_wager=due if due[1:] else (),
             winning_wagers=[each.wager for each in resolved.wagers if each.table],
             outcomes={"last_decision": rules.decisions.index(last), "folded": resolved.folded},
         )
 
 
-def _rule_of_the_largest_pay(resolved: Resolved) -> str:
+def _rule_of(rules: TableRules, resolved: Resolved) -> str:
+    """One sum cannot show which of several wagers was paid wrongly."""
     if any(each.cut_minor for each in resolved.wagers):
         return RuleId.MAX_PAYOUT
-    largest = max(resolved.wagers, key=lambda each: (bool(each.table), each.returned_minor))
-    return RuleId.FOLD if largest.outcome == "fold" else f"wager.{largest.wager}"
+    return "" if len(rules.wagers) > 1 else rules.base_wager.rule

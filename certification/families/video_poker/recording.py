@@ -48,7 +48,11 @@ class Recording:
                 "at_stake_minor": wins_minor[:-1],
             },
         )
-        if doubles := [rule_of_double(*pair) for pair in recorded.repeated_cards["doubles"]]:
+        doubles = [rule_of_double(*pair) for pair in recorded.repeated_cards["doubles"]]
+        # Only a win that is recorded, and right, shows that the fault came after it.
+        if doubles and recorded.win_minor is None:
+            result.win_rule = ""
+        elif doubles:
             result.double_rule = "double.tie" if "double.tie" in doubles else doubles[-1]
         if rules.jackpot and any(isinstance(event, JackpotAwarded) for event in draw.events):
             price_minor, coins, hands = (recorded.stakes[x] for x in ("price", "coins", "hands"))

@@ -11,6 +11,7 @@ from certification.core.interface.recording import (
     RoundResult,
     only,
 )
+from certification.core.wording import wager_name
 from certification.families.wild_five.layout import RESULTS
 from game.cards import Card, show_cards
 from game.families.wild_five.dealer import ends_as_strong
@@ -55,7 +56,9 @@ class Recording:
         return RoundResult(
             folded=settled.result == "fold",
             win_minor=only(Paid, steps[-1]).amount_minor,
-            win_rule=_rule_of_the_rarest_win(settled),
+            # One sum cannot show which of several wagers was paid wrongly.
+            win_rule=RuleId.MAX_PAYOUT if any(x.cut_minor for x in settled.wagers) else "",
+            due_by_wager=[(wager_name(x.wager), x.returned_minor) for x in settled.wagers],
             winning_wagers=[each.wager for each in settled.wagers if each.line],
             faults=list(_wrong_discard(recorded, steps[-1])),
             outcomes=outcomes,
@@ -79,10 +82,3 @@ def _wrong_discard(recorded: RecordedRound, step: Step) -> Iterator[Fault]:
         yield Fault(
             "dealer_discard", showdown.dealer_rule or "", expected, str(discard or "a stand")
         )
-
-
-def _rule_of_the_rarest_win(settled: Settled) -> str:
-    if any(each.cut_minor for each in settled.wagers):
-        return RuleId.MAX_PAYOUT
-    rules = {x.wager: x.rule for x in settled.wagers if x.line or x.wager == "ante"}
-    return next(rules[wager] for wager in ("wild_7", "wild_5", "bonus", "ante") if wager in rules)

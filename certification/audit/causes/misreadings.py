@@ -1,0 +1,107 @@
+"""Other ways to read a file, from the keys of the mapping and the columns that the file has."""
+
+import json
+from collections.abc import Collection, Iterator
+from itertools import combinations
+from typing import Any, Literal, get_args, get_origin
+
+import msgspec
+from msgspec.structs import fields, replace
+
+from certification.audit.causes.changes import Change, Theory
+from certification.ingest.cell_batch import CellBatch
+from certification.ingest.columns import columns_of
+from certification.ingest.mapping import Mapping
+
+OF_THE_PAY_ALONE = ("paid_is", "void_paid_is", "free_bet_stakes")
+"""The keys that change how no card or stake is read."""
+
+_SAYS = {
+    ("paid_is", "total"): "paid seems to include the stakes that came back",
+    ("paid_is", "winnings"): "paid seems to leave out the stakes that came back",
+    ("paid_is", "net"): "paid seems to be net of all the stakes",
+    ("amounts", "minor"): "The amounts seem to be in pence or cents",
+    ("amounts", "major"): "The amounts seem to be in whole units of the currency",
+}
+_ANSWERS = {"paid_is": "total", "amounts": "major"}
+"""A mapping that states one of these has answered the question, and the rounds are wrong."""
+_LEAST_FOR_A_SWAP = 3
+"""A win that went unpaid is also right with the hands swapped, so one round shows nothing."""
+
+
+def misreadings(theory: Theory, mapping: Mapping, present: Collection[str]) -> Iterator[Change]:
+    """`mapping` is the file's own, and `present` are its columns."""
+    mapping, tried = reread_mapping(theory, mapping), dict(theory.keys)
+    for key, value in _other_values(mapping):
+        if key not in tried:
+            written = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
+            shown = value if isinstance(value, str) else written
+            says = _SAYS.get((key, shown), f'The file seems to need "{key}": {written}')
+            changed = theory._replace(keys=(*theory.keys, (key, value)))
+            yield Change(key, shown, changed, f"{says}.", to_confirm=f'"{key}": {written}')
+
+    columns = columns_of(theory.spec)
+    layout = columns.layout
+    numbers = dict.fromkeys([*columns.amounts, *layout.stake_columns])
+    cards = [x.column for x in layout.holders] + [x.column for x in layout.choices]
+    cards += [x.column for x in layout.reported if x.kind == "card"]
+    for alike in (numbers, cards):
+        for first, second in combinations([x for x in alike if x in present], 2):
+            headers = {
+                first: mapping.columns.get(second, second),
+                second: mapping.columns.get(first, first),
+            }
+            yield Change(
+                "columns",
+                f"{first}, {second}",
+                theory._replace(swapped=(*theory.swapped, (first, second))),
+                f"The columns {first} and {second} seem to be swapped.",
+                to_confirm=f'"columns": {json.dumps(headers, ensure_ascii=False)}',
+                least_rounds=_LEAST_FOR_A_SWAP,
+            )
+
+
+def _other_values(mapping: Mapping) -> Iterator[tuple[str, Any]]:
+    for field in fields(Mapping):
+        key, value = field.name, getattr(mapping, field.name)
+        if value != field.default and _ANSWERS.get(key) == value:
+            continue
+        # Where other rounds show their totals, a void that shows nothing has kept its stakes.
+        if key == "void_paid_is" and mapping.paid_is in (None, "total"):
+            continue
+        yield from ((key, option) for option in _options(field.type) if option != value)
+    for word, status in mapping.statuses.items():
+        yield "statuses", mapping.statuses | {word: "complete" if status == "void" else "void"}
+    if numbering := mapping.cards:
+        ranks = numbering.ranks.replace("10", "T").replace(" ", "")
+        for other in (
+            replace(numbering, by="rank" if numbering.by == "suit" else "suit"),
+            *(replace(numbering, first=numbering.first + step) for step in (-1, 1)),
+            *(replace(numbering, ranks=x) for x in (ranks[1:] + ranks[0], ranks[-1] + ranks[:-1])),
+            replace(numbering, ranks=ranks[::-1]),
+        ):
+            if other.joker not in range(other.first, other.first + 52):
+                yield "cards", other
+
+
+def _options(kind: Any) -> Iterator[str]:
+    """Of a key that takes one of a few words."""
+    for each in (kind, *get_args(kind)) if get_origin(kind) is not dict else ():
+        if get_origin(each) is Literal:
+            yield from get_args(each)
+
+
+def reread_mapping(theory: Theory, mapping: Mapping) -> Mapping:
+    return replace(mapping, **dict(theory.keys))
+
+
+def reread_cells(theory: Theory, cells: dict[str, Any]) -> dict[str, Any]:
+    """Of one row, or of a batch."""
+    for first, second in theory.swapped:
+        if first in cells and second in cells:
+            cells = cells | {first: cells[second], second: cells[first]}
+    return cells
+
+
+def reread(theory: Theory, mapping: Mapping, batch: CellBatch) -> tuple[Mapping, CellBatch]:
+    return reread_mapping(theory, mapping), batch.having(reread_cells(theory, batch.columns))

@@ -1,0 +1,126 @@
+"""The rows of a hand history, as the evidence in a search for causes."""
+
+import sys
+from collections.abc import Iterator
+
+import numpy as np
+from msgspec.structs import replace
+
+from certification.audit.causes.changes import Change, Error, Judge, Theory
+from certification.audit.causes.history import SettledHistory
+from certification.audit.causes.misreadings import (
+    misreadings,
+    reread,
+    reread_cells,
+    reread_mapping,
+)
+from certification.audit.causes.tally import Tally
+from certification.audit.causes.telling import cards_in_words, stakes_in_words
+from certification.audit.settling.batches import RowSettler
+from certification.audit.settling.fault_store import UNREADABLE
+from certification.audit.settling.sample import SampledRow, Settlement
+from certification.core.family import layout_of
+from certification.core.results.explanation import ShownRound
+from certification.core.wording import cut, on_one_line
+from certification.ingest.currencies import Currencies
+from game.cards import show_cards
+
+_OF_A_WIN = ("win", "paid")
+_ROWS_SETTLED_AGAIN = 100_000
+_FEWEST_PASSES, _MOST_PASSES = 2, 12
+"""A long history is settled again only twice, so that a wrong one takes little longer to audit."""
+
+
+class Rows:
+    def __init__(self, history: SettledHistory) -> None:
+        self._history, sample = history, history.settlement.sample
+        self.right = sample.rows(wrong=False)
+        passes = _ROWS_SETTLED_AGAIN // max(1, sample.rounds)
+        self.passes = min(max(_FEWEST_PASSES, passes), _MOST_PASSES)
+        self.as_audited = self._tally_of(history.settlement, set())
+
+    def judge_under(self, theory: Theory) -> Judge[SampledRow]:
+        settlers: list[tuple[object, RowSettler]] = []
+
+        def judge(case: SampledRow) -> Error | None:
+            settler = next((x for mapping, x in settlers if mapping == case.mapping), None)
+            if settler is None:
+                settler = RowSettler(theory.spec, reread_mapping(theory, case.mapping))
+                settlers.append((case.mapping, settler))
+            checked = settler.settle(replace(case.row, cells=reread_cells(theory, case.row.cells)))
+            if checked.unreadable:
+                return Error(UNREADABLE)
+            for fault in checked.faults[:1]:
+                return Error(fault.cause, fault.at_stake_minor if fault.cause in _OF_A_WIN else None)
+            return None
+
+        return judge
+
+    def tally(self, theory: Theory) -> Tally[SampledRow]:
+        self.passes -= 1
+        batches = (reread(theory, *each) for each in self._history.batches())
+        settlement = self._history.settle(theory.spec, batches)
+        return self._tally_of(settlement, self._copies_among(settlement))
+
+    def misreadings(self, theory: Theory) -> Iterator[Change]:
+        wrong = self.as_audited.sample
+        # A void that shows nothing is right as a net amount, but alone it shows no such habit.
+        judge = self.judge_under(Theory(theory.spec))
+        is_of_voids = all((error := judge(case)) and error.cause == "refund" for case in wrong)
+        for change in misreadings(theory, wrong[0].mapping, wrong[0].row.cells):
+            if not (is_of_voids and change.name == "paid_is"):
+                yield change
+
+    def shown(self, case: SampledRow) -> ShownRound:
+        """As the audit found it."""
+        spec, names = self._history.spec, self._history.names
+        checked = RowSettler(spec, case.mapping).settle(case.row)
+        place = f"{cut(case.row.cells['round_id'].strip(), 40)}, line {case.row.line}"
+        place += f" of {names[case.file]}" if names[1:] else ""
+        currency = Currencies(spec).shown_by(frozenset(filter(None, [checked.currency])))
+        layout, cards, stakes = layout_of(spec), {}, {}
+        if recorded := checked.recorded:
+            cards = {column: show_cards(x) for column, x in recorded.cards.items()}
+            for column, hands in recorded.repeated_cards.items():
+                cards[column] = "|".join(map(show_cards, hands))
+            stakes = layout.stakes_by_wager(recorded.stakes)
+        due = found = "as recorded"
+        for fault in checked.faults[:1]:
+            due, found = fault.expected, fault.found
+            due += f" ({fault.due_on_each})" if fault.due_on_each else ""
+        return ShownRound(
+            place=on_one_line(place),
+            cards=cards_in_words(layout, cards),
+            stakes=stakes_in_words(layout, stakes, currency),
+            due=on_one_line(due),
+            found=on_one_line(found),
+        )
+
+    def _copies_among(self, settlement: Settlement) -> set[int]:
+        """Where files overlap, a wrong round comes again, and the audit counted it once."""
+        if len(self._history.names) == 1:
+            return set()
+        known = set(self.as_audited.places.tolist()) | set(self.as_audited.unread.tolist())
+        new = [x for x in settlement.faults.faults() if x.row not in known]
+        ids = {x.round_id for x in new}
+        audited = self._history.settlement.faults.faults() if new else ()
+        repeated = {x.round_id for x in audited if x.round_id in ids}
+        return {x.row for x in new if x.round_id in repeated}
+
+    def _tally_of(self, settlement: Settlement, copies: set[int]) -> Tally[SampledRow]:
+        rows, causes = [], []
+        for placed in settlement.faults.faults():
+            if placed.row not in copies:
+                rows.append(placed.row)
+                causes.append(sys.intern(placed.fault.cause))
+        places, first = np.unique(np.array(rows, np.int64), return_index=True)
+        named = np.array(causes, object)[first]
+        is_read = named != UNREADABLE
+        groups = [x for x in settlement.faults.groups() if x.cause != UNREADABLE]
+        return Tally(
+            sample=settlement.sample.rows(wrong=True),
+            places=places[is_read],
+            causes=named[is_read],
+            unread=places[~is_read],
+            counted=sum(group.counted for group in groups),
+        )

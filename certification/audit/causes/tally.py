@@ -1,0 +1,81 @@
+"""Which of all the rounds are wrong under one theory, and what a change does to that."""
+
+from dataclasses import dataclass
+from typing import Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certification.audit.causes.changes import Case
+from certification.core.interface.rounds import Integers
+
+NO_LAST_PLACE = 2**62
+
+
+@dataclass(frozen=True)
+class Tally(Generic[Case]):
+    sample: list[Case]
+    """A few of the wrong rounds, the commonest kinds first."""
+    places: Integers
+    """Of the wrong rounds that were itemised, rising."""
+    causes: NDArray[np.object_]
+    """Of the first fault of each."""
+    unread: Integers
+    """The places of the rows that could not be read."""
+    counted: int = 0
+    """The wrong rounds that were only counted, which come after those."""
+
+    @property
+    def wrong(self) -> int:
+        return len(self.places) + self.counted
+
+    @property
+    def last_known(self) -> int:
+        """Up to this place, every wrong round is itemised."""
+        if not self.counted:
+            return NO_LAST_PLACE
+        return int(self.places[-1]) if len(self.places) else -1
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Of a change, on every round."""
+
+    mended_places: Integers
+    mended_later: int
+    """At least so many of the wrong rounds that were only counted."""
+    mends_all_later: bool
+    broken_places: Integers
+    """Of the right rounds that it makes wrong."""
+    broken_later: int
+    alike: int
+    """The wrong rounds that have the same sorts of fault as those that it mends."""
+
+    @classmethod
+    def between(cls, before: Tally[Case], after: Tally[Case]) -> "Effect":
+        last = min(before.last_known, after.last_known)
+        were, are = before.places[before.places <= last], after.places[after.places <= last]
+        were_later, are_later = before.wrong - len(were), after.wrong - len(are)
+        not_right = np.union1d(are, after.unread)
+        mended = np.setdiff1d(were, not_right)
+        causes = set(before.causes[np.searchsorted(before.places, mended)])
+        # A row that can no longer be read is not known to be right.
+        are_later += max(0, int((after.unread > last).sum() - (before.unread > last).sum()))
+        return cls(
+            mended_places=mended,
+            mended_later=max(0, were_later - are_later),
+            mends_all_later=not are_later,
+            broken_places=np.setdiff1d(
+                not_right[not_right <= last], np.union1d(were, before.unread)
+            ),
+            broken_later=max(0, are_later - were_later),
+            alike=sum(cause in causes for cause in before.causes) + before.counted,
+        )
+
+    @property
+    def mended(self) -> int:
+        return len(self.mended_places) + self.mended_later
+
+    @property
+    def broken(self) -> int:
+        return len(self.broken_places) + self.broken_later
