@@ -33,7 +33,7 @@ class Variant(NamedTuple):
     """In words, if the change is to one wager of several."""
     size: int = 1
     """1 for one word, or a number that is one off. 2 or more for a change that is fitted to the
-    rounds, or is one of many alike, and so is likelier to fit them by chance."""
+    rounds, or that games seldom make, and so is likelier to fit them by chance."""
 
 
 class Dial(NamedTuple):

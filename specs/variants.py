@@ -51,7 +51,9 @@ def other_readings(spec: Spec, known: Mapping[str, Mapping[str, str]]) -> Iterat
     """`known` has the values that the engine can play, since a spec need not list them all."""
     for name, reading in spec.readings.items():
         options = reading.options | {
-            value: text for value, text in known.get(name, {}).items() if value not in reading.options
+            value: text
+            for value, text in known.get(name, {}).items()
+            if value not in reading.options
         }
         for value, text in options.items():
             if value != reading.value:

@@ -14,6 +14,7 @@ from certification.cli.terminal import (
     conclude,
     print_findings,
     print_identity,
+    print_table,
     progress_display,
     say,
 )
@@ -21,6 +22,7 @@ from certification.conform.secrecy import password_withdrawn
 from certification.core.results.conform import DEFAULT_ROUNDS, DEFAULT_SECONDS, Conformance
 from certification.core.wording import listed
 from certification.core.workers import Workers
+from certification.report.cause_tables import explanation_tables
 
 _SCENARIOS_PRINTED = 3
 
@@ -81,6 +83,8 @@ def _print(result: Conformance) -> None:
     if game := result.game:
         say(f"Game: {game.name}, version {game.version}. It can: {listed(game.can) or 'nothing'}.")
     say(f"Seed: {result.seed}")
+    for table in explanation_tables(result.explanations):
+        print_table(table)
     print_findings(result.findings, most=40)
     simplest = sorted(result.disagreements, key=lambda each: each.part != "search")
     for each in simplest[:_SCENARIOS_PRINTED]:

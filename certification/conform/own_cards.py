@@ -8,7 +8,9 @@ from typing import Any
 
 from certification.conform.causes import PartFindings
 from certification.conform.supplier_game import SupplierGame
-from certification.conform.trial import Difference, Trial
+from certification.conform.difference import Difference, PlayedTrial
+from certification.conform.trial import Trial
+from certification.core.interface.driver import Facts
 from certification.core.progress import Progress
 from certification.core.round_cells import cells_of
 from certification.core.wording import counted
@@ -19,7 +21,7 @@ from game.money import MICRO_PER_MINOR, JackpotAwarded
 from specs.model import SCENARIO_BALANCE_MINOR, ScenarioStep
 
 _LOWEST_BETS = 3
-_MOST_KEPT = 200
+_MOST_KEPT, _MOST_RIGHT_KEPT = 200, 2_000
 
 
 def play_unforced(
@@ -86,15 +88,23 @@ class _Player:
             while reference.seat.in_round and not trial.is_over and "refused" not in due:
                 legal = reference.seat.engine.legal_moves(reference.seat.state)
                 due = trial.play(encode(legal.pick(self._chance.choice)))
-        if trial.difference:
-            given = {"real_minor": books.real_minor}
-            if books.bonus_minor:
-                given["bonus_minor"] = books.bonus_minor
-            if books.meter_micro:
-                given["meter_minor"] = books.meter_micro // MICRO_PER_MINOR
-            self.differences.append((name, self._standing_alone(trial.difference, given)))
+        given = {"real_minor": books.real_minor}
+        if books.bonus_minor:
+            given["bonus_minor"] = books.bonus_minor
+        if books.meter_micro:
+            given["meter_minor"] = books.meter_micro // MICRO_PER_MINOR
+        # A meter can be given only in whole minor units.
+        first, *rest = trial.steps
+        steps = [x | {"expect": _without_the_meter(x["expect"])} for x in (first | {"given": given}, *rest)]
+        difference = trial.difference and replace(trial.difference, steps=steps)
+        if difference:
+            self.differences.append((name, difference))
         else:
             self.voids += trial.is_over
+        if difference or self.recorded < _MOST_RIGHT_KEPT:
+            answers = list(map(_without_the_meter, trial.answers))
+            played = PlayedTrial(f"own cards, {name}", self._game.spec.currency.code, steps, answers)
+            self._game.played.append((played, difference))
         has_ended = "paid_minor" in trial.steps[-1]["expect"] and "paid_minor" in trial.answers[-1]
         return self._cells() if has_ended else None
 
@@ -104,15 +114,6 @@ class _Player:
 
         engine = self._trial.reference.seat.engine
         return encode(engine.legal_moves(engine.idle).pick(low))
-
-    def _standing_alone(self, difference: Difference, given: dict[str, int]) -> Difference:
-        first, *rest = difference.steps
-        # A meter can be given only in whole minor units.
-        steps = [
-            step | {"expect": {x: y for x, y in step["expect"].items() if "meter" not in x}}
-            for step in (first | {"given": given}, *rest)
-        ]
-        return replace(difference, steps=steps)
 
     def _cells(self) -> dict[str, str]:
         """The cards are the game's, and so is every result. One that it did not state is blank."""
@@ -140,3 +141,7 @@ class _Player:
             "paid": amount(answers[-1]["paid_minor"], spec.currency),
             "status": "complete",
         }
+
+
+def _without_the_meter(facts: Facts) -> Facts:
+    return {name: fact for name, fact in facts.items() if "meter" not in name}

@@ -8,7 +8,8 @@ import msgspec
 from msgspec.structs import replace
 
 from certification.conform.adapter import AdapterError, quoted, running
-from certification.conform.causes import PartFindings
+from certification.conform.causes import PartFindings, finding_of, the_same_cause
+from certification.conform.explaining import explain
 from certification.conform.own_cards import play_unforced
 from certification.conform.recovery import strike_every_point
 from certification.conform.scenarios import play_scenarios
@@ -23,6 +24,7 @@ from certification.core.results.conform import (
     Conformance,
     GameUnderTest,
 )
+from certification.core.results.explanation import STANDS_FOR
 from certification.core.workers import Workers
 from certification.play.scenarios.generated import every_scenario
 from specs.errors import InputError
@@ -84,11 +86,11 @@ def conform(
     """Its files go into the folder, and their names begin with `name`."""
     transcript, history, disagreements = (folder / each for each in file_names(name))
     parts = {x: PartFindings(spec, x) for x in (["scenarios"] if options.only else PARTS)}
-    findings, tested, recorded = [], None, 0
+    findings, tested, recorded, played = [], None, 0, []
     with transcript.open("wb") as file, running(options.command, file, options.seconds) as adapter:
         try:
             game = SupplierGame(spec, adapter)
-            hello = game.hello
+            hello, played = game.hello, game.played
             tested = GameUnderTest(
                 quoted(hello.name), quoted(str(hello.version)), list(game.can), hello.reference
             )
@@ -100,12 +102,17 @@ def conform(
             remedy = "Have the supplier mend its adapter. This is no fault of the game's."
             findings.append(Finding("conform.adapter", "inconclusive", str(error), remedy))
     has_stopped = bool(findings)
+    progress("Looking for the cause", 0, 1)
+    causes = explain(spec, played)
+    explanations = [explanation for explanation, _ in causes]
+    findings += map(finding_of, explanations)
     for part, outcome in parts.items():
+        outcome.trace_to(causes)
         if has_stopped and not outcome.findings:
             outcome.leaves_out(f"{PARTS[part][1]}: the run stopped short.")
         findings += outcome.findings
     if recorded:
-        findings += _audited(spec, history, options, progress)
+        findings += _audited(spec, history, options, progress, len(causes))
     found = [each for outcome in parts.values() for each in outcome.disagreements]
     if found:
         scenarios = msgspec.to_builtins({"scenarios": [each.scenario for each in found]})
@@ -122,6 +129,7 @@ def conform(
         requests=adapter.requests,
         tried={part: outcome.tried for part, outcome in parts.items()},
         disagreements=found,
+        explanations=explanations,
         files=[path.name for path in (transcript, history, disagreements) if path.exists()],
     )
 
@@ -158,11 +166,19 @@ def _play(
 
 
 def _audited(
-    spec: Spec, history: Path, options: ConformOptions, progress: Progress
+    spec: Spec, history: Path, options: ConformOptions, progress: Progress, causes: int
 ) -> list[Finding]:
     from certification.audit.history.audit import Options, audit
 
     # A slow solve would buy nothing with so few rounds as the default.
     auditing = Options(solve=options.rounds > DEFAULT_ROUNDS, use_cache=options.use_cache)
     result = audit(spec, [history], auditing, options.workers, progress)
-    return [replace(x, id=f"conform.{x.id}") for x in result.grouped_findings()]
+    findings = []
+    for each in result.grouped_findings():
+        if STANDS_FOR in each.evidence and (causes or each.verdict != "fail"):
+            # The trials have told of these rounds, and this history cannot have been misread.
+            lead = the_same_cause(causes) if causes else "The game's departures show"
+            message = f"{lead} in the audit of its own cards."
+            each = Finding(each.id, "fail", message, evidence=each.evidence)
+        findings.append(replace(each, id=f"conform.{each.id}"))
+    return findings

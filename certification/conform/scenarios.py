@@ -32,7 +32,7 @@ def play_scenarios(
             if lacking := sorted(needs.difference(game.can)):
                 unable[listed(lacking)].append(scenario.id)
                 continue
-            if difference := tried(game.playing(spec), steps):
+            if difference := tried(game.playing(spec), steps, scenario.id):
                 differences[spec.currency.code].append((scenario.id, difference))
             outcome.tried += 1
     finally:

@@ -19,7 +19,8 @@ from certification.conform.causes import PartFindings
 from certification.conform.ladder import near_an_end
 from certification.conform.reference_game import ReferenceGame
 from certification.conform.supplier_game import SupplierGame
-from certification.conform.trial import Difference, tried
+from certification.conform.difference import Difference
+from certification.conform.trial import tried
 from certification.core.family import notable_deals_of
 from certification.core.progress import Progress
 from certification.core.wording import counted
@@ -77,7 +78,7 @@ def search(
                 edge, count = Counter(each.edge for each in alike).most_common(1)[0]
                 if 2 * count > len(alike) and searcher.edges[edge].about != trait:
                     cause += f", {count} of them with {searcher.edges[edge].about}"
-            outcome.add(cause, difference, len(alike))
+            outcome.add(cause, difference, list(filter(None, map(searcher.difference_in, alike))))
     if searcher.broken:
         raise searcher.broken
     outcome.passes(
@@ -110,7 +111,7 @@ class _Searcher:
     def difference_in(self, played: _MadeRound) -> Difference | None:
         if (key := json.dumps(played.steps)) not in self._known:
             try:
-                self._known[key] = tried(self._game, played.steps)
+                self._known[key] = tried(self._game, played.steps, f"search, trial {len(self._known) + 1}")
             except AdapterError as error:
                 self.broken = error
                 raise

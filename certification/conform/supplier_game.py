@@ -7,6 +7,7 @@ from typing import TypeVar
 import msgspec
 
 from certification.conform.adapter import Adapter, fit_to_keep, quoted
+from certification.conform.difference import Difference, PlayedTrial
 from certification.conform.protocol import ABILITIES, PROTOCOL, Answer, Hello
 from certification.conform.reference_game import ReferenceGame
 from certification.core.interface.driver import Driver, Facts, Given
@@ -39,6 +40,8 @@ class SupplierGame(Driver):
         self._arranged: Json = {}
         self._reset = {"move": "reset"}
         self._reference = ReferenceGame(spec)
+        self.played: list[tuple[PlayedTrial, Difference | None]] = []
+        """The trials that may show why it differs, in any currency."""
 
     def playing(self, offered: Spec) -> "SupplierGame":
         """The same game in one of its spec's currencies."""

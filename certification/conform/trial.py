@@ -9,6 +9,7 @@ from typing import Any
 from certification.conform.adapter import quoted
 from certification.conform.reference_game import FAULTS, unshuffled
 from certification.conform.supplier_game import SupplierGame
+from certification.conform.difference import Difference, PlayedTrial
 from certification.core.family import notable_deals_of
 from certification.core.interface.driver import Facts, play_steps
 from certification.play.scenarios.reference import STOPS
@@ -16,43 +17,6 @@ from game.cards import parse_cards
 from specs.model import ScenarioStep
 
 BALANCES = ("real_minor", "bonus_minor", "meter_minor", "meter_micro")
-
-
-@dataclass(frozen=True)
-class Difference:
-    steps: list[ScenarioStep]
-    """From the reset, each with all that the reference expects. The last one shows it."""
-    fact: str
-    expected: Any
-    found: Any
-    rule: str
-    """The one by which the reference stopped the move, if it did."""
-    currency: str
-    """Its code."""
-
-    @property
-    def kind(self) -> tuple[str, str, str]:
-        return self.steps[-1]["move"], self.fact, self.rule
-
-    @property
-    def subject(self) -> str:
-        """Whether the game errs over a stake, over which moves it allows, or over a result."""
-        due = self.steps[-1]["expect"]
-        if self.fact in STOPS:
-            return "move"
-        is_of_money = self.fact in ("real_minor", "staked_minor")
-        moves_a_stake = self.rule or ("staked_minor" in due and "paid_minor" not in due)
-        return "stake" if is_of_money and moves_a_stake else "result"
-
-    def __str__(self) -> str:
-        place = f"At step {len(self.steps)} ({self.steps[-1]['move']})"
-        if self.fact == "refused" and self.expected:
-            return f"{place} the game accepts a move that breaks {self.rule}."
-        if self.fact == "refused":
-            return f"{place} the game refuses a legal move."
-        expected, found = (quoted(json.dumps(x), 160) for x in (self.expected, self.found))
-        under = f", after a move that breaks {self.rule}" if self.rule else ""
-        return f"{place} {self.fact} is {found} where {expected} is due{under}."
 
 
 class DifferenceError(Exception):
@@ -191,7 +155,7 @@ class Trial:
     def _compare(self, due: Facts, found: Facts, names: Iterable[str]) -> None:
         """An answer's facts run from the cards to the money, so the first is nearest the cause."""
         for name in names:
-            if name in due and name in found and not _same(name, due[name], found[name]):
+            if name in due and name in found and not same(name, due[name], found[name]):
                 dealt = parse_cards(self._opening.get("stack", [""])[0])
                 if not notable_deals_of(self.game.spec).allows(name, due[name], found[name], dealt):
                     self._differ(name, due[name], found[name])
@@ -212,16 +176,20 @@ class Trial:
         raise DifferenceError(Difference(list(self.steps), fact, expected, found, rule, currency))
 
 
-def tried(game: SupplierGame, steps: Iterable[ScenarioStep]) -> Difference | None:
+def tried(game: SupplierGame, steps: Iterable[ScenarioStep], name: str = "") -> Difference | None:
+    """One that is given a name is kept, to help to explain the game's differences."""
     trial = Trial(game)
     with trial.judged():
         for step in steps:
             if not trial.is_over:
                 trial.play(step)
+    if name:
+        played = PlayedTrial(name, game.spec.currency.code, trial.steps, trial.answers)
+        game.played.append((played, trial.difference))
     return trial.difference
 
 
-def _same(name: str, due: Any, found: Any) -> bool:
+def same(name: str, due: Any, found: Any) -> bool:
     """A game may lay a hand out in any order, and leave out a wager that returns nothing."""
     if due == found:
         return True

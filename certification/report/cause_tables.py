@@ -16,13 +16,14 @@ def explanation_tables(explanations: Sequence[Explanation]) -> Iterator[Table]:
 
 def explanation_blocks(explanation: Explanation) -> Iterator[Block]:
     """On a page, where a title is too large for sentences."""
-    yield Heading(_label(explanation), is_chapter=False)
-    yield Text(explanation.says)
-    yield Table("", _HEADERS, _rows(explanation), _note(explanation))
+    yield Text(f"{_label(explanation)}: {explanation.says}")
+    yield Table("The rounds that show it", _HEADERS, _rows(explanation), _note(explanation))
 
 
 def _label(explanation: Explanation) -> str:
-    return "A question for the mapping" if explanation.to_confirm else "The cause"
+    if explanation.to_confirm:
+        return "A question for the mapping"
+    return "The likeliest cause" if explanation.larger else "The cause"
 
 
 def _rows(explanation: Explanation) -> list[list[str]]:
@@ -32,4 +33,4 @@ def _rows(explanation: Explanation) -> list[list[str]]:
 def _note(explanation: Explanation) -> str:
     if not explanation.larger:
         return explanation.support
-    return f"{explanation.support} A larger change would fit too: {' Or: '.join(explanation.larger)}"
+    return f"{explanation.support.removesuffix('.')}: {' Or: '.join(explanation.larger)}"

@@ -17,7 +17,7 @@ from certification.audit.settling.fault_store import UNREADABLE
 from certification.core.findings import Finding
 from certification.core.progress import Progress
 from certification.core.results.explanation import Explanation
-from certification.core.vocabulary import Vocabulary, limit_name
+from certification.core.vocabulary import Vocabulary, limit_name, spaced
 from specs.model import Spec, Value
 from specs.settings import show_value
 
@@ -105,7 +105,8 @@ class Diagnosis:
 def _in_words(spec: Spec, name: str, value: Value) -> str:
     """Of a limit or a reading."""
     if reading := spec.readings.get(name):
-        return f"{reading.options.get(str(value), value)} The rules say: {reading.options[reading.value]}"
+        other = reading.options.get(str(value), f"{spaced(name)}: {value}.")
+        return f"{other} The rules say: {reading.options[reading.value]}"
     words = Vocabulary.of(spec)
     written = words.value(name, spec.limits[name].value)
     return f"The {limit_name(name)} is {words.value(name, value)}, where the rules say {written}."

@@ -8,12 +8,7 @@ from msgspec.structs import replace
 
 from certification.audit.causes.changes import Change, Error, Judge, Theory
 from certification.audit.causes.history import SettledHistory
-from certification.audit.causes.misreadings import (
-    misreadings,
-    reread,
-    reread_cells,
-    reread_mapping,
-)
+from certification.audit.causes.misreadings import misreadings, reread, reread_cells, reread_mapping
 from certification.audit.causes.tally import Tally
 from certification.audit.causes.telling import cards_in_words, stakes_in_words
 from certification.audit.settling.batches import RowSettler
@@ -51,7 +46,9 @@ class Rows:
             if checked.unreadable:
                 return Error(UNREADABLE)
             for fault in checked.faults[:1]:
-                return Error(fault.cause, fault.at_stake_minor if fault.cause in _OF_A_WIN else None)
+                return Error(
+                    fault.cause, fault.at_stake_minor if fault.cause in _OF_A_WIN else None
+                )
             return None
 
         return judge
@@ -86,14 +83,14 @@ class Rows:
             stakes = layout.stakes_by_wager(recorded.stakes)
         due = found = "as recorded"
         for fault in checked.faults[:1]:
-            due, found = fault.expected, fault.found
-            due += f" ({fault.due_on_each})" if fault.due_on_each else ""
+            due, found = on_one_line(fault.expected), on_one_line(fault.found)
+            due += f"\n{fault.due_on_each}" if fault.due_on_each else ""
         return ShownRound(
             place=on_one_line(place),
             cards=cards_in_words(layout, cards),
             stakes=stakes_in_words(layout, stakes, currency),
-            due=on_one_line(due),
-            found=on_one_line(found),
+            due=due,
+            found=found,
         )
 
     def _copies_among(self, settlement: Settlement) -> set[int]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from certification.audit.causes.changes import Case, Change
 from certification.audit.causes.search import Cause
+from certification.audit.causes.tally import Effect
 from certification.core.interface.layout import Layout
 from certification.core.results.explanation import Explanation, ShownRound
 from certification.core.vocabulary import spaced
@@ -72,17 +73,26 @@ def _support(cause: Cause[Case], causes: Sequence[Cause[Case]], wrong: int) -> s
     else:
         text = f"{subject} explains the one wrong round"
     if not left:
-        together = "the changes together" if causes[1:] else "it"
+        together = "the changes together" if causes[1:] else "it" if subject == "That" else "any one"
         text += f", and with {together} every round is settled rightly"
     elif not cause.holds or (effect.broken and cause is causes[-1]):
         text += f", but {counted(effect.broken, 'other round')} followed the rules instead"
-        mended, broken = effect.mended_places, effect.broken_places
-        if len(mended) and len(broken) and not (effect.mended_later or effect.broken_later):
-            if broken[-1] < mended[0] or mended[-1] < broken[0]:
-                text += f", all of them {'earlier' if broken[-1] < mended[0] else 'later'}"
+        text += _when(effect) if cause.after.is_in_order_of_play else ""
     if effect.mended == 1 and not cause.is_a_misreading:
-        return f"{text}. One round cannot show whether it is the game's habit."
+        text += ". One round cannot show whether it is the game's habit"
+    if cause.larger:
+        text += ". The totals allow a less likely change too"
     return f"{text}."
+
+
+def _when(effect: Effect) -> str:
+    """Whether the game seems to have changed at some point in the history."""
+    mended, broken = effect.mended_places, effect.broken_places
+    if effect.mended_later or effect.broken_later or not (len(mended) and len(broken)):
+        return ""
+    if broken[-1] < mended[0]:
+        return ", all of them earlier in the history"
+    return ", all of them later in the history" if mended[-1] < broken[0] else ""
 
 
 def cards_in_words(layout: Layout, cells: Mapping[str, str]) -> str:

@@ -58,7 +58,7 @@ def finding_of(placed: Placed, names: list[str], diagnosis: Diagnosis) -> Findin
     else:
         due = fault.expected
         evidence |= {name: getattr(fault, name) for name in PARTS_OF_A_FAULT}
-        if fault.due_on_each:
+        if fault.due_on_each and not (explanation and explanation.rule):
             about, due = "The total paid", f"{due} ({fault.due_on_each})"
             evidence["due_on_each"] = fault.due_on_each
         message = f"{place}. {about}: expected {due}, found {fault.found}."

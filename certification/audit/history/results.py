@@ -5,13 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
-from certification.audit.causes.diagnosis import (
-    EXPLANATION,
-    MAPPING,
-    TO_MEND,
-    Diagnosis,
-    to_answer,
-)
+from certification.audit.causes.diagnosis import EXPLANATION, MAPPING, TO_MEND, Diagnosis, to_answer
 from certification.audit.history.fault_words import (
     CAUSES,
     PARTS_OF_A_FAULT,
@@ -94,7 +88,14 @@ class Audit:
             (_, file, line, round_id, fault), explanation = explained(placed, self.diagnosis)
             verdict = verdict_of(fault.cause, explanation, self.diagnosis)
             said = [fault.cause, fault.rule, fault.expected, fault.found]
-            yield [names[file], Number(line), round_id, verdict, *said, Number(fault.at_stake_minor)]
+            yield [
+                names[file],
+                Number(line),
+                round_id,
+                verdict,
+                *said,
+                Number(fault.at_stake_minor),
+            ]
 
 
 @dataclass

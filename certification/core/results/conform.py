@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from certification.core.findings import Judgement
 from certification.core.identity import SpecIdentity
+from certification.core.results.explanation import Explanation
 from specs.model import Scenario
 
 DEFAULT_ROUNDS = 2_000
@@ -21,7 +22,7 @@ class GameUnderTest(Struct):
     is_reference: bool
 
 
-class Disagreement(Struct, kw_only=True):
+class Disagreement(Struct, kw_only=True, omit_defaults=True):
     part: str
     cause: str
     count: int
@@ -31,6 +32,8 @@ class Disagreement(Struct, kw_only=True):
     found: Any
     scenario: Scenario
     """The simplest of them. Its last step shows the fact."""
+    explained_by: str = ""
+    """What the explanation says from which it follows, if one was found."""
 
 
 class Conformance(Judgement, kw_only=True):
@@ -43,3 +46,4 @@ class Conformance(Judgement, kw_only=True):
     """By part: the scenarios, trials or rounds that were played."""
     disagreements: list[Disagreement]
     files: list[str]
+    explanations: list[Explanation] = []

@@ -19,6 +19,7 @@ _WHEN = {
     "unqualified_loss": "when the dealer does not qualify, but has the better hand",
 }
 _DOES = {"win": "wins 1 to 1", "push": "pushes", "lose": "loses", "compare": "follows the hands"}
+_UNLIKELY = (("win", "lose"), ("unqualified", "lose"), ("loss", "win"))
 _CARDS = (("player",), ("player", "community"), ("player", "dealer"))
 
 
@@ -113,8 +114,10 @@ def _of_its_showdown(written: dict[str, Any]) -> Iterator[_Edit]:
                 words += f", where the rules say that it {_DOES[way['otherwise']]}"
             elif way:
                 words += f", where the rules say that it {_does(way)}"
+            # A game seldom takes a bet that won, or pays one that lost.
+            size = 2 if (key, value) in _UNLIKELY else 1
             value = "table" if isinstance(value, dict) else value
-            yield _Edit(name, value, {"showdown": written | {key: other}}, words)
+            yield _Edit(name, value, {"showdown": written | {key: other}}, words, size)
 
 
 def _does(way: str | dict[str, str]) -> str:

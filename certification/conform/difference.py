@@ -1,0 +1,57 @@
+"""What was played on a supplier's game, and where it first differed from the reference."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from certification.conform.adapter import quoted
+from certification.core.interface.driver import Facts
+from certification.play.scenarios.reference import STOPS
+from specs.model import ScenarioStep
+
+
+class PlayedTrial(NamedTuple):
+    name: str
+    currency: str
+    steps: list[ScenarioStep]
+    answers: list[Facts]
+    """The game's, one for each step."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    steps: list[ScenarioStep]
+    """From the reset, each with all that the reference expects. The last one shows it."""
+    fact: str
+    expected: Any
+    found: Any
+    rule: str
+    """The one by which the reference stopped the move, if it did."""
+    currency: str
+    """Its code."""
+
+    @property
+    def kind(self) -> tuple[str, str, str]:
+        return self.steps[-1]["move"], self.fact, self.rule
+
+    @property
+    def subject(self) -> str:
+        """Whether the game errs over a stake, over which moves it allows, or over a result."""
+        due = self.steps[-1]["expect"]
+        if self.fact in STOPS:
+            return "move"
+        is_of_money = self.fact in ("real_minor", "staked_minor")
+        moves_a_stake = self.rule or ("staked_minor" in due and "paid_minor" not in due)
+        return "stake" if is_of_money and moves_a_stake else "result"
+
+    def __str__(self) -> str:
+        place = f"At step {len(self.steps)} ({self.steps[-1]['move']})"
+        if self.fact == "refused" and self.expected:
+            return f"{place} the game accepts a move that breaks {self.rule}."
+        if self.fact == "refused":
+            return f"{place} the game refuses a legal move."
+        expected, found = (quoted(json.dumps(x), 160) for x in (self.expected, self.found))
+        under = f", after a move that breaks {self.rule}" if self.rule else ""
+        return f"{place} {self.fact} is {found} where {expected} is due{under}."
+
+
