@@ -3,6 +3,7 @@
 No spec may state one. The search for the cause of wrong rounds tries each as a reading.
 """
 
+from collections.abc import Iterator
 from typing import TypeVar
 
 T = TypeVar("T", bound=float)
@@ -29,8 +30,21 @@ _GROUPS: dict[str, tuple[int, ...]] = {
     "full_house": (3, 2),
     "four_of_a_kind": (4,),
 }
-CATEGORIES = tuple(_GROUPS)
-"""Those in which more than one rank can count."""
+
+
+def distinct_values(size: int) -> Iterator[str]:
+    """Of the reading, for hands of so many cards. Of two that compare alike, only the first."""
+    examples: list[tuple[str, tuple[int, ...]]] = [("straight", (0,))]
+    categories = [name for name, groups in _GROUPS.items() if sum(groups) <= size]
+    for name in categories:
+        groups = _GROUPS[name]
+        falling = tuple(range(len(groups) + size - sum(groups), 0, -1))
+        examples += [(name, falling), (name, (0, *falling[:-1]) if groups else falling)]
+    seen = {tuple(ranks for _, ranks in examples)}
+    for value in (*WAYS, *(f"{way}:{name}" for name in categories for way in WAYS)):
+        if (compared := tuple(ranks_compared(value, *each) for each in examples)) not in seen:
+            seen.add(compared)
+            yield value
 
 
 def ranks_compared(kickers: str, category: str, ranks: tuple[T, ...]) -> tuple[T, ...]:

@@ -62,16 +62,14 @@ def other_readings(spec: Spec, known: Mapping[str, Mapping[str, str]]) -> Iterat
                 yield Variant(name, value, with_values(spec, {name: value}), says, reading.rule)
 
 
-def other_kickers(spec: Spec, categories: Iterable[str]) -> Iterator[Variant]:
-    for category in ("", *(x for x in categories if x in kickers.CATEGORIES)):
-        hands = f"Two hands that are each {hand_in_words(category or 'x')}"
-        for way, words in kickers.WAYS.items():
-            value = f"{way}:{category}".removesuffix(":")
-            reading = Reading(value=value, options={}, basis="assumed", rule="ranking.ties")
-            changed = replace(spec, readings=spec.readings | {kickers.KICKERS: reading})
-            says = f"{hands if category else 'Two hands of one category'} {words}."
-            size = 2 if category else 1
-            yield Variant(kickers.KICKERS, value, changed, says, reading.rule, size=size)
+def other_kickers(spec: Spec, hand_size: int) -> Iterator[Variant]:
+    for value in kickers.distinct_values(hand_size):
+        way, _, category = value.partition(":")
+        reading = Reading(value=value, options={}, basis="assumed", rule="ranking.ties")
+        changed = replace(spec, readings=spec.readings | {kickers.KICKERS: reading})
+        hands = f"that each have {hand_in_words(category)}" if category else "of one category"
+        says, size = f"Two hands {hands} {kickers.WAYS[way]}.", 2 if category else 1
+        yield Variant(kickers.KICKERS, value, changed, says, reading.rule, size=size)
 
 
 def other_lines(spec: Spec, table: PaidTable) -> Iterator[Variant]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import asdict
 
-from certification.conform.reference_game import FAULTS
 from certification.conform.difference import Difference
+from certification.conform.reference_game import FAULTS
 from certification.core.findings import Finding
 from certification.core.results.conform import Disagreement
 from certification.core.results.explanation import STANDS_FOR, Explanation
@@ -34,7 +34,10 @@ def the_same_cause(causes: int) -> str:
 
 
 def finding_of(explanation: Explanation) -> Finding:
-    message, evidence = f"{explanation.says} {explanation.support}", {"changes": explanation.changes}
+    message, evidence = (
+        f"{explanation.says} {explanation.support}",
+        {"changes": explanation.changes},
+    )
     return Finding("conform.explanation", "fail", message, _REMEDY, evidence=evidence)
 
 
@@ -99,7 +102,10 @@ class PartFindings:
         )
         check, *also = dict.fromkeys(finding.id for _, finding in traced)
         others = [x for x in self.findings if all(x is not finding for _, finding in traced)]
-        self.findings = [Finding(check, "fail", message, _REMEDY, evidence={STANDS_FOR: also}), *others]
+        self.findings = [
+            Finding(check, "fail", message, _REMEDY, evidence={STANDS_FOR: also}),
+            *others,
+        ]
 
     def add_by_kind(self, where: str, differences: Iterable[tuple[str, Difference]]) -> None:
         """Each comes with the name of where it showed. The shortest stands for its kind."""
@@ -109,7 +115,11 @@ class PartFindings:
         for alike in kinds.values():
             alike.sort(key=lambda each: len(each[1].steps))
             names = listed(dict.fromkeys(name for name, _ in alike), most=3)
-            self.add(f"The game departs from the spec {where} {names}", alike[0][1], [x for _, x in alike])
+            self.add(
+                f"The game departs from the spec {where} {names}",
+                alike[0][1],
+                [x for _, x in alike],
+            )
 
     def passes(self, message: str) -> None:
         """A part that tried nothing, or that found a disagreement, does not pass."""

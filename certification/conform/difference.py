@@ -53,5 +53,3 @@ class Difference:
         expected, found = (quoted(json.dumps(x), 160) for x in (self.expected, self.found))
         under = f", after a move that breaks {self.rule}" if self.rule else ""
         return f"{place} {self.fact} is {found} where {expected} is due{under}."
-
-

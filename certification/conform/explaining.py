@@ -9,9 +9,8 @@ from certification.audit.causes.changes import Change, Error, Judge, Theory
 from certification.audit.causes.search import causes_among
 from certification.audit.causes.tally import Tally
 from certification.audit.causes.telling import cards_in_words, explanations_of, stakes_in_words
+from certification.conform.difference import Difference, PlayedTrial
 from certification.conform.reference_game import FAULTS, ReferenceGame
-from certification.conform.difference import PlayedTrial
-from certification.conform.difference import Difference
 from certification.conform.trial import same
 from certification.core.family import notable_deals_of
 from certification.core.interface.driver import Facts
@@ -122,11 +121,17 @@ class _Trials:
         if name := next((x for x in _IN_WORDS if x in due and found.get(x, due[x]) != due[x]), ""):
             sides = [_IN_WORDS[name] + money(facts[name]) for facts in (due, found)]
         elif difference:
-            sides = [f"{spaced(difference.fact)}: {x}" for x in (difference.expected, difference.found)]
+            sides = [
+                f"{spaced(difference.fact)}: {x}" for x in (difference.expected, difference.found)
+            ]
         if len({each.wager for each in view.outcomes}) > 1:
-            on_each = (f"{view.wager(x.wager).text} {money(x.returned_minor)}" for x in view.outcomes)
+            on_each = (
+                f"{view.wager(x.wager).text} {money(x.returned_minor)}" for x in view.outcomes
+            )
             sides[0] += f"\n{', '.join(on_each)}"
-        stakes = view.layout.stakes_by_wager({x: view.stakes.get(x, 0) for x in view.layout.stake_columns})
+        stakes = view.layout.stakes_by_wager(
+            {x: view.stakes.get(x, 0) for x in view.layout.stake_columns}
+        )
         return ShownRound(
             place=trial.name,
             cards=cards_in_words(view.layout, cells_of(spec, steps, view.layout)),

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from certification.conform.causes import PartFindings
-from certification.conform.supplier_game import SupplierGame
 from certification.conform.difference import Difference, PlayedTrial
+from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import Trial
 from certification.core.interface.driver import Facts
 from certification.core.progress import Progress
@@ -95,7 +95,10 @@ class _Player:
             given["meter_minor"] = books.meter_micro // MICRO_PER_MINOR
         # A meter can be given only in whole minor units.
         first, *rest = trial.steps
-        steps = [x | {"expect": _without_the_meter(x["expect"])} for x in (first | {"given": given}, *rest)]
+        steps = [
+            x | {"expect": _without_the_meter(x["expect"])}
+            for x in (first | {"given": given}, *rest)
+        ]
         difference = trial.difference and replace(trial.difference, steps=steps)
         if difference:
             self.differences.append((name, difference))
@@ -103,7 +106,9 @@ class _Player:
             self.voids += trial.is_over
         if difference or self.recorded < _MOST_RIGHT_KEPT:
             answers = list(map(_without_the_meter, trial.answers))
-            played = PlayedTrial(f"own cards, {name}", self._game.spec.currency.code, steps, answers)
+            played = PlayedTrial(
+                f"own cards, {name}", self._game.spec.currency.code, steps, answers
+            )
             self._game.played.append((played, difference))
         has_ended = "paid_minor" in trial.steps[-1]["expect"] and "paid_minor" in trial.answers[-1]
         return self._cells() if has_ended else None

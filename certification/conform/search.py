@@ -16,10 +16,10 @@ from hypothesis.errors import NoSuchExample
 
 from certification.conform.adapter import AdapterError
 from certification.conform.causes import PartFindings
+from certification.conform.difference import Difference
 from certification.conform.ladder import near_an_end
 from certification.conform.reference_game import ReferenceGame
 from certification.conform.supplier_game import SupplierGame
-from certification.conform.difference import Difference
 from certification.conform.trial import tried
 from certification.core.family import notable_deals_of
 from certification.core.progress import Progress
@@ -111,7 +111,9 @@ class _Searcher:
     def difference_in(self, played: _MadeRound) -> Difference | None:
         if (key := json.dumps(played.steps)) not in self._known:
             try:
-                self._known[key] = tried(self._game, played.steps, f"search, trial {len(self._known) + 1}")
+                self._known[key] = tried(
+                    self._game, played.steps, f"search, trial {len(self._known) + 1}"
+                )
             except AdapterError as error:
                 self.broken = error
                 raise

@@ -1,15 +1,12 @@
 """The same steps on a supplier's game and on the reference engine, up to their first difference."""
 
-import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
-from certification.conform.adapter import quoted
+from certification.conform.difference import Difference, PlayedTrial
 from certification.conform.reference_game import FAULTS, unshuffled
 from certification.conform.supplier_game import SupplierGame
-from certification.conform.difference import Difference, PlayedTrial
 from certification.core.family import notable_deals_of
 from certification.core.interface.driver import Facts, play_steps
 from certification.play.scenarios.reference import STOPS

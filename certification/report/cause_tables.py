@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from certification.core.results.explanation import Explanation
-from certification.report.blocks import Block, Heading, Text
+from certification.report.blocks import Block, Text
 from certification.report.table import Table
 
 _HEADERS = ("Round", "Cards", "Staked", "Due under the rules", "Found")

@@ -73,7 +73,9 @@ def _support(cause: Cause[Case], causes: Sequence[Cause[Case]], wrong: int) -> s
     else:
         text = f"{subject} explains the one wrong round"
     if not left:
-        together = "the changes together" if causes[1:] else "it" if subject == "That" else "any one"
+        together = (
+            "the changes together" if causes[1:] else "it" if subject == "That" else "any one"
+        )
         text += f", and with {together} every round is settled rightly"
     elif not cause.holds or (effect.broken and cause is causes[-1]):
         text += f", but {counted(effect.broken, 'other round')} followed the rules instead"

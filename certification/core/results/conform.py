@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from certification.core.findings import Judgement
 from certification.core.identity import SpecIdentity
@@ -46,4 +46,4 @@ class Conformance(Judgement, kw_only=True):
     """By part: the scenarios, trials or rounds that were played."""
     disagreements: list[Disagreement]
     files: list[str]
-    explanations: list[Explanation] = []
+    explanations: list[Explanation] = field(default_factory=list)

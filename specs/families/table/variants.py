@@ -45,7 +45,7 @@ def variants(spec: Spec) -> Iterator[Variant]:
     yield from _qualifiers(spec)
     yield from _rankings(spec)
     if game.places("dealer"):
-        yield from other_kickers(spec, game.rankings[game.ranking].order)
+        yield from other_kickers(spec, game.rankings[game.ranking].size)
     for table in _tables(spec):
         yield from other_lines(spec, table)
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from specs import kickers
 from specs.families.wild_five.rules import RuleId
 from specs.family import Dial, Variant
 from specs.model import DealerStep, Spec
@@ -54,7 +53,7 @@ _QUALIFIERS = ("high_card", "pair", "two_pair", "three_of_a_kind", "straight")
 def variants(spec: Spec) -> Iterator[Variant]:
     yield from other_readings(spec, _READINGS)
     yield from _of_the_dealer(spec)
-    for variant in other_kickers(spec, kickers.CATEGORIES):
+    for variant in other_kickers(spec, hand_size=5):
         if variant.value != "none":  # The reading `ties` says that.
             yield variant
     for table in _tables(spec):
