@@ -91,8 +91,8 @@ def other_lines(spec: Spec, table: PaidTable) -> Iterator[Variant]:
         for step, way in ((-1, "less"), (1, "more")):
             pays = {f"{table.id}.{x.id}": max(0, int(exact_pay(x.pay)) + step) for x in lines}
             says = f"{table.payer} pays one {way} for every hand than the rules say."
-            changed_spec, value = with_values(spec, pays), f"one_{way}"
-            yield Variant(f"{table.id}.pays", value, changed_spec, says, table.rule, table.wager, 2)
+            changed_spec, name = with_values(spec, pays), f"{table.id}.pays"
+            yield Variant(name, f"one_{way}", changed_spec, says, table.rule, table.wager, 2)
 
 
 def _other_conditions(line: PayLine) -> Iterator[tuple[str, tuple[str, ...], str, int]]:

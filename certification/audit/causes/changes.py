@@ -104,7 +104,7 @@ def _caps(dial: Dial, off: list[tuple[Case, int]], amounts: _Amounts[Case]) -> s
         (amount_minor,) = amounts(dial.turned_to(Fraction(steps * _STEP_OF_A_CAP)), [case])
         return (amount_minor or 0) > 0
 
-    caps = set()
+    caps: set[Fraction] = set()
     lowest, highest = ceil(_LEAST_CAP / _STEP_OF_A_CAP) - 1, _LARGEST_CAP // _STEP_OF_A_CAP
     for case, _ in off:
         if len(caps) < _CAPS_FITTED and is_overpaid(case, lowest):

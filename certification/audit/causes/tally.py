@@ -10,6 +10,8 @@ from certification.audit.causes.changes import Case
 from certification.core.interface.rounds import Integers
 
 NO_LAST_PLACE = 2**62
+_ITEMISED_OUT_OF_TURN = 10
+"""The rows of a disputed round are itemised however late they come."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class Tally(Generic[Case]):
         """Up to this place, every wrong round is itemised."""
         if not self.counted:
             return NO_LAST_PLACE
-        return int(self.places[-1]) if len(self.places) else -1
+        sure = self.places[:-_ITEMISED_OUT_OF_TURN]
+        return int(sure[-1]) if len(sure) else -1
 
 
 @dataclass(frozen=True)
@@ -54,21 +57,20 @@ class Effect:
 
     @classmethod
     def between(cls, before: Tally[Case], after: Tally[Case]) -> "Effect":
-        last = min(before.last_known, after.last_known)
-        were, are = before.places[before.places <= last], after.places[after.places <= last]
-        were_later, are_later = before.wrong - len(were), after.wrong - len(are)
-        not_right = np.union1d(are, after.unread)
-        mended = np.setdiff1d(were, not_right)
+        not_right = np.union1d(after.places, after.unread)
+        judged_again = before.places[before.places <= after.last_known]
+        mended = np.setdiff1d(judged_again, not_right)
+        newly = np.setdiff1d(not_right, np.union1d(before.places, before.unread))
+        broken = newly[newly <= before.last_known]
+        # Past the rounds that were itemised, there are only the two counts to compare.
+        were_later = before.wrong - len(judged_again)
+        are_later = after.counted + len(newly) - len(broken)
         causes = set(before.causes[np.searchsorted(before.places, mended)])
-        # A row that can no longer be read is not known to be right.
-        are_later += max(0, int((after.unread > last).sum() - (before.unread > last).sum()))
         return cls(
             mended_places=mended,
             mended_later=max(0, were_later - are_later),
             mends_all_later=not are_later,
-            broken_places=np.setdiff1d(
-                not_right[not_right <= last], np.union1d(were, before.unread)
-            ),
+            broken_places=broken,
             broken_later=max(0, are_later - were_later),
             alike=sum(cause in causes for cause in before.causes) + before.counted,
         )

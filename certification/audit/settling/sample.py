@@ -90,7 +90,8 @@ class Sample:
 
     def rows(self, wrong: bool) -> list[SampledRow]:
         """One of each kind from the commonest down, then another of each, and so on."""
-        rows, turns = [], Counter[Kind]()
+        rows: list[tuple[tuple[int, int, int], SampledRow]] = []
+        turns = Counter[Kind]()
         for mapping, cells, kinds, _ in self._parts:
             for file, row, kind in zip(cells.files.tolist(), cells.rows(), kinds, strict=True):
                 if kind.is_wrong == wrong:

@@ -80,7 +80,7 @@ class WildFiveRules:
     @classmethod
     def of(cls, spec: Spec) -> Self:
         tables = {wager: one_copy_of(table) for wager, table in spec.pay_tables.items()}
-        values = _WITHOUT_SIDE_BETS | {KICKERS: ""} | values_of(spec)
+        values: dict[str, Any] = _WITHOUT_SIDE_BETS | {KICKERS: ""} | values_of(spec)
         values["pay_tables"] = tables | {bet: () for bet in SIDE_BETS if bet not in tables}
         names = (field.name for field in fields(cls))
         return cls(*(values[name] if name in values else getattr(spec, name) for name in names))

@@ -54,7 +54,8 @@ def with_strays(rows, chance):
     return rows
 
 
-def main(trials, seed="causes"):
+def measured(trials, seed="causes"):
+    """Each history that was told amiss, and then the totals."""
     counts = defaultdict(Counter)
     for trial in range(trials):
         chance = random.Random(f"{seed}/{trial}")
@@ -75,10 +76,11 @@ def main(trials, seed="causes"):
         if is_unjust or (mistake and (summary.causes[1:] or not outcome.startswith("leads"))):
             told = [(x.changes, x.rounds) for x in summary.explanations]
             causes = [(x.cause, x.count) for x in summary.causes]
-            print(trial, name, rounds, mistake and mistake.setting, outcome, told, causes, flush=True)
+            yield trial, name, rounds, mistake and mistake.setting, outcome, told, causes
     for group, outcomes in sorted(counts.items()):
-        print(group, dict(outcomes))
+        yield group, dict(outcomes)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), *sys.argv[2:])
+    for parts in measured(int(sys.argv[1]), *sys.argv[2:]):
+        sys.stdout.write(f"{' '.join(map(str, parts))}\n")

@@ -89,7 +89,9 @@ def _reading(document, chance):
 
 def _line_ranks(document, chance):
     tables = document["pay_tables"].items()
-    lines = [(x, line) for x, table in tables for line in table if line["when"].get("ranks", ())[1:]]
+    lines = [
+        (x, line) for x, table in tables for line in table if line["when"].get("ranks", ())[1:]
+    ]
     if not lines:
         return None
     table, line = chance.choice(lines[-2:])
