@@ -11,6 +11,8 @@ from specs.model import Spec
 
 Case = TypeVar("Case")
 
+_NOT_OF_PLAY = ("stake", "staked", "refund", "balance", "wallet", "card")
+"""The faults that are the same however a round is settled."""
 _DENOMINATORS = (1, 2, 5, 10)
 """Real pays are whole, or simple fractions such as 3:2 and 6:5."""
 _CAPS_FITTED = 3
@@ -72,8 +74,10 @@ def changes_of_rules(
         return [error.amount_minor if error else 0 for error in errors]
 
     family, judge = FAMILIES[theory.spec.family], judge_under(theory)
-    variants = list(family.variants(theory.spec))
     errors = [(case, judge(case)) for case in wrong]
+    if all(not error or error.cause in _NOT_OF_PLAY for _, error in errors):
+        return
+    variants = list(family.variants(theory.spec))
     off = [(case, error.amount_minor) for case, error in errors if error and error.amount_minor]
     for dial in family.dials(theory.spec) if off else ():
         values = (_pays if dial.kind == "pay" else _caps)(dial, off, amounts)

@@ -61,12 +61,14 @@ class Rows:
 
     def misreadings(self, theory: Theory) -> Iterator[Change]:
         wrong = self.as_audited.sample
-        # A void that shows nothing is right as a net amount, but alone it shows no such habit.
-        judge = self.judge_under(Theory(theory.spec))
-        is_of_voids = all((error := judge(case)) and error.cause == "refund" for case in wrong)
         for change in misreadings(theory, wrong[0].mapping, wrong[0].row.cells):
-            if not (is_of_voids and change.name == "paid_is"):
+            if change.name != "paid_is" or any(map(self._shows_what_paid_is, wrong)):
                 yield change
+
+    def _shows_what_paid_is(self, case: SampledRow) -> bool:
+        """A void that kept its stakes is right as a net amount, and so is any unmetered jackpot."""
+        checked = RowSettler(self._history.spec, case.mapping).settle(case.row)
+        return not (checked.void or checked.award_unchecked)
 
     def shown(self, case: SampledRow) -> ShownRound:
         """As the audit found it."""

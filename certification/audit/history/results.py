@@ -67,14 +67,14 @@ class Audit:
             totals += f" Of those, {cause.counted:,} were counted and not itemised."
         first = f" First: {cause.first}" if cause.first else ""
         check, (_, remedy) = f"history.{cause.cause}", CAUSES[cause.cause]
+        rule = f" (rule {cause.rule})" if cause.rule else ""
         for each in self.summary.explanations:
             if each.says == cause.says:
-                message = f"{each.says} {each.support} {totals}{first}"
+                message = f"{each.says} {each.support} {cause.about}{rule}: {totals}{first}"
                 remedy = to_answer(each) if each.to_confirm else TO_MEND
                 others = [MAPPING if each.to_confirm else EXPLANATION]
                 others += (f"history.{name}" for name in cause.also)
                 return Finding(check, cause.verdict, message, remedy, evidence={STANDS_FOR: others})
-        rule = f" (rule {cause.rule})" if cause.rule else ""
         if cause.cause == "paid" and not cause.rule and cause.first:
             totals += " The total is wrong, and these rounds do not show which part of it."
         if self.diagnosis.misread and cause.verdict == "fail" and cause.cause in _MOVE_MONEY:

@@ -26,7 +26,9 @@ def rows_of(game, rounds, seed):
 def summary_of(name, rows):
     with tempfile.TemporaryDirectory() as folder:
         path = written(rows, Path(folder, "history.csv"))
-        return audit(spec(name), [path], Options(forced=True, solve=False), Workers(1)).summary
+        # The fairness tests would take most of the time, and forced rounds have none.
+        options = Options(forced=len(rows) >= 1_000, solve=False)
+        return audit(spec(name), [path], options, Workers(1)).summary
 
 
 def wagers_named(summary):

@@ -100,11 +100,12 @@ FLUSHES = [("9c 4c 2c", "Qs 6d 3h", side, 40 + 4 * side) for side in (3, 7, 11)]
 """Paid 3 to 1, where the rules say 4."""
 PAIRS = [("8c 8d 3h", "Qs 7d 2c", side, 40 + 3 * side) for side in (2, 6)]
 """Paid 2 to 1, where the rules say 1."""
-PLAIN = ("Kc 9d 3h", "Qs 5d 2c", 5, 40)
+PLAIN = ("5c 6d 7h", "Qs 5d 2c", 5, 85)
+"""A straight, paid rightly: 40 on the Ante and Play, 10 of Ante Bonus, and 35 on Pair Plus."""
 
 
 def test_a_stray_fault_is_left_beside_the_cause(cardcert):
-    result = audited(cardcert, GAME, three_card(*FLUSHES, PLAIN, (*PLAIN[:3], 39))).json
+    result = audited(cardcert, GAME, three_card(*FLUSHES, PLAIN, (*PLAIN[:3], 84))).json
     assert (changes_in(result), result["matches"]) == ([["pair_plus.flush=3"]], [])
     totals = [(x["rule"], x["count"], x["underpaid_minor"]) for x in result["causes"]]
     assert totals == [("wager.pair_plus", 3, 2100), ("", 1, 100)]
@@ -119,14 +120,14 @@ def test_two_faults_are_two_causes(cardcert):
 
 def test_a_change_that_came_part_way_is_told_as_that(cardcert):
     rightly = [(*cards, side, 40 + 5 * side) for *cards, side, _ in FLUSHES]
-    result = audited(cardcert, GAME, three_card(*rightly, *FLUSHES, *FLUSHES)).json
+    result = audited(cardcert, GAME, three_card(PLAIN, *rightly, *FLUSHES, *FLUSHES)).json
     assert (changes_in(result), result["matches"]) == ([["pair_plus.flush=3"]], [])
     support = result["explanations"][0]["support"]
     assert "3 other rounds followed the rules instead, all of them earlier" in support
 
 
 def test_files_that_overlap_do_not_belie_a_cause(cardcert):
-    rows = three_card(*FLUSHES, PLAIN, (*PLAIN[:3], 39))
+    rows = three_card(*FLUSHES, PLAIN, (*PLAIN[:3], 84))
     files = written(rows, "a.csv"), written(rows[2:], "b.csv")
     (explanation,) = cardcert("audit", GAME, *files, "--json").json["explanations"]
     assert explanation["support"] == "That explains 3 of the 4 wrong rounds."
@@ -194,7 +195,7 @@ def test_a_short_pay_fails_however_the_file_is_read(cardcert):
 
 
 def test_balances_that_agree_with_a_short_pay_leave_no_question(cardcert):
-    (row,) = three_card((*PLAIN[:2], 0, 20))
+    (row,) = three_card(("Kc 9d 3h", "Qs 5d 2c", 0, 20))
     assert audited(cardcert, GAME, [row]).json["verdict"] == "inconclusive"
     books = {"balance_before": "100", "balance_after": "100"}
     assert audited(cardcert, GAME, [row | books]).json["verdict"] == "fail"

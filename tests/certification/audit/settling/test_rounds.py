@@ -75,7 +75,7 @@ def test_a_video_poker_round(cardcert, changes, faults):
     ("changes", "faults"),
     [
         ({}, []),
-        ({"paid": "50"}, [("paid", "result.win")]),
+        ({"paid": "50"}, [("paid", "")]),
         ({"ante": "4", "play": "12"}, [("stake", "stakes.ante")]),
         ({"play": "20"}, [("stake", "play.size")]),
         ({"wild_7": "2"}, [("stake", "stakes.wild_7")]),
@@ -147,7 +147,7 @@ def test_a_finding_has_its_place_and_its_money(cardcert):
         "'=2",
         "fail",
         "paid",
-        "result.win",
+        "",
         "$45.00",
         "$40.00",
         "-500",
