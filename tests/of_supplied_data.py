@@ -19,6 +19,7 @@ OF_A_LOG = ("log.given",)
 OF_A_RUNNING_GAME = (
     *("conform.adapter", "conform.scenarios", "conform.interruption", "conform.void"),
     *("conform.search", "conform.own_cards", "conform.history"),
+    "conform.explanation",
 )
 """Each stands for the findings under it."""
 OF_EACH_ROUND = (
@@ -44,6 +45,7 @@ ACROSS_ROUNDS = (
     "history.gap",
     "history.meter",
     "history.explanation",
+    "history.mapping",
     "history.coverage",
     "history.columns",
     "history.cases",

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from certification.audit.history import results
+from certification.audit.history import fault_words
 from certification.certify.checks.registry import OF_OTHER_FINDINGS, checks_for
 from specs.loader import bundled_specs
 from tests.certification.audit.history.support import audit_findings, honest
@@ -41,7 +41,7 @@ def test_a_planted_case_does_not_pass(case, request, monkeypatch, tmp_path):
 
 
 def test_every_id_of_supplied_data_that_the_source_spells_out_is_listed():
-    spelt_out = {f"history.{cause}" for cause in results._CAUSES}
+    spelt_out = {f"history.{cause}" for cause in fault_words.CAUSES}
     for path in (ROOT / "certification").rglob("*.py"):
         source = path.read_text("utf-8")
         if "Finding(" not in source:

@@ -11,7 +11,7 @@ from certification.audit.causes.history import SettledHistory
 from certification.audit.causes.misreadings import OF_THE_PAY_ALONE
 from certification.audit.causes.rows import Rows
 from certification.audit.causes.search import causes_among
-from certification.audit.causes.tally import Effect
+from certification.audit.causes.tally import NO_LAST_PLACE, Effect
 from certification.audit.causes.telling import explanations_of, matches_of
 from certification.audit.settling.fault_store import UNREADABLE
 from certification.core.findings import Finding
@@ -44,6 +44,8 @@ class Diagnosis:
     misread: list[str] = field(default_factory=list)
     """The keys of the mapping that are in question."""
     has_wrong_rounds: bool = False
+    last_itemised: int = NO_LAST_PLACE
+    """A later round was only counted, though it may since have been itemised for a dispute."""
 
     def add_the_meter(self, changes: Sequence[tuple[str, Value]]) -> None:
         """Each of these would by itself explain all of the meter's faults."""
@@ -61,6 +63,8 @@ class Diagnosis:
         if cause in ACROSS_ROWS:
             of_the_meter = self.explanations[len(self.effects) :]
             return of_the_meter[0] if cause == "meter" and of_the_meter else None
+        if row > self.last_itemised:
+            return self.explanation_of_the_counted(cause)
         for explanation, effect in zip(self.explanations, self.effects, strict=False):
             places = effect.mended_places
             if (at := np.searchsorted(places, row)) < len(places) and places[at] == row:
@@ -118,7 +122,7 @@ def to_answer(misreading: Explanation) -> str:
         f" {misreading.to_confirm}, and audit again."
     )
     if misreading.changes[0].startswith("paid_is=") and "total" not in misreading.changes[0]:
-        remedy += ' If it is not, the players were paid short: say so with "paid_is": "total".'
+        remedy += " If it is not, the players were paid short."
     return remedy
 
 
@@ -135,4 +139,5 @@ def diagnose(history: SettledHistory, progress: Progress) -> Diagnosis:
         [cause.effect for cause in causes],
         [x.name for cause in causes if cause.is_a_misreading for x in cause.changes],
         has_wrong_rounds=True,
+        last_itemised=rows.as_audited.last_known,
     )

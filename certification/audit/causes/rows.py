@@ -115,11 +115,10 @@ class Rows:
         places, first = np.unique(np.array(rows, np.int64), return_index=True)
         named = np.array(causes, object)[first]
         is_read = named != UNREADABLE
-        groups = [x for x in settlement.faults.groups() if x.cause != UNREADABLE]
         return Tally(
             sample=settlement.sample.rows(wrong=True),
             places=places[is_read],
             causes=named[is_read],
             unread=places[~is_read],
-            counted=sum(group.counted for group in groups),
+            counted=settlement.faults.rounds_counted,
         )

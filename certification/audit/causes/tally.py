@@ -10,8 +10,6 @@ from certification.audit.causes.changes import Case
 from certification.core.interface.rounds import Integers
 
 NO_LAST_PLACE = 2**62
-_ITEMISED_OUT_OF_TURN = 10
-"""The rows of a disputed round are itemised however late they come."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,7 @@ class Tally(Generic[Case]):
         """Up to this place, every wrong round is itemised."""
         if not self.counted:
             return NO_LAST_PLACE
-        sure = self.places[:-_ITEMISED_OUT_OF_TURN]
-        return int(sure[-1]) if len(sure) else -1
+        return int(self.places[-1]) if len(self.places) else -1
 
 
 @dataclass(frozen=True)

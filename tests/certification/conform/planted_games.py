@@ -24,7 +24,7 @@ def a_game_that_refunds_twice(tmp_path):
     return run(GAME, acme("refunds_twice"), tmp_path).findings
 
 
-@planted("conform.own_cards", "conform.history")
+@planted("conform.own_cards", "conform.history", "conform.explanation")
 def a_game_that_pays_a_flush_short_on_its_own_cards(tmp_path):
     command = module("certification.certify.selftest.games", "pays_short", "s")
     return run("jacks-or-better", command, tmp_path, rounds=1_500).findings

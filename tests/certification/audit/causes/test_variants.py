@@ -1,8 +1,9 @@
 """The kernel and the engine must agree on every game that the search may try."""
 
+import numpy as np
 import pytest
 
-from certification.audit.settling.batches import Job, settle_batch
+from certification.audit.settling.batches import Job, put_together, screen, settle_by_engine
 from certification.ingest.cell_batch import CellBatch
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Row
@@ -41,7 +42,8 @@ def test_the_kernel_clears_just_what_the_engine_finds_right(name):
     rows = rows_of(game, 150, "variants")
     cells = CellBatch.of([Row(line, row) for line, row in enumerate(rows)])
     for variant in FAMILIES[game.family].variants(game):
-        by_engine, with_the_kernel = (
-            settle_batch(Job(variant.spec, Mapping(), cells, False, x)) for x in (False, True)
-        )
-        assert with_the_kernel.faults == by_engine.faults, variant.name
+        job = Job(variant.spec, Mapping(), cells, False, True)
+        # This raises if the two differ on any round that the kernel judged.
+        screened = screen(job)._replace(for_the_engine=np.ones(len(cells), np.bool_))
+        put_together(job, screened, [settle_by_engine(job)])
+        assert sum(map(len, screened.judged)) > len(cells) / 4, variant.name

@@ -39,7 +39,7 @@ def a_win_that_is_short():
     return of_one_round(win="2.00")
 
 
-@planted("history.paid", "history.explanation")
+@planted("history.paid")
 def a_tied_double_that_loses():
     return of_one_round(doubles="5c>5d", paid="0")
 

@@ -1,0 +1,16 @@
+"""Histories with a cause that must be told."""
+
+from certification.audit.history.audit import Options, audit
+from tests.certification.audit.causes.test_causes import GAME, SAMPLES, WINNINGS
+from tests.planting import planted
+from tests.support import spec
+
+
+@planted("history.explanation")
+def an_ante_that_pushes():
+    return audit(spec(GAME), [SAMPLES / "ante-pushes.csv"], Options()).findings()
+
+
+@planted("history.mapping", verdict="inconclusive")
+def winnings_in_place_of_all_that_was_paid():
+    return audit(spec("let-it-ride"), [WINNINGS], Options()).findings()
