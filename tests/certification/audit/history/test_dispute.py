@@ -51,7 +51,7 @@ def test_a_short_pay_is_told_from_its_cards_to_its_source(cardcert):
 def test_a_rule_with_its_own_id_is_quoted_for_the_behaviour_that_it_is_linked_to(cardcert):
     spec = ROOT / "examples" / "triple-double.json"
     cards = "9s 9h 9d 4c Ks"
-    row = {"round_id": "1", "price": "1.00", "coins": "1", "paid": "1.00"}
+    row = {"round_id": "1", "price": "1.00", "coins": "1", "paid": "5.00"}
     history = written([row | {"dealt": cards, "held": cards, "final": cards}])
     told = " ".join(cardcert("audit", spec, history, "--round", "1").out.split())
     assert "The amount paid (the rule says: Wins are shown in coins and include the bet)" in told
