@@ -20,7 +20,6 @@ from certification.core.spool import Spool
 from specs.meter import meter_of
 from specs.model import Spec, Value
 
-_BY_ID = ("series", "number", "place")
 _ORIGIN = ("place", "file", "line", "round_id")
 _AS_THEY_ARE = (
     *("place", "ids_missing", "instant", "staked_minor", "award_minor"),
@@ -49,14 +48,12 @@ def check_the_meter(
     store: FaultStore,
     is_an_extract: bool,
 ) -> CheckedMeter:
-    """The spool has the columns of `AuditedRounds`, in any order. Faults go into the store."""
+    """The spool has `AuditedRounds`, by their ids if those are numbered. Faults go in the store."""
     if meter_of(spec) is None:
         return CheckedMeter()
     batches: Iterable[MeterRounds] = []
     readings = (block[0].to_numpy() for block in spool.only("meter_minor").blocks())
     if any((each != NO_AMOUNT).any() for each in readings):
-        if ids.are_numbered and not spool.is_in_order(*_BY_ID):
-            spool = scratch.sorted(spool.only(*_COLUMNS, *_BY_ID, *_ORIGIN), ", ".join(_BY_ID))
         batches = _meter_rounds(spec, spool, ids)
     history = History(
         ids.are_numbered, ids.are_one_series, ids.are_shared, ids.rows_lost, is_an_extract

@@ -40,6 +40,7 @@ class MeterFollower:
         """Where the level may be. There are none if that is not known."""
         self._reach = _SHORTEST_LEAP
         self._is_shown = readings.is_shown
+        self._gives_the_level = self._is_shown & readings.sound
         self._low = np.where(self._is_shown, readings.reading_minor, 0) * PENNY - gap.staked
         self._high = self._low + (readings.slack_minor + 1) * PENNY - 1
         is_odd = ~readings.sound | readings.repeated | readings.follows_a_gap | gap.is_an_award
@@ -54,9 +55,9 @@ class MeterFollower:
                 self._spans = []
             if len(self._spans) == 1:
                 at = self._leap(at)
-            elif not self._spans and not self._is_shown[at]:
-                # Nothing is known of the level until there is a reading.
-                at += int(self._is_shown[at : own.stop].argmax()) or own.stop
+            elif not self._spans and not self._gives_the_level[at]:
+                # Nothing can be checked until a sound round has a reading.
+                at += int(self._gives_the_level[at : own.stop].argmax()) or own.stop
                 continue
             spans_before = self._spans
             fault = self._read(at) if self._is_shown[at] else None
