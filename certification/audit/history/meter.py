@@ -58,7 +58,9 @@ def check_the_meter(
     history = History(
         ids.are_numbered, ids.are_one_series, ids.are_shared, ids.rows_lost, is_an_extract
     )
-    audit = audit_meters(spec, batches, history, scratch)
+    # A round can be below the floor and out of step too, but has no third fault.
+    most_faults = min(store.limit, 2 * len(spool))
+    audit = audit_meters(spec, batches, history, scratch, most_faults)
     wrong = AuditedRounds(spool.only(*_ORIGIN).take([fault.row for fault in audit.faults]))
     store.add_faults(
         Placed(

@@ -17,7 +17,7 @@ from certification.audit.jackpot.rounds import (
     Verdict,
 )
 from certification.audit.jackpot.swings import Swings
-from certification.audit.jackpot.thresholds import MOST_FAULTS, WINDOW
+from certification.audit.jackpot.thresholds import WINDOW
 from certification.audit.jackpot.verdict import judge
 from certification.core.account import narrowing
 from certification.core.findings import Finding
@@ -57,8 +57,8 @@ def audit_meters(
     batches: Iterable[MeterRounds],
     history: History,
     scratch: Scratch,
+    most_faults: int,
     window: int = WINDOW,
-    most_faults: int = MOST_FAULTS,
 ) -> MeterAudit:
     """The rows come in the order of their ids, if those are numbered.
 

@@ -69,5 +69,3 @@ MISFIT_SHARE_OF_A_GUESS = 0.1
 
 WINDOW = 2**19
 """So many of a meter's rounds are judged at once. Each takes some hundreds of bytes."""
-MOST_FAULTS = 100_000
-"""No more are itemised, since they could not change the verdict."""

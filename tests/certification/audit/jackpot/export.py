@@ -7,6 +7,8 @@ import pyarrow as pa
 
 from certification.audit.jackpot.check import audit_meters
 from certification.audit.jackpot.rounds import UNNAMED, History, MeterRounds
+from certification.audit.jackpot.thresholds import WINDOW
+from certification.audit.settling.fault_store import MOST_ITEMISED
 from certification.core.scratch import scratch_space
 from tests.support import spec
 
@@ -38,7 +40,7 @@ class Export:
     is_an_extract: bool
 
 
-def audited(export, **limits):
+def audited(export, most_faults=MOST_ITEMISED, window=WINDOW):
     """A fault names its row in the export."""
     rows = np.arange(len(export.void))
     own = {name: x for name, x in vars(export).items() if name in dir(MeterRounds)}
@@ -49,7 +51,7 @@ def audited(export, **limits):
     history = History(*(getattr(export, name) for name in History._fields))
     with scratch_space() as scratch:
         in_order = rounds[export.id_order] if export.ids_are_numbered else rounds
-        return audit_meters(spec("deuces-wild"), [in_order], history, scratch, **limits)
+        return audit_meters(spec("deuces-wild"), [in_order], history, scratch, most_faults, window)
 
 
 def _names(codes):

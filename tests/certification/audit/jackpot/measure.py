@@ -75,8 +75,8 @@ def faulty(fault, count):
     return verdicts
 
 
-def in_windows(fault, seeds, rounds=16_000, window=2_048):
-    """How often each pair of verdicts comes, of the whole history and of its nine windows."""
+def in_windows(fault, seeds, rounds=16_000, window=4_096):
+    """How often each pair of verdicts comes, of the whole history and of its five windows."""
     verdicts = Counter()
     for seed in seeds:
         casino = replace(any_casino(seed), rounds=rounds)
