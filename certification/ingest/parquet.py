@@ -1,7 +1,7 @@
 """The rows of a Parquet file, under the wanted columns. A row's number is its line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from certification.ingest.cell_batch import (
 from certification.ingest.columns import DOUBT
 from certification.ingest.json_cells import Picker, samples_of, scalars_of
 from certification.ingest.parquet_file import ParquetFile
-from certification.ingest.rows import MAX_FIELD_LENGTH
+from certification.ingest.rows import MAX_FIELD_LENGTH, Samples
 from certification.ingest.source import Source
 from certification.ingest.table import SourceTable
 from certification.ingest.typed_cells import as_amounts, as_json, as_texts, is_a_list, plain
@@ -87,7 +87,7 @@ class _Columns:
 
         with file.reading(1):
             first = next(file.batches(most_rows=_SAMPLES), None)
-            samples = samples_of(_objects_of(first) if first else [])
+            samples = _samples_in(first) if first else {}
         samples = samples or dict.fromkeys(file.schema.names, ())
         within = {x: cells for x, cells in samples.items() if x not in file.schema.names}
         if "currency" not in (*named, *self._fields) and (inner := table.currency_among(within)):
@@ -156,6 +156,17 @@ def _are_blank(batch: CellBatch) -> Flags:
         if is_blank.any():
             is_blank &= ~are_filled(texts)
     return is_blank
+
+
+def _samples_in(batch: pa.RecordBatch) -> Samples:
+    """A column that cannot be read is no reason to refuse the file, unless it is wanted."""
+    samples: dict[str, Sequence[str]] = {}
+    for place, name in enumerate(batch.schema.names):
+        try:
+            samples |= samples_of(_objects_of(batch.select([place])))
+        except pa.ArrowException:
+            samples[name] = ()
+    return samples
 
 
 def _objects_of(batch: pa.RecordBatch) -> list[dict[str, object]]:

@@ -43,7 +43,7 @@ class ParquetFile:
         """Arrow's errors become the user's. `line` is that of the first row at stake."""
         try:
             yield
-        except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+        except (pa.ArrowException, OSError, UnicodeDecodeError, KeyError) as error:
             if "crypt" in str(error).lower():
                 raise InputError(
                     f"{self._name} is an encrypted Parquet file. Obtain it without encryption."
@@ -120,7 +120,7 @@ class ParquetFile:
 
 
 def _unpacked_bytes(chunk: Any) -> int:
-    return int(max(chunk.total_uncompressed_size, chunk.num_values))
+    return int(max(chunk.total_uncompressed_size, chunk.num_values * _BYTES_OF_A_VALUE))
 
 
 def _longest_in(column: pa.Array) -> int:

@@ -207,10 +207,18 @@ def test_a_file_that_is_cut_damaged_or_encrypted_is_refused(cardcert):
     for changed, cause in (
         (content[:-100], "damaged or cut short"),
         (content.replace(b"complete", b"complite", 1), "damaged or cut short"),
+        (b"pla_er".join(content.rsplit(b"\x06player", 1)).replace(b"pla_", b"\x06pla_"), "damaged"),
         (b"PARE" + content[4:-4] + b"PARE", "encrypted"),
     ):
         file.write_bytes(changed)
         assert cause in refusal(cardcert, file)
+
+
+def test_broken_text_matters_only_in_a_column_that_is_wanted(cardcert):
+    table, broken = table_of(), pa.array([b"\xff"] * 60).view(pa.string())
+    assert_as_in_csv(cardcert, saved(table.append_column("memo", broken)))
+    table = table.drop_columns("player").append_column("player", broken)
+    assert "Invalid UTF8" in refusal(cardcert, saved(table))
 
 
 def test_a_header_that_starts_like_parquet_is_text(cardcert):
