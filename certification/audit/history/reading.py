@@ -15,14 +15,7 @@ from certification.core.identity import FileIdentity
 from certification.core.progress import Progress, quietly
 from certification.core.scratch import Scratch
 from certification.core.wording import listed
-from certification.ingest.cell_batch import (
-    CellBatch,
-    are_filled,
-    flags,
-    gathered,
-    texts_of,
-    trimmed,
-)
+from certification.ingest.cell_batch import CellBatch, are_filled, flags, texts_of, trimmed
 from certification.ingest.columns import EXPORTED_BY, OUR_MARK, columns_of
 from certification.ingest.history import History
 from certification.ingest.inputs import Inputs
@@ -34,7 +27,6 @@ from certification.ingest.transactions import Ledger
 from specs.errors import InputError
 from specs.model import Spec
 
-ROWS_PER_BATCH = 16_000
 MOST_ROWS_OF_A_ROUND = 10
 _COPIES_TO_SORT = 5
 """Transactions are on disk as they came, as DuckDB spills them unpacked, and in their order."""
@@ -112,7 +104,8 @@ class HistoryFiles:
     def again(self, mapping: Mapping | None = None) -> Iterator[tuple[Mapping, CellBatch]]:
         """After the files have been read. Under another mapping, they may be refused."""
         if self._ledger and mapping in (None, self._mapping):
-            return _in_batches(*self._ledger, Account(""))
+            own, ledger = self._ledger
+            return ((own, rounds) for rounds in ledger.rounds(Account("")))
         reading = Reading(self._inputs, mapping or self._mapping, Account(""), "rounds")
         return self._rounds(reading, (), quietly)
 
@@ -154,9 +147,9 @@ class HistoryFiles:
         if reading is self._reading:
             self._ledger = mapping, ledger
         try:
-            for rounds in _in_batches(mapping, ledger, reading.account):
+            for rounds in ledger.rounds(reading.account):
                 progress("Auditing", ledger.rows_merged, ledger.store.count)
-                yield rounds
+                yield mapping, rounds
         finally:
             if reading is not self._reading:
                 ledger.store.delete()
@@ -166,7 +159,7 @@ class HistoryFiles:
     ) -> Iterator[tuple[Mapping, CellBatch]]:
         def rows_in(source: Source, account: Account) -> Iterator[tuple[Mapping, CellBatch]]:
             history = History(source, self._spec, reading.mapping, account, by, reading.has_rows)
-            for batch in gathered(history.batches, ROWS_PER_BATCH):
+            for batch in history.batches:
                 progress(activity, reading.bytes_read, self.size)
                 yield history.mapping, batch.in_file(len(reading.identities))
 
@@ -175,10 +168,3 @@ class HistoryFiles:
 
 def _has_any(batch: CellBatch, column: str) -> bool:
     return column in batch.columns and bool(are_filled(batch.columns[column]).any())
-
-
-def _in_batches(
-    mapping: Mapping, ledger: Ledger, account: Account
-) -> Iterator[tuple[Mapping, CellBatch]]:
-    for rounds in gathered(ledger.rounds(account), ROWS_PER_BATCH):
-        yield mapping, rounds
