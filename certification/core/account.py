@@ -5,7 +5,7 @@ data, or was left out at the user's word, and every question was answered. Anyth
 verdict inconclusive. So a reader that does not hand a row on must enter it in the `Account`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -65,6 +65,7 @@ class Account:
         self._no_data: dict[tuple[str, str], Lines] = defaultdict(Lines)
         self._questions: list[Finding] = []
         self._unjudged: dict[tuple[str, str, str], _Unjudged] = {}
+        self._tables_with: Counter[str] = Counter()
         self.tables: set[str] = set()
         """The files and sheets that were opened. If there are several, a note names its own."""
         self.rows_unjudged = 0
@@ -79,8 +80,11 @@ class Account:
     ) -> None:
         """For rows that could hold data. `place` is that of the first."""
         key = check or self._check, place.table, cause
+        if key not in self._unjudged and self._tables_with[cause] >= _TABLES_NAMED:
+            key = key[0], "", cause  # Any further tables share one finding.
         if key not in self._unjudged and len(self._unjudged) >= _CAUSES_NAMED:
             key, remedy = (self._check, "", "There are more causes than can be listed."), ""
+        self._tables_with[key[2]] += key not in self._unjudged
         self._unjudged.setdefault(key, _Unjudged(place, remedy)).rows += rows
         self.rows_unjudged += rows
 

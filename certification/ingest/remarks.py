@@ -43,8 +43,8 @@ def could_hold_data(cells: Iterable[str], least: int = 2, enough: int = _VALUES_
 
 
 def is_blank(cell: str) -> bool:
-    """A dash counts as blank. So do a rule across the page and the old mark of a file's end."""
-    return not cell.strip(" \t-\u2013\u2014=_*~+.|\x1a")
+    """A dash counts as blank. So do a rule, a code fence and the old mark of a file's end."""
+    return not cell.strip(" \t-\u2013\u2014=_*~+.|`\x1a")
 
 
 def is_a_figure(cell: str) -> bool:

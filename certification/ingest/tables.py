@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from certification.core.account import Account
 from certification.ingest.cell_batch import CellBatch, batches_of, repeated
@@ -65,5 +66,5 @@ def _text_batches(source: Source, table: SourceTable) -> Iterator[CellBatch]:
 
 
 def plain_name(header: str) -> str:
-    """Without case, spaces or punctuation."""
-    return "".join(filter(str.isalnum, header.casefold()))
+    """Without case, spaces or punctuation, and however its accents or wide letters are stored."""
+    return "".join(filter(str.isalnum, normalize("NFKC", header).casefold()))

@@ -169,6 +169,22 @@ def test_what_holds_for_many_files_is_said_once(cardcert):
     ]
 
 
+def test_a_fault_of_many_files_is_not_told_for_each(cardcert):
+    rows = enumerate(honest(GAME)[:20])
+    files = {f"{number}.csv": b"1,2,3\n" + as_csv([row]) for number, row in rows}
+    findings = audited(cardcert, GAME, a_folder(files)).json["findings"]
+    messages = [x["message"] for x in findings if x["id"] == "history.unreadable"]
+    assert len(messages) == 4
+    assert messages[-1].endswith("17 rows went unjudged, starting at march/3.csv, line 1.")
+
+
+def test_a_code_fence_is_no_row_and_an_accent_may_be_stored_apart(cardcert):
+    text = as_csv(honest(GAME)).decode().replace("paid", "paye\u0301", 1)
+    Path("pasted").write_text(f"```csv\n{text}```\n", encoding="utf-8")
+    result = audited(cardcert, GAME, "pasted", mapping={"columns": {"paid": "pay\u00e9"}}).json
+    assert (result["verdict"], result["rounds"]) == ("pass", 60)
+
+
 def test_a_folder_s_name_may_give_a_column(cardcert):
     rows = honest(GAME)
     files = {"currency=GBP/a": as_parquet(rows[:50]), "currency=SEK/a": as_parquet(rows[50:])}
@@ -189,7 +205,7 @@ def test_progress_is_over_all_the_bytes_and_a_pipe_can_be_read_again(cardcert, m
     with scratch_space() as scratch:
         paths = [Path(a_folder(files))]
         history = HistoryFiles(spec(GAME), paths, Mapping(), (), scratch, lambda *x: told.append(x))
-        assert len(list(history.read())) == 5
+        assert sum(len(batch) for _, batch in history.read()) == 60
         sizes = list(map(len, files.values()))
         assert told == [("Auditing", sum(sizes[: at + 1]), sum(sizes)) for at in range(5)]
 
