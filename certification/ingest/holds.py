@@ -10,10 +10,13 @@ _DISCARDED = frozenset(
 )
 NO_CARD_HERE = _DISCARDED - {"d", "n", "f"} | {"xx", "--", "__", "-1", "*", "null", "none"}
 """What stands for a discard, among held cards that are named."""
+BLANKS_AMONG_CARDS = ("0", "x", "xx", "X", "XX", "-1", "*", "_", "__", "null")
+"""The usual ones of those that are words of their own, however the five words are divided."""
 
 _BESIDE_A_CROSS = frozenset({"", "-", "_", ".", "o", "0"})
 
 _WRAPPING = str.maketrans("", "", "[](){}\"'")
+_AS_SPACES = str.maketrans(dict.fromkeys("[](){}\"'", " "))
 FIRST_PLACE = {"places_from_0": 0, "places_from_1": 1}
 
 
@@ -24,6 +27,17 @@ def five_slots(text: str) -> list[str] | None:
         if len(words) == HAND_SIZE:
             return [word.strip() for word in words]
     return None
+
+
+def without_blanks(text: str) -> str:
+    """Of a hold that names its cards, and may have a blank for each discard."""
+    words = re.findall(r"(?<![^\s,;|/-])-1|[^\s,;|/-]+", text.translate(_AS_SPACES))
+    if len(words) == HAND_SIZE and not set(words).isdisjoint(BLANKS_AMONG_CARDS):
+        return " ".join(word for word in words if word.lower() not in NO_CARD_HERE)
+    slots = five_slots(text) or []
+    if not NO_CARD_HERE.isdisjoint(slots):
+        return " ".join(slot for slot in slots if slot not in NO_CARD_HERE)
+    return text
 
 
 def flagged_places(text: str, numbers_are_flags: bool) -> tuple[int, ...] | None:

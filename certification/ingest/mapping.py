@@ -1,18 +1,22 @@
 """The mapping file: what a supplier's export means, where that cannot be seen from the file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
+from certification.ingest.card_names import DIVIDERS, SEPARATORS
 from certification.ingest.columns import columns_of
-from game.cards import JOKER, Card, parse_cards
+from game.cards import JOKER, Card, Cards, parse_cards
 from specs.errors import InputError, choose_from
 from specs.files import decode, read_bytes
 from specs.json_text import parse
 from specs.loader import bundled_specs
 from specs.model import Spec
+
+_MOST_NAMES, _LONGEST_NAME = 1_000, 40
 
 PaidIs = Literal["total", "winnings", "net"]
 
@@ -66,6 +70,9 @@ class Mapping(_Part, frozen=True):
     decimal: Literal[".", ","] | None = None
     dates: Literal["day_first", "month_first"] | None = None
     cards: Numbering | None = None
+    card_names: dict[str, str] = {}
+    words: dict[str, dict[str, Annotated[int, msgspec.Meta(ge=0, le=1_000)]]] = {}
+    """By the column of a stake: how many antes each word stands for."""
     row_per_hand: RowPerHand | None = None
     statuses: dict[str, Literal["complete", "void"]] = {}
     rows: str | None = None
@@ -87,6 +94,11 @@ class Mapping(_Part, frozen=True):
         """The start of a sentence that says what the auditor should do."""
         return f'Give --map a mapping file with "{key}"'
 
+    def cards_by_name(self) -> dict[str, Card]:
+        """A name under `card_names` comes before a number of the numbering."""
+        cards = {str(x): card for x, card in self.cards.cards().items()} if self.cards else {}
+        return cards | {x.strip(): parse_cards(ours)[0] for x, ours in self.card_names.items()}
+
 
 class _MappingFile(Mapping, frozen=True):
     def asking_for(self, key: str) -> str:
@@ -107,6 +119,7 @@ def load_mapping(path: Path | None, specs: Iterable[Spec], others: Iterable[str]
     except msgspec.ValidationError as error:
         keys = ", ".join(Mapping.__struct_fields__)
         raise InputError(f"{path} is not a mapping file: {error}. Its keys are {keys}.") from None
+    specs = list(specs)
     columns = list(others) or _columns_of(specs)
     for key, named in (("columns", mapping.columns), ("constants", mapping.constants)):
         for column in named.keys() - set(columns):
@@ -137,7 +150,49 @@ def load_mapping(path: Path | None, specs: Iterable[Spec], others: Iterable[str]
             mapping.cards.cards()
     except InputError as error:
         raise InputError(f"{path}: $.cards: {error}") from None
+    for problem in chain(_faults_in_names(mapping.card_names), _faults_in_words(mapping, specs)):
+        raise InputError(f"{path}: {problem}")
     return mapping
+
+
+def _faults_in_names(card_names: dict[str, str]) -> Iterator[str]:
+    if len(card_names) > _MOST_NAMES:
+        yield f"$.card_names has more than the limit of {_MOST_NAMES:,} names."
+    cards: dict[str, Cards] = {}
+    for written, ours in card_names.items():
+        name = written.strip()
+        place = f"$.card_names: {name[:_LONGEST_NAME]!r}"
+        if not 0 < len(name) <= _LONGEST_NAME or name != name.strip(SEPARATORS):
+            yield (
+                f"{place} cannot be a name. One has up to {_LONGEST_NAME} characters, and neither"
+                " starts nor ends with a separator."
+            )
+        if any(character in DIVIDERS + '"' or not character.isprintable() for character in name):
+            yield f'{place} cannot be a name, since |, >, " and line breaks divide cells.'
+        try:
+            meant = parse_cards(ours)
+        except InputError as error:
+            yield f"{place}: {error} The supplier's name comes first, and then ours."
+            continue
+        if len(meant) != 1 or cards.setdefault(name, meant) != meant:
+            yield f"{place} must stand for one card."
+
+
+def _faults_in_words(mapping: Mapping, specs: list[Spec]) -> Iterator[str]:
+    for column, words in mapping.words.items():
+        if column not in _stakes_in(specs) and column not in _stakes_in(bundled_specs()):
+            own = choose_from(column, _stakes_in(specs)) if _stakes_in(specs) else ""
+            yield f"$.words.{column} is no stake of ours that can be a multiple of the ante. {own}"
+        antes: dict[str, int] = {}
+        for word, times in words.items():
+            if antes.setdefault(word.strip().casefold(), times) != times:
+                yield f"$.words.{column} gives {word[:30]!r} two meanings. Case does not count."
+
+
+def _stakes_in(specs: Iterable[Spec]) -> list[str]:
+    """The columns of all but the ante."""
+    wagers = (wager for spec in specs for wager in columns_of(spec).layout.wagers)
+    return list({wager.column: None for wager in wagers if wager.column and wager.kind != "ante"})
 
 
 def _columns_of(specs: Iterable[Spec]) -> list[str]:

@@ -23,13 +23,18 @@ def refuse_another_shape(
     """Read as it stands, such a file would fail in every round for no fault of the game's."""
     rounds = [row.cells for row in rows if not row.problem and row.cells.get(columns.cards[0])]
     numbered = sum(bool(ONLY_NUMBERS.fullmatch(cells[columns.cards[0]])) for cells in rounds)
-    if mapping.cards is None and numbered * 2 > len(rounds):
-        cause = f"numbers its cards. {mapping.asking_for('cards')}, their numbering"
+    has_names = bool(mapping.cards or mapping.card_names)
+    has_numbers = Reader(mapping, spec.currency).cards_are_numbers
+    if not has_names and numbered * 2 > len(rounds):
+        cause = (
+            f"numbers its cards. {mapping.asking_for('cards')}, their numbering, or with"
+            ' "card_names", a table of them'
+        )
     elif mapping.amounts is None and _counts_in_minor_units(spec, columns, mapping, rounds):
         cause = f"seems to count in pence or cents. {mapping.asking_for('amounts')}"
     elif not (mapping.row_per_hand or mapping.transactions) and _has_a_row_a_hand(columns, rounds):
         cause = f"seems to have a row for each hand. {mapping.asking_for('row_per_hand')}"
-    elif not (mapping.held or mapping.cards) and _holds_by_place(columns, rounds):
+    elif not (mapping.held or has_numbers) and _holds_by_place(columns, rounds):
         cause = (
             f"gives its holds as numbers. {mapping.asking_for('held')}:"
             ' "places_from_0" or "places_from_1"'
@@ -44,13 +49,19 @@ def refuse_another_shape(
             f"has holds that are not {mapping.held.replace('_', ' ')}, or that a spreadsheet has"
             f" cut. {mapping.asking_for('held')}, or obtain the holds as text"
         )
-    elif sum(bool(_RANK_ZERO.search(cells[columns.cards[0]])) for cells in rounds) * 8 > len(
-        rounds
-    ):
-        cause = "has cards of rank 0, which could mean several ranks. Obtain them by name"
+    elif not mapping.card_names and _has_a_rank_zero(columns, rounds):
+        cause = (
+            "has cards of rank 0, which could mean several ranks."
+            f" {mapping.asking_for('card_names')}"
+        )
     else:
         return
     raise InputError(f"{source} {cause}.")
+
+
+def _has_a_rank_zero(columns: Columns, rounds: list[dict[str, str]]) -> bool:
+    hands = (cells[columns.cards[0]] for cells in rounds)
+    return sum(bool(_RANK_ZERO.search(hand)) for hand in hands) * 8 > len(rounds)
 
 
 def _counts_in_minor_units(

@@ -8,16 +8,16 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 
+from certification.ingest.card_names import card_names
 from certification.ingest.columns import PARTS
 from certification.ingest.currency_names import MARK
 from certification.ingest.fine_amounts import without_dust
 from certification.ingest.holds import (
     FIRST_PLACE,
-    NO_CARD_HERE,
     crosses_in,
-    five_slots,
     flagged_places,
     numbered_places,
+    without_blanks,
 )
 from certification.ingest.json_cells import NestedTooDeepError, text_of
 from certification.ingest.mapping import Mapping
@@ -45,11 +45,11 @@ _WITH_DECIMALS = re.compile(r"([.,])(?:[0-9]{1,2}|[0-9]{4,})\D*$|^\D*0([.,])[0-9
 _MAX_DIGITS = 15
 
 _RANK_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_RANK_OF_WORD = dict(
+RANK_OF_WORD = dict(
     zip((*_RANK_WORDS, "jack", "queen", "king", "ace"), "23456789TJQKA", strict=True)
 )
 _SUIT_WORD = r"(?P<suit>club|diamond|heart|spade)s?"
-_RANK_WORD = rf"(?P<rank>10|[2-9tjqka]|{'|'.join(_RANK_OF_WORD)})"
+_RANK_WORD = rf"(?P<rank>10|[2-9tjqka]|{'|'.join(RANK_OF_WORD)})"
 _SPELLED_OUT = [
     re.compile(rf"\b{_RANK_WORD}[ _:-]?(?:of[ _-]?)?{_SUIT_WORD}\b", re.IGNORECASE),
     re.compile(rf"\b{_SUIT_WORD}[ _:-]?{_RANK_WORD}\b", re.IGNORECASE),
@@ -121,13 +121,20 @@ class Reader:
 
     def __init__(self, mapping: Mapping, currency: Currency) -> None:
         self.currency, self._mapping = currency, mapping
+        self.asking_for = mapping.asking_for
         self.decimal = mapping.decimal
         self.places = 0 if mapping.amounts == "minor" else currency.decimals
         """How many of an amount's decimals are whole minor units."""
         self.scale: int = 10**self.places
         self._odd_symbol = "" if re.fullmatch(MARK, currency.symbol) else currency.symbol.strip()
         self.counts_places = mapping.held in FIRST_PLACE
-        self._numbered = mapping.cards.cards() if mapping.cards else None
+        named = tuple(mapping.cards_by_name().items())
+        self.names = card_names(named) if named else None
+        self.cards_are_numbers = bool(self.names and self.names.are_numbers)
+        self._words = {
+            column: {word.strip().casefold(): times for word, times in words.items()}
+            for column, words in mapping.words.items()
+        }
 
     def amount_minor(self, text: str, round_down: bool = False) -> int:
         exact = self.exact_minor(text)
@@ -149,6 +156,13 @@ class Reader:
     def _parts(self, text: str) -> list[str]:
         return text.replace(self._odd_symbol, "").split(PARTS)
 
+    def has_words(self, column: str) -> bool:
+        return column in self._words
+
+    def antes_meant_by(self, column: str, text: str) -> int | None:
+        """None unless the mapping file has it among that column's words."""
+        return self._words.get(column, {}).get(text.strip().casefold())
+
     def has_all_its_decimals(self, text: str) -> bool:
         """Such an amount cannot be the start of a longer one."""
         mark, decimals = re.escape(self._mapping.decimal or "."), self.currency.decimals
@@ -160,22 +174,31 @@ class Reader:
         return int(count)
 
     def cards(self, text: str) -> Cards:
-        if self._numbered is None:
-            try:
-                return parse_cards(text)
-            except InputError:
-                pass
+        return self._in_our_names(self._renamed(text))
+
+    def _renamed(self, text: str) -> str:
+        return self.names.renamed(unpacked(text)) if self.names else text
+
+    def _in_our_names(self, text: str) -> Cards:
+        with suppress(InputError):
+            return parse_cards(text)
         plain = unpacked(text).translate(_WRAPPING).strip()
         if plain.lower() in NOTHING:
             return ()
-        if re.fullmatch(r"[0-9\s,;|/.-]+", plain):
-            return self._by_number(plain)
         spelled_out = _SPELLED_OUT[bool(_STARTS_WITH_A_SUIT.match(plain))]
         plain = spelled_out.sub(_in_short, plain)
         try:
             return parse_cards(_SUIT_FIRST.sub(r"\2\1", plain))
         except InputError as error:
-            raise UnreadableError(str(error).partition(". Write")[0]) from None
+            cause = str(error).partition(". Write")[0]
+        if re.search(r"(?<!\w)-[0-9]+\b", plain):
+            raise UnreadableError(f"{text[:30]!r} has a negative number")
+        if self._mapping.cards and not self._mapping.card_names:
+            raise UnreadableError(f'{cause} in the numbering under "cards"')
+        advice = self._mapping.asking_for("card_names")
+        if self.names is None and ONLY_NUMBERS.fullmatch(plain):
+            raise UnreadableError(f'its cards are numbers. {advice}, or "cards" for a numbering')
+        raise UnreadableError(f"{cause}. {advice} if it is the supplier's name for one")
 
     def held_places(self, text: str) -> tuple[int, ...] | None:
         """Counted from 0, if the cell gives flags or places. Otherwise it names the cards."""
@@ -183,12 +206,12 @@ class Reader:
         counting = way if self.counts_places else None
         if way and not counting and text.strip() and (crosses := crosses_in(text)):
             return tuple(at for at, x in enumerate(crosses) if x == (way == "crosses_held"))
-        places = flagged_places(text, numbers_are_flags=not counting and self._numbered is None)
+        places = flagged_places(text, numbers_are_flags=not (counting or self.cards_are_numbers))
         if places is not None or text.strip().lower() in NOTHING:
             return places or ()
         if counting and (places := numbered_places(text, counting)) is None:
             raise UnreadableError(f"{text[:30]!r} is no list of {counting.replace('_', ' ')}")
-        if places is None and self._numbered is None and ONLY_NUMBERS.fullmatch(text):
+        if places is None and not self.cards_are_numbers and ONLY_NUMBERS.fullmatch(text):
             raise UnreadableError(
                 f'{text[:30]!r} is not five flags. Places need "held" in a mapping file'
             )
@@ -196,23 +219,7 @@ class Reader:
 
     def held_cards(self, text: str) -> Cards:
         """Reads a hold that names its cards, perhaps with a blank or a zero for each discard."""
-        slots = five_slots(text) or []
-        blanks = NO_CARD_HERE - set(map(str, self._numbered or ()))
-        if any(slot in blanks for slot in slots):
-            return self.cards(" ".join(slot for slot in slots if slot not in blanks))
-        return self.cards(text)
-
-    def _by_number(self, text: str) -> Cards:
-        if self._numbered is None:
-            raise UnreadableError(
-                'its cards are numbers, which need their numbering as "cards" in a mapping file'
-            )
-        if re.search(r"(?<![0-9])-[0-9]", text):
-            raise UnreadableError(f"{text[:30]!r} has a negative number")
-        try:
-            return tuple(self._numbered[int(x[:9])] for x in re.findall(r"(?<![.0-9])[0-9]+", text))
-        except KeyError as error:
-            raise UnreadableError(f"{error} is no card in the mapping file's numbering") from None
+        return self._in_our_names(without_blanks(self._renamed(text)))
 
 
 def unpacked(text: str) -> str:
@@ -223,5 +230,9 @@ def unpacked(text: str) -> str:
     return text
 
 
+def without_arrows(doubles: str) -> str:
+    return re.sub("-?[>→]", " ", doubles)
+
+
 def _in_short(card: re.Match[str]) -> str:
-    return _RANK_OF_WORD.get(card["rank"].lower(), card["rank"]) + card["suit"][0]
+    return RANK_OF_WORD.get(card["rank"].lower(), card["rank"]) + card["suit"][0]

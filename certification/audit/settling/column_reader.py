@@ -7,9 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
-from certification.core.interface.layout import Choice, Count, Holder, Layout, Reported
+from certification.core.interface.layout import Choice, Count, Holder, Layout, Reported, Wager
 from certification.core.interface.rounds import (
     CARDS,
     NO_AMOUNT,
@@ -20,18 +19,15 @@ from certification.core.interface.rounds import (
     Repeated,
     Small,
 )
-from certification.ingest.cell_batch import CellBatch, are_filled, where
+from certification.ingest.cell_batch import CellBatch, Texts, are_filled, texts_of, where
 from certification.ingest.column_amounts import Figures, amounts_in, figures_in
-from certification.ingest.column_values import (
-    UNREAD,
-    CardCells,
-    cards_in,
-    looked_up,
-    plain_cards_in,
-)
+from certification.ingest.column_cards import cards_in, in_rows, spellings_of, spelt_cards_in
+from certification.ingest.column_values import UNREAD, looked_up
 from certification.ingest.currencies import Currencies
 from certification.ingest.rows import CUT
-from certification.ingest.values import NOTHING, Reader
+from certification.ingest.values import NOTHING, Reader, unpacked, without_arrows
+from game.cards import Cards
+from rng.compiled import compiled
 
 _NAMES_CARDS = -1
 
@@ -54,8 +50,7 @@ class ColumnReader:
         ante_minor = columns[STAKE + layout.ante.column] = self.amounts(layout.ante.column)
         for wager in layout.wagers:
             if wager.column and wager is not layout.ante:
-                blank = ante_minor * wager.goes_without_saying if wager.may_be_blank else None
-                columns[STAKE + wager.column] = self.amounts(wager.column, blank)
+                columns[STAKE + wager.column] = self._stakes(wager, ante_minor)
         for count in layout.ante.counts:
             counted = layout.holder_counted_by(count)
             shown = columns[CARDS + counted.column].counts if counted else None
@@ -70,7 +65,10 @@ class ColumnReader:
 
     def each(self, column: str, meaning_of: Callable[[str], int]) -> Integers:
         """For a column of few distinct cells."""
-        return self._known(looked_up(self._batch.column(column), meaning_of))
+        if column not in self._batch.columns:
+            meaning = looked_up(texts_of([""]), meaning_of)[0]
+            return self._known(np.full(len(self._batch), meaning))
+        return self._known(looked_up(self._batch.columns[column], meaning_of))
 
     def amounts(
         self, column: str, blank: int | Integers | None = None, round_down: bool = False
@@ -86,6 +84,24 @@ class ColumnReader:
         figures = figures_in(self._batch.column(column), self._read, self._currencies)
         return figures._replace(whole_minor=self._known(figures.whole_minor))
 
+    def _stakes(self, wager: Wager, ante_minor: Integers) -> Integers:
+        column = wager.column
+        blank = ante_minor * wager.goes_without_saying if wager.may_be_blank else None
+        if not self._read.has_words(column):
+            return self.amounts(column, blank)
+
+        def antes_in(text: str) -> int:
+            antes = self._read.antes_meant_by(column, text)
+            if antes is None:
+                return NO_AMOUNT
+            return UNREAD if self._currencies.marks_in(text) else antes
+
+        antes, texts = self.each(column, antes_in), self._batch.column(column)
+        are_words = antes != NO_AMOUNT
+        amounts_minor = amounts_in(where(are_words, "", texts), self._read, self._currencies, False)
+        amounts_minor[are_words] = antes[are_words] * ante_minor[are_words]
+        return self._known(_filled(amounts_minor, blank))
+
     def _counts(self, count: Count, shown: Integers | None) -> Integers:
         def count_in(text: str) -> int:
             return NO_AMOUNT if text.strip().lower() in NOTHING else self._read.count(text)
@@ -96,26 +112,31 @@ class ColumnReader:
         )
 
     def _hand(self, holder: Holder) -> Small:
-        cells = cards_in(self._batch.columns[holder.column], self._read.cards)
+        texts, read = self._batch.columns[holder.column], self._read
+        cells = cards_in(texts, spellings_of(read.names), lambda text: [read.cards(text)])
         self.are_read &= cells.are_read & (cells.counts <= holder.size)
         if holder.comes_whole:
-            self.are_read &= cells.counts % holder.size == 0
-        return _in_rows(cells, holder.size)
+            self.are_read &= (cells.counts == 0) | (cells.counts == holder.size)
+        return in_rows(cells.cards, cells.counts, holder.size)
 
     def _groups(self, holder: Holder, void: Flags) -> Repeated:
-        """Where bars divide a cell, each part must be one whole group."""
-        texts, size = self._batch.column(holder.column), holder.size
-        if holder.repeats == "double":  # Those of a void are not played.
-            texts = pc.replace_substring_regex(where(void, "", texts), "[>|]", " ")
-        divided = pc.split_pattern(texts, "|")
-        parts, bounds = cards_in(divided.values, self._read.cards), divided.offsets.to_numpy()
-        firsts, parts_in_a_cell = bounds[:-1], np.diff(bounds)
-        counts = np.add.reduceat(parts.counts, firsts)
-        are_groups = np.logical_and.reduceat(parts.counts == size, firsts)
-        are_whole = np.where(parts_in_a_cell > 1, are_groups, counts % size == 0)
-        self.are_read &= are_whole & np.logical_and.reduceat(parts.are_read, firsts)
-        values = parts.cards if are_whole.all() else parts.cards[np.repeat(are_whole, counts)]
-        return Repeated(counts // size * are_whole, values.reshape(-1, size))
+        """Where bars divide a cell, each part must be one whole group, or one card."""
+        texts, size, read = self._batch.column(holder.column), holder.size, self._read
+
+        def hands_in(text: str) -> list[Cards]:
+            return list(map(read.cards, unpacked(text).split("|")))
+
+        if holder.repeats == "double":
+            texts = where(void, "", texts) if void.any() else texts  # A void's are not played.
+            spellings = spellings_of(read.names, "doubles")
+            cells = cards_in(texts, spellings, lambda text: [read.cards(without_arrows(text))])
+        else:
+            cells = cards_in(texts, spellings_of(read.names), hands_in)
+        groups = cells.counts // size
+        are_whole = np.isin(cells.group_sizes, (0, 1, size)) & (groups * size == cells.counts)
+        self.are_read &= are_whole & cells.are_read
+        values = cells.cards if are_whole.all() else cells.cards[np.repeat(are_whole, cells.counts)]
+        return Repeated(groups * are_whole, values.reshape(-1, size))
 
     def _one_card(self, column: str) -> Integers:
         def card_in(text: str) -> int:
@@ -128,52 +149,65 @@ class ColumnReader:
         """Whether the cell names cards, or gives flags or places."""
         if choice.most == 1:
             named = self._one_card(choice.column).astype(np.int8)[:, None]
-            return np.where(self._places_of(named, among), among, np.int8(NO_CARD))
+            marks = _places_of(named, among)
+        else:
+            marks = self._held(self._batch.columns[choice.column], among)
+        return _marked(among, self._known(marks))
+
+    def _held(self, texts: Texts, among: Small) -> Integers:
+        """A bit for each place."""
+        read, size = self._read, among.shape[1]
 
         def marks_in(text: str) -> int:
-            places = self._read.held_places(text)
+            places = read.held_places(unpacked(text))
             return _NAMES_CARDS if places is None else sum(1 << place for place in places)
 
-        texts, size = self._batch.columns[choice.column], among.shape[1]
-        cells, marks = plain_cards_in(texts), np.full(len(texts), _NAMES_CARDS)
-        # A cell of mere dashes may be flags, and a mapping file may say that no hold is named.
-        are_others = ~cells.are_read | (cells.counts == 0) | self._read.counts_places
-        marks[are_others] = looked_up(texts.filter(are_others), marks_in)
-        by_name = self._known(marks) == _NAMES_CARDS
-        if not cells.are_read.all():
-            cells = cards_in(where(~by_name, "", texts), self._read.held_cards)
-        self.are_read &= cells.are_read & (cells.counts <= size)
-        is_chosen = self._places_of(_in_rows(cells, size), among)
-        if not by_name.all():
-            is_chosen[~by_name] = marks[~by_name, None] >> np.arange(size) & 1
-        return np.where(is_chosen, among, np.int8(NO_CARD))
-
-    def _places_of(self, named: Small, among: Small) -> Flags:
-        """Each named card takes the first place that has it and is still free."""
-        places = np.ascontiguousarray(among.T)
-        is_taken = np.zeros(places.shape, np.bool_)
-        for cards in np.ascontiguousarray(named.T):
-            is_sought = cards != NO_CARD
-            for held, taken in zip(places, is_taken, strict=True):
-                is_here = is_sought & (held == cards) & ~taken
-                taken |= is_here
-                is_sought ^= is_here
-            self.are_read &= ~is_sought
-        return is_taken.T
+        spellings = spellings_of(read.names, "hold")
+        cells = spelt_cards_in(texts, spellings)
+        marks = _places_of(in_rows(cells.cards, cells.counts, size), among)
+        # Flags may look like cards, but then like one card or a card that comes again. And a
+        # mapping file may say that no hold is named.
+        are_plain = (cells.counts > bool(read.names)) & (cells.counts <= size) & (marks != UNREAD)
+        others = np.flatnonzero(~are_plain | read.counts_places)
+        marks[others] = looked_up(texts.take(others), marks_in)
+        if len(named := others[marks[others] == _NAMES_CARDS]):
+            cells = cards_in(texts.take(named), spellings, lambda x: [read.held_cards(unpacked(x))])
+            places = _places_of(in_rows(cells.cards, cells.counts, size), among[named])
+            marks[named] = np.where(cells.are_read & (cells.counts <= size), places, UNREAD)
+        return marks
 
     def _known(self, numbers: Integers) -> Integers:
-        self.are_read &= numbers != UNREAD
-        return np.where(numbers == UNREAD, 0, numbers)
+        if not (are_unread := numbers == UNREAD).any():
+            return numbers
+        self.are_read &= ~are_unread
+        return np.where(are_unread, 0, numbers)
 
 
 def _filled(numbers: Integers, blank: int | Integers | None) -> Integers:
     return np.where(numbers == NO_AMOUNT, UNREAD if blank is None else blank, numbers)
 
 
-def _in_rows(cells: CardCells, size: int) -> Small:
-    """So many for each round, with `NO_CARD` where they stop short."""
-    cards = Repeated(cells.counts, cells.cards)
-    if (cards.counts == size).all():
-        return cards.values.reshape(-1, size)
-    places, values = np.arange(size), np.append(cards.values, np.int8(NO_CARD))
-    return values.take(np.where(places < cards.counts[:, None], cards.starts[:, None] + places, -1))
+@compiled
+def _places_of(named: Small, among: Small) -> Integers:
+    """With a bit for each. A named card takes the first place that has it and is still free."""
+    marks = np.zeros(len(among), np.int64)
+    for row in range(len(among)):
+        taken, is_missing = 0, False
+        for number in range(named.shape[1]):
+            card, free = named[row, number], 0
+            for place in range(among.shape[1]):
+                free |= (among[row, place] == card) << place
+            free &= ~taken * (card != NO_CARD)
+            taken |= free & -free
+            is_missing |= (card != NO_CARD) & (free == 0)
+        marks[row] = UNREAD if is_missing else taken
+    return marks
+
+
+@compiled
+def _marked(among: Small, marks: Integers) -> Small:
+    chosen = np.empty_like(among)
+    for row in range(len(among)):
+        for place in range(among.shape[1]):
+            chosen[row, place] = among[row, place] if marks[row] >> place & 1 else NO_CARD
+    return chosen

@@ -8,7 +8,14 @@ from certification.core.interface.layout import Choice, Count, Holder, Layout, W
 from certification.core.interface.recording import RecordedRound
 from certification.ingest.columns import BALANCES
 from certification.ingest.fine_amounts import Balances
-from certification.ingest.values import NOTHING, NotRecordedError, Reader, UnreadableError, unpacked
+from certification.ingest.values import (
+    NOTHING,
+    NotRecordedError,
+    Reader,
+    UnreadableError,
+    unpacked,
+    without_arrows,
+)
 from game.cards import Cards
 
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "t", "1"), True)
@@ -77,10 +84,20 @@ class RowReader:
         return stakes
 
     def _stake(self, wager: Wager, ante_minor: int, void: bool) -> int:
+        column, is_the_ante = wager.column, wager is self._layout.ante
+        antes = self._read.antes_meant_by(column, self.cells.get(column, ""))
+        if antes is not None and not is_the_ante:
+            return antes * ante_minor
         # A round may be voided before a raise is made.
-        if self.has(wager.column) or not (wager.may_be_blank or void):
-            return self.amount(wager.column)
-        return ante_minor if wager.goes_without_saying else 0
+        if not self.has(column) and (wager.may_be_blank or void):
+            return ante_minor if wager.goes_without_saying else 0
+        try:
+            return self.amount(column)
+        except UnreadableError as error:
+            if is_the_ante or not re.search(r"[^\W\d]", self.cells[column]):
+                raise
+            advice = f"{self._read.asking_for('words')} if it is a choice, with its antes"
+            raise UnreadableError(f"{error}. {advice}") from None
 
     def _count(self, count: Count, each_minor: int) -> int:
         holder = self._layout.holder_counted_by(count)
@@ -163,7 +180,7 @@ class RowReader:
     def _doubles(self, holder: Holder) -> list[Cards]:
         if not self.has(holder.column):
             return []
-        cards = self.cards(holder.column, re.sub("-?[>→]", " ", self.cells[holder.column]))
+        cards = self.cards(holder.column, without_arrows(self.cells[holder.column]))
         if len(cards) % holder.size:
             raise UnreadableError(f"{holder.column}: each needs its up card and its picked card")
         return _in_groups(cards, holder.size)
