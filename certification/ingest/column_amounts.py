@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from certification.core.interface.rounds import NO_AMOUNT, Flags, Integers
-from certification.ingest.cell_batch import Texts, bytes_of, distinct, lengths_of
+from certification.ingest.cell_batch import Texts, bytes_of, distinct
 from certification.ingest.column_values import LARGEST, UNREAD, looked_up
 from certification.ingest.columns import PARTS
 from certification.ingest.currencies import Currencies
@@ -54,6 +54,8 @@ def amounts_in(texts: Texts, read: Reader, currencies: Currencies, round_down: b
         return read.amount_minor(text, round_down) if is_own else UNREAD
 
     figures = figures_in(texts, read, currencies)
+    if not figures.fine.any():
+        return figures.whole_minor
     amounts_minor = figures.nearest_minor
     if len(others := np.flatnonzero(~figures.are_whole)):
         amounts_minor[others] = looked_up(texts.take(others), amount_minor)
@@ -119,8 +121,6 @@ def _are_dust(fine: Integers) -> Flags:
 
 
 def _plain_figures(texts: Texts, read: Reader) -> tuple[Integers, Integers]:
-    if not lengths_of(texts).any():
-        return np.full(len(texts), NO_AMOUNT), np.zeros(len(texts), np.int64)
     return _read_figures(*bytes_of(texts), read.places, ord(read.decimal or "\0"))
 
 
@@ -131,28 +131,47 @@ def _read_figures(
     """`places` are those of the minor unit, and `decimal` is the file's mark if that is known."""
     whole_minor, fine = np.empty(len(bounds) - 1, np.int64), np.zeros(len(bounds) - 1, np.int64)
     for cell in range(len(whole_minor)):
-        start, end = bounds[cell], bounds[cell + 1]
-        if start == end:
+        # Most cells are digits with up to two decimals, which one pass reads. Its places are
+        # unsigned, so that the compiled code need not look for negative ones.
+        at, end = np.uint64(bounds[cell]), np.uint64(bounds[cell + 1])
+        value, decimals, length = 0, -1, bounds[cell + 1] - bounds[cell]
+        while at < end:
+            if _ZERO <= content[at] <= _ZERO + 9:
+                value, decimals = value * 10 + content[at] - _ZERO, decimals + (decimals >= 0)
+            elif content[at] == _POINT and decimals < 0:
+                decimals = 0
+            else:
+                break
+            at += np.uint64(1)
+        if not length:
             whole_minor[cell] = NO_AMOUNT
-            continue
-        is_negative = content[start] == _MINUS
-        start += is_negative
-        digits_end, whole_digits = _shape(content, start, end, decimal)
-        if whole_digits < 1 or whole_digits > _MOST_WHOLE_DIGITS or whole_digits + places > 15:
-            whole_minor[cell] = UNREAD
-            continue
-        whole, rest, power = 0, 0, whole_digits + places
-        for at in range(start, digits_end):
-            if content[at] >= _ZERO:
-                power -= 1
-                if power >= 0:
-                    whole += (content[at] - _ZERO) * _POWERS[power]
-                elif power >= -_FINE_PLACES:
-                    rest += (content[at] - _ZERO) * _POWERS[power + _FINE_PLACES]
-        if is_negative:
-            whole, rest = (-whole - 1, FINE_PER_MINOR - rest) if rest else (-whole, 0)
-        whole_minor[cell], fine[cell] = whole, rest
+        elif at == end and length + places <= 13 and decimals and decimals <= min(places, 2):
+            whole_minor[cell] = value * _POWERS[places - max(decimals, 0)]
+        else:
+            whole_minor[cell], fine[cell] = _figure(
+                content, bounds[cell], bounds[cell + 1], places, decimal
+            )
     return whole_minor, fine
+
+
+@compiled
+def _figure(content: Bytes, start: int, end: int, places: int, decimal: int) -> tuple[int, int]:
+    is_negative = content[start] == _MINUS
+    start += is_negative
+    digits_end, whole_digits = _shape(content, start, end, decimal)
+    if not 0 < whole_digits <= min(_MOST_WHOLE_DIGITS, len(_POWERS) - places):
+        return UNREAD, 0
+    whole, rest, power = 0, 0, whole_digits + places
+    for at in range(start, digits_end):
+        if content[at] >= _ZERO:
+            power -= 1
+            if power >= 0:
+                whole += (content[at] - _ZERO) * _POWERS[power]
+            elif power >= -_FINE_PLACES:
+                rest += (content[at] - _ZERO) * _POWERS[power + _FINE_PLACES]
+    if is_negative:
+        return (-whole - 1, FINE_PER_MINOR - rest) if rest else (-whole, 0)
+    return whole, rest
 
 
 @inlined

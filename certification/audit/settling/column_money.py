@@ -108,11 +108,11 @@ def _is_wrongly_debited(rounds: Rounds, staked_minor: Any) -> Flags:
 
 def _balances(cells: ColumnReader) -> tuple[Integers, Integers]:
     """Each to the nearest minor unit, and how far they moved. A row must move by a whole number."""
+    balances_minor = np.full((len(cells.are_read), 2), NO_AMOUNT)
+    if not all(map(cells.has, BALANCES)):
+        return balances_minor, balances_minor[:, 0]
     before, after = map(cells.figures, BALANCES)
     has_both = (before.whole_minor != NO_AMOUNT) & (after.whole_minor != NO_AMOUNT)
-    balances_minor = np.full((len(has_both), 2), NO_AMOUNT)
-    if not has_both.any():
-        return balances_minor, np.full(len(has_both), NO_AMOUNT)
     balances_minor[:, 0], balances_minor[:, 1] = before.nearest_minor, after.nearest_minor
     balances_minor[~has_both] = NO_AMOUNT
     fine = (after.fine - before.fine) / FINE_PER_MINOR

@@ -19,7 +19,14 @@ from certification.core.interface.rounds import (
     Repeated,
     Small,
 )
-from certification.ingest.cell_batch import CellBatch, Texts, are_filled, texts_of, where
+from certification.ingest.cell_batch import (
+    CellBatch,
+    Texts,
+    are_filled,
+    lengths_of,
+    texts_of,
+    where,
+)
 from certification.ingest.column_amounts import Figures, amounts_in, figures_in
 from certification.ingest.column_cards import cards_in, in_rows, spellings_of, spelt_cards_in
 from certification.ingest.column_values import UNREAD, looked_up
@@ -35,9 +42,10 @@ _NAMES_CARDS = -1
 class ColumnReader:
     def __init__(self, batch: CellBatch, read: Reader, currencies: Currencies) -> None:
         self._batch, self._read, self._currencies = batch, read, currencies
-        self.are_read = ~are_filled(batch.problems) & are_filled(batch.columns["round_id"])
+        self.are_read = (lengths_of(batch.problems) == 0) & are_filled(batch.columns["round_id"])
         """The rows in which every cell so far was read."""
-        self.are_read &= ~are_filled(batch.column(CUT))  # Only the engine judges what was lost.
+        if self.has(CUT):  # Only the engine judges what was lost.
+            self.are_read &= ~are_filled(batch.columns[CUT])
 
     def layout_columns(self, layout: Layout, void: Flags) -> dict[str, Any]:
         """Under their names in `Rounds`."""
@@ -74,10 +82,14 @@ class ColumnReader:
         self, column: str, blank: int | Integers | None = None, round_down: bool = False
     ) -> Integers:
         """`blank` stands for an empty cell. Without it, such a row is not read."""
-        amounts_minor = np.full(len(self._batch), NO_AMOUNT)
-        if texts := self._batch.columns.get(column):
-            amounts_minor = amounts_in(texts, self._read, self._currencies, round_down)
+        if column not in self._batch.columns:
+            return self._known(np.full(len(self._batch), UNREAD if blank is None else blank))
+        texts = self._batch.columns[column]
+        amounts_minor = amounts_in(texts, self._read, self._currencies, round_down)
         return self._known(_filled(amounts_minor, blank))
+
+    def has(self, column: str) -> bool:
+        return column in self._batch.columns
 
     def figures(self, column: str) -> Figures:
         """For amounts that may be finer than the minor unit, and may be blank."""
@@ -133,7 +145,10 @@ class ColumnReader:
         else:
             cells = cards_in(texts, spellings_of(read.names), hands_in)
         groups = cells.counts // size
-        are_whole = np.isin(cells.group_sizes, (0, 1, size)) & (groups * size == cells.counts)
+        parts = cells.group_sizes
+        are_whole = ((parts == 0) | (parts == 1) | (parts == size)) & (
+            groups * size == cells.counts
+        )
         self.are_read &= are_whole & cells.are_read
         values = cells.cards if are_whole.all() else cells.cards[np.repeat(are_whole, cells.counts)]
         return Repeated(groups * are_whole, values.reshape(-1, size))
@@ -184,7 +199,9 @@ class ColumnReader:
 
 
 def _filled(numbers: Integers, blank: int | Integers | None) -> Integers:
-    return np.where(numbers == NO_AMOUNT, UNREAD if blank is None else blank, numbers)
+    if not (are_blank := numbers == NO_AMOUNT).any():
+        return numbers
+    return np.where(are_blank, UNREAD if blank is None else blank, numbers)
 
 
 @compiled

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from certification.core.interface.layout import Holder, Layout
+from certification.core.interface.layout import Layout
 from certification.core.interface.rounds import NO_CARD, Flags, Integers, Rounds, Small
 from game.cards import JOKER, Cards
+from rng.compiled import compiled, inlined
 
 
 def are_within_limits(layout: Layout, rounds: Rounds) -> Flags:
@@ -18,8 +19,11 @@ def are_within_limits(layout: Layout, rounds: Rounds) -> Flags:
         stakes_minor = rounds.stakes(wager.column)
         legal &= (stakes_minor == 0) | _are_offered(stakes_minor, wager.offered)
     for wager in layout.wagers_of("raise"):
-        times, rest = np.divmod(rounds.stakes(wager.column), np.maximum(ante_minor, 1))
-        legal &= (rest == 0) & ((times == 0) | _are_offered(times, wager.offered))
+        stakes_minor = rounds.stakes(wager.column)
+        is_a_multiple = stakes_minor == 0
+        for times in wager.offered:
+            is_a_multiple |= stakes_minor == times * ante_minor
+        legal &= is_a_multiple
     return legal
 
 
@@ -40,13 +44,16 @@ def have_possible_cards(layout: Layout, rounds: Rounds) -> Flags:
     deal = rounds.deal(layout)
     possible = can_come_from(layout.deck, deal) & _show(deal, layout.first_places)
     for choice in layout.choices:
-        possible &= (rounds.cards(choice.column) != NO_CARD).sum(axis=1) >= choice.least
+        if choice.least:
+            possible &= (rounds.cards(choice.column) != NO_CARD).sum(axis=1) >= choice.least
     for count in layout.ante.counts:
         if counted := layout.holder_counted_by(count):
             possible &= rounds.repeated_cards(counted.column).counts == rounds.stakes(count.column)
     for holder in layout.holders:
         if holder.keeps:
-            possible &= _are_draws(layout, holder, rounds)
+            hands, kept = rounds.repeated_cards(holder.column), rounds.cards(holder.keeps)
+            dealt = rounds.cards(layout.choice(holder.keeps).among)
+            possible &= _are_draws(_copies_in(layout.deck), dealt, kept, *hands)
         elif holder.own_deck:
             groups = rounds.repeated_cards(holder.column)
             possible &= ~groups.any(~can_come_from(holder.own_deck, groups.values))
@@ -65,40 +72,63 @@ def show_their_cards(layout: Layout, rounds: Rounds, folded: Flags) -> Flags:
 
 def can_come_from(deck: Cards, cards: Small) -> Flags:
     """For each row, whether the deck has as many copies of each card as the row does."""
-    return _fit_in(deck, np.ascontiguousarray(cards.T))
+    return _fit_in(_copies_in(deck), cards)
 
 
-def _fit_in(deck: Cards, places: Sequence[Small] | Small, known_to_fit: int = 0) -> Flags:
-    """The cards in so many of the first places need not be looked at again."""
-    copies = np.bincount(deck, minlength=JOKER + 2).clip(max=127).astype(np.int8)
-    copies[NO_CARD] = len(places)
-    fit = np.ones(len(places[0]), np.bool_)
-    for number in range(known_to_fit, len(places)):
-        fit &= _copies_among(places[:number], places[number]) < copies.take(places[number])
+def _copies_in(deck: Cards) -> Integers:
+    """By `_slot`. A place that shows no card takes none from the deck."""
+    return np.append(2**40, np.bincount(deck, minlength=JOKER + 1))
+
+
+@inlined
+def _slot(card: int) -> np.uint8:
+    """It is unsigned, so that the compiled code need not look for a negative one."""
+    return np.uint8(card - NO_CARD)
+
+
+@compiled
+def _fit_in(left: Integers, cards: Small) -> Flags:
+    """Each row's cards are taken from those that are left, and then put back."""
+    fit = np.empty(len(cards), np.bool_)
+    for row in range(len(cards)):
+        fewest = 0
+        for place in range(cards.shape[1]):
+            left[_slot(cards[row, place])] -= 1
+            fewest = min(fewest, left[_slot(cards[row, place])])
+        for place in range(cards.shape[1]):
+            left[_slot(cards[row, place])] += 1
+        fit[row] = fewest == 0
     return fit
 
 
-def _are_draws(layout: Layout, holder: Holder, rounds: Rounds) -> Flags:
+@compiled
+def _are_draws(left: Integers, dealt: Small, kept: Small, counts: Integers, hands: Small) -> Flags:
     """Each hand has the cards that were kept, and with the discards it fits in one deck."""
-    hands, kept = rounds.repeated_cards(holder.column), rounds.cards(holder.keeps)
-    dealt = rounds.cards(layout.choice(holder.keeps).among)
-    discards = np.where(kept == NO_CARD, dealt, np.int8(NO_CARD))
-    owners, places = hands.owners, np.ascontiguousarray(hands.values.T)
-    discarded = [place.take(owners) for place in discards.T]
-    fit = _fit_in(layout.deck, [*discarded, *places], known_to_fit=len(discarded))
-    kept_places = [place.take(owners) for place in kept.T]
-    for number, place in enumerate(kept_places):
-        is_there = _copies_among(kept_places[:number], place) < _copies_among(places, place)
-        fit &= is_there | (place == NO_CARD)
-    return ~hands.any(~fit)
-
-
-def _copies_among(places: Sequence[Small] | Small, cards: Small) -> Small:
-    """`places` has a row for each place, which is many times quicker than a row for each round."""
-    copies = np.zeros(len(cards), np.int8)
-    for place in places:
-        copies += (place == cards).view(np.int8)
-    return copies
+    fit, first = np.empty(len(dealt), np.bool_), 0
+    unshown = np.zeros_like(left)  # The copies of a kept card that a hand has yet to show.
+    for row in range(len(dealt)):
+        kept_count, is_possible = 0, True
+        for place in range(dealt.shape[1]):
+            is_kept = kept[row, place] != NO_CARD
+            kept_count += is_kept
+            unshown[_slot(dealt[row, place])] += is_kept
+            left[_slot(dealt[row, place])] -= not is_kept
+        for hand in range(first, first + counts[row]):
+            shown = 0
+            for place in range(hands.shape[1]):
+                slot = _slot(hands[hand, place])
+                shown += unshown[slot] > 0
+                is_possible &= left[slot] > 0
+                unshown[slot], left[slot] = unshown[slot] - 1, left[slot] - 1
+            for place in range(hands.shape[1]):
+                slot = _slot(hands[hand, place])
+                unshown[slot], left[slot] = unshown[slot] + 1, left[slot] + 1
+            is_possible &= shown == kept_count
+        for place in range(dealt.shape[1]):
+            unshown[_slot(dealt[row, place])] = 0
+            left[_slot(dealt[row, place])] += kept[row, place] == NO_CARD
+        fit[row], first = is_possible, first + counts[row]
+    return fit
 
 
 def _show(deal: Small, places: Iterable[int]) -> Flags:
@@ -110,6 +140,10 @@ def _show(deal: Small, places: Iterable[int]) -> Flags:
 
 def _are_offered(values: Integers, offered: Sequence[int]) -> Flags:
     if not isinstance(offered, range):
-        return np.isin(values, offered)
+        is_offered = np.zeros(len(values), np.bool_)
+        for each in offered:
+            is_offered |= values == each
+        return is_offered
     is_inside = (offered.start <= values) & (values < offered.stop)
-    return np.asarray(is_inside & ((values - offered.start) % offered.step == 0))
+    above = values - offered.start  # numpy divides by one number far faster than it takes a rest.
+    return np.asarray(is_inside & (above // offered.step * offered.step == above))
