@@ -19,10 +19,10 @@ _APART = rf"\s{re.escape(SEPARATORS + DIVIDERS)}"
 def usual_spellings() -> Iterator[tuple[str, Card]]:
     """Those that may be run together, as in `Th10H10♥`."""
     for card in STANDARD_DECK:
-        rank, suit = card.name
-        ranks = {rank, rank.lower(), rank.replace("T", "10")}
-        for spelling in product(ranks, (suit, suit.upper(), SUIT_SYMBOLS[suit])):
-            yield "".join(spelling), card
+        rank, suit = card.name[0], card.name[1]
+        ranks = dict.fromkeys((rank, rank.lower(), rank.replace("T", "10")))
+        for letters in product(ranks, (suit, suit.upper(), SUIT_SYMBOLS[suit])):
+            yield "".join(letters), card
     for spelling in ("Jk", "jk", "JK", "Joker", "joker", "JOKER"):
         yield spelling, JOKER
 

@@ -73,7 +73,9 @@ def cards_in(
 
 
 def spelt_cards_in(texts: Texts, spellings: Spellings) -> CardCells:
-    return CardCells(*_read_cards(*bytes_of(texts), *spellings))
+    content, bounds = bytes_of(texts)
+    tree = spellings.next_node, spellings.meanings, spellings.styles
+    return CardCells(*_read_cards(content, bounds, *tree))
 
 
 @lru_cache(maxsize=16)
