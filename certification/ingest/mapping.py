@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 
@@ -18,6 +18,12 @@ from specs.model import Spec
 
 _MOST_NAMES, _LONGEST_NAME = 1_000, 40
 
+STATUSES = dict.fromkeys(("complete", "completed", "settled", "finished", ""), "complete")
+STATUSES |= dict.fromkeys(("void", "voided", "cancelled", "canceled"), "void")
+"""Those that need no mapping."""
+
+Held = Literal["places_from_0", "places_from_1", "crosses_held", "crosses_discarded"]
+HELD_WAYS: tuple[Held, ...] = get_args(Held)
 PaidIs = Literal["total", "winnings", "net"]
 
 
@@ -77,9 +83,7 @@ class Mapping(_Part, frozen=True):
     statuses: dict[str, Literal["complete", "void"]] = {}
     rows: str | None = None
     constants: dict[str, str | int | float | bool] = {}
-    held: Literal["places_from_0", "places_from_1", "crosses_held", "crosses_discarded"] | None = (
-        None
-    )
+    held: Held | None = None
     transactions: Transactions | None = None
     paid_is: PaidIs = "total"
     void_paid_is: PaidIs | None = None

@@ -1,35 +1,34 @@
-"""A mapping file for the auditor to start from, when a history's columns are not found."""
+"""A mapping file for the auditor to start from, when a history's columns are not found.
+
+It is made from the headers and the first few cells, and only proposes. No audit acts on it.
+"""
 
 import json
 import re
-from collections.abc import Callable, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import msgspec
 
+from certification.core.interface.layout import Layout, Wager
+from certification.ingest.cell_evidence import COMPLETE_WORD, VOID_WORD, CellEvidence
 from certification.ingest.columns import Columns
-from certification.ingest.mapping import Mapping
+from certification.ingest.header_likeness import likenesses
+from certification.ingest.mapping import STATUSES, Mapping
 from certification.ingest.rows import Samples
+from certification.ingest.sampled_column import SampledColumn
 from certification.ingest.tables import plain_name
+from certification.ingest.values import Reader
 
-_LIKELY_HEADERS = {
-    "round_id": "round roundno roundnumber roundref gameround gameno gameid handid playid id",
-    "time": "timestamp date datetime created createdat started startedat starttime",
-    "player": "playerid user userid username account accountid customer customerid",
-    "paid": "payout totalpayout return returned totalreturn totalwin winnings won winamount",
-    "status": "state roundstatus",
-    "currency": "ccy currencycode",
-    "staked": "stake totalstake totalbet bet betamount wagered wager",
-    "balance_before": "openingbalance startbalance",
-    "balance_after": "closingbalance endbalance",
-}
 _KINDS_OF_TRANSACTION = {
     "refund": re.compile("refund|rollback|cancel|void|revers", re.IGNORECASE),
     "stake": re.compile("bet|stake|wager|debit", re.IGNORECASE),
     "win": re.compile("win|pay|credit|result", re.IGNORECASE),
 }
-_CLOSE_ENOUGH = 0.75
+_PLACES_NO_BET = re.compile(r"fold|pull|back|withdr|check|pass|surrender|^(no?|f|false)$", re.I)
+_PLACES_A_BET = re.compile(r"raise|call|play|bet|ride|stay|keep|^(y|yes|r|true)$", re.I)
+_ENOUGH_IF_NEEDED, _ENOUGH = 0.45, 0.8
+"""The cells alone may suggest a column that is needed. Any other is safer left out."""
 _UNKNOWN = "?"
 
 
@@ -49,14 +48,23 @@ def starter_advice(
         found |= _suggest_transactions(free, samples, starter, named)
     if mapping.transactions:
         found |= {"paid", "staked"}
+
+    read, evidence = Reader(mapping, columns.layout.currency), CellEvidence(columns.layout, mapping)
+    sampled = [SampledColumn(header, cells, read) for header, cells in samples.items()]
+    evidence.found = {column: x for x in sampled if (column := column_of(x.header))}
+    # A header such as Win or Player is ours for one column, and may stand for one that is needed.
+    spare = [x for column, x in evidence.found.items() if column not in (*required, *named)]
     wanted = [column for column in columns.every if column not in found]
-    named |= _best_matches(wanted, free, {**_LIKELY_HEADERS, **columns.layout.likely_headers})
-    named |= {x: _UNKNOWN for x in wanted if x in required and x not in named}
-    starter = {"columns": named} | {key: x for key, x in starter.items() if key != "columns"}
-    fill_in = f', and fill in each "{_UNKNOWN}"' if _UNKNOWN in named.values() else ""
+    candidates = [x for x in sampled if x.header in free]
+    matches = _best_matches(wanted, required, candidates, spare, evidence, columns.layout)
+    named |= {x: matches.get(x, _UNKNOWN) for x in wanted if x in matches or x in required}
+
+    others = dict(_other_keys(columns.layout, evidence)) | starter
+    starter = {"columns": named} | {key: x for key, x in others.items() if key != "columns"}
+    text = json.dumps(starter, indent=2, ensure_ascii=False)
+    fill_in = f', and fill in each "{_UNKNOWN}"' if f'"{_UNKNOWN}"' in text else ""
     return (
-        f"{mapping.asking_for('columns')}. Confirm each of these likely matches{fill_in}:\n"
-        + json.dumps(starter, indent=2, ensure_ascii=False)
+        f"{mapping.asking_for('columns')}. Confirm each of these likely matches{fill_in}:\n{text}"
     )
 
 
@@ -94,24 +102,71 @@ def _suggest_transactions(
     return set()
 
 
-def _best_matches(columns: list[str], headers: list[str], likely: dict[str, str]) -> dict[str, str]:
-    pairs = [
-        (_likeness(column, likely.get(column, ""), header), column, header)
-        for column in columns
-        for header in headers
-    ]
-    matches: dict[str, str] = {}
-    for likeness, column, header in sorted(pairs, key=lambda pair: -pair[0]):
-        if likeness >= _CLOSE_ENOUGH and column not in matches and header not in matches.values():
-            matches[column] = header
-    return {column: matches[column] for column in columns if column in matches}
+def _best_matches(
+    columns: list[str],
+    required: Sequence[str],
+    free: list[SampledColumn],
+    spare: list[SampledColumn],
+    evidence: CellEvidence,
+    layout: Layout,
+) -> dict[str, str]:
+    """The surest comes first, since each match says more of what the others' cells must be.
+
+    Cards and stakes come before the sums that follow from them. Among equals, columns and headers
+    are paired in their order.
+    """
+    by_name, matches = {x: likenesses(layout, x.header) for x in free + spare}, dict[str, str]()
+    pairs = [(x, cells) for x in columns for cells in (free + spare if x in required else free)]
+    sums = {*Columns(layout).amounts} - {*layout.stake_columns}
+
+    def sureness(pair: tuple[str, SampledColumn]) -> float:
+        column, cells = pair
+        by_cells = evidence.for_column(column, cells)
+        total = by_name[cells][column] + by_cells - _ENOUGH_IF_NEEDED / 2 * (cells in spare)
+        is_enough = by_cells and total >= (_ENOUGH_IF_NEEDED if column in required else _ENOUGH)
+        return total + (column in required) / 10 + 2 * (column not in sums) if is_enough else 0
+
+    while pairs and sureness(best := max(pairs, key=sureness)):
+        column, cells = best
+        evidence.found = {x: y for x, y in evidence.found.items() if y is not cells}
+        evidence.found[column], matches[column] = cells, cells.header
+        pairs = [(x, y) for x, y in pairs if x != column and y is not cells]
+    return matches
 
 
-def _likeness(column: str, likely: str, header: str) -> float:
-    """A path is judged by its last key too, and the first of the likely names count for most."""
-    forms = {plain_name(header[:60]), plain_name(header.rpartition(".")[2][:60])}
-    return max(
-        SequenceMatcher(None, name, form).ratio() - place / 1000
-        for place, name in enumerate([plain_name(column), *likely.split()])
-        for form in forms
-    )
+def _other_keys(layout: Layout, evidence: CellEvidence) -> Iterator[tuple[str, Any]]:
+    """Those that the cells of the columns call for."""
+    found = evidence.found
+    if evidence.counts_in_minor_units():
+        yield "amounts", "minor"
+    if "paid" in found and min(found["paid"].amounts, default=0) < 0:
+        yield "paid_is", "net"
+    for choice in layout.choices:
+        if choice.column in found and (
+            way := evidence.way_of_holding(choice, found[choice.column])
+        ):
+            yield "held", way
+    words = {}
+    for wager in layout.wagers:
+        if wager.column in found and wager.kind != "ante" and found[wager.column].words:
+            words[wager.column] = {x: _antes_in(x, wager) for x in found[wager.column].words}
+    if words:
+        yield "words", words
+    statuses = dict.fromkeys(found["status"].filled if "status" in found else ())
+    if unknown := [word for word in statuses if word.lower() not in STATUSES]:
+        yield "statuses", {word[:40]: _status_in(word) for word in unknown}
+
+
+def _antes_in(word: str, wager: Wager) -> int | str:
+    if times := re.search(r"(?<![0-9])[0-9](?![0-9])", word):
+        return int(times[0])
+    if _PLACES_NO_BET.search(word):
+        return 0
+    offered = {"raise": wager.offered, "matching": (1,)}.get(wager.kind, ())
+    return offered[0] if len(offered) == 1 and _PLACES_A_BET.search(word) else _UNKNOWN
+
+
+def _status_in(word: str) -> str:
+    if VOID_WORD.search(word):
+        return "void"
+    return "complete" if COMPLETE_WORD.search(word) else _UNKNOWN

@@ -13,14 +13,11 @@ from certification.audit.settling.row_reader import RowReader
 from certification.core.interface.recording import Fault, FaultError, RecordedRound, RoundResult
 from certification.core.interface.rounds import BY
 from certification.ingest.columns import DOUBT, FORCED, METER, PARTS
-from certification.ingest.mapping import Mapping
+from certification.ingest.mapping import STATUSES, Mapping
 from certification.ingest.rows import CUT, SHIFTED, Row
 from certification.ingest.values import NotRecordedError, Reader, UnreadableError
 from game.cards import misfit
 from specs.model import Currency, Spec
-
-_STATUSES = dict.fromkeys(("complete", "completed", "settled", "finished", ""), "complete")
-_STATUSES |= dict.fromkeys(("void", "voided", "cancelled", "canceled"), "void")
 
 _LABELS = ("time", "player", "status", "currency", FORCED, BY)
 """A round is settled no differently if the end of one of these is lost."""
@@ -28,7 +25,7 @@ _LABELS = ("time", "player", "status", "currency", FORCED, BY)
 
 def is_void(status: str, mapping: Mapping) -> bool:
     word = status.strip().lower()
-    statuses = _STATUSES | {x.strip().lower(): y for x, y in mapping.statuses.items()}
+    statuses = STATUSES | {x.strip().lower(): y for x, y in mapping.statuses.items()}
     if word not in statuses:
         raise UnreadableError(f"status: {word[:30]!r} is unknown. {mapping.asking_for('statuses')}")
     return statuses[word] == "void"

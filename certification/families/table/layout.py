@@ -17,9 +17,9 @@ COLUMN_OF_HOLDER: dict[HolderName, str] = {
 }
 _SUBJECTS = {"dealer": "The dealer's cards", "community": "The community cards"}
 _LIKELY_HEADERS = {
-    "player_cards": "playerhand holecards hole cards hand",
-    "dealer_cards": "dealerhand dealer banker house",
-    "community": "board communitycards shared",
+    "player_cards": "playerhand holecards hole seat pcards cards hand",
+    "dealer_cards": "dealerhand dealer banker house dcards",
+    "community": "board communitycards shared table flop",
 }
 
 

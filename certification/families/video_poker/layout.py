@@ -39,10 +39,10 @@ _LIKELY_HEADERS = {
     "dealt": "deal initial initialcards initialhand starting firsthand",
     "held": "hold holds holdmask kept keep",
     "final": "finalcards finalhands draw drawn result hands cards",
-    "jackpot_meter": "jackpot meter progressive pool",
+    "jackpot_meter": "jackpot meter progressive pool jp",
     "meter_id": "jackpotid poolid",
-    "win": "basewin",
-    "doubles": "gambles risk",
+    "win": "basewin linewin",
+    "doubles": "gambles gamble risk doubleup",
 }
 
 

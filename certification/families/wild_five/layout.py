@@ -37,13 +37,12 @@ _SUBJECTS = {
 }
 _LIKELY_HEADERS = {
     "ante": "antebet",
-    "wild_5": "wildfive",
-    "wild_7": "wildseven",
-    "player_cards": "playerhand cards hand",
-    "dealer_cards": "dealerhand dealer banker",
-    "community": "board communitycards shared",
+    "player_cards": "playerhand hole seat pcards cards hand",
+    "dealer_cards": "dealerhand dealer banker house dcards",
+    "community": "board communitycards shared table",
     "play": "raise call playbet",
-    "discard": "playerdiscard discarded",
+    "discard": "playerdiscard discarded swap",
+    "dealer_discard": "housediscard dealerswap",
 }
 
 

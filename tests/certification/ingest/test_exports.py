@@ -81,7 +81,7 @@ def test_a_starter_keeps_what_was_given_and_never_asks_for_the_option_again(card
     run = audited(
         cardcert, "deuces-wild", rows, mapping={"decimal": ".", "columns": {"paid": "Pyout"}}
     )
-    assert starter_in(run) == {"decimal": ".", "columns": headers | {"price": "?"}}
+    assert starter_in(run) == {"decimal": ".", "columns": headers}
     assert "--map" not in run.err
 
 
