@@ -29,7 +29,7 @@ class Currency(_Part, frozen=True):
     code: str
     symbol: str
     decimals: int = 2
-    """The places of its minor unit: 0 for the yen, and 3 for the Kuwaiti dinar."""
+    """The places of its minor unit: 0 for the yen, 3 for the Kuwaiti dinar, 8 for bitcoin."""
 
     @property
     def minor_per_unit(self) -> int:
@@ -47,7 +47,7 @@ class Currency(_Part, frozen=True):
 
     def format(self, amount_minor: int) -> str:
         sign = "-" if amount_minor < 0 else ""
-        return f"{sign}{self.symbol}{self.to_units(abs(amount_minor)):,}"
+        return f"{sign}{self.symbol}{self.to_units(abs(amount_minor)):,f}"
 
 
 class Sheet(_Part, frozen=True):

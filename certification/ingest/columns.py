@@ -109,4 +109,4 @@ def columns_of(spec: Spec) -> Columns:
 
 
 def amount(amount_minor: int, currency: Currency) -> str:
-    return str(currency.to_units(amount_minor))
+    return f"{currency.to_units(amount_minor):f}"

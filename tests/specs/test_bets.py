@@ -75,7 +75,7 @@ PAY_PATH, YEN_PATH = "$.pay_tables.base[0].pay", "$.other_currencies[0]"
         (PAY, ["jackpot", 2, 3, 4, 5], PAY_PATH, "last column"),
         (PAY, "5.5", "$.readings.rounding", "On a stake of $0.25"),
         (PAY, "5.04", "$.readings.rounding", "On a stake of ¥1"),
-        (("currency", "decimals"), 4, "$.currency.decimals", "at most 3"),
+        (("currency", "decimals"), 9, "$.currency.decimals", "at most 8"),
         (("limits", "coins_max"), REMOVED, "$.limits.coins_max", "Add it"),
         (("limits", "coins_min", "value"), 6, "$.limits.coins_min.value", "above coins_max"),
         (("limits", "hands_steps", "value"), [3, 25], "$.limits.hands_steps.value[1]", "1 to 10"),

@@ -15,10 +15,11 @@ from certification.ingest.columns import PARTS
 from certification.ingest.currencies import Currencies
 from certification.ingest.mapping import Mapping
 from certification.ingest.values import NOTHING, Reader
-from tests.certification.audit.history.support import honest, staked
+from tests.certification.audit.history.support import audited, honest, message_of, staked
+from tests.certification.audit.history.test_money import JACKS
 from tests.certification.audit.settling.test_clearing import agree, both_ways, kernel_alone
 from tests.certification.audit.settling.test_paid_terms import RIDE, causes, settled
-from tests.support import spec
+from tests.support import saved, spec
 
 __all__ = ["kernel_alone"]
 
@@ -92,6 +93,21 @@ def test_a_balance_moves_by_just_the_stake_and_the_pay(before, after, found):
         assert "may come from rounding" in told
     else:
         assert [cause for cause, _ in told] == ["balance"] * (found == "skim")
+
+
+def test_a_token_s_stakes_are_read_once_the_spec_gives_it_decimals(cardcert, tmp_path):
+    row = JACKS | {"price": "0.00000100", "paid": "1e-6", "currency": "USDT"}
+    row |= {"balance_before": "0.123456789012", "balance_after": "0.123456789012"}
+    result = audited(cardcert, "jacks-or-better", [row]).json
+    assert 'more "decimals"' in message_of(result, "unreadable")
+    document = spec("jacks-or-better").document()
+    limits = {x: y for x, y in document["limits"].items() if x.endswith("_minor")}
+    token = {"code": "USDT", "symbol": "₮", "decimals": 8}
+    document["other_currencies"] = [{"currency": token, "limits": limits}]
+    game = saved(document, tmp_path / "spec.json")
+    assert audited(cardcert, game, [row]).code == 0
+    result = audited(cardcert, game, [row | {"paid": "0.00000099"}]).json
+    assert "expected ₮0.00000100, found ₮0.00000099" in message_of(result, "paid")
 
 
 FIGURE = st.from_regex(
