@@ -36,7 +36,9 @@ _YES_OR_NO = re.compile("y|n|yes|no|true|false|t|f|0|1", re.IGNORECASE)
 class CellEvidence:
     def __init__(self, layout: Layout, mapping: Mapping) -> None:
         self._layout, self._mapping = layout, mapping
-        self._may_be_blank = {x.column for x in (*layout.choices, *layout.reported)}
+        self._may_be_blank = {x.column for x in layout.choices} | {
+            x.column for x in layout.reported
+        }
         self._may_be_blank |= {x.column for x in layout.wagers if x.kind != "ante"}
         self._may_be_blank |= {x.column for x in layout.holders[1:] if x.repeats != "hand"}
         self.found: dict[str, SampledColumn] = {}
