@@ -131,7 +131,7 @@ def test_names_are_read_in_bulk(kernel_alone, monkeypatch, table):
             row[column] = CARD.sub(lambda card: theirs.get(card[0], card[0]), row[column])
     both = both_ways(spec("deuces-wild"), rows, Mapping(card_names=TABLES[table]))
     cleared, by_engine = both
-    assert (by_engine.faults, cleared.rounds.by_engine.any()) == ([], False)
+    assert (len(by_engine.faults), cleared.rounds.by_engine.any()) == (0, False)
     assert agree(cleared, by_engine)
     spellings = spellings_of(reader(card_names=TABLES[table]).names)
     assert spelt_cards_in(texts_of([row["final"] for row in rows]), spellings).are_read.all()
