@@ -17,7 +17,7 @@ from certification.ingest.cell_batch import Texts, bytes_of, distinct
 from certification.ingest.column_values import LARGEST, UNREAD, looked_up
 from certification.ingest.columns import PARTS
 from certification.ingest.currencies import Currencies
-from certification.ingest.fine_amounts import DUST
+from certification.ingest.fine_amounts import DUST, DUST_AT_ZERO
 from certification.ingest.values import NOTHING, Reader, UnreadableError
 from rng.compiled import compiled, inlined
 
@@ -25,7 +25,7 @@ Bytes = NDArray[np.uint8]
 
 _FINE_PLACES = 15
 FINE_PER_MINOR: int = 10**_FINE_PLACES
-_DUST = int(DUST * FINE_PER_MINOR)
+_DUST, _DUST_AT_ZERO = int(DUST * FINE_PER_MINOR), int(DUST_AT_ZERO * FINE_PER_MINOR)
 _POWERS = 10 ** np.arange(_FINE_PLACES)
 _MOST_WHOLE_DIGITS, _MOST_BYTES = 13, 40
 _ZERO, _POINT, _COMMA, _MINUS, _PLUS, _SMALL_E, _LARGE_E = b"0.,-+eE"
@@ -64,7 +64,7 @@ def amounts_in(texts: Texts, read: Reader, currencies: Currencies, round_down: b
 
 def figures_in(texts: Texts, read: Reader, currencies: Currencies) -> Figures:
     whole_minor, fine = _plain_figures(texts, read)
-    are_whole = _are_dust(fine)
+    are_whole = _are_whole(whole_minor, fine)
     if len(others := np.flatnonzero(whole_minor == UNREAD)):
         values, places = distinct(texts.take(others))
         sums = _sums_of_parts(values, read, currencies)
@@ -82,7 +82,7 @@ def _sums_of_parts(texts: Texts, read: Reader, currencies: Currencies) -> Figure
     carried, rest = np.divmod(np.add.reduceat(fine, firsts), FINE_PER_MINOR)
     sums = np.add.reduceat(whole_minor, firsts) + carried
     are_read = is_one_part | (are_amounts & (np.diff(bounds) < 2**12) & (np.abs(sums) < LARGEST))
-    are_whole = np.logical_and.reduceat(_are_dust(fine), firsts)
+    are_whole = np.logical_and.reduceat(_are_whole(whole_minor, fine), firsts)
     return Figures(np.where(are_read, sums, UNREAD), rest * are_read, are_whole | ~are_read)
 
 
@@ -115,9 +115,13 @@ def _own_marks(read: Reader) -> set[str]:
     return {read.currency.symbol.strip(), read.currency.code}
 
 
-def _are_dust(fine: Integers) -> Flags:
-    """Digits beyond `fine` are lost, so the lower bound is left to the `Reader`."""
-    return (fine < _DUST) | (fine > FINE_PER_MINOR - _DUST)
+def _are_whole(whole_minor: Integers, fine: Integers) -> Flags:
+    """But for dust. Digits beyond `fine` are lost, so the very bounds are left to the `Reader`."""
+    if not fine.any():
+        return np.ones(len(fine), np.bool_)
+    is_just_above = fine < np.where(whole_minor == 0, _DUST_AT_ZERO, _DUST)
+    is_just_below = FINE_PER_MINOR - fine < np.where(whole_minor == -1, _DUST_AT_ZERO, _DUST)
+    return is_just_above | is_just_below
 
 
 def _plain_figures(texts: Texts, read: Reader) -> tuple[Integers, Integers]:

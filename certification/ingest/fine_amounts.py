@@ -11,6 +11,8 @@ import numpy as np
 
 DUST = Decimal("0.0001")
 """An amount this near a whole one is taken for it, as 0.30000000000000004 and 19.999999 are."""
+DUST_AT_ZERO = Decimal("1e-8")
+"""Less is allowed there, since 0.000001 may be a whole stake in a token."""
 
 DOUBLE_ERROR = 2.0**-48
 """The share of an amount by which a few sums in double precision can leave it out."""
@@ -25,7 +27,7 @@ _LEAST_PLACES_OF_A_SINGLE = 3
 def without_dust(amount: Decimal, scale: int) -> Decimal:
     """`scale` is the minor units in the unit that the file counts in."""
     whole = Decimal(round(amount))
-    if abs(amount - whole) <= DUST:
+    if abs(amount - whole) <= (DUST if whole else DUST_AT_ZERO):
         return whole
     # Single precision cannot hold 33.35, and a file may write what it holds instead: 33.34999847.
     if _places(amount) >= _LEAST_PLACES_OF_A_SINGLE and _is_the_single_of(whole, amount, scale):

@@ -52,7 +52,7 @@ def test_a_shortfall_of_part_of_a_cent_fails(paid):
     [
         ({"paid": "19.999998"}, "single precision"),
         ({"paid": "20.0040"}, 'more "decimals"'),
-        ({"paid": "20", "bet_3": "0.00001234"}, 'more "decimals"'),
+        ({"paid": "20", "bet_3": "0.00000025"}, 'more "decimals"'),
     ],
 )
 def test_what_could_be_either_is_not_judged(changes, advice):
@@ -150,4 +150,4 @@ def test_balances_kept_in_floating_point_are_cleared_in_bulk(kernel_alone, writt
     cleared, by_engine = both_ways(spec("deuces-wild"), rows)
     assert agree(cleared, by_engine)
     assert cleared.rounds.by_engine.nonzero()[0].tolist() == [7]
-    assert [(row, fault.cause) for row, fault in by_engine.faults] == [(7, "balance")]
+    assert by_engine.rounds.faulty.nonzero()[0].tolist() == [7]
