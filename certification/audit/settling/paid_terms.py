@@ -24,8 +24,8 @@ class PaidTerms(NamedTuple):
     def of(cls, mapping: Mapping, void: bool, free: bool) -> "PaidTerms":
         if void:
             # A row for a refund is the refund itself, whatever the rows for wins hold.
-            usual = "total" if mapping.transactions else mapping.paid_is
-            return cls(mapping.void_paid_is or usual, is_debited=True, keeps_stakes=False)
+            paid_is = "total" if mapping.transactions else mapping.void_paid_is or mapping.paid_is
+            return cls(paid_is, is_debited=True, keeps_stakes=False)
         if not free:
             return cls(mapping.paid_is, is_debited=True, keeps_stakes=False)
         return cls(
