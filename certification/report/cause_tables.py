@@ -20,6 +20,10 @@ def explanation_blocks(explanation: Explanation) -> Iterator[Block]:
     yield Table("The rounds that show it", _HEADERS, _rows(explanation), _note(explanation))
 
 
+def in_a_paragraph(explanation: Explanation) -> str:
+    return f"{_label(explanation)}: {explanation.says} {_note(explanation)}"
+
+
 def _label(explanation: Explanation) -> str:
     if explanation.to_confirm:
         return "A question for the mapping"

@@ -8,7 +8,7 @@ from certification.core.vocabulary import Vocabulary
 from certification.core.wording import cut, verdict_label
 from certification.report.audit_tables import relied_on
 from certification.report.blocks import Banner, Block, Heading, Text
-from certification.report.cause_tables import explanation_blocks
+from certification.report.cause_tables import in_a_paragraph
 from certification.report.exhibit import step_blocks
 from certification.report.pdf import short_pdf
 from certification.report.round_tables import conclusion_of, money_rows, rule_number, rules_table
@@ -30,7 +30,8 @@ def _blocks(audit: AuditSummary, dispute: Dispute, words: Vocabulary) -> Iterato
         conclusion += " Some of the game's values had to be assumed: see the end of this exhibit."
     yield Banner(dispute.verdict, label, audit.spec.title, conclusion)
     if dispute.explanation:
-        yield from explanation_blocks(dispute.explanation)
+        # An exhibit may go to the player, so it shows none of the other players' rounds.
+        yield Text(in_a_paragraph(dispute.explanation))
     has_several = len(dispute.records) > 1
     for number, record in enumerate(dispute.records, start=1):
         if has_several:

@@ -69,7 +69,8 @@ def _where_it_lies(
     whole = [x for x, due_minor in record.due_by_wager.items() if due_minor == -difference_minor]
     if explanation and explanation.wager:
         is_whole = explanation.wager in whole
-        yield f"{amount} is {'' if is_whole else 'on '}the {explanation.wager}."
+        doubt = ", by the likeliest cause" if explanation.larger else ""
+        yield f"{amount} is {'' if is_whole else 'on '}the {explanation.wager}{doubt}."
     elif not explanation and len(whole) == 1:
         yield f"{amount} is just what the {whole[0]} was due, though a total cannot prove that."
     elif not explanation and record.due_by_wager:

@@ -38,7 +38,15 @@ def misreadings(theory: Theory, mapping: Mapping, present: Collection[str]) -> I
             shown = value if isinstance(value, str) else written
             says = _SAYS.get((key, shown), f'The file seems to need "{key}": {written}')
             changed = theory._replace(keys=(*theory.keys, (key, value)))
-            yield Change(key, shown, changed, f"{says}.", to_confirm=f'"{key}": {written}')
+            change = Change(key, shown, changed, f"{says}.", to_confirm=f'"{key}": {written}')
+            yield change
+            if key == "paid_is" and value != "total" and mapping.void_paid_is is None:
+                # Such a file may still give the refund of each void in full.
+                yield change._replace(
+                    theory=changed._replace(keys=(*changed.keys, ("void_paid_is", "total"))),
+                    to_confirm=f'{change.to_confirm}, "void_paid_is": "total"',
+                    size=1,
+                )
 
     columns = columns_of(theory.spec)
     layout = columns.layout
@@ -66,10 +74,12 @@ def _other_values(mapping: Mapping) -> Iterator[tuple[str, Any]]:
         key, value = field.name, getattr(mapping, field.name)
         if value != field.default and _ANSWERS.get(key) == value:
             continue
-        # Where other rounds show their totals, a void that shows nothing has kept its stakes.
-        if key == "void_paid_is" and mapping.paid_is in (None, "total"):
+        # Unless the mapping says otherwise, a void that shows no refund has kept its stakes.
+        if key == "void_paid_is" and value is None:
             continue
-        yield from ((key, option) for option in _options(field.type) if option != value)
+        for option in _options(field.type):
+            if option != value and not (mapping.transactions and option == "net"):
+                yield key, option
     for word, status in mapping.statuses.items():
         yield "statuses", mapping.statuses | {word: "complete" if status == "void" else "void"}
     if numbering := mapping.cards:

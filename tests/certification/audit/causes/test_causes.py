@@ -1,5 +1,6 @@
 """One fault is one cause. What each round was paid is worked out here by hand, from the sheets."""
 
+import json
 import random
 from decimal import Decimal
 from pathlib import Path
@@ -64,7 +65,7 @@ def test_the_exhibit_says_which_wager_is_missing(cardcert):
     due = {"Ante": 0, "Play": 0, "Ante Bonus": 1000, "Pair Plus": 3500}
     assert dispute["records"][0]["due_by_wager"] == due
     text = " ".join(PdfReader("round.pdf").pages[0].extract_text().split())
-    assert "The missing $10.00 is the Ante Bonus." in text
+    assert "The missing $10.00 is the Ante Bonus" in text
     assert "Pair Plus pays 4 to 1 for a straight" in text  # The total allows that too.
 
 
@@ -145,6 +146,16 @@ def test_winnings_in_place_of_paid_are_a_question_and_then_a_pass(cardcert):
     options = ("--round", 2, "--pdf", "round.pdf")
     assert audited(cardcert, "let-it-ride", WINNINGS, *options).json["round"]["verdict"] != "fail"
     assert "less than was due" not in PdfReader("round.pdf").pages[0].extract_text()
+
+
+def test_a_void_that_shows_its_refund_among_winnings_needs_one_more_key(cardcert):
+    void = "5,5,5,5,2d 7c Qh,,15,void"
+    header, *rows = WINNINGS.read_text().splitlines()
+    Path("h.csv").write_text("\n".join([f"{header},status", *(f"{x}," for x in rows), void, ""]))
+    result = audited(cardcert, "let-it-ride", "h.csv").json
+    keys = json.loads(f"{{{result['explanations'][0]['to_confirm']}}}")
+    assert (result["verdict"], len(keys)) == ("inconclusive", 2)
+    assert audited(cardcert, "let-it-ride", "h.csv", mapping=keys).code == 0
 
 
 def as_net(rows, stakes):
