@@ -15,7 +15,7 @@ from tests.certification.audit.causes.mistakes import a_mistake
 from tests.certification.audit.history.support import written
 from tests.support import spec
 
-SIZES = (10, 50, 300, 1_500, 5_000)
+SIZES = (10, 50, 300, 10, 50, 1_500, 10, 50, 300, 10, 50, 5_000)
 
 
 def rows_of(game, rounds, seed):
@@ -57,9 +57,11 @@ def with_strays(rows, chance):
 
 
 def measured(trials, seed="causes"):
-    """Each history that was told amiss, and then the totals."""
+    """Each history that was told amiss, and the totals so far after every few."""
     counts = defaultdict(Counter)
     for trial in range(trials):
+        if trial % 36 == 35:
+            yield from totals(counts)
         chance = random.Random(f"{seed}/{trial}")
         name, rounds = chance.choice(bundled_names()), SIZES[trial % len(SIZES)]
         if trial // len(SIZES) % 6 == 5:
@@ -79,8 +81,11 @@ def measured(trials, seed="causes"):
             told = [(x.changes, x.rounds) for x in summary.explanations]
             causes = [(x.cause, x.count) for x in summary.causes]
             yield trial, name, rounds, mistake and mistake.setting, outcome, told, causes
-    for group, outcomes in sorted(counts.items()):
-        yield group, dict(outcomes)
+    yield from totals(counts)
+
+
+def totals(counts):
+    return [(group, dict(outcomes)) for group, outcomes in sorted(counts.items())]
 
 
 if __name__ == "__main__":
