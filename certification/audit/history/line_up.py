@@ -58,8 +58,10 @@ class LineUp:
     def __init__(self, rounds: Spool, scratch: Scratch) -> None:
         rounded = map(_are_rounded, rounds.only("round_id", "series").blocks())
         ids = rounds.only("series", "number", "readable", "forced").beside(scratch.spool(rounded))
-        ids = numbered(ids, ROW, scratch)
-        ordered = in_order(ids, scratch, "series", "number", ROW)
+        ids, keys = numbered(ids, ROW, scratch), ["series", "number", ROW]
+        if _are_one_series(ids):  # Numbers alone are sorted several times as fast.
+            ids, keys = ids.only(*(x for x in ids.names if x != "series")), keys[1:]
+        ordered = in_order(ids, scratch, *keys)
         self.is_as_read = ordered is ids
         self.spool = scratch.spool(_with_series_counted(ordered))
         if not self.is_as_read:
@@ -103,12 +105,19 @@ def _are_rounded(block: pa.RecordBatch) -> pa.RecordBatch:
     return pa.record_batch({"rounded": rounded})
 
 
+def _are_one_series(ids: Spool) -> bool:
+    series = ids.only("series")
+    first = series.block(0)[0][:1]
+    return all(not pc.is_in(block[0], first).false_count for block in series.blocks())
+
+
 def _with_series_counted(ordered: Spool) -> Iterator[pa.RecordBatch]:
     last, series_before = None, 0
     for block in ordered.blocks():
-        names = block["series"]
-        earlier = pa.concat_arrays([names[:1] if last is None else last, names])[: len(names)]
-        starts_one = flags(pc.not_equal(earlier, names))
+        starts_one = np.zeros(len(block), np.bool_)
+        if "series" in ordered.names:
+            names = block["series"]
+            earlier = pa.concat_arrays([names[:1] if last is None else last, names])[: len(names)]
+            starts_one, last = flags(pc.not_equal(earlier, names)), names[-1:]
         yield Ids(block).having({"series": series_before + np.cumsum(starts_one)}).batch
-        last = names[-1:]
         series_before += int(starts_one.sum())

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -9,6 +10,7 @@ from certification.core.interface.rounds import BY, Flags, Integers
 from certification.ingest.cell_batch import (
     CellBatch,
     Texts,
+    bytes_of,
     flags,
     lengths_of,
     repeated,
@@ -23,7 +25,6 @@ NO_NUMBER = -1
 
 _MAX_ID_LENGTH = 200
 _MAX_DIGITS = 18
-_NUMBERED = rf"(?s)^(?P<before>.*?)(?P<number>[0-9]{{1,{_MAX_DIGITS}}})(?P<after>[^0-9]*)$"
 _SAFE_TO_SHOW = r"^[\w-]*[0-9][\w-]*(\.0+)?$"
 """Any other cell of a damaged row could be personal data, such as an email address."""
 _WITH_A_FRACTION = r"^([0-9]+)[.,]0{1,2}$"
@@ -38,8 +39,9 @@ def origins_of(cells: CellBatch, readable: Flags) -> dict[str, Any]:
         series, numbers = repeated(NUMBER, len(ids)), ids.cast(pa.int64()).to_numpy()
     else:
         # The cells of a damaged row may have shifted, and an unread one must never be shown.
-        is_foreign = ~readable & ~flags(pc.match_substring_regex(ids, _SAFE_TO_SHOW))
-        ids = plain_ids(where(is_foreign, "", ids))
+        if not readable.all():
+            ids = where(~readable & ~flags(pc.match_substring_regex(ids, _SAFE_TO_SHOW)), "", ids)
+        ids = plain_ids(ids)
         series, numbers = _divided(ids)
     columns = {"file": cells.files, "line": cells.lines}
     columns |= {"round_id": ids, "series": series, "number": numbers}
@@ -66,8 +68,22 @@ def plain_ids(ids: Texts) -> Texts:
 
 
 def _divided(ids: Texts) -> tuple[Texts, Integers]:
-    parts = pc.extract_regex(ids, _NUMBERED)
-    before, number, after = parts.flatten()
+    """Each into its series and its last number. A regular expression takes ten times as long."""
+    content, bounds = bytes_of(ids)
+    starts, ends = bounds[:-1], bounds[1:]
+    is_a_digit = (content[: bounds[-1]] - np.uint8(ord("0"))) < 10
+    # Runs of digits begin and end here by turns. One may go on from an id into the next.
+    edges = np.append([0, 0], np.flatnonzero(np.diff(is_a_digit, prepend=False, append=False)))
+    run = np.maximum(np.searchsorted(edges[::2], ends) - 1, 0)
+    last = np.clip(edges[1::2][run], starts, ends)
+    first = np.maximum(edges[::2][run], np.maximum(starts, last - _MAX_DIGITS))
+
+    cuts = np.append(np.column_stack([starts, first, last]), bounds[-1])
+    parts = pa.LargeStringArray.from_buffers(
+        len(cuts) - 1, pa.py_buffer(cuts), pa.py_buffer(content)
+    )
+    before, number, after = (parts.take(np.arange(x, len(parts), 3)) for x in range(3))
+    has_none = first == last
     series = pc.binary_join_element_wise(before, after, scalar(NUMBER))
-    numbers = number.cast(pa.int64()).fill_null(NO_NUMBER).to_numpy()
-    return pc.coalesce(series, ids), numbers
+    numbers = where(has_none, str(NO_NUMBER), number).cast(pa.int64()).to_numpy()
+    return pc.if_else(has_none, ids, series), numbers

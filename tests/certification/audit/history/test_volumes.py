@@ -126,6 +126,7 @@ def test_the_progress_is_of_the_whole_audit_and_never_goes_back():
     assert told[0] == 0 < told[len(told) // 2] < 1
 
 
+@pytest.mark.slow
 def test_too_little_scratch_space_is_refused_before_the_files_are_read_through(monkeypatch):
     usage = namedtuple("Usage", "free")(20_000)
     monkeypatch.setattr(scratch.shutil, "disk_usage", lambda _: usage)
