@@ -96,6 +96,10 @@ class Audit:
                 *said,
                 Number(fault.at_stake_minor),
             ]
+        for cause in self.summary.causes:
+            if cause.counted:
+                more = f"{counted(cause.counted, 'more finding')}, counted and not itemised"
+                yield ["", "", "", cause.verdict, cause.cause, cause.rule, "", more, ""]
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Past so many faults the rest are only counted, and must come to what the engine finds."""
 
+import csv
 from collections import Counter
 from decimal import Decimal
 from pathlib import Path
@@ -58,6 +59,9 @@ def test_the_counted_rounds_are_in_the_totals_and_every_output_says_so(cardcert)
         str(number) for number in range(1, 11)
     ]
     assert result["settled_by_engine"] < 60
+    rows = list(csv.DictReader(Path("faults.csv").read_text("utf-8-sig").splitlines()))
+    assert all(row["found"].endswith("counted and not itemised") for row in rows[10:])
+    assert sum(int(row["found"].split()[0]) for row in rows[10:]) == 90
     assert "90 more were only counted" in cardcert("audit", GAME, "history.csv").out
 
 
