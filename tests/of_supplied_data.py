@@ -30,6 +30,7 @@ OF_EACH_ROUND = (
     "history.balance",
     "history.wallet",
     "history.bonus_wallet",
+    "history.stakes_back",
     "history.currency",
     "history.move",
     "history.card",

@@ -23,6 +23,7 @@ _RULE = (
 _COLUMNS = (
     *("readable", "faulty", "played", "void", "forced", "by_engine", "award_unchecked"),
     *("paid_elsewhere", "balances_minor", "currency", "staked_minor", "paid_minor", "exercised"),
+    "stakes_unseen",
 )
 
 
@@ -43,7 +44,7 @@ class Totals:
         self.rounds = len(rounds)
         self.readable = self.faulty = self.complete = self.forced = self.by_engine = 0
         self.voids = self.readable_voids = self.faulty_voids = 0
-        self.awards_unchecked = self.paid_elsewhere = self.with_balances = 0
+        self.awards_unchecked = self.paid_elsewhere = self.with_balances = self.stakes_unseen = 0
         self.money = Money()
         """In the spec's first currency."""
         self._other_money: dict[str, Money] = defaultdict(Money)
@@ -62,6 +63,7 @@ class Totals:
         self.faulty_voids += _count(rounds.void & rounds.faulty)
         self.awards_unchecked += _count(rounds.award_unchecked)
         self.paid_elsewhere += _count(rounds.paid_elsewhere)
+        self.stakes_unseen += _count(rounds.stakes_unseen)
         self.with_balances += _count(rounds.balances_minor[:, 0] != NO_AMOUNT)
         self.exercised.update(rounds_exercising(self._traced, rounds.exercised))
         currency = rounds.currency
@@ -112,6 +114,12 @@ def of_rounds(totals: Totals) -> Iterator[Finding]:
             " the bonus wallet, which the history does not show."
         )
         yield narrowing("history.bonus_wallet", message, "Obtain that wallet's record.")
+    if totals.stakes_unseen:
+        message = (
+            f"Whether the stakes came back in {counted(totals.stakes_unseen, 'round')}: `paid` has"
+            " only the winnings, and no balance shows the rest."
+        )
+        yield narrowing("history.stakes_back", message, "Obtain the balances.")
     with_balances = totals.with_balances - elsewhere
     if with_balances and not totals.faulty:
         message = (

@@ -1,8 +1,17 @@
 """Histories whose stakes, balances or currency must not pass."""
 
 from decimal import Decimal
+from pathlib import Path
 
-from tests.certification.audit.history.support import audit_findings, honest, staked, with_books
+from certification.audit.history.audit import Options, audit
+from certification.ingest.mapping import Mapping
+from tests.certification.audit.history.support import (
+    audit_findings,
+    honest,
+    staked,
+    with_books,
+    written,
+)
 from tests.certification.audit.history.test_money import JACKS, add
 from tests.planting import planted
 from tests.support import spec
@@ -33,6 +42,13 @@ def a_stake_that_never_left_the_balance():
 @planted("history.bonus_wallet", verdict="not_assessed")
 def a_win_that_may_have_gone_to_the_bonus_wallet():
     return with_one_win_spoilt("deuces-wild", "balance_after", lambda row: -Decimal(row["paid"]))
+
+
+@planted("history.stakes_back", verdict="not_assessed")
+def a_refund_that_a_file_of_winnings_cannot_show():
+    path = Path(written([JACKS | {"status": "void", "paid": "0"}]))
+    options = Options(Mapping(paid_is="winnings"), solve=False)
+    return audit(spec("jacks-or-better"), [path], options).grouped_findings()
 
 
 @planted("history.currency", verdict="inconclusive")
