@@ -1,5 +1,6 @@
 """The mapping file: what a supplier's export means, where that cannot be seen from the file."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -77,7 +78,7 @@ class Mapping(_Part, frozen=True):
     dates: Literal["day_first", "month_first"] | None = None
     cards: Numbering | None = None
     card_names: dict[str, str] = {}
-    words: dict[str, dict[str, Annotated[int, msgspec.Meta(ge=0, le=1_000)]]] = {}
+    words: dict[str, dict[str, Annotated[float, msgspec.Meta(ge=0, le=1_000)]]] = {}
     """By the column of a stake: how many antes each word stands for."""
     row_per_hand: RowPerHand | None = None
     statuses: dict[str, Literal["complete", "void"]] = {}
@@ -109,6 +110,11 @@ class _MappingFile(Mapping, frozen=True):
         if getattr(self, key):
             return f'Correct "{key}" in the mapping file'
         return f'Add "{key}" to the mapping file'
+
+
+def plain_word(word: str) -> str:
+    """The same in any case, and however its accents are encoded."""
+    return unicodedata.normalize("NFKC", word).strip().casefold()
 
 
 def load_mapping(path: Path | None, specs: Iterable[Spec], others: Iterable[str] = ()) -> Mapping:
@@ -187,9 +193,11 @@ def _faults_in_words(mapping: Mapping, specs: list[Spec]) -> Iterator[str]:
         if column not in _stakes_in(specs) and column not in _stakes_in(bundled_specs()):
             own = choose_from(column, _stakes_in(specs)) if _stakes_in(specs) else ""
             yield f"$.words.{column} is no stake of ours that can be a multiple of the ante. {own}"
-        antes: dict[str, int] = {}
+        antes: dict[str, float] = {}
         for word, times in words.items():
-            if antes.setdefault(word.strip().casefold(), times) != times:
+            if times % 1:
+                yield f"$.words.{column}: {word[:30]!r} must be a whole number of antes."
+            if antes.setdefault(plain_word(word), times) != times:
                 yield f"$.words.{column} gives {word[:30]!r} two meanings. Case does not count."
 
 

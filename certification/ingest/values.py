@@ -20,7 +20,7 @@ from certification.ingest.holds import (
     without_blanks,
 )
 from certification.ingest.json_cells import NestedTooDeepError, text_of
-from certification.ingest.mapping import Mapping
+from certification.ingest.mapping import Mapping, plain_word
 from game.cards import Cards, parse_cards
 from specs.errors import InputError
 from specs.model import Currency
@@ -132,7 +132,7 @@ class Reader:
         self.names = card_names(named) if named else None
         self.cards_are_numbers = bool(self.names and self.names.are_numbers)
         self._words = {
-            column: {word.strip().casefold(): times for word, times in words.items()}
+            column: {plain_word(word): int(times) for word, times in words.items()}
             for column, words in mapping.words.items()
         }
 
@@ -161,7 +161,7 @@ class Reader:
 
     def antes_meant_by(self, column: str, text: str) -> int | None:
         """None unless the mapping file has it among that column's words."""
-        return self._words.get(column, {}).get(text.strip().casefold())
+        return self._words[column].get(plain_word(text)) if self.has_words(column) else None
 
     def has_all_its_decimals(self, text: str) -> bool:
         """Such an amount cannot be the start of a longer one."""

@@ -24,6 +24,8 @@ class RowMoney:
     ) -> None:
         self._checked, self._row, self._mapping, self._currency = checked, row, mapping, currency
         self._is_free = row.says_yes(FREE_BET)
+        if self._is_free and not checked.staked_minor and not checked.void:
+            raise UnreadableError(f"{FREE_BET}: its stakes are 0. Obtain what the bet was worth")
         self.terms = PaidTerms.of(mapping, checked.void, self._is_free)
         self._written = row.exact_amount("paid")
         self._stakes_back_minor = self._left_out_minor = 0
@@ -44,7 +46,7 @@ class RowMoney:
         elif shows_the_stake and self._left_out_minor and self._mapping.void_paid_is is None:
             raise UnreadableError(
                 "paid: on this void it is the stake, which may be its refund or may have been paid"
-                f" on top. {self._mapping.asking_for('void_paid_is')}"
+                f" on top. {self._mapping.asking_for('void_paid_is')}: total, if it is the refund"
             )
         self._check_the_total("refund", "malfunction.refund", staked_minor)
 
@@ -103,7 +105,8 @@ class RowMoney:
         if not self.terms.is_debited and self._mapping.free_bet_stakes is None:
             raise UnreadableError(
                 f"{column}: it lacks the stakes that came back, as the terms of a free bet may"
-                f" allow. {self._mapping.asking_for('free_bet_stakes')}"
+                f" allow. {self._mapping.asking_for('free_bet_stakes')}: returned, kept or"
+                " deducted"
             )
 
     def _check_the_total(self, cause: str, rule: str, due_minor: int) -> None:

@@ -53,9 +53,9 @@ class Settler:
             checked.void, checked.forced = void, reader.says_yes(FORCED)
             if not cells["round_id"].strip():
                 raise UnreadableError("round_id: it is blank")
-            money = RowMoney(checked, reader, self._mapping, self._read.currency)
             checked.recorded = recorded = RecordedRound(reader.stakes(void))
             checked.staked_minor = sum(self._layout.stakes_by_wager(recorded.stakes).values())
+            money = RowMoney(checked, reader, self._mapping, self._read.currency)
             money.take_as_back(0)
             if self._has_a_meter and reader.has(METER):
                 checked.meter_minor = reader.amount(METER, round_down=True)

@@ -166,6 +166,7 @@ def test_a_free_bet_takes_nothing_from_the_player():
     assert causes("let-it-ride", lost | {"staked": 5}) == [("staked", -500)]
     assert causes("let-it-ride", lost | moved_by(-10)) == [("balance", -1_000)]
     assert causes("let-it-ride", lost | moved_by(0) | {"free_bet": ""}) == [("wallet", 1_000)]
+    assert "was worth" in causes("let-it-ride", lost | {"bet_2": 0, "bet_3": 0})
     assert "neither yes nor no" in causes("let-it-ride", lost | {"free_bet": "half"})
     assert causes("let-it-ride", lost | {"community": "Jc 2c"})[0][0] == "card"
 

@@ -48,6 +48,11 @@ def test_a_word_stands_for_so_many_antes():
     assert causes("let-it-ride", row, words=twice)[0][0] == "stake"
 
 
+def test_a_word_is_the_same_however_its_accents_are_encoded():
+    row = RIDE | {"bet_2": "ERHO\u0308HEN", "paid": "20"}
+    assert causes("let-it-ride", row, words={"bet_2": {"erhöhen": 1.0}}) == []
+
+
 def test_a_word_may_be_a_number_or_a_blank():
     row = RIDE | {"bet_1": "2", "bet_2": "", "paid": "20"}
     assert causes("let-it-ride", row, words={"bet_1": {"2": 0}, "bet_2": {"": 1}}) == []
@@ -98,6 +103,7 @@ def test_an_unread_card_names_the_key(cardcert):
         ({"words": {"bet1": {"ride": 1}}}, "bet_1"),
         ({"words": {"bet_3": {"ride": 1}}}, "multiple of the ante"),
         ({"words": {"bet_1": {"ride": 1, "RIDE": 0}}}, "two meanings"),
+        ({"words": {"bet_1": {"ride": 0.5}}}, "whole number"),
         ({"words": {"bet_1": {"ride": -1}}}, "$.words"),
     ],
 )
