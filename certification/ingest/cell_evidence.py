@@ -11,26 +11,25 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from certification.core.interface.layout import Choice, Count, Holder, Layout, Wager
-from certification.ingest.columns import BALANCES, FORCED, FREE_BET, METER, METER_ID
-from certification.ingest.currency_names import gives_a_currency
+from certification.ingest.columns import BALANCES, METER
+from certification.ingest.label_evidence import evidence_for_a_label
 from certification.ingest.mapping import HELD_WAYS, Held, Mapping
-from certification.ingest.sampled_column import SampledColumn, mostly
+from certification.ingest.sampled_column import (
+    LIKELY,
+    PLAIN,
+    POSSIBLE,
+    UNSUITED,
+    SampledColumn,
+    mostly,
+)
 from certification.ingest.values import Reader, UnreadableError
 from game.cards import Cards
 
 T = TypeVar("T")
 U = TypeVar("U")
 
-UNSUITED, POSSIBLE, LIKELY, PLAIN = 0.0, 0.15, 0.5, 0.9
-"""A header's own likeness, of up to 1, is added to these."""
-
-VOID_WORD = re.compile("void|cancel|refund|rollback|rolled|revers|abort|annul|storn", re.IGNORECASE)
-COMPLETE_WORD = re.compile(
-    "^(ok|complete|closed|settled|finish|done|ended|success|paid|resolved|won|win|los|push|tie)",
-    re.IGNORECASE,
-)
-_IS_A_STATUS = re.compile(f"{VOID_WORD.pattern}|^(complete|closed|settled|finish)", re.IGNORECASE)
-_YES_OR_NO = re.compile("y|n|yes|no|true|false|t|f|0|1", re.IGNORECASE)
+PLACES_NO_BET = re.compile(r"fold|pull|back|withdr|check|pass|surrender|^(no?|f|false)$", re.I)
+PLACES_A_BET = re.compile(r"raise|call|play|bet|ride|stay|keep|^(y|yes|r|true)$", re.I)
 
 
 class CellEvidence:
@@ -66,7 +65,7 @@ class CellEvidence:
                 return self._of_a_win(cells)
         if column in ("paid", "staked", METER, *BALANCES):
             return self._of_money(column, cells) if cells.amounts else UNSUITED
-        return _of_a_label(column, cells)
+        return evidence_for_a_label(column, cells)
 
     def way_of_holding(self, choice: Choice, cells: SampledColumn) -> Held | None:
         """The one under which the cards that are held are those that stay, if it needs a key."""
@@ -132,7 +131,12 @@ class CellEvidence:
 
     def _of_a_stake(self, wager: Wager, cells: SampledColumn) -> float:
         if not cells.amounts:
-            return POSSIBLE * bool(cells.words and wager.kind != "ante")
+            if not cells.words or wager.kind == "ante":
+                return UNSUITED
+            are_choices = mostly(
+                PLACES_A_BET.search(x) or PLACES_NO_BET.search(x) for x in cells.words
+            )
+            return LIKELY if are_choices else POSSIBLE
         if wager.kind == "ante" and len(cells.filled) > sum(map(bool, cells.amounts)) + 1:
             return UNSUITED
         if wager.kind in ("ante", "side"):
@@ -147,7 +151,7 @@ class CellEvidence:
             return POSSIBLE
         offered = {0, *wager.offered} if wager.kind == "raise" else {1, 1 - wager.can_be_taken_back}
         multiples = [stake / each for stake, each in _rows(cells.amounts, ante) if each]
-        if not mostly(times in offered for times in multiples):
+        if not mostly(times in offered for times in [x for x in multiples if x] or multiples):
             return UNSUITED
         return LIKELY + POSSIBLE * any(multiples) + POSSIBLE * (len(set(multiples)) > 1)
 
@@ -234,28 +238,6 @@ class CellEvidence:
 
     def _amounts(self, column: str) -> list[Decimal]:
         return self.found[column].amounts if column in self.found else []
-
-
-def _of_a_label(column: str, cells: SampledColumn) -> float:
-    if column == "time":
-        return cells.are_times * (POSSIBLE if cells.amounts else PLAIN)
-    if column == "currency":
-        return LIKELY * gives_a_currency(cells.header, cells.filled)
-    if column == "status":
-        are_known = all(VOID_WORD.search(x) or COMPLETE_WORD.search(x) for x in cells.words)
-        if cells.words and are_known and any(map(_IS_A_STATUS.search, cells.words)):
-            return PLAIN
-        return POSSIBLE * (len(set(cells.filled)) <= 4 and not cells.cards)
-    if column in (FORCED, FREE_BET):
-        return POSSIBLE * all(map(_YES_OR_NO.fullmatch, cells.filled))
-    if column == "round_id" and cells.could_be_ids:
-        if not cells.are_all_different:  # A round may have several rows.
-            return POSSIBLE * (len(set(cells.filled)) > 1)
-        do_rise = all(x < y for x, y in pairwise(cells.amounts))
-        return LIKELY + POSSIBLE * do_rise - POSSIBLE * 2 * cells.are_times
-    if column == "player":
-        return POSSIBLE * (not cells.sizes and not any(x % 1 or x <= 0 for x in cells.amounts))
-    return POSSIBLE * (column == METER_ID and cells.could_be_ids and not cells.are_all_different)
 
 
 def _names_one_card(cells: SampledColumn) -> bool:

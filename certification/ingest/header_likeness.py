@@ -31,15 +31,15 @@ _OF_A_KIND_OF_WAGER = {
 }
 _NUMBERS = ("one first", "two second", "three third", "four fourth", "five fifth", "six", "seven")
 _FIGURES = {word: str(at) for at, words in enumerate(_NUMBERS, start=1) for word in words.split()}
-_CLOSE_ENOUGH = 0.75
+_CLOSE_ENOUGH = 0.85
 _AS_ONE_OF_ITS_WORDS = 0.7
 
 
 def likenesses(layout: Layout, header: str) -> dict[str, float]:
-    """By column, from 0 to 1. It counts for half where the header sounds more like another."""
+    """By column, up to 1. It counts a little against one if it sounds more like another."""
     found = {x: _likeness(names, header) for x, names in _likely_headers(layout).items()}
     best = max(found.values())
-    return {column: each if each > best - 0.05 else each / 2 for column, each in found.items()}
+    return {column: each if each > best - 0.1 else -0.05 for column, each in found.items()}
 
 
 def _likely_headers(layout: Layout) -> dict[str, list[str]]:

@@ -13,6 +13,9 @@ from game.cards import Cards
 
 T = TypeVar("T")
 
+UNSUITED, POSSIBLE, LIKELY, PLAIN = 0.0, 0.15, 0.5, 0.9
+"""How well cells suit a column. A header's own likeness, of up to 1, is added to these."""
+
 _LONGEST_CELL = 4_000
 _MOST_WORDS = 8
 

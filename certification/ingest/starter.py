@@ -11,9 +11,10 @@ from typing import Any
 import msgspec
 
 from certification.core.interface.layout import Layout, Wager
-from certification.ingest.cell_evidence import COMPLETE_WORD, VOID_WORD, CellEvidence
+from certification.ingest.cell_evidence import PLACES_A_BET, PLACES_NO_BET, CellEvidence
 from certification.ingest.columns import Columns
 from certification.ingest.header_likeness import likenesses
+from certification.ingest.label_evidence import COMPLETE_WORD, VOID_WORD
 from certification.ingest.mapping import STATUSES, Mapping
 from certification.ingest.rows import Samples
 from certification.ingest.sampled_column import SampledColumn
@@ -25,8 +26,6 @@ _KINDS_OF_TRANSACTION = {
     "stake": re.compile("bet|stake|wager|debit", re.IGNORECASE),
     "win": re.compile("win|pay|credit|result", re.IGNORECASE),
 }
-_PLACES_NO_BET = re.compile(r"fold|pull|back|withdr|check|pass|surrender|^(no?|f|false)$", re.I)
-_PLACES_A_BET = re.compile(r"raise|call|play|bet|ride|stay|keep|^(y|yes|r|true)$", re.I)
 _ENOUGH_IF_NEEDED, _ENOUGH = 0.45, 0.8
 """The cells alone may suggest a column that is needed. Any other is safer left out."""
 _UNKNOWN = "?"
@@ -122,7 +121,7 @@ def _best_matches(
     def sureness(pair: tuple[str, SampledColumn]) -> float:
         column, cells = pair
         by_cells = evidence.for_column(column, cells)
-        total = by_name[cells][column] + by_cells - _ENOUGH_IF_NEEDED / 2 * (cells in spare)
+        total = by_name[cells][column] + by_cells
         is_enough = by_cells and total >= (_ENOUGH_IF_NEEDED if column in required else _ENOUGH)
         return total + (column in required) / 10 + 2 * (column not in sums) if is_enough else 0
 
@@ -160,10 +159,10 @@ def _other_keys(layout: Layout, evidence: CellEvidence) -> Iterator[tuple[str, A
 def _antes_in(word: str, wager: Wager) -> int | str:
     if times := re.search(r"(?<![0-9])[0-9](?![0-9])", word):
         return int(times[0])
-    if _PLACES_NO_BET.search(word):
+    if PLACES_NO_BET.search(word):
         return 0
     offered = {"raise": wager.offered, "matching": (1,)}.get(wager.kind, ())
-    return offered[0] if len(offered) == 1 and _PLACES_A_BET.search(word) else _UNKNOWN
+    return offered[0] if len(offered) == 1 and PLACES_A_BET.search(word) else _UNKNOWN
 
 
 def _status_in(word: str) -> str:

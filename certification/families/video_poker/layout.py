@@ -38,7 +38,7 @@ _LIKELY_HEADERS = {
     "hands": "handcount numhands lines",
     "dealt": "deal initial initialcards initialhand starting firsthand",
     "held": "hold holds holdmask kept keep",
-    "final": "finalcards finalhands draw drawn result hands cards",
+    "final": "finalcards finalhands draw drawn result hands",
     "jackpot_meter": "jackpot meter progressive pool jp",
     "meter_id": "jackpotid poolid",
     "win": "basewin linewin",
