@@ -84,7 +84,7 @@ class Cause(Generic[Case]):
     after: Tally[Case]
     holds: bool
     larger: list[Change] = field(default_factory=list)
-    """Changes to other rules, which mend them too."""
+    """Less likely changes, which mend them too."""
     confirmed: list[Change] = field(default_factory=list)
     """Those of both lists that were tried on every round."""
 
@@ -170,13 +170,20 @@ def _best_cause(
             continue
         if fit is not best and fit.change.size == best.change.size:
             cause.changes.append(fit.change)
-        elif fit.change.rule not in {change.rule for change in cause.changes}:
+        elif fit is not best and _is_worth_telling(fit.change, cause.changes):
             cause.larger.append(fit.change)
         elif fit is not best:
             continue
         if fit.effect:
             cause.confirmed.append(fit.change)
     return cause
+
+
+def _is_worth_telling(larger: Change, smallest: list[Change]) -> bool:
+    """Another rule is, and so is another value. A wider change to the same rule adds nothing."""
+    if larger.to_confirm:
+        return False
+    return all(x.rule != larger.rule for x in smallest) or larger.name in [x.name for x in smallest]
 
 
 def _is_worth_a_pass(evidence: Evidence[Case], rival: Fit[Case], best: Fit[Case]) -> bool:

@@ -33,5 +33,5 @@ class Explanation(Struct, kw_only=True, omit_defaults=True):
     to_confirm: str = ""
     """If the file seems only to be misread: what its mapping must say."""
     larger: list[str] = []
-    """Larger changes, to other rules, that explain the same rounds."""
+    """Larger or less likely changes that explain the same rounds."""
     shown: list[ShownRound] = []
