@@ -133,6 +133,8 @@ class RowMoney:
         result = self._checked.result
         wagers = result.due_by_wager if result and cause == "paid" else ()
         on_each = ", ".join(f"{name} {self._currency.format(amount)}" for name, amount in wagers)
+        if on_each and words:
+            on_each = f"with their stakes: {on_each}"
         said = expected + words, self._money(found), _away_from_zero(found - due), on_each
         self._checked.faults.append(Fault(cause, str(rule), *said))
 

@@ -65,6 +65,7 @@ def test_each_meaning_of_paid_is_held_to_the_penny(name, row, stakes, total, won
 def test_a_fault_is_told_in_the_file_s_terms():
     (fault,) = settled("let-it-ride", RIDE | {"paid": 9}, paid_is="winnings").faults
     assert (fault.expected, fault.found) == ("$10.00 in winnings", "$9.00")
+    assert fault.due_on_each == "with their stakes: Bet 2 $10.00, Bet 3 $10.00"
 
 
 def test_each_hand_s_win_holds_its_own_stake_until_a_double_is_lost():
