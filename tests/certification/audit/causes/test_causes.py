@@ -9,6 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from certification.audit.history.audit import Options, audit
+from certification.audit.settling import fault_store
 from certification.certify.sources import is_among
 from tests.certification.audit.causes.measure import rows_of, summary_of
 from tests.certification.audit.causes.mistakes import a_mistake
@@ -232,3 +233,14 @@ def test_a_planted_change_is_the_one_cause_when_the_kernel_confirms_it(name, tri
         mistake = a_mistake(name, chance)
         summary = summary_of(name, rows_of(mistake.game, 1_200, "s"))
     assert (len(summary.causes), mistake.setting in summary.matches) == (1, True)
+
+
+def test_faults_that_were_only_counted_have_the_same_cause(cardcert, monkeypatch):
+    monkeypatch.setattr(fault_store, "MOST_ITEMISED", 4)
+    rows = three_card(PLAIN, *FLUSHES * 3)
+    result = audited(cardcert, GAME, rows, "--round", 10).json
+    (cause,) = result["causes"]
+    assert (cause["count"], cause["underpaid_minor"], cause["counted"] > 0) == (9, 6300, True)
+    assert result["round"]["explanation"]["changes"] == ["pair_plus.flush=3"]
+    result = audited(cardcert, GAME, as_net(honest(GAME), STAKES)).json
+    assert (result["verdict"], len(result["causes"])) == ("inconclusive", 1)
