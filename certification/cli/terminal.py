@@ -26,6 +26,7 @@ from certification.report.table import Badge, Cell, Table
 from specs.errors import InputError
 from specs.json_text import pretty
 
+_FILES_LISTED = 12
 EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 
 Result = TypeVar("Result", bound=Judgement)
@@ -111,8 +112,12 @@ def print_identity(spec: SpecIdentity) -> None:
 
 
 def print_files(files: Iterable[FileIdentity]) -> None:
-    for file in files:
+    every = list(files)
+    for file in every[:_FILES_LISTED]:
         say(f"{on_one_line(file.name)}: {file.bytes:,} bytes, SHA-256 {file.sha256}")
+    if rest := every[_FILES_LISTED:]:
+        size = sum(file.bytes for file in rest)
+        say(f"And {len(rest):,} more, of {size:,} bytes in all. --json has the hash of each.")
 
 
 def print_verdict(result: Judged, subject: str = "Verdict", caveat: str = "") -> None:

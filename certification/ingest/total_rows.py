@@ -1,13 +1,13 @@
 """The rows of a history that are no rounds: its notes, and its totals, which must add up."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from certification.ingest.cell_batch import CellBatch, are_filled, flags
@@ -18,6 +18,7 @@ from certification.ingest.rows import Row
 from certification.ingest.table import ROWS, SourceTable
 from certification.ingest.values import UnreadableError, number
 
+_BATCHES_APART = 8
 _AN_ID = r"\s*[^\s0-9]*[0-9]\S*\s*"
 
 
@@ -29,7 +30,7 @@ class TotalRows:
         self._amounts = [x for x in (*columns.amounts, AMOUNT) if x not in (*BALANCES, METER)]
         self._places = max(2, columns.layout.currency.decimals)
         self._totals: list[Row] = []
-        self._runs: list[list[tuple[str, Any]]] = [[]]
+        self._runs: list[dict[str, Any]] = [{}]
         """Before each total and after the last: how often each column has each of its amounts."""
         self._lengths = [0]
 
@@ -46,7 +47,7 @@ class TotalRows:
                 start = place + 1
                 if self._figures(row):
                     self._totals.append(row)
-                    self._runs.append([])
+                    self._runs.append({})
                     self._lengths.append(0)
                 else:
                     self._table.pass_over_a_remark(row.line, row.from_the_file().values())
@@ -89,7 +90,15 @@ class TotalRows:
         self._lengths[-1] += end - start
         for column in self._amounts:
             if column in batch.columns and start < end:
-                self._runs[-1].append((column, batch.columns[column][start:end].value_counts()))
+                counts = self._runs[-1].setdefault(column, [])
+                counts.append(pa.table(batch.columns[column][start:end].value_counts()))
+                # They are merged whenever they have doubled, so a long file takes no more room.
+                if len(counts) > _BATCHES_APART and sum(map(len, counts)) > 2 * len(counts[0]):
+                    groups = pa.concat_tables(counts).group_by("values", use_threads=False)
+                    merged = groups.aggregate([("counts", "sum")])
+                    counts[:] = [
+                        pa.table({"values": merged["values"], "counts": merged["counts_sum"]})
+                    ]
 
 
 class _Amounts(NamedTuple):
@@ -147,10 +156,10 @@ def _has_cards(text: str | None) -> bool:
     return bool(text and re.search(r"(?i)[0-9tjqka][cdhs♣♦♥♠]\b|[♣♦♥♠]|[0-9]\W+[0-9]", text))
 
 
-def _sum(run: Sequence[tuple[str, Any]], column: str, read: _Amounts) -> Decimal:
+def _sum(run: dict[str, Any], column: str, read: _Amounts) -> Decimal:
     total = Decimal()
-    for counts in (counts for name, counts in run if name == column):
-        for text, count in zip(*(part.to_pylist() for part in counts.flatten()), strict=True):
+    for counts in run.get(column, ()):
+        for text, count in zip(*(part.to_pylist() for part in counts.columns), strict=True):
             # A blank adds nothing, and any other cell that is no number is a finding of its own.
             with suppress(UnreadableError):
                 total += count * read.value(text)

@@ -16,7 +16,7 @@ def summary_table(result: MonitorResult) -> Table:
         rows.append(
             [
                 series.name,
-                Number(total.rounds),
+                _rounds(total),
                 in_units(total.staked_minor, series.currency),
                 Number(total.rtp, 2, "percent"),
                 Number(total.expected_rtp, 2, "percent"),
@@ -48,7 +48,7 @@ def periods_table(series: Series, title: str) -> Table:
     for place, (period, total) in enumerate(zip(series.periods, series.running, strict=True)):
         if place >= earlier or (period.position != "inside" and len(rows) < _MOST_PERIODS):
             staked = in_units(period.staked_minor, series.currency)
-            rows.append([period.last, Number(period.rounds), staked])
+            rows.append([period.last, _rounds(period), staked])
             for window in (period, total):
                 rows[-1] += [Number(window.rtp, 2, "percent"), _band(window)]
     notes = []
@@ -61,6 +61,10 @@ def periods_table(series: Series, title: str) -> Table:
     staked_in = f"Staked ({series.currency.code})"
     headers = ("Period", "Rounds", staked_in, "Return", "Band", "So far", "Band so far")
     return Table(title, headers, rows, " ".join(notes))
+
+
+def _rounds(window: WindowReturn) -> Cell:
+    return Number(window.rounds) if window.rounds else "not given"
 
 
 def _band(window: WindowReturn) -> str:
