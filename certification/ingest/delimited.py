@@ -34,7 +34,9 @@ def delimiter_of(preview: str, wanted: Wanted) -> tuple[str, int]:
     top = [x[:5000] for x in preview.lstrip().split("\n", 2 * MAX_TITLE_ROWS)[: 2 * MAX_TITLE_ROWS]]
 
     def named_in(line: str, delimiter: str) -> int:
-        return wanted.score([cell.strip(' "') for cell in line.split(delimiter)])
+        named = wanted.score([cell.strip(' "') for cell in line.split(delimiter)])
+        # A header of several words, such as "Outcome Status", may have one or two of our names.
+        return named if delimiter != " " or named >= min(3, len(wanted.required)) else 0
 
     # Most files open with their header, and then the lines below it need not be tried.
     *_, (second, _), (most, best) = sorted((named_in(top[0], x), x) for x in _DELIMITERS)

@@ -74,6 +74,7 @@ class History:
 
     def _rows(self, table: SourceTable, batches: Iterator[CellBatch]) -> Iterator[CellBatch]:
         totals, marks, lacks_a_currency = TotalRows(table, self._columns), set[str](), False
+        amounts = [x for x in self._wanted.amounts if x not in self.mapping.words]
         for batch in filter(len, map(totals.taken_from, filter(len, batches))):
             yield (batch := self._completed(table, batch))
             if not are_filled(batch.column("currency")).all():
@@ -81,7 +82,7 @@ class History:
                 for row in batch[:_ROWS_FOR_A_MARK].rows():
                     # Another row's currency cell says nothing of the rows that have none.
                     unlabelled = row.cells | {"currency": ""}
-                    marks.update(self._currencies.marks_of(unlabelled, self._wanted.amounts))
+                    marks.update(self._currencies.marks_of(unlabelled, amounts))
         totals.account_for_the_totals(self.mapping.decimal)
         # A table may name its currency anywhere, even after its rounds.
         if lacks_a_currency:
@@ -129,8 +130,12 @@ def _wanted(columns: Columns, mapping: Mapping, by: Sequence[str]) -> Wanted:
         if name not in mapping.constants:
             required.append(by_header.get(plain_name(name), name))
 
+    as_given = {header.strip(): name for name, header in given.items()}
+
     @cache
     def column_of(header: str) -> str | None:
+        if exact := as_given.get(header.strip()):  # "Hand #" and "Hand" have one plain name.
+            return exact
         return by_header.get(plain_name(header)) or by_header.get(plain_name(unit_of(header)[0]))
 
     def advice(samples: Samples) -> str:

@@ -16,7 +16,7 @@ CAUSES = {
     "balance": ("The balance after the round", "Reconcile the wallet with the stake and the pay."),
     "wallet": (
         "The balance after the round, which the stake did not leave",
-        "Find out whether the stake was bonus money, and when the balances are noted.",
+        "Find out whether the stake was bonus money or a `free_bet`, and when balances are noted.",
     ),
     "move": ("The player's move", "Refuse moves that the rules do not allow."),
     "card": ("The cards", "Find how these cards came about, and void the round."),

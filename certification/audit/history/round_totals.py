@@ -43,7 +43,7 @@ class Totals:
         self._spec, self._traced = spec, traced_names(spec)
         self.rounds = len(rounds)
         self.readable = self.faulty = self.complete = self.forced = self.by_engine = 0
-        self.voids = self.readable_voids = self.faulty_voids = 0
+        self.voids = self.refunds_seen = self.faulty_voids = 0
         self.awards_unchecked = self.paid_elsewhere = self.with_balances = self.stakes_unseen = 0
         self.money = Money()
         """In the spec's first currency."""
@@ -59,7 +59,7 @@ class Totals:
         self.forced += _count(rounds.forced)
         self.by_engine += _count(rounds.by_engine)
         self.voids += _count(rounds.void)
-        self.readable_voids += _count(rounds.void & rounds.readable)
+        self.refunds_seen += _count(rounds.void & rounds.readable & ~rounds.stakes_unseen)
         self.faulty_voids += _count(rounds.void & rounds.faulty)
         self.awards_unchecked += _count(rounds.award_unchecked)
         self.paid_elsewhere += _count(rounds.paid_elsewhere)
@@ -97,8 +97,8 @@ def of_rounds(totals: Totals) -> Iterator[Finding]:
         else:
             message = "No complete round could be read."
             yield Finding("history.rounds", "inconclusive", message, "Obtain some.", _RULE)
-    if totals.readable_voids and not totals.faulty_voids:
-        message = f"Every stake is refunded in {counted(totals.readable_voids, 'void')}."
+    if totals.refunds_seen and not totals.faulty_voids:
+        message = f"Every stake is refunded in {counted(totals.refunds_seen, 'void')}."
         yield Finding("history.refund", "pass", message)
     elif not totals.voids:
         yield narrowing("history.refund", "Refunds: the history has no void.")

@@ -90,7 +90,8 @@ class RowSettler:
 
     def __init__(self, spec: Spec, mapping: Mapping) -> None:
         self._spec, self._mapping, self._currencies = spec, mapping, Currencies(spec)
-        self._amounts = columns_of(spec).amounts
+        # A word for a choice, such as "BET 4", must not be taken for a currency.
+        self._amounts = [x for x in columns_of(spec).amounts if x not in mapping.words]
         self._settlers: dict[str, Settler] = {}
 
     def settle(self, row: Row) -> CheckedRow:
