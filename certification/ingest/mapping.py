@@ -86,7 +86,8 @@ class Mapping(_Part, frozen=True):
     constants: dict[str, str | int | float | bool] = {}
     held: Held | None = None
     transactions: Transactions | None = None
-    paid_is: PaidIs = "total"
+    paid_is: PaidIs | None = None
+    """Left out, it is the total. Stating that answers the question whether it might not be."""
     void_paid_is: PaidIs | None = None
     """Where a void's `paid` does not follow `paid_is`."""
     free_bet_stakes: Literal["returned", "kept", "deducted"] | None = None

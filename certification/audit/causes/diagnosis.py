@@ -122,7 +122,7 @@ def to_answer(misreading: Explanation) -> str:
         f" {misreading.to_confirm}, and audit again."
     )
     if misreading.changes[0].startswith("paid_is=") and "total" not in misreading.changes[0]:
-        remedy += " If it is not, the players were paid short."
+        remedy += ' If it is not, the players were paid short: say so with "paid_is": "total".'
     return remedy
 
 

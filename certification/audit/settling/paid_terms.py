@@ -22,14 +22,15 @@ class PaidTerms(NamedTuple):
 
     @classmethod
     def of(cls, mapping: Mapping, void: bool, free: bool) -> "PaidTerms":
+        usual = mapping.paid_is or "total"
         if void:
             # A row for a refund is the refund itself, whatever the rows for wins hold.
-            paid_is = "total" if mapping.transactions else mapping.void_paid_is or mapping.paid_is
+            paid_is = "total" if mapping.transactions else mapping.void_paid_is or usual
             return cls(paid_is, is_debited=True, keeps_stakes=False)
         if not free:
-            return cls(mapping.paid_is, is_debited=True, keeps_stakes=False)
+            return cls(usual, is_debited=True, keeps_stakes=False)
         return cls(
-            "winnings" if mapping.free_bet_stakes == "kept" else mapping.paid_is,
+            "winnings" if mapping.free_bet_stakes == "kept" else usual,
             is_debited=False,
             keeps_stakes=mapping.free_bet_stakes in ("kept", "deducted"),
         )

@@ -144,6 +144,7 @@ def test_winnings_in_place_of_paid_are_a_question_and_then_a_pass(cardcert):
     assert (run.code, said(result, "fail"), result["underpaid_minor"]) == (3, [], 0)
     assert result["explanations"][0]["to_confirm"] == '"paid_is": "winnings"'
     assert audited(cardcert, "let-it-ride", WINNINGS, mapping={"paid_is": "winnings"}).code == 0
+    assert audited(cardcert, "let-it-ride", WINNINGS, mapping={"paid_is": "total"}).code == 1
     options = ("--round", 2, "--pdf", "round.pdf")
     assert audited(cardcert, "let-it-ride", WINNINGS, *options).json["round"]["verdict"] != "fail"
     assert "less than was due" not in PdfReader("round.pdf").pages[0].extract_text()
