@@ -65,12 +65,10 @@ class _LineCounts:
         for line, chance in zip(lines, chances.tolist(), strict=True):
             self.chances[line] += chance
         self.trials.update(times[rounds.void[rows]].tolist())
-        of_trials = rows.repeat(times)
-        is_told = rounds.void[of_trials] & (np.array(lines) != "")[stage.ended]
+        of_trials, outcomes = rows.repeat(times), stage.ended.astype(np.int64)
+        is_told = rounds.void[of_trials] & (np.array(lines) != "")[outcomes]
         by_void: dict[int, set[str]] = defaultdict(set)
-        for row, ended in zip(
-            of_trials[is_told].tolist(), stage.ended[is_told].tolist(), strict=True
-        ):
+        for row, ended in zip(of_trials[is_told].tolist(), outcomes[is_told].tolist(), strict=True):
             by_void[row].add(lines[ended])
         self.reached.update(map(frozenset, by_void.values()))
         for row, own_lines in by_void.items():
