@@ -8,7 +8,7 @@ from certification.core.wording import cut, listed, wager_name
 from certification.report import charts
 from certification.report.audit_tables import coverage_table, returns_table
 from certification.report.blocks import Block, Figure, Heading, Text
-from certification.report.cause_tables import explanation_blocks
+from certification.report.cause_tables import label_of, rounds_table
 from certification.report.game_chapter import MAX_FINDINGS
 from certification.report.game_view import GameView
 from certification.report.par_tables import (
@@ -101,7 +101,8 @@ def supplier_figures(views: list[GameView]) -> Iterator[Block]:
             which = "the faults that were itemised" if are_counted else "every fault in a round"
             yield Text(f"{audit.faults_file} lists {which}.")
             for explanation in audit.explanations:
-                yield from explanation_blocks(explanation)
+                yield Text(f"{label_of(explanation)}: {explanation.says}")
+                yield rounds_table(explanation)
             yield returns_table(audit)
             yield coverage_table(audit)
 

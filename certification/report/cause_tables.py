@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from certification.core.results.explanation import Explanation
-from certification.report.blocks import Block, Text
 from certification.report.table import Table
 
 _HEADERS = ("Round", "Cards", "Staked", "Due under the rules", "Found")
@@ -11,20 +10,19 @@ _HEADERS = ("Round", "Cards", "Staked", "Due under the rules", "Found")
 
 def explanation_tables(explanations: Sequence[Explanation]) -> Iterator[Table]:
     for each in explanations:
-        yield Table(f"{_label(each)}: {each.says}", _HEADERS, _rows(each), _note(each))
+        yield Table(f"{label_of(each)}: {each.says}", _HEADERS, _rows(each), _note(each))
 
 
-def explanation_blocks(explanation: Explanation) -> Iterator[Block]:
-    """On a page, where a title is too large for sentences."""
-    yield Text(f"{_label(explanation)}: {explanation.says}")
-    yield Table("The rounds that show it", _HEADERS, _rows(explanation), _note(explanation))
+def rounds_table(explanation: Explanation) -> Table:
+    """For a page, where a title is too large for the sentence that tells the cause."""
+    return Table("The rounds that show it", _HEADERS, _rows(explanation), _note(explanation))
 
 
 def in_a_paragraph(explanation: Explanation) -> str:
-    return f"{_label(explanation)}: {explanation.says} {_note(explanation)}"
+    return f"{label_of(explanation)}: {explanation.says} {_note(explanation)}"
 
 
-def _label(explanation: Explanation) -> str:
+def label_of(explanation: Explanation) -> str:
     if explanation.to_confirm:
         return "A question for the mapping"
     return "The likeliest cause" if explanation.larger else "The cause"

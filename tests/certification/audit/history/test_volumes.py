@@ -147,5 +147,10 @@ def test_nothing_is_left_behind_however_it_ends(cardcert, monkeypatch, stop):
         raise InputError("It went wrong.")
 
     monkeypatch.setattr(auditing, "fairness_of", stopped)
-    assert audited(cardcert, GAME, honest(GAME)).code == (128 + stop if stop else 2)
+    # Tests that run in the background inherit an order to ignore Ctrl-C.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        assert audited(cardcert, GAME, honest(GAME)).code == (128 + stop if stop else 2)
+    finally:
+        signal.signal(signal.SIGINT, before)
     assert not any(Path("scratch").iterdir())

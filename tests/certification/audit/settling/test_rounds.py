@@ -75,7 +75,7 @@ def test_a_video_poker_round(cardcert, changes, faults):
     ("changes", "faults"),
     [
         ({}, []),
-        ({"paid": "50"}, [("paid", "")]),
+        ({"paid": "50"}, [("paid", "result.win")]),
         ({"ante": "4", "play": "12"}, [("stake", "stakes.ante")]),
         ({"play": "20"}, [("stake", "play.size")]),
         ({"wild_7": "2"}, [("stake", "stakes.wild_7")]),
