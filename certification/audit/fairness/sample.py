@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from certification.core.interface.rounds import Flags, Integers, Rounds
 from certification.core.spool import Spool, in_blocks
@@ -65,8 +67,8 @@ class Sample(NamedTuple):
     def blocks(self, *columns: str) -> Iterator[Rounds]:
         """With all the columns, if none is named. Every pass gets the same rounds in each."""
         names = list(dict.fromkeys(columns or self.spool.names))
-        whole = map(Rounds, self.spool.only(*names, *_FLAGS).blocks())
-        kept = (x.batch.select(names).filter(self._are_in_it(x)) for x in whole)
+        whole = self.spool.only(*names, *_FLAGS).blocks()
+        kept = (x.select(names).filter(self._are_in_it(x)) for x in whole)
         return map(Rounds, in_blocks(kept))
 
     def at(self, places: Integers, *columns: str) -> Rounds:
@@ -80,20 +82,22 @@ class Sample(NamedTuple):
 
     def spread(self, most: int, *columns: str) -> Rounds:
         """At most so many of its rounds, evenly spaced in a few blocks that are evenly spaced."""
-        flags = map(Rounds, self.spool.only(*_FLAGS).blocks())
-        counts = np.array([np.count_nonzero(self._are_in_it(x)) for x in flags])
+        counts = np.array(
+            [self._are_in_it(x).true_count for x in self.spool.only(*_FLAGS).blocks()]
+        )
         numbers = np.flatnonzero(counts)
         numbers = numbers[:: -(-len(numbers) // _BLOCKS_IN_A_SPREAD)]
         step, parts, passed = -(-int(counts[numbers].sum()) // most), [], 0
         for number in numbers.tolist():
             rounds = Rounds(self.spool.only(*(columns or self.spool.names), *_FLAGS).block(number))
-            rows = np.flatnonzero(self._are_in_it(rounds))
+            rows = pc.indices_nonzero(self._are_in_it(rounds.batch)).to_numpy()
             parts.append(rounds[rows[-passed % step :: step]])
             passed += len(rows)
         return Rounds.joined(parts)
 
-    def _are_in_it(self, rounds: Rounds) -> Flags:
-        return np.asarray(are_usable(rounds) & ~rounds.void & rounds.column(self.must_be))
+    def _are_in_it(self, block: pa.RecordBatch) -> pa.BooleanArray:
+        is_sound = pc.and_(block["readable"], block[self.must_be])
+        return pc.and_not(is_sound, pc.or_(block["forced"], block["void"]))
 
 
 class NoSample(NamedTuple):

@@ -33,11 +33,12 @@ class RulesBySignature:
             own = {name for name in unclaimed if name.startswith(signature.rules)}
             unclaimed -= own
             kinds, of_rounds = _kinds(signature, void)
-            _, examples = np.unique(of_rounds, return_index=True)
             new = [at for at, kind in enumerate(kinds) if (number, kind) not in self._known]
-            learned = as_bits([rules & own for rules in played(examples[new])], self._traced)
-            for at, bits in zip(new, learned, strict=True):
-                self._known[number, kinds[at]] = bits
+            if new:
+                _, examples = np.unique(of_rounds, return_index=True)
+                learned = as_bits([rules & own for rules in played(examples[new])], self._traced)
+                for at, bits in zip(new, learned, strict=True):
+                    self._known[number, kinds[at]] = bits
             if kinds:
                 exercised |= np.array([self._known[number, x] for x in kinds]).take(of_rounds, 0)
         return exercised

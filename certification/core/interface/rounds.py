@@ -69,6 +69,8 @@ class Repeated(NamedTuple):
 
 
 class TimeDoubt(NamedTuple):
+    """Why some times are unknown, although the history records times."""
+
     cause: str
     remedy: str
 
@@ -124,10 +126,8 @@ class Rounds:
     played = Column[Flags]()
     """Its cards are possible and its stakes and choices legal, so that its outcomes are known."""
 
-    def __init__(self, batch: pa.RecordBatch, time_doubt: TimeDoubt | None = None) -> None:
+    def __init__(self, batch: pa.RecordBatch) -> None:
         self.batch = batch
-        self.time_doubt = time_doubt
-        """If some times are unknown, although the history records times."""
         self._arrays: dict[str, Any] = {}
 
     @classmethod
@@ -144,18 +144,17 @@ class Rounds:
     def having(self, columns: Mapping[str, Any]) -> Self:
         """A copy with these columns added, or in place of its own."""
         own = dict(zip(self.batch.schema.names, self.batch.columns, strict=True))
-        return type(self)(Rounds.of({**own, **columns}).batch, self.time_doubt)
+        return type(self)(Rounds.of({**own, **columns}).batch)
 
     def __len__(self) -> int:
         return len(self.batch)
 
     def __getitem__(self, rows: Flags | Integers | slice) -> Self:
         if isinstance(rows, slice):
-            return type(self)(self.batch[rows], self.time_doubt)
-        if rows.dtype == np.bool_ and rows.all():
-            return self
-        places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
-        return type(self)(self.batch.take(places), self.time_doubt)
+            return type(self)(self.batch[rows])
+        if rows.dtype != np.bool_:
+            return type(self)(self.batch.take(rows))
+        return self if rows.all() else type(self)(self.batch.filter(rows))
 
     def has(self, name: str) -> bool:
         return name in self.batch.schema.names
@@ -205,12 +204,6 @@ class Rounds:
         for name in names:
             same &= _are_equal(self.batch[name], other.batch[name])
         return same
-
-    @property
-    def by(self) -> dict[str, Names]:
-        """The columns that the auditor named with `--by`, by their headers."""
-        names = [name for name in self.batch.schema.names if name.startswith(BY)]
-        return {name.removeprefix(BY): self.column(name) for name in names}
 
 
 def _as_arrow(values: Any) -> pa.Array:

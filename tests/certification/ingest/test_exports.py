@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from certification.audit.history import audit
-from certification.core.interface.rounds import Rounds
+from certification.core.interface.rounds import BY, Rounds
 from certification.ingest import source
 from tests.certification.audit.history.support import (
     AWKWARD,
@@ -371,9 +371,9 @@ def test_columns_that_the_auditor_names_reach_the_statistics(cardcert, monkeypat
     in_json = as_json([row | {"device": {"kind": "phone"}} for row in rows])
     assert audited(cardcert, "wild-five", rows, "--by", "site name", "--by", "player").code == 0
     assert audited(cardcert, "wild-five", in_json, "--by", "device.kind").code == 0
-    sites, devices = given[0].by["site name"], given[1].by["device.kind"]
+    sites, devices = given[0].column(BY + "site name"), given[1].column(BY + "device.kind")
     assert [sites.names[code] for code in sites.codes] == ["S0", "S1", "S0", "S1"]
-    assert (devices.names, len(given[0].by["player"].names)) == (["phone"], 4)
+    assert (devices.names, len(given[0].column(BY + "player").names)) == (["phone"], 4)
     run = audited(cardcert, "wild-five", rows, "--by", "device")
     assert (run.code, "'Site Name'" in run.err, "--map" in run.err) == (2, True, False)
 
