@@ -351,3 +351,11 @@ def test_a_void_that_may_only_have_been_reversed_late_is_not_blamed(cardcert):
     rows = meters(("4000.01", {}), ("4000.02", VOID), ("4000.03", {}))
     rows = [row | {"player": f"P{at}"} for at, row in enumerate(rows)]
     assert failures(audit(cardcert, "deuces-wild", rows)) == []
+
+
+def test_one_stake_too_many_is_not_put_down_to_the_ante_alone(cardcert):
+    (explanation,) = audit(cardcert, "wild-five", [WILD_FIVE | {"paid": "50"}])["explanations"]
+    assert [says.split(" for ")[0] for says in explanation["larger"]] == [
+        "Bonus pays 1 to 1",
+        "Wild 5 is returned",
+    ]
