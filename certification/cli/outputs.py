@@ -29,9 +29,9 @@ def check_output(
         raise InputError(f"{option} {path}: there is no folder {path.parent}.")
     if path.is_dir():
         raise InputError(f"{option} {path}: that is a folder. Name a file.")
+    refuse_if_signed(path)
     if path.exists() and any(each.exists() and path.samefile(each) for each in _files_of(inputs)):
         raise InputError(f"{option} {path}: that is the input. Name another file.")
-    refuse_if_signed(path)
     refuse_inside_evidence(option, path, but_for=own_evidence)
     if path.exists() and not overwrite:
         raise InputError(f"{option} {path}: the file exists. Give --overwrite to replace it.")

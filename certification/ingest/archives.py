@@ -81,7 +81,7 @@ def archive_in(source: Source) -> Archive | None:
         archive = ZipFile(source.whole())
     except (*_DAMAGE, OSError):
         raise InputError(
-            f"{source.name} is a zip file or a workbook that is damaged or cut short."
+            f"{source.name} is a zip or XLSX file that is damaged or cut short."
         ) from None
     is_a_document = not _PARTS_OF_A_DOCUMENT.isdisjoint(archive.namelist())
     return None if is_a_document else Archive(archive, source.name)

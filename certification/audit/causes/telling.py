@@ -100,9 +100,10 @@ def _when(effect: Effect) -> str:
 def cards_in_words(layout: Layout, cells: Mapping[str, str]) -> str:
     """From the columns of a round, with a bar between the hands of one."""
     labels = {x.column: x.text for x in layout.holders}
+    amounts = [*layout.stake_columns, *(x.column for x in layout.reported if x.kind == "win")]
     parts = []
     for column in layout.columns:
-        if column in cells and cells[column] and column not in layout.stake_columns:
+        if column in cells and cells[column] and column not in amounts:
             hands = cells[column].split("|")
             more = f" and {len(hands) - _HANDS_SHOWN} more" if hands[_HANDS_SHOWN:] else ""
             label = labels.get(column, spaced(column)).capitalize()

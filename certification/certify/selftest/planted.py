@@ -13,6 +13,7 @@ from certification.certify.selftest.supplier import Supplier
 from certification.core.family import optional_part
 from certification.core.findings import Finding
 from certification.core.progress import Progress, quietly
+from certification.core.results.explanation import STANDS_FOR
 from certification.core.wording import listed
 from certification.core.workers import Workers
 from certification.report.spreadsheets import write_csv
@@ -61,7 +62,11 @@ def try_planted(shard: tuple[str, str]) -> Finding:
         planted.rounds,
         Options(solve=planted.solves),
     )
-    failed = list(dict.fromkeys(x.id for x in result.grouped_findings() if x.verdict == "fail"))
+    failed: list[str] = []
+    for finding in result.grouped_findings():
+        if finding.verdict == "fail":
+            checks = finding.id, *finding.evidence.get(STANDS_FOR, ())
+            failed += [check for check in checks if check not in failed]
     right = (
         f"history.{planted.check}" in failed if planted.check else result.summary.verdict == "pass"
     )

@@ -92,7 +92,7 @@ def test_an_honest_round_passes(cardcert, row, changes):
 @pytest.mark.parametrize(
     ("row", "changes", "cause", "rule"),
     [
-        (ULTIMATE, {"paid": "50"}, "paid", "wager.play"),
+        (ULTIMATE, {"paid": "50"}, "paid", ""),
         (ULTIMATE, {"play": "25", "paid": "65"}, "stake", "decision.preflop"),
         (ULTIMATE, {"blind": "4", "paid": "54"}, "stake", "stakes.ante"),
         (ULTIMATE, {"trips": "101"}, "stake", "stakes.trips"),
@@ -101,13 +101,14 @@ def test_an_honest_round_passes(cardcert, row, changes):
         (ULTIMATE, {"community": "Ah 7d 2s Jc"}, "card", "deal.order"),
         (STUD, {"fifth_street": "5"}, "stake", "play.fold"),
         (STUD, {"community": "9c 2h 2d 3d"}, "card", "deal.order"),
-        (RIDE, {"paid": "25"}, "paid", "wager.bet_2"),
+        (RIDE, {"paid": "25"}, "paid", ""),
         (RIDE, {"bet_2": "4", "paid": "18"}, "stake", "stakes.ante"),
         (RIDE, {"status": "void", "paid": "15"}, "refund", "malfunction.refund"),
-        (THREE, {"paid": "0"}, "paid", "wager.pair_plus"),
+        (THREE, {"paid": "0"}, "paid", ""),
     ],
 )
 def test_a_faulty_round_fails_by_its_rule(cardcert, row, changes, cause, rule):
+    """A wrong total that singles out no wager names none."""
     assert failures(audited(cardcert, row, **changes)) == [("1", cause, rule)]
 
 
