@@ -38,7 +38,8 @@ class SpoolWriter:
 
     def finish(self) -> Spool:
         assert self._schema is not None
-        last = _joined(self._cutter.waiting or [pa.RecordBatch.from_pylist([], self._schema)])
+        empty = pa.record_batch([pa.nulls(0, x) for x in self._schema.types], schema=self._schema)
+        last = _joined(self._cutter.waiting or [empty])
         return Spool([_Part(self._paths, last)], self._rows)
 
     def _write(self, block: pa.RecordBatch) -> None:
