@@ -56,6 +56,9 @@ class _LineCounts:
     reached: Counter[frozenset[str]] = field(default_factory=Counter)
     """The voids, by the pay lines that each reached."""
     firsts: dict[str, Line] = field(default_factory=dict)
+    others: int = 0
+    others_played_on: int = 0
+    """Of the rounds that are no voids: those that were not folded."""
 
     def add(self, stage: Stage, rounds: Rounds) -> None:
         """`rounds` are those that the stage was worked out for."""
@@ -84,7 +87,9 @@ class _LineCounts:
                 return
             rare.add(line)
             reached = self._voids_on(rare)
-            mean = sum(min(1, chance * x) * count for x, count in self.trials.items()) / voids
+            # A void that looks like a fold cannot be judged, so the rest have the better hands.
+            most = chance * (self.others + 1) / (self.others_played_on + 1)
+            mean = sum(min(1, most * x) * count for x, count in self.trials.items()) / voids
             rarer = " or a rarer one" * (reached > self._voids_on({line}))
             words = f"{_some(reached, voids)} {verb} the line {in_words(line)}{rarer}"
             p_value = float(binomial_at_least(reached, voids, mean))
@@ -154,8 +159,12 @@ def _of_later_stages(model: NullModel, among_others: Spool) -> Iterator[_Coincid
     """A line's chance is its mean over all these rounds, any of which could have been voided."""
     by_stage: dict[str, _LineCounts] = defaultdict(_LineCounts)
     for rounds in _some_at_a_time(among_others, lambda x: x.played):
+        played_on = ~rounds.void & ~model.folded(rounds)
         for stage in model.stages(rounds):
             if len(stage.rows):
-                by_stage[stage.outcomes.id].add(stage, rounds)
+                counts = by_stage[stage.outcomes.id]
+                counts.add(stage, rounds)
+                counts.others += int((~rounds.void)[stage.rows].sum())
+                counts.others_played_on += int(played_on[stage.rows].sum())
     for counts in by_stage.values():
         yield from counts.coincidences("had reached")

@@ -160,6 +160,7 @@ class NullModel:
 
     wins_minor: Callable[[Rounds], Integers] = attrgetter("due_minor")
     """What each round won before any double, or what a void would have won."""
+    folded: Callable[[Rounds], Flags] = lambda rounds: np.zeros(len(rounds), np.bool_)
     any_pay_is_a_win: bool = False
     """Otherwise a winning round is one that pays more than its stakes."""
     aside: str = ""

@@ -29,6 +29,7 @@ def null_model(spec: Spec, options: SolveOptions) -> NullModel:
         strata=partial(_side_bets_placed, laid_out),
         strata_as_played=partial(_strata_as_played, laid_out),
         stake="ante",
+        folded=lambda rounds: rounds.outcome("folded"),
         aside="side bets aside" if rules.side_bets else "",
         ordered_columns=list(_turned_in_parts(rules)),
     )

@@ -61,6 +61,7 @@ def null_model(spec: Spec, options: SolveOptions) -> NullModel:
         strata=_size_of_wild_5,
         strata_as_played=lambda rounds: 3 * plays_in_antes(rounds) + _size_of_wild_5(rounds),
         stake="Ante",
+        folded=lambda rounds: plays_in_antes(rounds) == 0,
         aside="Wild 7 aside" if rules.pay_tables.get("wild_7") else "",
         wild_cards=(JOKER,),
     )

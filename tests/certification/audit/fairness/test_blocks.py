@@ -111,3 +111,11 @@ def test_many_amounts_fall_into_bands_however_they_arrive():
     labels = ["30 to 49", "50 to 99", "100 to 199", "200 to 499", "500 to 729", "730"]
     assert [factor.label(level) for level in range(factor.levels)] == labels
     assert len(seen.words) < 30
+
+
+@pytest.mark.slow
+def test_many_voids_are_not_blamed_for_the_better_hands_of_those_that_can_be_judged():
+    rounds = dealt("three-card-poker", 60_000, crowd=Crowd(voids=0.7, careless=0))
+    is_unplayed = rounds.void & rounds.outcome("folded")
+    fairness = judged("three-card-poker", rounds.having({"played": ~is_unplayed}))
+    assert [x.message for x in fairness.findings if x.id == "history.voids.rare"] == []
