@@ -75,6 +75,8 @@ def _counts_in_minor_units(
         with suppress(UnreadableError, MixedCurrenciesError):
             if currencies.shown_by(marks) == spec.currency:
                 stakes_minor.append(reader.amount_minor(cells[stake]))
+    if columns.layout.has_bets_played_alone:
+        stakes_minor = [x for x in stakes_minor if x]
     fits = all(x % scale == 0 and low <= x // scale <= high for x in stakes_minor)
     return fits and sum(x > high for x in stakes_minor) * 5 > len(stakes_minor)
 

@@ -34,7 +34,8 @@ def endings_of(model: NullModel, stage: Stage, trials: Array) -> Counted:
     if award := stage.money.award:
         amounts[:, award.outcome] += award.amount_minor
     observed, chances = np.empty((len(trials), 4), np.uint8), np.empty((len(trials), 4), np.float32)
-    each_stake, ended = stage.money.staked_minor / trials, stage.ended.astype(np.int64)
+    # A round whose side bets were played alone stakes nothing here, and can win nothing.
+    each_stake, ended = stage.money.staked_minor.clip(1) / trials, stage.ended.astype(np.int64)
     _endings(stage.chances, amounts, each_stake, ended, trials, observed, chances)
     if not model.any_pay_is_a_win:
         observed[:, :2], chances[:, :2] = observed[:, [1, 0]], chances[:, [1, 0]]

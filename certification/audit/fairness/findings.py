@@ -53,6 +53,8 @@ class Answers(NamedTuple):
     """Whether the odds of the stage that decides a round are known."""
     is_quick: bool
     """Whether the user has asked for the slow solves to be left out."""
+    has_antes: bool
+    """False if every round is of side bets that were played alone."""
 
 
 def without_a_sample(
@@ -135,6 +137,8 @@ def _finding(question: str, subject: str, answers: Answers) -> Finding:
             f" It is {percent(whole.rtp)}. The choices made are worth"
             f" {percent(whole.expected_rtp)}, with a band of {low} to {high}."
         )
+    elif question == "return" and not answers.has_antes:
+        figures = " Only side bets were played."
     if failed := [(test, words) for test, words in ran if test.verdict == "fail"]:
         if question != "adaptation":
             return failure_of(question, subject, failed, figures)
@@ -150,7 +154,7 @@ def _finding(question: str, subject: str, answers: Answers) -> Finding:
         if answers.is_quick:
             return narrowing(check, message)
         return Finding(check, "not_assessed", message, "`cardcert math` says why.")
-    if question == "return" and not whole:
+    if question == "return" and not whole and answers.has_antes:
         return narrowing(check, f"{subject}: it has a band only in the spec's first currency.")
     if not ran:
         return Finding(check, "not_applicable", f"{subject}: the history shows none.")

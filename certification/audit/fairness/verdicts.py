@@ -17,11 +17,11 @@ from certification.audit.fairness.leads import Leads
 from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.record import Record, recorded
 from certification.audit.fairness.returns import Periods
-from certification.audit.fairness.saddlepoint import log_tails
+from certification.audit.fairness.saddlepoint import VARIANCE, log_tails
 from certification.audit.fairness.scan import ScoreTest, strongest
 from certification.audit.fairness.sorting import Sorting
 from certification.audit.fairness.survey import Players, Survey
-from certification.audit.fairness.tally import Plan
+from certification.audit.fairness.tally import Plan, Tally
 from certification.audit.fairness.totals import Tested
 from certification.audit.fairness.whole_rounds import WholeRounds
 from certification.audit.fairness.worth import ROUND
@@ -79,6 +79,9 @@ def judge(
     scanned = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests().items()}
     scanned[EVERY_ROUND] += _too_few_wins(record, whole, scanned[EVERY_ROUND][0].group, left_out)
     adapted, departures = _judged_scans(record, scanned, sample.rounds, money)
+    if not (has_antes := any(survey.bets[0].words)):
+        idle = [f"{name}.adaptation" for name in _never_played(tally)]
+        adapted = [test for test in adapted if test.id not in idle]
     leads = _leads(record, search, columns, money)
     record.delete()
 
@@ -104,6 +107,7 @@ def judge(
         sorting=sorting,
         is_solved=ROUND in tally.stages,
         is_quick=not passes.options.slow_solve,
+        has_antes=has_antes,
     )
     findings = list(findings_of(answers, questions, sample))
     summary = FairnessSummary(
@@ -114,6 +118,13 @@ def judge(
         departures=[*departures, *_worst_totals(tested, tests), *filter(None, leads.values())],
     )
     return Fairness(findings, answers.tests, returns, detectable, summary)
+
+
+def _never_played(tally: Tally) -> Iterator[str]:
+    """The stages at which no round left anything to chance, so that a pass would mean nothing."""
+    for name, counts in tally.counts.items():
+        if not any(counts.sums_of(kind)[..., VARIANCE].any() for kind in counts.by_test):
+            yield name
 
 
 def _names_of_factors(scanned: ByFactor) -> Iterator[str]:

@@ -55,10 +55,8 @@ class ColumnReader:
             columns[CARDS + holder.column] = read
         for choice in layout.choices:
             columns[CARDS + choice.column] = self._chosen(choice, columns[CARDS + choice.among])
-        ante_minor = columns[STAKE + layout.ante.column] = self.amounts(layout.ante.column)
-        for wager in layout.wagers:
-            if wager.column and wager is not layout.ante:
-                columns[STAKE + wager.column] = self._stakes(wager, ante_minor)
+        stakes = self._all_stakes(layout)
+        columns |= {STAKE + column: stakes_minor for column, stakes_minor in stakes.items()}
         for count in layout.ante.counts:
             counted = layout.holder_counted_by(count)
             shown = columns[CARDS + counted.column].counts if counted else None
@@ -95,6 +93,21 @@ class ColumnReader:
         """For amounts that may be finer than the minor unit, and may be blank."""
         figures = figures_in(self._batch.column(column), self._read, self._currencies)
         return figures._replace(whole_minor=self._known(figures.whole_minor))
+
+    def _all_stakes(self, layout: Layout) -> dict[str, Integers]:
+        """A blank ante is read only where side bets are played alone, and no word says more."""
+        ante = layout.ante
+        others = [wager for wager in layout.wagers if wager.column and wager is not ante]
+        has_words = any(self._read.has_words(wager.column) for wager in others)
+        may_be_blank = layout.has_bets_played_alone and not has_words
+        ante_minor = self.amounts(ante.column, NO_AMOUNT if may_be_blank else None)
+        if may_be_blank:
+            is_blank = ante_minor == NO_AMOUNT
+            ante_minor = np.where(is_blank, 0, ante_minor)
+        stakes = {ante.column: ante_minor} | {x.column: self._stakes(x, ante_minor) for x in others}
+        if may_be_blank:
+            self.are_read &= ~is_blank | layout.is_played_alone(stakes)
+        return stakes
 
     def _stakes(self, wager: Wager, ante_minor: Integers) -> Integers:
         column = wager.column

@@ -101,7 +101,7 @@ class RoundPlayer:
 
         result = self._recording.result_of(recorded, played.steps, played.meter_minor)
         self._check_stakes(played, recorded, stakes)
-        if result.folded:
+        if result.folded or not stakes[layout.ante.id]:
             cards.require(_places_needed(layout, stakes), may_have_folded=True)
         else:
             cards.require(range(layout.cards_dealt), may_have_folded=False)

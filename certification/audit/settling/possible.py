@@ -13,6 +13,8 @@ from rng.compiled import compiled, inlined
 def are_within_limits(layout: Layout, rounds: Rounds) -> Flags:
     ante_minor = rounds.stakes(layout.ante.column)
     legal = _are_offered(ante_minor, layout.ante.offered) & (ante_minor > 0)
+    if layout.has_bets_played_alone:
+        legal |= layout.is_played_alone({x: rounds.stakes(x) for x in layout.stake_columns})
     for count in layout.ante.counts:
         legal &= _are_offered(rounds.stakes(count.column), count.offered)
     for wager in layout.wagers_of("side"):
@@ -61,13 +63,13 @@ def have_possible_cards(layout: Layout, rounds: Rounds) -> Flags:
 
 
 def show_their_cards(layout: Layout, rounds: Rounds, folded: Flags) -> Flags:
-    """All of the deal, unless the player folded. Then only those that the wagers need."""
+    """All of the deal, unless there was a fold or no ante. Then only those that wagers need."""
     deal, stakes = rounds.deal(layout), rounds.stakes_by_wager(layout)
-    enough = folded | _show(deal, range(layout.cards_dealt))
+    enough = folded | (stakes[layout.ante.id] == 0) | _show(deal, range(layout.cards_dealt))
     for wager in layout.wagers:
         if wager.places_needed:
             enough &= (stakes[wager.rides_on or wager.id] == 0) | _show(deal, wager.places_needed)
-    return enough
+    return np.asarray(enough)
 
 
 def can_come_from(deck: Cards, cards: Small) -> Flags:

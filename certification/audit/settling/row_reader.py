@@ -73,6 +73,8 @@ class RowReader:
 
     def stakes(self, void: bool) -> dict[str, int]:
         ante = self._layout.ante
+        if not self.has(ante.column) and (alone := self._stakes_played_alone(void)):
+            return alone
         ante_minor = stake_minor = self.amount(ante.column)
         stakes = {}
         for wager in self._layout.wagers:
@@ -82,6 +84,19 @@ class RowReader:
             stakes[count.column] = self._count(count, stake_minor)
             stake_minor *= stakes[count.column]
         return stakes
+
+    def _stakes_played_alone(self, void: bool) -> dict[str, int] | None:
+        """Of a row whose ante is blank. In any other round than such a one, it has been lost."""
+        layout = self._layout
+        if not layout.has_bets_played_alone:
+            return None
+        stakes = {layout.ante.column: 0}
+        for wager in layout.wagers:
+            if wager.column and wager is not layout.ante:
+                if self._read.antes_meant_by(wager.column, self.cells.get(wager.column, "")):
+                    return None
+                stakes[wager.column] = self._stake(wager, 0, void)
+        return stakes if layout.is_played_alone(stakes) else None
 
     def _stake(self, wager: Wager, ante_minor: int, void: bool) -> int:
         column, is_the_ante = wager.column, wager is self._layout.ante

@@ -150,8 +150,8 @@ class Settler:
             return False
         if (cap_minor := layout.max_payout_minor) is None:
             return True
-        ante_minor = recorded.stakes[layout.ante.column]
-        is_large = due_minor * layout.ante.offered[-1] > cap_minor * ante_minor
+        opening = next(x for x in (layout.ante, *layout.wagers) if recorded.stakes.get(x.column))
+        is_large = due_minor * opening.offered[-1] > cap_minor * recorded.stakes[opening.column]
         return not is_large or checked.paid_minor >= due_minor
 
     def _a_cut_could_accuse(self, faults: list[Fault], cells: dict[str, str]) -> bool:

@@ -65,6 +65,8 @@ def _minimum(analysis: Analysis, wager: str, standard: Standard) -> Finding:
 def _beside_the_main_bet(
     rtp: Fraction, lowest: LowestReturn, blend: Blend, standard: Standard
 ) -> LowestReturn:
+    if not blend.main_minor:
+        return lowest._replace(detail=f"{lowest.detail}. It may be played with no main bet")
     detail = f" alone ({percent(blend.rtp(rtp))} blended with the smallest main bet){lowest.detail}"
     if standard.side_bets_alone:
         return lowest._replace(detail=f"{detail}. The profile judges a side bet alone")

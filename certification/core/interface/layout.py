@@ -92,6 +92,9 @@ class Wager:
     may_be_blank: bool = True
     """Whether a blank cell says that it was not placed, or that it matched the ante."""
     can_be_taken_back: bool = False
+    needs_ante: bool = True
+    """If not, it is a side bet that may be played alone. Such a round has no choice in it, and a
+    history need show no more of its cards than after a fold."""
     fixed_prizes: bool = False
     """Its lines pay sums of money, whatever the stake."""
     comes_back_on_a_line: bool = True
@@ -178,6 +181,20 @@ class Layout:
                     stake_minor = stake_minor * stakes[count.column]
                 by_wager[wager.id] = stake_minor
         return by_wager
+
+    @cached_property
+    def has_bets_played_alone(self) -> bool:
+        return not all(wager.needs_ante for wager in self.wagers)
+
+    def is_played_alone(self, stakes: Mapping[str, Any]) -> Any:
+        """Whether there are stakes, and none needs an ante. It takes what the above does."""
+        has_a_stake, has_no_other = False, True
+        for name, stake_minor in self.stakes_by_wager(stakes).items():
+            if self.wager(name).needs_ante:
+                has_no_other &= stake_minor == 0
+            else:
+                has_a_stake |= stake_minor > 0
+        return has_a_stake & has_no_other
 
     def wagers_of(self, *kinds: str) -> list[Wager]:
         return [wager for wager in self.wagers if wager.kind in kinds]

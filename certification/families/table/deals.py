@@ -112,6 +112,7 @@ class _Outliner:
     def of_stakes(self) -> Iterator[Outline]:
         rules, bets, ante = self.rules, self.bets, self.rules.ante_min_minor
         yield Outline("ante-alone", "No side bet.", self.winning({bets.layout.ante.column: ante}))
+        yield from self._with_no_ante()
 
         # The winning round takes the first chance to place each wager, and passes over later ones.
         offered = set()
@@ -131,6 +132,18 @@ class _Outliner:
             if name in fractions and which == "strongest":
                 text = f"How {name} is rounded."
                 yield Outline(f"rounding.{name}", text, self._round(dealt, stakes))
+
+    def _with_no_ante(self) -> Iterator[Outline]:
+        rules, bets = self.rules, self.bets
+        if not rules.bets_played_alone:
+            return
+        nothing = {bets.layout.ante.column: 0}
+        yield Outline("no-stake", "Nothing is staked.", [bets.deal(nothing, self.best)])
+        for bet in rules.side_bets:
+            stakes = nothing | {bet.id: bet.min_minor}
+            for which, dealt in (("best", self.best), ("worst", self.finder.weakest())):
+                text = f"{bet.text} with no ante, and the {which} hand."
+                yield Outline(f"{bet.id}-alone.{which}", text, [bets.deal(stakes, dealt)])
 
     def drilled(self) -> Iterator[DrilledRound]:
         def name_of(state: TableState, move: Move) -> str:

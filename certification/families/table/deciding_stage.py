@@ -14,6 +14,7 @@ from certification.families.table.maths.payouts import Payouts, cut_minor
 from certification.families.table.maths.ranks import Strengths
 from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.stage_odds import HandOdds, showdown_chances
+from certification.families.table.recording import ended_early
 from specs.families.table.rules import MAIN, RESULTS, Hand
 
 
@@ -21,7 +22,7 @@ class DecidingStage:
     """Against a dealer, it is his hidden cards. With none, it is the last cards to be turned.
 
     A fold is one more outcome, after the others. The money is that of the main game, and of the
-    side bets that depend on the play.
+    side bets that depend on the play. A round with no ante counts as a fold with nothing at stake.
     """
 
     def __init__(self, game: MainGame) -> None:
@@ -50,7 +51,7 @@ class DecidingStage:
         self._outcomes = _final_hands(endings, falling)
 
     def stage(self, rounds: Rounds, deals: Deals) -> Stage:
-        game, folded, rules = self._game, rounds.outcome("folded"), self._game.rules
+        game, folded, rules = self._game, ended_early(rounds), self._game.rules
         every_stake = {x.id: rounds.stakes(x.id) for x in rules.staked_wagers}
         wagers = [wager for each in self._payouts for wager in each.schedules]
         stakes = {wager: every_stake[wager] for wager in wagers if wager in every_stake}
@@ -81,7 +82,7 @@ class DecidingStage:
         # One sum is recorded, so any error in it is put down to these wagers.
         money = Money(amounts, staked, rounds.paid_minor - rounds.due_minor + due)
         antes = sum(every_stake[x.id] for x in rules.main_wagers if x.id in every_stake)
-        antes = antes // every_stake[rules.base_wager.id]
+        antes = antes // every_stake[rules.base_wager.id].clip(1)
         return Stage(
             self._outcomes,
             np.arange(len(deals)),

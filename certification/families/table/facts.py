@@ -18,7 +18,7 @@ from certification.rules.facts.limits import (
 )
 from certification.rules.facts.returns import MAIN_GAME, return_facts
 from certification.rules.facts.words import all_of
-from specs.families.table.rules import MAIN, RuleId
+from specs.families.table.rules import MAIN, RuleId, TableWager
 from specs.model import Spec
 from specs.pays import is_whole
 
@@ -47,9 +47,8 @@ def _bets(game: NamedGame) -> Iterator[Fact]:
     yield currency_fact(spec, RuleId.ANTE)
 
     antes, several = all_of(game.names_of(rules.antes)), len(rules.antes) > 1
-    says = (
-        f"Before the deal the player must place {antes}{', in equal amounts' if several else ''}."
-    )
+    says = f"Before the deal the player must place {antes}{', in equal amounts' if several else ''}"
+    says += ", unless a side bet is played alone." if rules.bets_played_alone else "."
     mend = 'These are the wagers whose "stake" is "ante". An optional bet has "side".'
     yield Fact("Bets", says, (RuleId.ANTE,), mend=mend)
     yield from range_facts(spec, "ante", f"{antes} {'are each' if several else 'is'}", RuleId.ANTE)
@@ -57,6 +56,8 @@ def _bets(game: NamedGame) -> Iterator[Fact]:
     for bet in rules.side_bets:
         subject = f"{game.names[bet.id]} is an optional bet before the deal,"
         yield from range_facts(spec, bet.id, subject, bet.stake_rule)
+        if rules.bets_played_alone:
+            yield _need_of_an_ante(game, bet)
     for bonus in rules.wagers.values():
         if bonus.rides_on:
             name, host = sentence_case(game.names[bonus.id]), game.names[bonus.rides_on]
@@ -68,3 +69,13 @@ def _bets(game: NamedGame) -> Iterator[Fact]:
     yield from step_facts(spec, "bets go")
     says = "The player's balance must cover each bet when it is placed."
     yield Fact("Bets", says, (RuleId.FUNDS,))
+
+
+def _need_of_an_ante(game: NamedGame, bet: TableWager) -> Fact:
+    name, antes = sentence_case(game.names[bet.id]), all_of(game.names_of(game.rules.antes))
+    if bet.needs_ante:
+        says, mend = f"{name} may be placed only with {antes}.", 'add "needs_ante": false'
+    else:
+        says = f"{name} may be played alone, without {antes}. The player then has no decision."
+        mend = 'remove "needs_ante"'
+    return Fact("Bets", says, (bet.stake_rule,), mend=f'In the wager "{bet.id}", {mend}.')

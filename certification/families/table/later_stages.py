@@ -12,7 +12,7 @@ from certification.analysis.maths.boards import Ints
 from certification.core.interface.layout import Layout, Wager
 from certification.core.interface.odds import LARGE_SIDE_WIN, Array, Money, Stage, side_bet_outcomes
 from certification.core.interface.recording import with_stand_ins
-from certification.core.interface.rounds import NO_CARD, Flags, Rounds
+from certification.core.interface.rounds import NO_CARD, Rounds
 from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.deciding_stage import DecidingStage
 from certification.families.table.maths.cases import CountedCases
@@ -23,13 +23,9 @@ from certification.families.table.maths.main_game import MainGame, depends_on_pl
 from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.side_bets import unconditional_cases
 from certification.families.table.maths.stage_odds import HandOdds
+from certification.families.table.recording import came_to
 from certification.families.table.turn_stage import TurnStage
 from specs.families.table.rules import TableRules
-
-
-def came_to(rounds: Rounds, decision: int) -> Flags:
-    """Only the player's choices say so, and never what the export shows, which could be biased."""
-    return np.asarray(~rounds.outcome("folded") | (rounds.outcome("last_decision") >= decision))
 
 
 class LaterStages:

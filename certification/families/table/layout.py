@@ -80,6 +80,7 @@ def _wager(rules: TableRules, wager: TableWager) -> Wager:
         kind="bonus",
         column=wager.id,
         places_needed=frozenset(needed),
+        needs_ante=wager.needs_ante,
         fixed_prizes=wager.fixed_prizes,
         comes_back_on_a_line=wager.stake_returned,
     )

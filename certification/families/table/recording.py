@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pyarrow as pa
 
 from certification.core.interface.recording import RecordedRound, RoundResult, only
+from certification.core.interface.rounds import Flags, Rounds
 from game.families.table.model import Asked, Check, Fold, Raise, Resolved, TakeBack
 from game.money import Paid
 from game.round import Move, Step
 from specs.families.table.rules import Decision, RuleId, TableRules
 from specs.model import Spec
+
+NO_DECISION = -1
+"""The last decision of a round whose side bets were played alone."""
 
 
 class Recording:
@@ -23,7 +28,7 @@ class Recording:
     def moves_of(self, recorded: RecordedRound) -> list[Move]:
         moves: list[Move] = []
         raised = set()
-        for decision in self._rules.decisions:
+        for decision in self._rules.decisions if recorded.stakes[self._ante] else ():
             if decision.wager in raised:
                 continue
             moves.append(self._choice(decision, recorded.stakes))
@@ -51,7 +56,9 @@ class Recording:
         self, recorded: RecordedRound, steps: Sequence[Step], meter_minor: int
     ) -> RoundResult:
         rules, resolved = self._rules, only(Resolved, steps[-1])
-        last = rules.decision(only(Asked, steps[-2]).decision)
+        last = NO_DECISION
+        if recorded.stakes[self._ante]:
+            last = rules.decisions.index(rules.decision(only(Asked, steps[-2]).decision))
         due = [(rules.wagers[each.wager].text, each.returned_minor) for each in resolved.wagers]
         return RoundResult(
             folded=resolved.folded,
@@ -59,8 +66,18 @@ class Recording:
             win_rule=_rule_of(rules, resolved),
             due_by_wager=due if due[1:] else (),
             winning_wagers=[each.wager for each in resolved.wagers if each.table],
-            outcomes={"last_decision": rules.decisions.index(last), "folded": resolved.folded},
+            outcomes={"last_decision": last, "folded": resolved.folded},
         )
+
+
+def ended_early(rounds: Rounds) -> Flags:
+    """By a fold, or because there was no ante to play for."""
+    return np.asarray(rounds.outcome("folded") | (rounds.outcome("last_decision") == NO_DECISION))
+
+
+def came_to(rounds: Rounds, decision: int) -> Flags:
+    """Only the player's choices say so, and never what the export shows, which could be biased."""
+    return np.asarray(~ended_early(rounds) | (rounds.outcome("last_decision") >= decision))
 
 
 def _rule_of(rules: TableRules, resolved: Resolved) -> str:

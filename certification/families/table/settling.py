@@ -11,6 +11,7 @@ from certification.core.interface.rounds import Flags, Integers, Rounds
 from certification.families.table.layout import layout
 from certification.families.table.maths.kernel import ILLEGAL, Kernel, Settlement
 from certification.families.table.maths.ranks import ranker_of
+from certification.families.table.recording import NO_DECISION
 from specs.families.table.rules import TableRules
 from specs.model import Spec
 
@@ -36,19 +37,22 @@ class Settling:
         courses = kernel.courses_of(deals, ante_minor, stakes)
         sides = {bet.id: stakes[bet.id] for bet in rules.side_bets}
         settled = kernel.settle(deals, courses, ante_minor, sides)
-        folded = kernel.folded[courses]
+        # Within the limits, a round with no ante has only side bets that no course can change.
+        is_alone = ante_minor == 0
+        folded = kernel.folded[courses] & ~is_alone
+        last_decisions = np.where(is_alone, NO_DECISION, self._last_decisions[courses])
         # Only the engine says which wagers the cap cuts.
         is_whole = settled.returned_minor == sum(settled.uncapped_minor.values())
 
-        traits = [courses, *self._traits_of_hands(settled, ~folded)]
+        traits = [courses, *self._traits_of_hands(settled, ~folded & ~is_alone)]
         for name, outcomes in settled.outcomes.items():
             is_placed = stakes[rules.wagers[name].rides_on or name] > 0
             traits.append(np.where(is_placed, outcomes, -1))
         return Settled(
-            is_settled=(courses != ILLEGAL) & is_whole,
+            is_settled=((courses != ILLEGAL) | is_alone) & is_whole,
             folded=folded,
             due_minor=settled.returned_minor,
-            outcomes={"last_decision": self._last_decisions[courses], "folded": folded},
+            outcomes={"last_decision": last_decisions, "folded": folded},
             reported={STAKES_BACK: self._stakes_back_minor(settled, stakes)},
             signatures=[Signature(traits)],
         )

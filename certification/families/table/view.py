@@ -61,6 +61,8 @@ def _add_move(view: RoundView, step: Step) -> None:
     match step.move:
         case Deal(ante_minor, side_bets_minor):
             view.step.choice = f"deal, with an ante of {view.money(ante_minor)}"
+            if not ante_minor and view.layout.has_bets_played_alone:
+                view.step.choice = "deal, with no ante"
             if not step.events:
                 antes = view.layout.wagers_of("ante", "matching")
                 view.stakes = {ante.id: ante_minor for ante in antes} | side_bets_minor

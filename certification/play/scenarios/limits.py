@@ -71,7 +71,10 @@ class Limits:
     def _just_past_a_range(self) -> Iterator[tuple[str, str, int]]:
         layout = self._bets.layout
         ante, step = layout.ante, layout.step_minor
-        yield "ante-below", ante.column, ante.offered[0] - step
+        below = ante.offered[0] - step
+        if not below and layout.has_bets_played_alone:  # No ante at all may then be allowed.
+            below = ante.offered[0] - 1 or -1
+        yield "ante-below", ante.column, below
         yield "ante-above", ante.column, ante.offered[-1] + step
         if step > 1:
             yield "between-steps", ante.column, ante.offered[0] + 1

@@ -49,7 +49,8 @@ class TableEngine(Engine[TableState]):
         if isinstance(move, Deal) != (state.phase == "idle"):
             raise RefusedError(RuleId.ORDER, "That move does not come now")
         if isinstance(move, Deal):
-            stakes, to_come = _opening_stakes(rules, move), rules.decisions
+            stakes = _opening_stakes(rules, move)
+            to_come = rules.decisions if move.ante_minor else ()
         else:
             decision = rules.decision(state.decision)
             stakes = _stakes_for(rules, state, decision, move)
@@ -105,7 +106,17 @@ class TableEngine(Engine[TableState]):
         step = rules.stake_step_minor
         antes = range(rules.ante_min_minor, rules.ante_max_minor + 1, step)
         sides = [_OrNothing(range(x.min_minor, x.max_minor + 1, step)) for x in rules.side_bets]
-        return LegalMoves(MoveKind(deal, antes, *sides))
+        kinds = [MoveKind(deal, antes, *sides)]
+        for alone in rules.bets_played_alone:
+            # Each kind has one of those bets, with any of them that are listed after it.
+            options: list[Sequence[int]] = [(0,)] * len(sides)
+            first = rules.side_bets.index(alone)
+            for place, bet in enumerate(rules.side_bets):
+                if place > first and not bet.needs_ante:
+                    options[place] = sides[place]
+            options[first] = range(alone.min_minor, alone.max_minor + 1, step)
+            kinds.append(MoveKind(deal, (0,), *options))
+        return LegalMoves(*kinds)
 
     def itemised_win_minor(self, state: TableState, last: Sequence[Event]) -> int:
         resolved = next(event for event in last if isinstance(event, Resolved))
@@ -141,9 +152,12 @@ class _OrNothing(Sequence[int]):
 def _opening_stakes(rules: TableRules, bet: Deal) -> list[Staked]:
     money = rules.currency.format
     low, high = rules.ante_min_minor, rules.ante_max_minor
-    if not low <= bet.ante_minor <= high:
-        raise RefusedError(RuleId.ANTE, f"The ante must be {money(low)} to {money(high)}")
-    stakes = [Staked(wager.id, bet.ante_minor) for wager in rules.antes]
+    if not (low <= bet.ante_minor <= high or _is_played_alone(rules, bet)):
+        reason = f"The ante must be {money(low)} to {money(high)}"
+        if alone := " or ".join(wager.text for wager in rules.bets_played_alone):
+            reason += f", unless {alone} is played alone"
+        raise RefusedError(RuleId.ANTE, reason)
+    stakes = [Staked(wager.id, bet.ante_minor) for wager in rules.antes if bet.ante_minor]
 
     offered = [wager.id for wager in rules.side_bets]
     for name, stake_minor in bet.side_bets_minor.items():
@@ -159,6 +173,12 @@ def _opening_stakes(rules: TableRules, bet: Deal) -> list[Staked]:
     if any(stake.amount_minor % rules.stake_step_minor for stake in stakes):
         raise RefusedError(RuleId.STEP, f"Wagers go in steps of {money(rules.stake_step_minor)}")
     return stakes
+
+
+def _is_played_alone(rules: TableRules, bet: Deal) -> bool:
+    placed = {name for name, stake_minor in bet.side_bets_minor.items() if stake_minor}
+    need_no_ante = {wager.id for wager in rules.bets_played_alone}
+    return not bet.ante_minor and bool(placed) and placed <= need_no_ante
 
 
 def _stakes_for(
@@ -216,7 +236,7 @@ def _end(rules: TableRules, state: TableState, dealt: Cards, folded: bool) -> li
     # Every card is turned even after a fold, since a wager that stands may be on any of them.
     events: list[Event] = [_turn(rules, state, dealt, range(len(dealt)))]
     compared = compare(rules, dealt)
-    if compared and not folded:
+    if compared and state.ante_minor and not folded:
         events.append(compared)
     outcomes = settle(rules, stakes_by_wager(state.stakes), dealt, result_of(compared), folded)
     resolved = Resolved(folded, hand_in(dealt, rules.player_hand).category, outcomes)

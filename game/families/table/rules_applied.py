@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from game.cards import Cards
-from game.families.table.model import Asked, Compared, Resolved, Turned
+from game.families.table.model import Asked, Compared, Opened, Resolved, Turned
 from game.families.table.ranking import best_hand
 from game.round import Step
 from specs.families.table.behaviours import behaviours
@@ -11,7 +11,7 @@ from specs.families.table.rules import RuleId, TableRules
 from specs.model import Spec
 from specs.pays import exact_pay
 
-_IN_EVERY_ROUND = (RuleId.DECK, RuleId.ORDER, RuleId.ANTE, RuleId.STEP)
+_IN_EVERY_ROUND = (RuleId.DECK, RuleId.ORDER, RuleId.STEP)
 _NOT_IN_A_HISTORY = (RuleId.FUNDS, "deal.order", "deal.face_down")
 
 
@@ -25,6 +25,8 @@ def rules_applied(rules: TableRules, steps: Sequence[Step]) -> set[str]:
     hers: Cards = ()
     for event in (event for step in steps for event in step.events):
         match event:
+            case Opened() if event.bet.ante_minor:
+                applied.add(RuleId.ANTE)
             case Turned():
                 hers += event.player_cards + event.community
             case Asked():
@@ -36,7 +38,8 @@ def rules_applied(rules: TableRules, steps: Sequence[Step]) -> set[str]:
                     applied.add(RuleId.QUALIFY)
             case Resolved():
                 applied |= _by_wagers(rules, event)
-                if not event.folded and best_hand(hers, rules.player_hand.ranking).ace_is_low:
+                is_played_out = RuleId.ANTE in applied and not event.folded
+                if is_played_out and best_hand(hers, rules.player_hand.ranking).ace_is_low:
                     applied.add("ranking.ace")
     return applied
 

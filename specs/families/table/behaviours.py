@@ -50,7 +50,9 @@ def behaviours(spec: Spec) -> dict[str, Behaviour]:
             f"{wager.text} is paid, returned or lost as the result of the round requires."
         )
         if wager.stake == "side":
-            known[f"stakes.{wager.id}"] = Behaviour(f"{wager.text} is optional, within its limits.")
+            alone = "" if wager.needs_ante else " It needs no ante."
+            says = f"{wager.text} is optional, within its limits.{alone}"
+            known[f"stakes.{wager.id}"] = Behaviour(says)
     return known
 
 

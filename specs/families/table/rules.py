@@ -82,6 +82,8 @@ class TableWager:
     """Its lines pay so many whole units of the currency, whatever the stake."""
     stake_returned: bool
     """Whether the stake comes back beside what a line pays. With a win or a push it always does."""
+    needs_ante: bool
+    """If not, it is a side bet that may be played alone, in a round that has no decision."""
     min_minor: int
     max_minor: int
     """The limits of a side bet, and 0 for the rest."""
@@ -196,6 +198,11 @@ class TableRules:
         return self._staked_as("side")
 
     @property
+    def bets_played_alone(self) -> list[TableWager]:
+        """The side bets that need no ante."""
+        return [wager for wager in self.wagers.values() if not wager.needs_ante]
+
+    @property
     def main_wagers(self) -> list[TableWager]:
         return self._staked_as("ante", "raise", "bonus")
 
@@ -237,6 +244,7 @@ def _wager(spec: Spec, game: TableGame, entry: WagerEntry) -> TableWager:
         stands_on_fold=entry.on_fold == "stands",
         fixed_prizes=entry.prizes == "fixed",
         stake_returned=entry.stake_returned,
+        needs_ante=entry.needs_ante,
         min_minor=values.get(f"{entry.id}_min_minor", 0),
         max_minor=values.get(f"{entry.id}_max_minor", 0),
     )

@@ -97,6 +97,7 @@ class WagerEntry(_Word, frozen=True):
     on_fold: Literal["lose", "stands"] = "lose"
     prizes: Literal["ratio", "fixed"] = "ratio"
     stake_returned: bool = True
+    needs_ante: bool = True
 
 
 class TableGame(_Word, frozen=True):

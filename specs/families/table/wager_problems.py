@@ -64,6 +64,11 @@ def _stake_problems(game: TableGame, wager: WagerEntry, path: str) -> Iterator[P
     elif wager.rides_on:
         message = "Only a bonus rides on another wager."
         yield Problem("wager", f"{path}.rides_on", message, 'Remove it, or use "stake": "bonus".')
+    # Any other bet would return more or less alone than the maths gives for it.
+    is_apart = wager.stake == "side" and wager.on_fold == "stands" and not wager.showdown
+    if not wager.needs_ante and not is_apart:
+        message = "Only a side bet that has pays, and stands on a fold, can be played with no ante."
+        yield Problem("wager", f"{path}.needs_ante", message, "Remove it.")
 
 
 def _hand_problems(game: TableGame, wager: WagerEntry, path: str) -> Iterator[Problem]:

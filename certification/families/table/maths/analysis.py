@@ -145,10 +145,12 @@ class TableAnalysis(Analysis):
         return lowest
 
     def blend(self, side_bet: str) -> Blend | None:
+        bet = self.rules.wagers[side_bet]
+        if not bet.needs_ante:
+            return Blend(bet.max_minor, Fraction(), Fraction())
         if (main := self.cases(MAIN)) is None:
             return None
-        side_minor = self.rules.wagers[side_bet].max_minor
-        return Blend(side_minor, main.wagered * self.rules.ante_min_minor, main.rtp)
+        return Blend(bet.max_minor, main.wagered * self.rules.ante_min_minor, main.rtp)
 
     def top_award(self, wager: str) -> TopAward | None:
         if (cases := self.cases(wager)) is None:

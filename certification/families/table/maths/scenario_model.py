@@ -128,11 +128,14 @@ class TableModel(ScenarioModel):
 
     def _deal(self, ante: int, sides: dict[str, int]) -> Facts:
         values, wagers = self.values, self.game.wagers
-        require(values["ante_min_minor"] <= ante <= values["ante_max_minor"], "stakes.ante")
+        need_none = [wager.id for wager in wagers if not wager.needs_ante]
+        placed = [name for name in sides if sides[name]]
+        if ante or not placed or any(name not in need_none for name in placed):
+            require(values["ante_min_minor"] <= ante <= values["ante_max_minor"], "stakes.ante")
         offered = [wager.id for wager in wagers if wager.stake == "side"]
         for name in sides:
             require(name in offered or not sides[name], f"stakes.{name}")
-        stakes = {wager.id: ante for wager in wagers if wager.stake == "ante"}
+        stakes = {wager.id: ante for wager in wagers if wager.stake == "ante" and ante}
         for name in filter(sides.get, offered):
             stakes[name] = sides[name]
             low, high = values[f"{name}_min_minor"], values[f"{name}_max_minor"]
@@ -146,7 +149,7 @@ class TableModel(ScenarioModel):
         cards = self.take(0, len(labels), STANDARD_DECK, "deck.cards")
         self.labels = dict(zip(cards, labels, strict=True))
         self.ante, self.stakes, self.face_up = ante, {}, []
-        self.waiting = list(self.game.decisions)
+        self.waiting = list(self.game.decisions) if ante else []
         return self._stake(stakes) | self._go_on()
 
     def _cards(self, *names: str) -> list[Card]:
@@ -195,7 +198,7 @@ class TableModel(ScenarioModel):
             result = "tie" if hers.worth == his.worth else "win" if hers > his else "loss"
             if needs := self.game.dealer_qualifies_with:
                 qualified = _reaches(his, needs, self.ranking)
-            if not folded:
+            if self.ante and not folded:
                 facts |= {"dealer_hand": his.category, "qualified": qualified, "result": result}
         if folded:
             facts["result"] = "fold"
