@@ -67,6 +67,7 @@ OF_FAIRNESS = (
     "history.return",
     "history.periods",
     "history.forced",
+    "history.free_bets",
 )
 OF_THE_AMOUNT = (
     *("history.deal.enough", "history.draws.enough", "history.double.enough"),

@@ -19,10 +19,11 @@ from certification.ingest.cell_batch import (
     trimmed,
     where,
 )
-from certification.ingest.columns import BALANCES, DOUBT, PARTS, Columns
+from certification.ingest.columns import BALANCES, DOUBT, FREE_BET, PARTS, Columns
 from certification.ingest.mapping import Mapping
 from certification.ingest.merging import AMOUNT, KIND, Groups
 from certification.ingest.transaction_store import Together, TransactionStore, likeness_of
+from certification.ingest.values import YES
 
 _STAKE, _WIN, _REFUND, _UNKNOWN = range(4)
 _MINUS = "(^|[^eE])[-()\u2212]"
@@ -99,7 +100,7 @@ class Ledger:
                 for word in words.to_pylist()
             ]
             groups.object(groups.count(is_unknown) > 0, texts_of(problems).take(of_round))
-        groups.object(groups.count(kinds == _STAKE) == 0, "it has no row for its stake")
+        self._require_stakes(groups, rows, kinds)
         doubts = self._doubts_of(groups, rows, kinds, tables)
         cells |= {DOUBT: doubts} if are_filled(doubts).any() else {}
         cells |= {column: _unsigned(cells["staked"]) for column in self._from_the_stake}
@@ -107,6 +108,17 @@ class Ledger:
             if column not in (*cells, *BALANCES, KIND, AMOUNT):
                 cells[column] = groups.agreed(column)
         return groups.rounds(cells)
+
+    def _require_stakes(self, groups: Groups, rows: CellBatch, kinds: Integers) -> None:
+        """A free bet debits nothing, so it needs no such row if other columns give its worth."""
+        problem = "it has no row for its stake"
+        lacks_one = groups.count(kinds == _STAKE) == 0
+        words, of_round = distinct(groups.first(rows.column(FREE_BET)))
+        is_free = np.array([x.strip().lower() in YES for x in words.to_pylist()])[of_round]
+        groups.object(lacks_one & ~is_free, problem)
+        if self._from_the_stake:
+            problem += f", and only that gives the {self._from_the_stake[0]} of this free bet"
+            groups.object(lacks_one, problem)
 
     def _doubts_of(
         self, groups: Groups, rows: CellBatch, kinds: Integers, tables: Integers

@@ -25,6 +25,7 @@ from game.cards import Cards, parse_cards
 from specs.errors import InputError
 from specs.model import Currency
 
+YES = ("yes", "y", "true", "t", "1")
 NOTHING = frozenset({"", "-", "\u2013", "\u2014", "none", "null", "n/a", "na", "nan", "[]", "\\n"})
 """Ways to write that a cell is empty."""
 

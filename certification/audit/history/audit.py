@@ -12,6 +12,7 @@ from certification.audit.history.balances import jumps_in_balances
 from certification.audit.history.counted import itemise_in_dispute, notes_on_counting
 from certification.audit.history.dispute import dispute
 from certification.audit.history.first_reading import SettlingProgress, read_and_settle
+from certification.audit.history.free_bets import without_winning_free_bets
 from certification.audit.history.meter import check_the_meter
 from certification.audit.history.reading import HistoryFiles
 from certification.audit.history.results import Audit, causes_of, judged_with
@@ -118,9 +119,9 @@ def _audit(
         slow_solve=options.solve, use_cache=options.use_cache, progress=progress, workers=workers
     )
     time_doubt = None if "time" in files.lacking else read.time_doubt
-    tested = whole.for_the_statistics(scratch)
+    tested, untested = without_winning_free_bets(whole.for_the_statistics(scratch), rounds, scratch)
     fairness = fairness_of(spec, tested, scratch, solving, names, options.extract, time_doubt)
-    checks += [*fairness.findings, *files.of_lacking_columns(), *_not_exercised(covered)]
+    checks += [*fairness.findings, *untested, *files.of_lacking_columns(), *_not_exercised(covered)]
     checks = concluded(diagnosis.applied_to(checks), account).findings
 
     settings = settings_of(spec).values()

@@ -45,6 +45,8 @@ class AuditedRounds(Rounds):
     """How many ids are missing just below its own. These two come from the whole history."""
     meter_id = Column[Names]()
     by_engine = Column[Flags]()
+    lacks_a_stake_row = Column[Flags]()
+    """Only a history of transactions has this. Such a round is a free bet, if it can be read."""
     causes = Column[Names]()
     """Of its own faults, with a space between them. It is `UNNAMED` unless it is `faulty`."""
 

@@ -23,7 +23,7 @@ from certification.audit.settling.sample import Sample
 from certification.audit.settling.settler import CheckedRow, Settler
 from certification.core.interface.recording import Fault
 from certification.core.interface.rounds import Flags, Integers
-from certification.ingest.cell_batch import CellBatch
+from certification.ingest.cell_batch import CellBatch, are_filled
 from certification.ingest.columns import UNITS, columns_of
 from certification.ingest.currencies import Currencies, MixedCurrenciesError
 from certification.ingest.mapping import Mapping
@@ -150,6 +150,8 @@ def put_together(job: Job, screened: Screened, parts: Sequence[Checked]) -> Batc
 
     origins = screened.origins if rounds.readable.all() else origins_of(cells, rounds.readable)
     columns = origins | {"by_engine": screened.for_the_engine}
+    if job.mapping.transactions:
+        columns["lacks_a_stake_row"] = ~are_filled(cells.column("staked"))
     if job.forced:
         columns["forced"] = np.ones(len(cells), np.bool_)
     of_rows = zip(places.tolist(), (x for part in parts for x in part.faults), strict=True)

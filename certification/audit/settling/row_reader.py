@@ -10,6 +10,7 @@ from certification.ingest.columns import BALANCES
 from certification.ingest.fine_amounts import Balances
 from certification.ingest.values import (
     NOTHING,
+    YES,
     NotRecordedError,
     Reader,
     UnreadableError,
@@ -18,7 +19,7 @@ from certification.ingest.values import (
 )
 from game.cards import Cards
 
-_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "t", "1"), True)
+_YES_OR_NO = dict.fromkeys(YES, True)
 _YES_OR_NO |= dict.fromkeys(("no", "n", "false", "f", "0", *NOTHING), False)
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from certification.audit.history.audit import Options, audit
-from certification.ingest.mapping import Mapping
+from certification.ingest.mapping import Mapping, Transactions
 from tests.certification.audit.history.support import (
     audit_findings,
     honest,
@@ -49,6 +49,14 @@ def a_refund_that_a_file_of_winnings_cannot_show():
     path = Path(written([JACKS | {"status": "void", "paid": "0"}]))
     options = Options(Mapping(paid_is="winnings"), solve=False)
     return audit(spec("jacks-or-better"), [path], options).grouped_findings()
+
+
+@planted("history.free_bets", verdict="not_assessed")
+def a_free_bet_that_may_be_listed_only_because_it_won():
+    row = JACKS | {"free_bet": "yes", "Type": "WIN"}
+    row["Amount"] = row.pop("paid")
+    options = Options(Mapping(transactions=Transactions("Type", "Amount", "BET", "WIN")))
+    return audit(spec("jacks-or-better"), [Path(written([row]))], options).grouped_findings()
 
 
 @planted("history.currency", verdict="inconclusive")
