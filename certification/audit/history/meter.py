@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from certification.audit.history.id_series import IdSeries
 from certification.audit.jackpot.check import audit_meters
+from certification.audit.jackpot.faults import Faults
 from certification.audit.jackpot.rounds import UNNAMED, History, MeterRounds
 from certification.audit.settling.audited_rounds import AuditedRounds
 from certification.audit.settling.fault_store import FaultStore, Placed
@@ -58,9 +59,9 @@ def check_the_meter(
     history = History(
         ids.are_numbered, ids.are_one_series, ids.are_shared, ids.rows_lost, is_an_extract
     )
-    # A round can be below the floor and out of step too, but has no third fault.
-    most_faults = min(store.limit, 2 * len(spool))
-    audit = audit_meters(spec, batches, history, scratch, most_faults)
+    faults = Faults(store.limit, frozenset(_rows_sought(spool, store)))
+    audit = audit_meters(spec, batches, history, scratch, faults)
+    store.add_count("meter", *audit.counted)
     wrong = AuditedRounds(spool.only(*_ORIGIN).take([fault.row for fault in audit.faults]))
     store.add_faults(
         Placed(
@@ -73,6 +74,13 @@ def check_the_meter(
         for at, x in enumerate(audit.faults)
     )
     return CheckedMeter(audit.findings, audit.changes, audit.exercised)
+
+
+def _rows_sought(spool: Spool, store: FaultStore) -> Iterator[int]:
+    first_row = 0
+    for block in spool.only("round_id").blocks() if store.seeks_a_round else ():
+        yield from (first_row + np.flatnonzero(store.are_sought(block["round_id"]))).tolist()
+        first_row += len(block)
 
 
 def _meter_rounds(spec: Spec, spool: Spool, ids: IdSeries) -> Iterator[MeterRounds]:

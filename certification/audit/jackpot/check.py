@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import ceil
 
+from certification.audit.jackpot.faults import Faults
 from certification.audit.jackpot.gap import PENNY
 from certification.audit.jackpot.long_meter import LongMeter
 from certification.audit.jackpot.meters import Meter, Meters
@@ -57,34 +58,26 @@ def audit_meters(
     batches: Iterable[MeterRounds],
     history: History,
     scratch: Scratch,
-    most_faults: int,
+    faults: Faults,
     window: int = WINDOW,
 ) -> MeterAudit:
     """The rows come in the order of their ids, if those are numbered.
 
-    There is a meter for each currency and each meter id.
+    There is a meter for each currency and each meter id. `faults` starts empty.
     """
-    # One fault more than is itemised shows that there are more.
-    meters = Meters(spec, batches, history, scratch, most_faults + 1)
-    audit, tally = MeterAudit(faults=meters.below_the_floor), _Tally()
+    meters, tally = Meters(spec, batches, history, scratch, faults), _Tally()
     for meter in meters:
-        if (room := most_faults + 1 - len(audit.faults)) <= 0:
-            tally.changes = []  # They might not explain the meters that are left.
-            break
         if len(meter.run) > window:
-            verdict = LongMeter(meter, history, scratch, window).verdict(room)
+            verdict = LongMeter(meter, history, scratch, window).verdict(faults)
         else:
             orders = Orders(meter.run.whole(), history, meter.unplaced)
-            verdict = judge(orders, meter.rules, meter.money, room, Swings())
-        audit.faults += verdict.faults
+            verdict = judge(orders, meter.rules, meter.money, Swings())
+        faults.add(verdict.faults, verdict.counted)
         tally.add(verdict, meter)
 
-    audit.changes = tally.changes or []
+    audit = MeterAudit(faults=faults.itemised, counted=faults.counted, changes=tally.changes or [])
     audit.exercised = Counter({"jackpot.floor": meters.readings, **tally.checked})
-    if len(audit.faults) > most_faults:
-        del audit.faults[most_faults:]
-        audit.findings = [_not_all_itemised(most_faults)]
-    elif history.is_an_extract or meters.readings < 2:
+    if history.is_an_extract or meters.readings < 2:
         why = "this is an extract" if history.is_an_extract else "it is not recorded"
         audit.findings = [_not_assessed(why)]
     else:
@@ -114,7 +107,7 @@ class _Tally:
         self.is_edge_inside |= verdict.is_edge_inside
         if verdict.unseen:
             self.unseen[meter.money] = max(verdict.unseen, self.unseen.get(meter.money, 0))
-        if verdict.faults:
+        if verdict.faults or verdict.counted.faults:
             own = _changes(meter.rules, verdict.explanations)
             self.changes = own if self.changes is None else [x for x in self.changes if x in own]
 
@@ -168,16 +161,6 @@ def _passed(tally: _Tally) -> Finding:
             f" either end of {whole}, or near a break in it."
         )
     return Finding(_CHECK, "pass", message)
-
-
-def _not_all_itemised(itemised: int) -> Finding:
-    return Finding(
-        _CHECK,
-        "fail",
-        f"The meter has more than {itemised:,} faults. The rest were not itemised, and are in no"
-        " count or total.",
-        "Have the supplier correct its meter, and audit a later history.",
-    )
 
 
 def _not_assessed(why: str) -> Finding:

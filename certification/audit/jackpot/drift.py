@@ -12,8 +12,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from certification.audit.jackpot.allowance import Allowance
+from certification.audit.jackpot.faults import MeterFault
 from certification.audit.jackpot.gap import PENNY, Gap
-from certification.audit.jackpot.rounds import Floats, MeterFault, Money
+from certification.audit.jackpot.rounds import Floats, Money
 from certification.audit.jackpot.thresholds import (
     BLOCKS_IN_A_BAND,
     CLEAR,

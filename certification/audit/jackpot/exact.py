@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certification.audit.jackpot.faults import MeterFault
 from certification.audit.jackpot.gap import PENNY, Gap
-from certification.audit.jackpot.rounds import MeterFault, Money
+from certification.audit.jackpot.rounds import Money
 from game.meter import meter_after
 
 Span = tuple[int, int]

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from certification.audit.jackpot.faults import Faults
 from certification.audit.jackpot.meters import Meter
 from certification.audit.jackpot.readings import Orders, Readings, are_mostly_timed, voids_an_award
 from certification.audit.jackpot.rounds import NOT_RECORDED, History, MeterRounds, Outcome, Verdict
@@ -37,11 +38,11 @@ class LongMeter:
                     self._sorted_by.remove(name)
                 last[name] = keys[-1]
 
-    def verdict(self, most_faults: int) -> Verdict:
+    def verdict(self, faults: Faults) -> Verdict:
         """Each order takes a pass, so no more are tried once one has settled the matter."""
         tried: list[tuple[Verdict, bool]] = []
         for windows in self._orders():
-            verdict = windows.verdict(most_faults)
+            verdict = windows.verdict(faults.trial())
             follows_most = verdict.checked.total() * 2 >= self._readings
             # A pass that is only near must not overrule what an earlier order found.
             passes = verdict.outcome == Outcome.RIGHT and (verdict.is_exact or not tried)

@@ -7,14 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from certification.audit.jackpot.rounds import (
-    NOT_RECORDED,
-    UNNAMED,
-    History,
-    MeterFault,
-    MeterRounds,
-    Money,
-)
+from certification.audit.jackpot.faults import Counted, Faults, MeterFault
+from certification.audit.jackpot.rounds import NOT_RECORDED, UNNAMED, History, MeterRounds, Money
 from certification.audit.jackpot.runs import Run
 from certification.core.scratch import Scratch
 from certification.core.spool import Spool
@@ -49,13 +43,13 @@ class Meters:
         batches: Iterable[MeterRounds],
         history: History,
         scratch: Scratch,
-        most_faults: int,
+        faults: Faults,
     ) -> None:
-        self._history, self._scratch, self._most_faults = history, scratch, most_faults
+        """Readings that are below the floor are added to the faults."""
+        self._history, self._scratch, self._faults = history, scratch, faults
         self._currencies = [_InOneCurrency(each, scratch) for each in in_every_currency(spec)]
         self._are_named, self._gaps, self._unplaced = False, 0, history.rows_lost
         self.readings = 0
-        self.below_the_floor: list[MeterFault] = []
         for rounds in batches:
             self._add(self._with_its_gaps(rounds))
 
@@ -106,10 +100,15 @@ class Meters:
     def _add_faults(self, low: MeterRounds, currency: _InOneCurrency) -> None:
         floor_minor, money = currency.rules.floor_minor, currency.money
         expected = f"{money(floor_minor)} or more"
-        low = low[: self._most_faults - len(self.below_the_floor)]
-        for row, found in zip(low.row.tolist(), low.reading_minor.tolist(), strict=True):
-            fault = MeterFault(row, "jackpot.floor", expected, money(found), found - floor_minor)
-            self.below_the_floor.append(fault)
+        is_told = np.arange(len(low)) < min(len(low), self._faults.room)
+        is_told |= np.isin(low.row, list(self._faults.sought))
+        told, rest = low[is_told], low[~is_told]
+        faults = [
+            MeterFault(row, "jackpot.floor", expected, money(found), found - floor_minor)
+            for row, found in zip(told.row.tolist(), told.reading_minor.tolist(), strict=True)
+        ]
+        short_minor = len(rest) * floor_minor - sum(rest.reading_minor.tolist())
+        self._faults.add(faults, Counted(len(rest), under_minor=short_minor))
 
 
 def _named_runs(spool: Spool) -> Iterator[Run]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from certification.audit.jackpot.allowance import Allowance
+from certification.audit.jackpot.faults import MeterFault
 from certification.audit.jackpot.gap import PENNY, Gap
 from certification.audit.jackpot.levels import (
     Levels,
@@ -14,7 +15,7 @@ from certification.audit.jackpot.levels import (
     levels_at_every_scale,
 )
 from certification.audit.jackpot.moves import Move, greatest_moves
-from certification.audit.jackpot.rounds import MeterFault, Money, Outcome, Verdict
+from certification.audit.jackpot.rounds import Money, Outcome, Verdict
 from certification.audit.jackpot.strays import Strays
 from certification.audit.jackpot.swings import Swings
 from certification.audit.jackpot.thresholds import (

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from certification.audit.jackpot.faults import Counted, MeterFault
 from certification.audit.jackpot.swings import Swings
 from certification.core.findings import Finding
 from certification.core.interface.rounds import Column, Rounds
@@ -71,19 +72,11 @@ class History(NamedTuple):
     is_an_extract: bool
 
 
-class MeterFault(NamedTuple):
-    row: int
-    rule: str
-    expected: str
-    found: str
-    error_minor: int
-    """What was found, less what was expected."""
-
-
 @dataclass
 class MeterAudit:
     findings: list[Finding] = field(default_factory=list)
     faults: list[MeterFault] = field(default_factory=list)
+    counted: Counted = field(default_factory=Counted)
     exercised: Counter[str] = field(default_factory=Counter)
     """How often each rule was put to the test."""
     changes: list[tuple[str, Value]] = field(default_factory=list)
@@ -126,3 +119,5 @@ class Verdict:
     """How many it was judged in, if the rounds were too many to judge at once."""
     is_edge_inside: bool = False
     """Whether the `edge` of a window reaches beyond what its neighbour shares with it."""
+    counted: Counted = field(default_factory=Counted)
+    """The faults of its windows for which there was no room."""

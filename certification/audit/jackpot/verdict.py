@@ -8,11 +8,12 @@ from math import inf
 import numpy as np
 
 from certification.audit.jackpot.exact import MeterFollower
+from certification.audit.jackpot.faults import MeterFault
 from certification.audit.jackpot.gap import Gap
 from certification.audit.jackpot.in_turn import directions, is_wrong_in_turn
 from certification.audit.jackpot.overlap import judge_by_level
 from certification.audit.jackpot.readings import Readings
-from certification.audit.jackpot.rounds import MeterFault, Money, Outcome, Verdict
+from certification.audit.jackpot.rounds import Money, Outcome, Verdict
 from certification.audit.jackpot.swings import Swings
 from certification.audit.jackpot.thresholds import (
     ALIKE,
@@ -25,11 +26,16 @@ from specs.meter import MeterRules
 
 
 def judge(
-    orders: Iterable[Readings], rules: MeterRules, money: Money, most_faults: int, whole: Swings
+    orders: Iterable[Readings],
+    rules: MeterRules,
+    money: Money,
+    whole: Swings,
+    most_faults: int | None = None,
 ) -> Verdict:
     """`orders` are the same rounds in each order in which they may have been played.
 
-    For a window, `whole` is what the gap does in all of the history.
+    For a window, `whole` is what the gap does in all of the history. Every fault is given,
+    unless `most_faults` will do.
     """
     tried, gap = _likeliest(orders, rules)
     follower = MeterFollower(gap, money)
@@ -50,7 +56,12 @@ def judge(
 
 
 def _of_misfits(
-    gap: Gap, tried: list[Readings], is_one_way: bool, money: Money, most_faults: int, whole: Swings
+    gap: Gap,
+    tried: list[Readings],
+    is_one_way: bool,
+    money: Money,
+    most_faults: int | None,
+    whole: Swings,
 ) -> Verdict:
     def fits(rules: MeterRules) -> bool:
         return rules != gap.rules and not any(

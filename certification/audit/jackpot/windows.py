@@ -9,17 +9,18 @@ from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from certification.audit.jackpot.drift import Drift
+from certification.audit.jackpot.faults import Faults, MeterFault
 from certification.audit.jackpot.gap import Gap
 from certification.audit.jackpot.meters import Meter
 from certification.audit.jackpot.readings import Readings
-from certification.audit.jackpot.rounds import MeterFault, MeterRounds, Outcome, Verdict
+from certification.audit.jackpot.rounds import MeterRounds, Outcome, Verdict
 from certification.audit.jackpot.swings import Swings
 from certification.audit.jackpot.thresholds import EDGES_IN_A_HISTORY
 from certification.audit.jackpot.verdict import judge
@@ -48,11 +49,12 @@ class Windows:
             self._windows.append(_Window(start, stop, slice(first - start, end - start)))
         self._whole, self._drift = Swings(), Drift(self._meter.rules, block_size=margin // 2)
 
-    def verdict(self, most_faults: int) -> Verdict:
+    def verdict(self, faults: Faults) -> Verdict:
+        """`faults` is empty, and says how many to itemise."""
         verdicts = self._each_by_itself()
         if len(verdicts) < len(self._windows):
             return Verdict(Outcome.DISORDERED, cost=inf)
-        faults = self._judge_again(verdicts, most_faults)
+        self._judge_again(verdicts, faults)
         verdict = self._joined(verdicts, faults)
         # The order of a file is a guess, so it accuses only if other rules then fit throughout.
         if verdict.outcome == Outcome.WRONG and not (self.is_proved or verdict.explanations):
@@ -72,7 +74,7 @@ class Windows:
             # The rounds that share a time must all be in view, if they are to be put in order.
             if readings.most_tied >= self._margin:
                 break
-            verdict = judge([readings], rules, money, 1, Swings())
+            verdict = judge([readings], rules, money, Swings(), most_faults=1)
             if verdict.outcome == Outcome.DISORDERED and not self.is_proved:
                 break
             verdicts.append(verdict)
@@ -83,22 +85,23 @@ class Windows:
                 self._drift.add(Gap(readings, rules), window.start)
         return verdicts
 
-    def _judge_again(self, verdicts: list[Verdict], most_faults: int) -> list[MeterFault]:
-        """It puts new verdicts in the list, and gives each fault once."""
+    def _judge_again(self, verdicts: list[Verdict], faults: Faults) -> None:
+        """It puts new verdicts in the list, and adds each fault once."""
         rules, money = self._meter.rules, self._meter.money
-        faults: list[MeterFault] = []
         places: list[int] = []
         estimated: list[tuple[int, MeterFault]] = []
         for number, window in enumerate(self._windows):
-            if verdicts[number].outcome == Outcome.RIGHT or len(faults) >= most_faults:
+            if verdicts[number].outcome == Outcome.RIGHT:
                 continue
             readings = self._readings(window)
-            verdict = judge([readings], rules, money, most_faults - len(faults), self._whole)
-            verdicts[number] = verdict
+            verdict = judge([readings], rules, money, self._whole)
+            verdicts[number] = replace(verdict, faults=[])
             found = np.flatnonzero(np.isin(readings.row, [x.row for x in verdict.faults])).tolist()
             if verdict.is_exact:
-                faults += verdict.faults
-                places += [window.start + place for place in found]
+                faults.add(verdict.faults)
+                # The first and the last of each stretch say all that is asked of them below.
+                for _, (first, *later) in groupby(found, lambda place: place // self._margin):
+                    places += [window.start + place for place in (first, *later[-1:])]
             elif found and self._is_well_inside(found[0], window):
                 estimated.append((window.start + found[0], verdict.faults[0]))
 
@@ -106,15 +109,14 @@ class Windows:
         for place, fault in estimated:
             nearest = bisect_left(places, place - self._margin)
             if nearest == len(places) or places[nearest] > place + self._margin:
-                faults.append(fault)
+                faults.add([fault])
                 insort(places, place)
-        return faults
 
     def _is_well_inside(self, place: int, window: _Window) -> bool:
         leeway = self._margin // 2
         return place in range(window.own.start - leeway, window.own.stop + leeway)
 
-    def _joined(self, verdicts: list[Verdict], faults: list[MeterFault]) -> Verdict:
+    def _joined(self, verdicts: list[Verdict], faults: Faults) -> Verdict:
         outcomes = {verdict.outcome for verdict in verdicts}
         checked = sum((verdict.checked for verdict in verdicts), Counter[str]())
         is_exact = all(verdict.is_exact for verdict in verdicts)
@@ -126,9 +128,16 @@ class Windows:
             other, fault = skim
             if self._explains(other, verdicts):
                 return Verdict(Outcome.WRONG, checked, [fault], [other])
-        if faults:
+        if faults.itemised or faults.counted.faults:
             explaining = [other for other in proposed if self._explains(other, verdicts)]
-            return Verdict(Outcome.WRONG, checked, faults, explaining, is_exact=is_exact)
+            return Verdict(
+                Outcome.WRONG,
+                checked,
+                faults.itemised,
+                explaining,
+                is_exact=is_exact,
+                counted=faults.counted,
+            )
 
         unseen = {
             x.start: verdict.unseen for x, verdict in zip(self._windows, verdicts, strict=True)
@@ -152,7 +161,7 @@ class Windows:
     def _explains(self, other: MeterRules, verdicts: list[Verdict]) -> bool:
         for window, verdict in zip(self._windows, verdicts, strict=True):
             if other not in verdict.explanations:
-                under_them = judge([self._readings(window)], other, self._meter.money, 1, Swings())
+                under_them = judge([self._readings(window)], other, self._meter.money, Swings(), 1)
                 if under_them.outcome != Outcome.RIGHT:
                     return False
         return True

@@ -55,8 +55,12 @@ class FaultStore:
         self._database.execute("CREATE TABLE counts (cause, rule, rounds, over, under)")
         weakref.finalize(self, self._database.close)
 
+    @property
+    def seeks_a_round(self) -> bool:
+        return len(self._sought) > 0
+
     def are_sought(self, ids: Texts) -> Flags:
-        if not len(self._sought):
+        if not self.seeks_a_round:
             return np.zeros(len(ids), np.bool_)
         return flags(pc.equal(ids, self._sought[0]))
 

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from certification.audit.jackpot.check import audit_meters
+from certification.audit.jackpot.faults import Faults
 from certification.audit.jackpot.rounds import UNNAMED, History, MeterRounds
 from certification.audit.jackpot.thresholds import WINDOW
 from certification.audit.settling.fault_store import MOST_ITEMISED
@@ -51,7 +52,9 @@ def audited(export, most_faults=MOST_ITEMISED, window=WINDOW):
     history = History(*(getattr(export, name) for name in History._fields))
     with scratch_space() as scratch:
         in_order = rounds[export.id_order] if export.ids_are_numbered else rounds
-        return audit_meters(spec("deuces-wild"), [in_order], history, scratch, most_faults, window)
+        return audit_meters(
+            spec("deuces-wild"), [in_order], history, scratch, Faults(most_faults), window
+        )
 
 
 def _names(codes):

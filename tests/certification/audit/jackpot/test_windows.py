@@ -152,12 +152,25 @@ def test_a_wrong_reset_is_named_though_some_windows_have_no_award():
     assert in_windows.changes == [("jackpot_reset", "to_floor")]
 
 
-@pytest.mark.parametrize("export", [in_turn(rate=50), moved(in_turn(), -2 * FLOOR, slice(None))])
-def test_faults_beyond_the_limit_are_not_itemised_and_it_is_said(export):
+def leaking(meters):
+    return moved(in_turn(meters=meters), -100 * (np.arange(ROUNDS) // meters // 3), slice(None))
+
+
+@pytest.mark.parametrize("window", [WINDOW, 2 * ROUNDS])
+@pytest.mark.parametrize("meters", [1, 2])
+def test_faults_beyond_the_limit_are_counted_and_totalled(window, meters):
+    # Each meter loses a pound in every third round, and rounding may hide a penny of it.
+    audit = audited(leaking(meters), window=window, most_faults=70)
+    faults, over_minor, under_minor = audit.counted
+    assert (len(audit.faults), 70 + faults, over_minor) == (70, ROUNDS // 3 - meters, 0)
+    assert 99 * faults <= under_minor <= 100 * faults
+
+
+def test_readings_below_the_floor_are_counted_too():
+    export = replace(moved(in_turn(), -2 * FLOOR, slice(None)), is_an_extract=True)
     audit = audited(export, window=WINDOW, most_faults=700)
-    (finding,) = audit.findings
-    assert (len({fault.row for fault in audit.faults}), finding.verdict) == (700, "fail")
-    assert "more than 700 faults" in finding.message
+    short_minor = (FLOOR - export.reading_minor[700:]).sum()
+    assert (len(audit.faults), audit.counted) == (700, (ROUNDS - 700, 0, short_minor))
 
 
 def test_long_and_short_meters_are_told_apart_across_the_blocks_of_a_spool():
