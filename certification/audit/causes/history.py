@@ -20,5 +20,5 @@ class SettledHistory(NamedTuple):
     batches: Callable[[], Batches]
     """Reads it again. Each row comes in the place that it had before."""
     settle: Callable[[Spec, Batches], Settlement]
-    """As the audit did, into a new store, and keeping no rounds. The batches may be fewer than the
-    history's, or have other mappings or cells."""
+    """As the audit did, into a new store, and keeping no rounds. The batches have the history's
+    rows, perhaps with other mappings or cells."""

@@ -32,7 +32,7 @@ class Rows:
         self.right = sample.rows(wrong=False)
         passes = _ROWS_SETTLED_AGAIN // max(1, sample.rounds)
         self.passes = min(max(_FEWEST_PASSES, passes), _MOST_PASSES)
-        self.as_audited = self._tally_of(history.settlement, set())
+        self.as_audited = self._tally_of(history.settlement)
 
     def judge_under(self, theory: Theory) -> Judge[SampledRow]:
         settlers: list[tuple[object, RowSettler]] = []
@@ -56,8 +56,7 @@ class Rows:
     def tally(self, theory: Theory) -> Tally[SampledRow]:
         self.passes -= 1
         batches = (reread(theory, *each) for each in self._history.batches())
-        settlement = self._history.settle(theory.spec, batches)
-        return self._tally_of(settlement, self._copies_among(settlement))
+        return self._tally_of(self._history.settle(theory.spec, batches))
 
     def misreadings(self, theory: Theory) -> Iterator[Change]:
         wrong = self.as_audited.sample
@@ -95,23 +94,11 @@ class Rows:
             found=found,
         )
 
-    def _copies_among(self, settlement: Settlement) -> set[int]:
-        """Where files overlap, a wrong round comes again, and the audit counted it once."""
-        if len(self._history.names) == 1:
-            return set()
-        known = set(self.as_audited.places.tolist()) | set(self.as_audited.unread.tolist())
-        new = [x for x in settlement.faults.faults() if x.row not in known]
-        ids = {x.round_id for x in new}
-        audited = self._history.settlement.faults.faults() if new else ()
-        repeated = {x.round_id for x in audited if x.round_id in ids}
-        return {x.row for x in new if x.round_id in repeated}
-
-    def _tally_of(self, settlement: Settlement, copies: set[int]) -> Tally[SampledRow]:
+    def _tally_of(self, settlement: Settlement) -> Tally[SampledRow]:
         rows, causes = [], []
         for placed in settlement.faults.faults():
-            if placed.row not in copies:
-                rows.append(placed.row)
-                causes.append(sys.intern(placed.fault.cause))
+            rows.append(placed.row)
+            causes.append(sys.intern(placed.fault.cause))
         places, first = np.unique(np.array(rows, np.int64), return_index=True)
         named = np.array(causes, object)[first]
         is_read = named != UNREADABLE

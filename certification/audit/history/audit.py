@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from certification.audit.causes.diagnosis import diagnose
@@ -88,7 +89,8 @@ def _audit(
         exported = counted(files.exported, "round")
         account.note(f"cardcert exported {exported} from its own engine. They are no supplier's.")
     settlement = Settlement(store, read.sample)
-    history = SettledHistory(spec, names, settlement, files.again, dispatcher.settle_again)
+    settle_again = partial(dispatcher.settle_again, read.rounds)
+    history = SettledHistory(spec, names, settlement, files.again, settle_again)
     diagnosis = diagnose(history, progress)
     if disputed and read.first_counted is not None:
         itemise_in_dispute(spec, disputed, files.identities, read.rounds, read.first_counted, store)

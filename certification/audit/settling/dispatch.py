@@ -20,8 +20,9 @@ from certification.audit.settling.batches import (
     settle_by_engine,
 )
 from certification.audit.settling.fault_store import FaultStore
-from certification.audit.settling.itemising import Allowance, Itemiser, count_faults
+from certification.audit.settling.itemising import Allowance, Itemiser, KeptRows, count_faults
 from certification.audit.settling.sample import Sample, Settlement
+from certification.core.spool import Spool
 from certification.core.workers import Workers
 from certification.ingest.cell_batch import CellBatch, texts_of
 from certification.ingest.mapping import Mapping
@@ -58,13 +59,17 @@ class Dispatcher:
                 else:
                     yield from self._in_processes(_heavy_run(chain([(job, screened)], every)))
 
-    def settle_again(self, spec: Spec, batches: Batches) -> Settlement:
-        """Under other rules, or read in another way. A fault may have no more than its cause."""
+    def settle_again(self, rounds: Spool, spec: Spec, batches: Batches) -> Settlement:
+        """Under other rules, or read in another way. A fault may have no more than its cause.
+
+        `rounds` are those of the first reading, in its order and without their copies.
+        """
         store, sample = FaultStore(self._engine_only), Sample()
-        itemiser = Itemiser(store)
+        itemiser, kept = Itemiser(store), KeptRows(rounds)
         with closing(self.settled(spec, batches, in_words=0)) as settled:
             for batch in settled:
-                count_faults(batch.rounds, itemiser.add(batch), store)
+                are_left = itemiser.add(batch, kept.among_the_next(len(batch.rounds)))
+                count_faults(batch.rounds, are_left, store)
                 sample.add(batch.sample)
         return Settlement(store, sample)
 

@@ -37,13 +37,13 @@ class Itemiser:
         self.first_counted: int | None = None
         """The place of the first wrong round that was not itemised."""
 
-    def add(self, batch: Batch) -> Flags:
-        """It gives the wrong rounds that are left to be counted."""
+    def add(self, batch: Batch, are_new: Flags | bool = True) -> Flags:
+        """It gives the wrong rounds that are left to be counted. Any known copy is passed over."""
         rounds = batch.rounds
-        are_itemised = self._allowance.covers(rounds.fault_counts)
-        rows = np.flatnonzero(are_itemised | ~rounds.readable)
+        are_itemised = self._allowance.covers(rounds.fault_counts * are_new)
+        rows = np.flatnonzero(are_itemised | (~rounds.readable & are_new))
         self._store.add_faults(self._placed(batch, rows))
-        are_left = rounds.faulty & ~are_itemised
+        are_left = rounds.faulty & are_new & ~are_itemised
         if self.first_counted is None and are_left.any():
             self.first_counted = self._rows + int(are_left.argmax())
         self._rows += len(rounds)
@@ -63,6 +63,24 @@ class Itemiser:
             place = self._rows + row, int(rounds.file[row]), int(rounds.line[row])
             for fault in batch.faults.get(row) or _without_words(rounds, row):
                 yield Placed(*place, round_id, fault)
+
+
+class KeptRows:
+    """Which rows of another reading of a history are still among its rounds, and so no copies."""
+
+    def __init__(self, rounds: Spool) -> None:
+        self._blocks = (block["place"].to_numpy() for block in rounds.only("place").blocks())
+        self._places, self._rows = np.zeros(0, np.int64), 0
+
+    def among_the_next(self, count: int) -> Flags:
+        first, self._rows = self._rows, self._rows + count
+        while len(self._places) < count and (more := next(self._blocks, None)) is not None:
+            self._places = np.append(self._places, more)
+        end = np.searchsorted(self._places, self._rows)
+        are_kept = np.zeros(count, np.bool_)
+        are_kept[self._places[:end] - first] = True
+        self._places = self._places[end:]
+        return are_kept
 
 
 def count_faults(rounds: AuditedRounds, among: Flags, store: FaultStore) -> None:

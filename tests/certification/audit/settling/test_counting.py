@@ -88,6 +88,26 @@ def test_a_counted_round_that_comes_again_counts_once():
     assert (summary.faults_counted, summary.overpaid_minor) == (90, 100 * 50**2)
 
 
+def test_copies_do_not_count_against_a_cause():
+    # A pair of jacks is paid 2 for 1, except in the last five rounds, which no change explains.
+    rows = [
+        {"round_id": str(number), "price": "1", "coins": "1", "paid": "2" if number < 96 else "7"}
+        | {"dealt": "Jc Jd 3h 7s 9c", "held": "Jc Jd 3h 7s 9c", "final": "Jc Jd 3h 7s 9c"}
+        for number in range(1, 101)
+    ]
+    paths = [Path(written(rows, "early.csv")), Path(written(rows[5:], "late.csv"))]
+    paths += [Path(written(rows[80:], f"copy-{number}.csv")) for number in range(4)]
+    summary = audit(spec("jacks-or-better"), paths, Options(forced=True)).summary
+    assert [each.rounds for each in summary.explanations] == [95]
+
+
+def test_a_meter_s_faults_are_counted_and_any_can_be_disputed(cardcert):
+    rows = [row | {"jackpot_meter": "1.00"} for row in honest(GAME, 40)]
+    result = audited(cardcert, GAME, rows, "--extract", "--round", "30").json
+    assert sum(x["count"] for x in result["causes"] if x["cause"] == "meter") == 40
+    assert (result["faults_counted"], result["round"]["verdict"]) == (29, "fail")
+
+
 def test_a_counted_round_can_be_disputed(cardcert):
     result = audited(cardcert, GAME, wrongly_paid(), "--round", "78").json
     (finding,) = result["round"]["findings"]
