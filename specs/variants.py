@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from specs import kickers
 from specs.family import Dial, Variant
-from specs.model import Limit, PayLine, Reading, Spec
+from specs.model import Condition, Limit, PayLine, Reading, Spec
 from specs.pays import JACKPOT, MAX_PAY, Figure, Pay, as_figure, exact_pay, figures_in
 from specs.settings import show_value, with_values
 
@@ -45,6 +45,20 @@ def hand_in_words(name: str) -> str:
     if words.split()[0] in _COUNTED or words.endswith("or better"):
         return words
     return f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
+
+
+def table_variants(spec: Spec, tables: Iterable[PaidTable]) -> Iterator[Variant]:
+    """For a game of several wagers."""
+    for table in tables:
+        yield from other_lines(spec, table)
+        yield from _of_other_hands(spec, table)
+
+
+def table_dials(spec: Spec, tables: Iterable[PaidTable]) -> Iterator[Dial]:
+    """Every pay and the cap, for a game of several wagers."""
+    for table in tables:
+        yield from pay_dials(spec, table)
+    yield from _cap_dials(spec)
 
 
 def other_readings(spec: Spec, known: Mapping[str, Mapping[str, str]]) -> Iterator[Variant]:
@@ -93,6 +107,18 @@ def other_lines(spec: Spec, table: PaidTable) -> Iterator[Variant]:
             says = f"{table.payer} pays one {way} for every hand than the rules say."
             changed_spec, name = with_values(spec, pays), f"{table.id}.pays"
             yield Variant(name, f"one_{way}", changed_spec, says, table.rule, table.wager, 2)
+
+
+def _of_other_hands(spec: Spec, table: PaidTable) -> Iterator[Variant]:
+    lines = spec.pay_tables[table.id]
+    if lines[-1].when == Condition():
+        return
+    for pay in (0, 1) if table.returns_the_stake else (1,):
+        line = replace(lines[-1], id="other_hands", when=Condition(), pay=pay)
+        does = f"pays {table.pay_in_words(pay)}" if pay else "returns the stake"
+        says = f"{table.payer} {does} for a hand that no line lists."
+        changed, name = with_lines(spec, table.id, (*lines, line)), f"{table.id}.{line.id}"
+        yield Variant(name, str(pay), changed, says, table.rule, table.wager, size=2)
 
 
 def _other_conditions(line: PayLine) -> Iterator[tuple[str, tuple[str, ...], str, int]]:
@@ -153,7 +179,7 @@ def _with_pay(
     return Variant(name, show_value(pay), changed, says, table.rule, table.wager, size)
 
 
-def cap_dials(spec: Spec) -> Iterator[Dial]:
+def _cap_dials(spec: Spec) -> Iterator[Dial]:
     """The cap that the spec has, or either kind of cap where it has none."""
     reading = spec.readings.get("max_payout")
     if reading and reading.value != "none":

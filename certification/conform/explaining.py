@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from certification.audit.causes.changes import Change, Error, Judge, Theory
+from certification.audit.causes.rivals import WrongTotal
 from certification.audit.causes.search import causes_among
 from certification.audit.causes.tally import Tally
 from certification.audit.causes.telling import cards_in_words, explanations_of, stakes_in_words
@@ -20,6 +21,7 @@ from certification.core.viewing import view_of
 from certification.core.vocabulary import spaced
 from certification.play.scenarios.reference import STOPS
 from game.cards import Cards, parse_cards
+from game.round import Step
 from specs.model import Spec
 from specs.settings import in_currency
 
@@ -45,6 +47,16 @@ def explain(
 
 
 _Case = tuple[PlayedTrial, Difference | None]
+
+
+def _last_round(spec: Spec, trial: PlayedTrial) -> tuple[list[Step], Facts]:
+    """As the rules play it, with the answer that is due to the trial's last step."""
+    game, due = ReferenceGame(spec), Facts()
+    for step in trial.steps:
+        if not game.seat.in_round and game.accepted and step is not trial.steps[-1]:
+            game.accepted.clear()
+        due = game.answer(step)
+    return [each.step for each in game.accepted], due
 
 
 class _Trials:
@@ -107,15 +119,17 @@ class _Trials:
         """The protocol says what each answer means."""
         return ()
 
+    def wrong_total(self, theory: Theory, case: _Case) -> WrongTotal | None:
+        trial, error = case[0], self.judge_under(theory)(case)
+        if not (error and error.amount_minor) or "returns_minor" in trial.answers[-1]:
+            return None
+        spec = in_currency(theory.spec, trial.currency)
+        return WrongTotal(view_of(spec, _last_round(spec, trial)[0]), error.amount_minor)
+
     def shown(self, case: _Case) -> ShownRound:
         trial, difference = case
         spec = in_currency(self._spec, trial.currency)
-        game, due = ReferenceGame(spec), Facts()
-        for step in trial.steps:
-            if not game.seat.in_round and game.accepted and step is not trial.steps[-1]:
-                game.accepted.clear()  # Only the last round is shown.
-            due = game.answer(step)
-        steps, found = [each.step for each in game.accepted], trial.answers[-1]
+        (steps, due), found = _last_round(spec, trial), trial.answers[-1]
         view, money = view_of(spec, steps), spec.currency.format
         sides = ["", ""]
         if name := next((x for x in _IN_WORDS if x in due and found.get(x, due[x]) != due[x]), ""):

@@ -73,7 +73,7 @@ def _where_it_lies(
         yield f"{amount} is {'' if is_whole else 'on '}the {explanation.wager}{doubt}."
     elif not explanation and len(whole) == 1:
         yield f"{amount} is just what the {whole[0]} was due, though a total cannot prove that."
-    elif not explanation and record.due_by_wager:
+    elif record.due_by_wager and not (explanation and explanation.rule):
         yield "The total is wrong, and does not show on which wager."
 
 

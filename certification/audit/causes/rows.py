@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from certification.audit.causes.changes import Change, Error, Judge, Theory
 from certification.audit.causes.history import SettledHistory
 from certification.audit.causes.misreadings import misreadings, reread, reread_cells, reread_mapping
+from certification.audit.causes.rivals import WrongTotal
 from certification.audit.causes.tally import Tally
 from certification.audit.causes.telling import cards_in_words, stakes_in_words
 from certification.audit.settling.batches import RowSettler
@@ -16,6 +17,7 @@ from certification.audit.settling.fault_store import UNREADABLE
 from certification.audit.settling.sample import SampledRow, Settlement
 from certification.core.family import layout_of
 from certification.core.results.explanation import ShownRound
+from certification.core.viewing import view_of
 from certification.core.wording import cut, on_one_line
 from certification.ingest.currencies import Currencies
 from game.cards import show_cards
@@ -68,6 +70,12 @@ class Rows:
         """A void that kept its stakes is right as a net amount, and so is any unmetered jackpot."""
         checked = RowSettler(self._history.spec, case.mapping).settle(case.row)
         return not (checked.void or checked.award_unchecked)
+
+    def wrong_total(self, theory: Theory, case: SampledRow) -> WrongTotal | None:
+        checked = RowSettler(theory.spec, case.mapping).settle(case.row)
+        if not checked.faults or checked.faults[0].cause not in _OF_A_WIN:
+            return None
+        return WrongTotal(view_of(theory.spec, checked.steps), checked.faults[0].at_stake_minor)
 
     def shown(self, case: SampledRow) -> ShownRound:
         """As the audit found it."""

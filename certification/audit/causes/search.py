@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Protocol
 
 from certification.audit.causes.changes import Case, Change, Judge, Theory, changes_of_rules
+from certification.audit.causes.rivals import ROUNDS_FOR_A_HABIT, WrongTotal, other_wagers
 from certification.audit.causes.tally import Effect, Tally
 
 MOST_CAUSES = 4
@@ -34,6 +35,9 @@ class Evidence(Protocol[Case]):
         """It uses up a pass."""
 
     def misreadings(self, theory: Theory) -> Iterable[Change]: ...
+
+    def wrong_total(self, theory: Theory, case: Case) -> WrongTotal | None:
+        """None if the round is wrong in another way, or itself shows what each wager returned."""
 
 
 @dataclass
@@ -87,6 +91,8 @@ class Cause(Generic[Case]):
     """Less likely changes, which mend them too."""
     confirmed: list[Change] = field(default_factory=list)
     """Those of both lists that were tried on every round."""
+    other_wagers: list[str] = field(default_factory=list)
+    """In words. The changes are all to one wager, but an error on any of these would fit too."""
 
     @property
     def is_a_misreading(self) -> bool:
@@ -106,6 +112,7 @@ def causes_among(evidence: Evidence[Case], theory: Theory, tally: Tally[Case]) -
         cause = _best_cause(evidence, theory, tally, changes)
         if cause is None or not _is_no_accident(cause, is_first=not causes):
             break
+        cause.other_wagers = _other_wagers(evidence, theory, cause)
         causes.append(cause)
         if not cause.holds:
             break
@@ -114,6 +121,15 @@ def causes_among(evidence: Evidence[Case], theory: Theory, tally: Tally[Case]) -
         # A fault that no change describes may still look like one, in a few of its rounds.
         return [x for x in causes[:1] if _stands_alone(x)]
     return causes
+
+
+def _other_wagers(evidence: Evidence[Case], theory: Theory, cause: Cause[Case]) -> list[str]:
+    change = cause.changes[0]
+    is_of_one_wager = change.wager and all(x.wager == change.wager for x in cause.changes)
+    if not is_of_one_wager or cause.effect.mended >= ROUNDS_FOR_A_HABIT:
+        return []
+    totals = [total for case in cause.mended if (total := evidence.wrong_total(theory, case))]
+    return other_wagers(change, totals) if len(totals) == len(cause.mended) else []
 
 
 def _is_no_accident(cause: Cause[Case], is_first: bool) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from certification.audit.causes.changes import Case, Change
+from certification.audit.causes.changes import Case
 from certification.audit.causes.search import Cause
 from certification.audit.causes.tally import Effect
 from certification.core.interface.layout import Layout
@@ -22,12 +22,12 @@ def explanations_of(
     """`wrong` rounds were found in all."""
     return [
         Explanation(
-            says=_says(cause.changes),
+            says=_says(cause),
             support=_support(cause, causes, wrong),
             rounds=cause.effect.mended,
             changes=[change.setting for change in cause.changes],
-            rule=_shared([change.rule for change in cause.changes]),
-            wager=_shared([change.wager for change in cause.changes]),
+            rule="" if cause.other_wagers else _shared([x.rule for x in cause.changes]),
+            wager="" if cause.other_wagers else _shared([x.wager for x in cause.changes]),
             to_confirm=" or ".join(filter(None, (x.to_confirm for x in cause.changes))),
             larger=[change.says for change in cause.larger[:_CHANGES_TOLD]],
             shown=list(map(shown, cause.mended[:_ROUNDS_SHOWN])),
@@ -47,7 +47,12 @@ def _shared(names: list[str]) -> str:
     return str(names[0]) if len(set(names)) == 1 else ""
 
 
-def _says(changes: Sequence[Change]) -> str:
+def _says(cause: Cause[Case]) -> str:
+    changes = cause.changes
+    if cause.other_wagers:
+        wagers = " or ".join([changes[0].wager, *cause.other_wagers])
+        lead = f"The total is wrong, and the error may be on {wagers}."
+        return f"{lead} One change that fits: {changes[0].says}"
     if len(changes) == 1:
         return changes[0].says
     told = [f"({number}) {x.says}" for number, x in enumerate(changes[:_CHANGES_TOLD], start=1)]
@@ -64,7 +69,7 @@ def _says(changes: Sequence[Change]) -> str:
 def _support(cause: Cause[Case], causes: Sequence[Cause[Case]], wrong: int) -> str:
     """How far the rounds bear it out."""
     effect, left = cause.effect, causes[-1].after.wrong
-    subject = "That" if len(cause.changes) == 1 else "Each"
+    subject = "That" if len(cause.changes) == 1 or cause.other_wagers else "Each"
     if effect.mended < wrong:
         least = "at least " if effect.mended_later and not effect.mends_all_later else ""
         text = f"{subject} explains {least}{effect.mended:,} of the {wrong:,} wrong rounds"

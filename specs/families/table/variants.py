@@ -18,12 +18,11 @@ from specs.variants import (
     CAPS,
     RANKS,
     PaidTable,
-    cap_dials,
     hand_in_words,
     other_kickers,
-    other_lines,
     other_readings,
-    pay_dials,
+    table_dials,
+    table_variants,
 )
 
 _ACE_LOW = {
@@ -46,14 +45,11 @@ def variants(spec: Spec) -> Iterator[Variant]:
     yield from _rankings(spec)
     if game.places("dealer"):
         yield from other_kickers(spec, game.rankings[game.ranking].size)
-    for table in _tables(spec):
-        yield from other_lines(spec, table)
+    yield from table_variants(spec, _tables(spec))
 
 
 def dials(spec: Spec) -> Iterator[Dial]:
-    for table in _tables(spec):
-        yield from pay_dials(spec, table)
-    yield from cap_dials(spec)
+    return table_dials(spec, _tables(spec))
 
 
 def _tables(spec: Spec) -> Iterator[PaidTable]:

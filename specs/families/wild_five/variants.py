@@ -6,19 +6,17 @@ from msgspec.structs import replace
 
 from specs.families.wild_five.rules import RuleId
 from specs.family import Dial, Variant
-from specs.model import Condition, DealerStep, Spec
+from specs.model import DealerStep, Spec
 from specs.pays import Figure, won_minor
 from specs.variants import (
     CAPS,
     RANKS,
     PaidTable,
-    cap_dials,
     hand_in_words,
     other_kickers,
-    other_lines,
     other_readings,
-    pay_dials,
-    with_lines,
+    table_dials,
+    table_variants,
 )
 
 _READINGS = {
@@ -57,15 +55,11 @@ def variants(spec: Spec) -> Iterator[Variant]:
     for variant in other_kickers(spec, hand_size=5):
         if variant.value != "none":  # The reading `ties` says that.
             yield variant
-    for table in _tables(spec):
-        yield from other_lines(spec, table)
-        yield from _of_other_hands(spec, table)
+    yield from table_variants(spec, _tables(spec))
 
 
 def dials(spec: Spec) -> Iterator[Dial]:
-    for table in _tables(spec):
-        yield from pay_dials(spec, table)
-    yield from cap_dials(spec)
+    return table_dials(spec, _tables(spec))
 
 
 def _tables(spec: Spec) -> Iterator[PaidTable]:
@@ -83,19 +77,6 @@ def _tables(spec: Spec) -> Iterator[PaidTable]:
             returns_the_stake=name == "wild_5",
             takes_fractions=False,
         )
-
-
-def _of_other_hands(spec: Spec, table: PaidTable) -> Iterator[Variant]:
-    """Without these, one stake too many would always be put down to the Ante."""
-    lines = spec.pay_tables[table.id]
-    if table.id == "wild_7" or lines[-1].when == Condition():
-        return
-    for pay in (0, 1) if table.returns_the_stake else (1,):
-        line = replace(lines[-1], id="other_hands", when=Condition(), pay=pay)
-        does = f"pays {table.pay_in_words(pay)}" if pay else "is returned"
-        says = f"{table.payer} {does} for a hand that is not in its pay table."
-        changed, name = with_lines(spec, table.id, (*lines, line)), f"{table.id}.{line.id}"
-        yield Variant(name, str(pay), changed, says, table.rule, table.wager, size=2)
 
 
 def _of_the_dealer(spec: Spec) -> Iterator[Variant]:

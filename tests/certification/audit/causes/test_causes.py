@@ -14,6 +14,7 @@ from certification.certify.sources import is_among
 from tests.certification.audit.causes.measure import rows_of, summary_of
 from tests.certification.audit.causes.mistakes import a_mistake
 from tests.certification.audit.history.support import audited, honest, said, written
+from tests.certification.audit.settling.test_rounds import WILD_FIVE
 from tests.support import spec
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -77,6 +78,33 @@ def test_changes_that_fit_equally_name_no_wager(cardcert):
     assert {"ante_bonus.straight=0", "pair_plus.straight=5"} <= set(explanation["changes"])
     assert (cause["rule"], "wager" in explanation) == ("", False)
     assert cause["says"].startswith("The total is wrong.")
+
+
+@pytest.mark.parametrize(
+    ("paid", "wagers"), [(50, "Ante or Bonus or Wild 5"), (70, "Ante or Bonus or Wild 5 or Wild 7")]
+)
+def test_one_round_names_no_wager_if_others_could_be_as_wrong(cardcert, paid, wagers):
+    # It is due $10 on the Ante, $5 on the Bonus and $30 on the Play. Wild 5 and Wild 7 lose.
+    rows = [WILD_FIVE | {"paid": str(paid)}]
+    result = audited(cardcert, "wild-five", rows, "--round", 1).json
+    (explanation,), (cause,) = result["explanations"], result["causes"]
+    assert cause["says"].startswith(f"The total is wrong, and the error may be on {wagers}.")
+    assert (cause["rule"], "wager" in explanation) == ("", False)
+    assert "Ante $10.00, Bonus $5.00, Play $30.00" in explanation["shown"][0]["due"]
+
+
+def test_one_round_names_the_only_wager_that_was_due_so_much(cardcert):
+    result = audited(cardcert, "wild-five", [WILD_FIVE | {"paid": "30"}]).json
+    assert [each["wager"] for each in result["explanations"]] == ["Play"]
+
+
+def test_a_table_game_s_one_round_is_held_to_the_same_rule(cardcert):
+    # A pair that wins is due 20 + 20 + 20, and any of the three could have only pushed.
+    result = audited(cardcert, GAME, three_card(("8c 8d 3h", "Qs 7d 2c", 10, 50))).json
+    assert not any("wager" in each or "rule" in each for each in result["explanations"])
+    # A flush is due 20 + 20 + 50, and only Pair Plus was due as much as is missing.
+    result = audited(cardcert, GAME, three_card(("8c 5c 3c", "Qs 7d 2h", 10, 40))).json
+    assert [each["wager"] for each in result["explanations"]] == ["Pair Plus"]
 
 
 def test_a_fault_that_no_change_explains_shows_what_each_wager_was_due(cardcert):

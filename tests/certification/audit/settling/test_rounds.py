@@ -75,7 +75,7 @@ def test_a_video_poker_round(cardcert, changes, faults):
     ("changes", "faults"),
     [
         ({}, []),
-        ({"paid": "50"}, [("paid", "result.win")]),
+        ({"paid": "50"}, [("paid", "")]),
         ({"ante": "4", "play": "12"}, [("stake", "stakes.ante")]),
         ({"play": "20"}, [("stake", "play.size")]),
         ({"wild_7": "2"}, [("stake", "stakes.wild_7")]),
@@ -351,11 +351,3 @@ def test_a_void_that_may_only_have_been_reversed_late_is_not_blamed(cardcert):
     rows = meters(("4000.01", {}), ("4000.02", VOID), ("4000.03", {}))
     rows = [row | {"player": f"P{at}"} for at, row in enumerate(rows)]
     assert failures(audit(cardcert, "deuces-wild", rows)) == []
-
-
-def test_one_stake_too_many_is_not_put_down_to_the_ante_alone(cardcert):
-    (explanation,) = audit(cardcert, "wild-five", [WILD_FIVE | {"paid": "50"}])["explanations"]
-    assert [says.split(" for ")[0] for says in explanation["larger"]] == [
-        "Bonus pays 1 to 1",
-        "Wild 5 is returned",
-    ]
