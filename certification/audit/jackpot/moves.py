@@ -16,8 +16,10 @@ from certification.audit.jackpot.thresholds import (
     FEWEST_BLOCKS,
     LEAST_SCATTER,
     LEFT_OPEN,
+    NEAR,
     PLACE_MISSED_BY,
     SCATTERS_IN_A_CROWD,
+    STRAYS_FOR_A_HABIT,
 )
 
 
@@ -117,9 +119,29 @@ class Move:
             if len(meter) >= 2 * width:
                 medians = np.median(sliding_window_view(meter, width), axis=1)
                 drop = (medians[:-width] - medians[width:]).max()
-                if fall / ALIKE + PENNY < drop < fall * ALIKE:
+                if fall / ALIKE + PENNY < drop < fall * ALIKE and not self._may_be_a_late_end(
+                    width
+                ):
                     return True
         return False
+
+    def _may_be_a_late_end(self, width: int) -> bool:
+        """Whether a round that was long open may have ended here, among readings out of order.
+
+        The gap then falls by just that round's stake. A drop in the readings beside it shows
+        nothing, if they often drop as far with no void near, as when the clocks differ.
+        """
+        gap, fall = self.gap, -self.step
+        stakes = gap.kept[max(0, self.place - NEAR) : self.place + NEAR]
+        if not (np.abs(stakes - fall) <= self.scatter + PENNY).any():
+            return False
+        medians = np.median(sliding_window_view(gap.meter[gap.known], width), axis=1)
+        drops = gap.known[np.flatnonzero(medians[:-width] - medians[width:] > fall / ALIKE) + width]
+        accounted = np.sort(np.append(np.flatnonzero(gap.readings.void), self.place))
+        first, last = np.searchsorted(accounted, [drops - NEAR - width, drops + NEAR + width])
+        others = drops[first == last]
+        # A wide median drops at several places in a row, which count as one.
+        return bool((np.diff(others, prepend=-np.inf) > width).sum() >= STRAYS_FOR_A_HABIT)
 
 
 def greatest_moves(gap: Gap, levels: Levels, whole: Swings) -> list[Move]:

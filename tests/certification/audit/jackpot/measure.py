@@ -1,6 +1,7 @@
 """`python -m tests.certification.audit.jackpot.measure` counts the verdicts on simulated meters.
 
-With the argument `windows`, it sets those of small windows beside those of whole histories.
+With the argument `windows`, it sets those of small windows beside those of whole histories. Three
+more may follow: the first seed, the number of honest meters, and the number with each fault.
 """
 
 import re
@@ -97,9 +98,10 @@ def in_windows(fault, seeds, rounds=16_000, window=4_096):
 
 
 def main():
-    if sys.argv[1:] == ["windows"]:
+    if sys.argv[1:2] == ["windows"]:
+        first, of_honest, of_faulty = map(int, sys.argv[2:] or (FIRST_SEED, 300, 40))
         for name, fault in {"honest": HONEST, **FAULTS, "0.99% for 1%": Fault(rate=99)}.items():
-            seeds = range(FIRST_SEED, FIRST_SEED + (300 if fault == HONEST else 40))
+            seeds = range(first, first + (of_honest if fault == HONEST else of_faulty))
             sys.stdout.write(f"{name}: {in_windows(fault, seeds)}\n")
         return
     for name, verdicts in honest(2_400).items():

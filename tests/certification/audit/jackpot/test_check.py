@@ -219,6 +219,14 @@ def test_awards_in_a_coarse_clock_and_rounds_that_all_become_quicker_are_not_bla
     assert verdict_on(exported(any_casino(seed), seed))[0] != "fail"
 
 
+@pytest.mark.slow
+def test_an_abandoned_round_that_ends_among_skewed_clocks_is_not_blamed():
+    # It staked 50p just after an unreadable row, which hid the rise, and ended 39 minutes later.
+    casino = replace(any_casino(33), rounds=16_000)
+    assert verdict_on(exported(casino, 33))[0] == "inconclusive"
+    assert verdict_on(exported(casino, 33, Fault(kept=100, at=0.43)))[0] == "fail"
+
+
 def test_a_fall_that_is_just_what_an_unlisted_winner_would_take_is_inconclusive():
     rounds = exported(BUSY, 1)
     readings = rounds.reading_minor.copy()
