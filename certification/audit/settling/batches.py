@@ -49,8 +49,6 @@ class Job(NamedTuple):
     cells: CellBatch
     forced: bool
     use_the_kernel: bool
-    few_rows: int = 0
-    """So many are not worth sending to another process for the engine."""
 
 
 class Checked(NamedTuple):
@@ -69,8 +67,6 @@ class Screened(NamedTuple):
     fault_counts: Integers
     """For each row, how many the kernel found."""
     for_the_engine: Flags
-    checked: Checked | None
-    """Those rows, if they were so few that the engine settled them on the spot."""
     origins: dict[str, Any]
     """As they are if every row can be read."""
     times: Times
@@ -109,19 +105,15 @@ class RowSettler:
 
 
 def screen(job: Job) -> Screened:
-    cells, few = job.cells, job.few_rows
+    cells = job.cells
     judged = list(_judged(job)) if job.use_the_kernel else []
     by_engine, fault_counts = np.ones(len(cells), np.bool_), np.zeros(len(cells), np.int64)
     for each in judged:
         by_engine[each.place[~_to_settle_again(each, job)]] = False
         fault_counts[each.place] = each.fault_counts
-    if np.count_nonzero(with_the_wrong := by_engine | (fault_counts > 0)) <= few:
-        by_engine = with_the_wrong
-    places = np.flatnonzero(by_engine)
-    checked = settle_by_engine(job._replace(cells=cells[places])) if len(places) <= few else None
     origins = origins_of(cells, np.ones(len(cells), np.bool_))
     times = Times.of(cells.column("time"))
-    return Screened(judged, fault_counts, by_engine, checked, origins, times)
+    return Screened(judged, fault_counts, by_engine, origins, times)
 
 
 def settle_by_engine(job: Job) -> Checked:
@@ -136,7 +128,7 @@ def put_together(job: Job, screened: Screened, parts: Sequence[Checked]) -> Batc
     rounds = AuditedRounds.joined([part.rounds for part in parts])
     names = rounds.batch.schema.names
     for each in screened.judged:
-        again = each[screened.for_the_engine[each.place]]
+        again = each[np.flatnonzero(screened.for_the_engine[each.place])]
         agree = again.agree(rounds[np.searchsorted(places, again.place)], names)
         if not agree.all():
             raise _disagreement(cells.lines[again.place[~agree][0]])
@@ -199,8 +191,9 @@ def _to_settle_again(cleared: AuditedRounds, job: Job) -> Flags:
     seed = job.cells.files[0], job.cells.lines[0], count
     again: Flags = np.random.default_rng(seed).integers(SAMPLED_ONE_IN, size=count) == 0
     lines = {name for name, _ in job.spec.pay_lines()}
-    exercised = np.unpackbits(cleared.exercised.T, axis=0).view(np.bool_)
-    for name, rounds in zip(names, exercised, strict=False):
+    exercised = np.ascontiguousarray(cleared.exercised.T)
+    for place, name in enumerate(names):
+        rounds = exercised[place // 8] & (128 >> place % 8) != 0
         if name in lines and np.count_nonzero(rounds) * RARE_ONE_IN < max(count, 2 * RARE_ONE_IN):
             again |= rounds
         elif rounds.any() and not (rounds & again).any():

@@ -1,6 +1,7 @@
 """The batches of a history, shared among the workers and settled in their order.
 
-The kernel's work goes to threads. The engine's goes to processes, for as long as there is much.
+The kernel's work goes to threads. The engine's goes to processes, since it would hold the
+interpreter's lock and keep those threads waiting.
 """
 
 from collections import deque
@@ -13,6 +14,7 @@ from msgspec.structs import replace
 
 from certification.audit.settling.batches import (
     Batch,
+    Checked,
     Job,
     Screened,
     put_together,
@@ -36,8 +38,7 @@ LEAST_ROWS_FOR_THE_KERNEL = 1_000
 ROWS_FOR_THE_ENGINE = 1_000
 """At a time."""
 _PARTS_BEFORE_PROCESSES = 3
-"""The engine settles about so many in the time that a process takes to start."""
-_LIGHT_BATCHES_TO_END_A_RUN = 8
+"""The engine settles about so many full ones in the time that a process takes to start."""
 _MOST_THREADS = 4
 """One thread reads the files, and cannot feed more."""
 _BYTES_IN_A_BATCH = 8_000_000
@@ -52,12 +53,7 @@ class Dispatcher:
     def settled(self, spec: Spec, batches: Batches, in_words: int) -> Generator[Batch, None, None]:
         """There is at least one. The engine puts the first `in_words` faults into words."""
         with closing(self._screened(spec, batches)) as of_the_kernel:
-            every = _with_faults_to_word(of_the_kernel, Allowance(in_words))
-            for job, screened in every:
-                if screened.checked:
-                    yield put_together(job, screened, [screened.checked])
-                else:
-                    yield from self._in_processes(_heavy_run(chain([(job, screened)], every)))
+            yield from self._by_the_engine(_with_faults_to_word(of_the_kernel, Allowance(in_words)))
 
     def settle_again(self, rounds: Spool, spec: Spec, batches: Batches) -> Settlement:
         """Under other rules, or read in another way. A fault may have no more than its cause.
@@ -87,7 +83,7 @@ class Dispatcher:
 
         def jobs() -> Iterator[Job]:
             for mapping, cells in chain(first, batches):
-                job = Job(spec, mapping, cells, self._forced, use_the_kernel, ROWS_FOR_THE_ENGINE)
+                job = Job(spec, mapping, cells, self._forced, use_the_kernel)
                 waiting.append(job)
                 yield job
 
@@ -95,40 +91,35 @@ class Dispatcher:
         for screened in workers.map(screen, jobs(), threads=True):
             yield waiting.popleft(), screened
 
-    def _in_processes(self, run: Iterator[_InHand]) -> Iterator[Batch]:
+    def _by_the_engine(self, batches: Iterator[_InHand]) -> Iterator[Batch]:
         waiting = deque[tuple[Job, Screened, int]]()
 
         def jobs() -> Iterator[Job]:
-            for job, screened in run:
+            for job, screened in batches:
                 # A batch with nothing left to do has an empty part, which keeps its place in line.
-                places = np.flatnonzero(screened.for_the_engine & (screened.checked is None))
+                places = np.flatnonzero(screened.for_the_engine)
                 parts = np.array_split(places, max(1, -(-len(places) // ROWS_FOR_THE_ENGINE)))
                 waiting.append((job, screened, len(parts)))
                 yield from (job._replace(cells=job.cells[part]) for part in parts)
 
-        done = self._workers.map(settle_by_engine, jobs(), first=_PARTS_BEFORE_PROCESSES)
-        for first in done:
-            job, screened, parts = waiting.popleft()
-            yield put_together(job, screened, [screened.checked or first, *islice(done, parts - 1)])
+        with closing(self._checked(jobs())) as done:
+            for first in done:
+                job, screened, parts = waiting.popleft()
+                yield put_together(job, screened, [first, *islice(done, parts - 1)])
+
+    def _checked(self, jobs: Iterator[Job]) -> Generator[Checked, None, None]:
+        rows_left = 0 if self._workers.scheduler else _PARTS_BEFORE_PROCESSES * ROWS_FOR_THE_ENGINE
+        while rows_left > 0 and (job := next(jobs, None)):
+            rows_left -= len(job.cells)
+            yield settle_by_engine(job)
+        yield from self._workers.map(settle_by_engine, jobs, first=0)
 
 
 def _with_faults_to_word(batches: Iterator[_InHand], allowance: Allowance) -> Iterator[_InHand]:
     """The engine may find more faults than the kernel, so it is never given too few."""
     for job, screened in batches:
         by_engine = screened.for_the_engine | allowance.covers(screened.fault_counts)
-        if (by_engine != screened.for_the_engine).any():
-            screened = screened._replace(for_the_engine=by_engine, checked=None)
-        yield job, screened
-
-
-def _heavy_run(batches: Iterator[_InHand]) -> Iterator[_InHand]:
-    """It ends once the engine has had little to do for a while."""
-    light = 0
-    for job, screened in batches:
-        yield job, screened
-        light = light + 1 if screened.checked else 0
-        if light == _LIGHT_BATCHES_TO_END_A_RUN:
-            return
+        yield job, screened._replace(for_the_engine=by_engine)
 
 
 def _joined(batches: Batches) -> Batches:

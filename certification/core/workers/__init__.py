@@ -63,7 +63,7 @@ class Workers:
             waiting: deque[Future[R] | Pending[R]] = deque()
             for shard in shards:
                 waiting.append(executor.submit(work, shard))
-                if len(waiting) > _WAITING_PER_WORKER * count:
+                while len(waiting) > _WAITING_PER_WORKER * count or (waiting and waiting[0].done()):
                     yield waiting.popleft().result()
             while waiting:
                 yield waiting.popleft().result()

@@ -25,6 +25,9 @@ class Pending(Generic[R]):
     def __init__(self) -> None:
         self.outcome: SimpleQueue[R | BaseException] = SimpleQueue()
 
+    def done(self) -> bool:
+        return not self.outcome.empty()
+
     def result(self) -> R:
         outcome = self.outcome.get()
         if isinstance(outcome, BaseException):
@@ -39,18 +42,19 @@ class _Task(NamedTuple):
 
 
 class Pool:
-    """A worker starts only when there is a shard for it."""
+    """A worker starts only when those that there are all have a shard in hand."""
 
     def __init__(self, size: int, threads: bool) -> None:
         self._size, self._needs_processes = size, not threads
         self._tasks: SimpleQueue[_Task | None] = SimpleQueue()
         self._threads: list[Thread] = []
         self._processes: list[WorkerProcess] = []
+        self._idle: SimpleQueue[None] = SimpleQueue()
         # A pool inside a generator that was never finished is still open when Python ends.
         atexit.register(self.close)
 
     def submit(self, work: Callable[[T], R], shard: T) -> Pending[R]:
-        if len(self._threads) < self._size:
+        if len(self._threads) < self._size and not self._take_an_idle_worker():
             self._start_a_worker()
         pending: Pending[R] = Pending()
         self._tasks.put(_Task(work, shard, pending))
@@ -75,6 +79,12 @@ class Pool:
             self._threads.pop().join()
         atexit.unregister(self.close)
 
+    def _take_an_idle_worker(self) -> bool:
+        with suppress(Empty):
+            self._idle.get_nowait()
+            return True
+        return False
+
     def _start_a_worker(self) -> None:
         call: Callable[..., Any] = operator.call
         if self._needs_processes:
@@ -90,3 +100,5 @@ class Pool:
                 task.pending.outcome.put(call(task.work, task.shard))
             except BaseException as error:
                 task.pending.outcome.put(error)
+            if len(self._threads) < self._size:
+                self._idle.put(None)
