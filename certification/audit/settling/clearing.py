@@ -188,6 +188,8 @@ class Clearer:
             except MixedCurrenciesError:
                 return False
 
+        if batch.columns.keys().isdisjoint(("currency", UNITS)):
+            return np.full(len(batch), is_in_it(PARTS))
         # The sheets of one workbook share a batch, and their headers may differ.
         columns = batch.column("currency"), batch.column(UNITS)
         marks = pc.binary_join_element_wise(*columns, scalar(PARTS))

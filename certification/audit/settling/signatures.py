@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from certification.audit.settling.audited_rounds import as_bits
 from certification.core.interface.recording import Signature
 from certification.core.interface.rounds import Flags, Integers
+from certification.core.kinds import kinds_of
 
 Bits = NDArray[np.uint8]
 
@@ -18,7 +18,7 @@ class RulesBySignature:
 
     def __init__(self, traced: Sequence[str]) -> None:
         self._traced = traced
-        self._known: dict[tuple[int, bytes], Bits] = {}
+        self._known: dict[tuple[int, tuple[int, ...]], Bits] = {}
 
     def exercised(
         self,
@@ -32,24 +32,14 @@ class RulesBySignature:
         for number, signature in enumerate(signatures):
             own = {name for name in unclaimed if name.startswith(signature.rules)}
             unclaimed -= own
-            kinds, of_rounds = _kinds(signature, void)
-            new = [at for at, kind in enumerate(kinds) if (number, kind) not in self._known]
-            if new:
-                _, examples = np.unique(of_rounds, return_index=True)
+            # All voids are of one kind.
+            traits = [void, *(trait * ~void for trait in signature.traits)]
+            of_rounds, examples = kinds_of(traits)
+            kinds = list(zip(*(trait[examples].tolist() for trait in traits), strict=True))
+            if new := [at for at, kind in enumerate(kinds) if (number, kind) not in self._known]:
                 learned = as_bits([rules & own for rules in played(examples[new])], self._traced)
                 for at, bits in zip(new, learned, strict=True):
                     self._known[number, kinds[at]] = bits
             if kinds:
                 exercised |= np.array([self._known[number, x] for x in kinds]).take(of_rounds, 0)
         return exercised
-
-
-def _kinds(signature: Signature, void: Flags) -> tuple[list[bytes], NDArray[np.int32]]:
-    """The distinct sets of traits, and each round's place among them. All voids are of one kind."""
-    traits = [void, *(trait * ~void for trait in signature.traits)]
-    content = np.hstack([trait[:, None].view(np.uint8) for trait in traits])
-    buffers = [None, pa.py_buffer(content)]
-    kinds = pa.Array.from_buffers(
-        pa.binary(content.shape[1]), len(void), buffers
-    ).dictionary_encode()
-    return kinds.dictionary.to_pylist(), kinds.indices.to_numpy()

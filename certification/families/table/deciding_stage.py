@@ -5,12 +5,13 @@ import numpy as np
 from certification.analysis.maths.boards import Ints
 from certification.analysis.maths.wager import NOTHING
 from certification.core.interface.odds import Covariate, Money, Outcomes, OutcomeSet, Stage
-from certification.core.interface.rounds import Rounds
+from certification.core.interface.rounds import Flags, Rounds
+from certification.core.kinds import kinds_of
 from certification.families.table.maths.cases import Endings
 from certification.families.table.maths.choices import UnsolvedError
 from certification.families.table.maths.kernel import results_of, strengths_in
 from certification.families.table.maths.main_game import MainGame
-from certification.families.table.maths.payouts import Payouts, cut_minor
+from certification.families.table.maths.payouts import ByWager, Payouts, cut_minor
 from certification.families.table.maths.ranks import Strengths
 from certification.families.table.maths.sets import Deals
 from certification.families.table.maths.stage_odds import HandOdds, showdown_chances
@@ -58,25 +59,24 @@ class DecidingStage:
         strengths = strengths_in(deals, [*self._hands, rules.dealer_hand])
         results = results_of(rules, strengths, game.kernel.qualifying)
 
-        def returned(results: Ints, strengths: dict[Hand, Strengths]) -> Ints:
-            back: dict[str, Ints] = {}
-            for each in self._payouts:
-                back |= each.returned_minor(each.outcomes(results, strengths, folded), stakes)
-            return np.asarray(sum(back.values()) - cut_minor(rules, back, stakes))
-
         count, played = len(self._outcomes.lines), np.flatnonzero(~folded)
-        chances, amounts = np.zeros((2, len(deals), count))
+        chances = np.zeros((len(deals), count))
         if self._last_cards:
             chances[played, :-1] = self._last_cards.chances(deals[played])
             ended = self._outcome_of[strengths[rules.player_hand]]
-            for outcome, example in enumerate(self._examples):
-                supposed = strengths | {rules.player_hand: np.full(len(deals), example)}
-                amounts[:, outcome] = returned(results, supposed)
         else:
             chances[played, :-1], ended = showdown_chances(game, deals[played]), results
-            for outcome in range(len(rules.results)):
-                amounts[:, outcome] = returned(np.full(len(deals), outcome), strengths)
-        chances[:, -1], amounts[:, -1] = folded, (due := returned(results, strengths))
+        chances[:, -1] = folded
+
+        of_hands = (x for each in self._payouts for x in each.traits(strengths))
+        kinds, examples = kinds_of([folded, results, *stakes.values(), *of_hands])
+        by_kind = self._amounts_minor(
+            {hand: each[examples] for hand, each in strengths.items()},
+            {wager: each[examples] for wager, each in stakes.items()},
+            results[examples],
+            folded[examples],
+        )
+        amounts, due = by_kind.astype(np.float64).take(kinds, axis=0), by_kind[:, -1].take(kinds)
 
         staked = np.asarray(sum(stakes.values()))
         # One sum is recorded, so any error in it is put down to these wagers.
@@ -91,6 +91,29 @@ class DecidingStage:
             covariates=[Covariate("antes", "the main game's stake, in antes,", antes)],
             money=money,
         )
+
+    def _amounts_minor(
+        self, strengths: dict[Hand, Strengths], stakes: ByWager, results: Ints, folded: Flags
+    ) -> Ints:
+        """By round and outcome: what would come back. In the fold's place is what did."""
+        rules = self._game.rules
+
+        def returned(results: Ints, strengths: dict[Hand, Strengths]) -> Ints:
+            back: dict[str, Ints] = {}
+            for each in self._payouts:
+                back |= each.returned_minor(each.outcomes(results, strengths, folded), stakes)
+            return np.asarray(sum(back.values()) - cut_minor(rules, back, stakes))
+
+        amounts = np.zeros((len(results), len(self._outcomes.lines)), np.int64)
+        if self._last_cards:
+            for outcome, example in enumerate(self._examples):
+                supposed = strengths | {rules.player_hand: np.full(len(results), example)}
+                amounts[:, outcome] = returned(results, supposed)
+        else:
+            for outcome in range(len(rules.results)):
+                amounts[:, outcome] = returned(np.full(len(results), outcome), strengths)
+        amounts[:, -1] = returned(results, strengths)
+        return amounts
 
 
 def _showdowns(must_qualify: bool) -> Outcomes:

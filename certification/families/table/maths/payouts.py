@@ -1,7 +1,7 @@
 """What each wager comes to, from the strengths of hands, and the money that it then returns."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
@@ -156,6 +156,14 @@ class Payouts:
         self, results: Ints, strengths: Mapping[Hand, Strengths], folded: Flags
     ) -> dict[str, Ints]:
         return {name: x.outcome(results, strengths, folded) for name, x in self.schedules.items()}
+
+    def traits(self, strengths: Mapping[Hand, Strengths]) -> Iterator[Ints]:
+        """Rounds that share these hit the same lines, if their results are the same."""
+        for each in self.schedules.values():
+            if each.wager.tables:
+                yield each.kinds.take(strengths[each.wager.hand])
+                if each.wager.dealer_hand:
+                    yield each.dealer_kinds.take(strengths[each.wager.dealer_hand])
 
     def line_places(self, outcomes: ByWager, stakes: ByWager, results: Ints, folded: Flags) -> Ints:
         """Each round's row: the first pay line that a wager hit, or else how the round ended."""
