@@ -41,9 +41,12 @@ def sums_round_the_wheels(places: Array, excess: Array) -> Array:
 @compiled
 def _add_round(places: Array, excess: Array, wheels: Array, sums: Array) -> None:
     for number, wheel in enumerate(wheels):
-        of_wheel = sums[number]
+        of_wheel, turned = sums[number], np.uint32(0)
         for row in range(len(places)):
-            of_wheel[np.uint32(places[row] % wheel)] += excess[row]
+            # Most places are in the same turn as the one before, which saves a division.
+            if np.uint32(places[row] - turned) >= wheel:
+                turned = np.uint32(places[row] // wheel * wheel)
+            of_wheel[np.uint32(places[row] - turned)] += excess[row]
 
 
 def worst_cycle(factor_id: str, sums: Array, variance: float) -> Factor:

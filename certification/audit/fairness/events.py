@@ -31,6 +31,9 @@ class DealTerm(NamedTuple):
     classes: Array
 
 
+_NO_TERM = DealTerm(np.zeros((0, 0, MOMENTS)), np.zeros(0, np.int32))
+
+
 class StageEvents(NamedTuple):
     """A stage's chief events, which are tested against all that was known beforehand."""
 
@@ -62,16 +65,18 @@ class Residuals:
             and DealTerm(np.ascontiguousarray(term.moments[:, events]), term.classes[rows]),
         )
 
-    def add_moments(self, places: Array, into: Array, column: int) -> None:
-        """Add each row's moments to a table, in the row at its place and from this column on."""
-        term = self.deal_term or DealTerm(np.zeros((0, 0, MOMENTS)), np.zeros(0, np.int32))
-        _add_moments(*self.counted, *term, places, into, column)
+    def add_moments(self, places: Array, start: int, into: Array, column: int) -> None:
+        """Add each row's moments to a table that has the places from `start`, from a column on.
+
+        The places never fall. A row whose place the table lacks is passed over.
+        """
+        _add_moments(*self.counted, *(self.deal_term or _NO_TERM), places, start, into, column)
 
     def moments(self) -> Array:
         """By row, event and moment."""
         rows, events = self.counted.observed.shape
         table = np.zeros((rows, MOMENTS * events), np.float32)
-        self.add_moments(np.arange(rows, dtype=np.int32), table, 0)
+        self.add_moments(np.arange(rows, dtype=np.int32), 0, table, 0)
         return table.reshape(rows, events, MOMENTS)
 
 
@@ -83,11 +88,12 @@ def _add_moments(
     deal_terms: Array,
     classes: Array,
     places: Array,
+    start: int,
     into: Array,
     first: int,
 ) -> None:
-    for row in range(len(places)):
-        sums = into[places[row], first:]
+    for row in range(np.searchsorted(places, start), np.searchsorted(places, start + len(into))):
+        sums = into[places[row] - start, first:]
         for event in range(observed.shape[1]):
             chance = chances[row, event]
             expected = trials[row, event] * chance
