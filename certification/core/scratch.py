@@ -5,12 +5,13 @@ from __future__ import annotations
 import errno
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -54,6 +55,7 @@ class Scratch:
     def __init__(self, folder: Path, threads: int) -> None:
         self.folder, self._threads = folder, min(threads, _MOST_THREADS)
         self._numbers = count()
+        self._answers = WeakValueDictionary[int, Generator[pa.RecordBatch, None, None]]()
 
     def require(self, needed_bytes: float, work: str) -> None:
         """Refuses at once what would fill the disk later. `work` is as in "This audit"."""
@@ -84,6 +86,10 @@ class Scratch:
 
         The query may name each table only once, and all of a table's columns are read for it.
         """
+        answer = self._answers[next(self._numbers)] = self._answer(sql, tables)
+        return answer
+
+    def _answer(self, sql: str, tables: dict[str, Table]) -> Generator[pa.RecordBatch, None, None]:
         import duckdb
 
         raised: list[BaseException] = []
@@ -139,6 +145,9 @@ class Scratch:
         return duckdb.connect(config=settings)
 
     def close(self) -> None:
+        # An answer may be unfinished, and a later one may still be reading from it.
+        for answer in reversed(list(self._answers.values())):
+            answer.close()
         if "_engine" in vars(self):
             self._engine.close()
 

@@ -58,6 +58,23 @@ def in_blocks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         yield _joined(cutter.waiting)
 
 
+class RowStream:
+    """Rows that come in batches of one size, and are taken in batches of another."""
+
+    def __init__(self, batches: Iterator[pa.RecordBatch]) -> None:
+        """There must be a batch. Whatever work the first one takes is done at once."""
+        self._batches, self._left = batches, next(batches)
+
+    def take(self, count: int) -> pa.RecordBatch:
+        parts = []
+        while len(self._left) < count:
+            parts.append(self._left)
+            count, self._left = count - len(self._left), next(self._batches)
+        parts.append(self._left[:count])
+        self._left = self._left[count:]
+        return _joined(parts)
+
+
 class _Cutter:
     def __init__(self) -> None:
         self.waiting: list[pa.RecordBatch] = []

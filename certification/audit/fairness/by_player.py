@@ -1,6 +1,7 @@
 """Each player's own past. The rounds are sorted by player, followed in turn, and sorted back."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -16,14 +17,16 @@ from certification.audit.fairness.survey import bet_columns, result_columns
 from certification.core.interface.odds import Array, NullModel
 from certification.core.interface.recording import cards_present
 from certification.core.interface.rounds import CARDS, Rounds
-from certification.core.spool import Spool
+from certification.core.spool import RowStream, in_blocks
+from rng.compiled import compiled
 
 
-def sorted_by_player(passes: Passes, order: PlayOrder) -> Spool:
+def sorted_by_player(passes: Passes, order: PlayOrder) -> Iterator[pa.RecordBatch]:
     """With the columns of `Results`, each round's place in the order of play, and its `deal`."""
     query = "SELECT * REPLACE (hash(player) AS player) FROM rounds ORDER BY 1, position"
     rounds = passes.told(_results(passes.model, order), percent=6)
-    return passes.scratch.spool(passes.scratch.query(query, rounds=rounds))
+    blocks = in_blocks(passes.scratch.query(query, rounds=rounds))
+    return chain([next(blocks)], blocks)
 
 
 def _results(model: NullModel, order: PlayOrder) -> Iterator[pa.RecordBatch]:
@@ -45,26 +48,27 @@ def _results(model: NullModel, order: PlayOrder) -> Iterator[pa.RecordBatch]:
 class PlayersPast:
     """For a history of several players."""
 
-    def __init__(self, passes: Passes, by_player: Spool, timed: bool) -> None:
-        self._money, self._timed = passes.model.layout.currency.format, timed
+    def __init__(self, passes: Passes, order: PlayOrder) -> None:
+        self._money, self._timed = passes.model.layout.currency.format, order.timed
         self._factors: list[Factor] = []
-        self.waits = Waits()
-        followed = passes.told(self._followed(by_player), percent=8)
+        self._deals, self.waits = passes.scratch.writer(), Waits()
+        followed = passes.told(self._followed(sorted_by_player(passes, order)), percent=8)
         query = "SELECT * EXCLUDE (position) FROM rounds ORDER BY position"
-        self._in_order = passes.scratch.spool(passes.scratch.query(query, rounds=followed))
+        self._in_order = RowStream(passes.scratch.query(query, rounds=followed))
+        self.deals = self._deals.finish()
+        """Each round's `position` and `deal`, by player."""
 
-    def blocks(self) -> Iterator[tuple[list[Coded], Array, Array]]:
-        """Once, in order of play: the factors, the player's earlier rounds, and the wait."""
-        for block in self._in_order.blocks():
-            played, *words = (column.to_numpy() for column in block.columns)
-            waits, *codes = (word.view(np.uint8)[at::8].copy() for word in words for at in range(8))
-            yield list(map(Coded, self._factors, codes)), played, waits
-        self._in_order.delete()
+    def of_the_next(self, rounds: int) -> tuple[list[Coded], Array, Array]:
+        """In order of play: the factors, the player's earlier rounds, and the wait."""
+        played, *words = (column.to_numpy() for column in self._in_order.take(rounds).columns)
+        waits, *codes = _in_bytes(np.array(words))
+        return list(map(Coded, self._factors, codes)), played, waits
 
-    def _followed(self, by_player: Spool) -> Iterator[pa.RecordBatch]:
+    def _followed(self, by_player: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         standings, first = Standings(max(past.PLAYER_WINDOWS)), 0
         players, ties, steps, last_wait = Runs(), Runs(), Steps(), 0
-        for rounds in map(Rounds, by_player.blocks()):
+        for rounds in map(Rounds, by_player):
+            self._deals.add(rounds.batch.select(["position", "deal"]))
             results = Results(*map(rounds.column, Results._fields))
             earlier, places = rounds.column("earlier"), np.arange(first, first + len(rounds))
             starts = players.starts(rounds.column("player"))
@@ -84,15 +88,27 @@ class PlayersPast:
             coded += past.of_each_player(standing)
             self._factors = [each.factor for each in coded]
             played = standing.now(Figure.ROUNDS).astype(np.int64)
-            words = _in_words([waits, *(each.codes for each in coded)])
+            words = _in_words(np.array([waits.astype(np.uint8), *(x.codes for x in coded)]))
             columns = [rounds.batch["position"], played, *words]
             yield pa.record_batch(columns, ["position", *map(str, range(len(columns) - 1))])
 
 
-def _in_words(codes: list[Array]) -> Iterator[Array]:
-    """Eight bytes to a number, since a sort takes time for each column."""
-    for first in range(0, len(codes), 8):
-        word = np.zeros((len(codes[0]), 8), np.uint8)
-        for at, each in enumerate(codes[first : first + 8]):
-            word[:, at] = each
-        yield word.view(np.uint64).ravel()
+@compiled
+def _in_words(codes: Array) -> Array:
+    """Eight factors' bytes to a number, since a sort takes time for each column."""
+    words = np.zeros(((len(codes) + 7) // 8, codes.shape[1]), np.uint64)
+    for factor in range(len(codes)):
+        word, own, shift = words[factor // 8], codes[factor], np.uint64(factor % 8 * 8)
+        for row in range(len(own)):
+            word[row] |= np.uint64(own[row]) << shift
+    return words
+
+
+@compiled
+def _in_bytes(words: Array) -> Array:
+    codes = np.empty((8 * len(words), words.shape[1]), np.uint8)
+    for factor in range(len(codes)):
+        word, own, shift = words[factor // 8], codes[factor], np.uint64(factor % 8 * 8)
+        for row in range(len(own)):
+            own[row] = word[row] >> shift
+    return codes

@@ -1,7 +1,6 @@
 """All that was known before each round was dealt, as the factors that are scanned."""
 
-from collections.abc import Iterator, Sequence
-from itertools import repeat
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +18,6 @@ from certification.audit.fairness.survey import Players, Survey, bet_columns, re
 from certification.audit.fairness.weights import FACTORS
 from certification.core.interface.odds import Array
 from certification.core.interface.rounds import Rounds
-from certification.core.spool import Spool
 
 
 class Circumstances:
@@ -31,7 +29,7 @@ class Circumstances:
         order: PlayOrder,
         survey: Survey,
         players: Players,
-        by_player: Spool | None,
+        players_past: PlayersPast | None,
         leads: Leads,
     ) -> None:
         self._model, self._order, self._survey, self._leads = passes.model, order, survey, leads
@@ -43,7 +41,7 @@ class Circumstances:
         ]
         self._stretches = clock.Stretches(order.sample.rounds)
         self._game = Standings(reach=max(past.GAME_WINDOWS) + SAFE_LAG)
-        self._players = PlayersPast(passes, by_player, order.timed) if by_player else None
+        self._players = players_past
         self.lags = False
         """Whether wins are seen to take longer, so that the past is taken from further back."""
         if self._players:
@@ -62,11 +60,10 @@ class Circumstances:
         spool = self._order.sample.spool
         names = ["player", "minute_of_day", "time", "id_order", *self._leads.columns]
         blocks = self._order.blocks(*names, *bet_columns(spool), *result_columns(spool))
-        of_players = self._players.blocks() if self._players else repeat(None)
-        for of_player, rounds in zip(of_players, blocks, strict=bool(self._players)):
+        for rounds in blocks:
             coded, places = list(self._of_the_round_itself(rounds)), dict[str, Array]()
             if self._order.by:
-                of_the_past, places = self._of_the_past(rounds, of_player)
+                of_the_past, places = self._of_the_past(rounds)
                 coded += of_the_past
             coded += self._leads.coded(rounds)
             self.columns = {each.factor: str(number) for number, each in enumerate(coded)}
@@ -84,9 +81,8 @@ class Circumstances:
         for factor, seen, bet in zip(self._bets, self._survey.bets, bets, strict=True):
             yield Coded(factor, codes_of(bet.values, seen.lowest[1:]))
 
-    def _of_the_past(
-        self, rounds: Rounds, of_player: tuple[Sequence[Coded], Array, Array] | None
-    ) -> tuple[list[Coded], dict[str, Array]]:
+    def _of_the_past(self, rounds: Rounds) -> tuple[list[Coded], dict[str, Array]]:
+        of_player = self._players.of_the_next(len(rounds)) if self._players else None
         order, money = self._order, self._model.layout.currency.format
         earlier, positions = rounds.column("earlier"), rounds.column("position")
         known, results = earlier, Results.of(self._model, rounds)
@@ -104,4 +100,4 @@ class Circumstances:
         # A void takes its turn in a cycle too, and only ids show where it stood.
         in_the_game = rounds.id_order if order.by == "ids" else earlier
         places = {"game_cycle": in_the_game, "player_cycle": of_player[1] if of_player else known}
-        return coded, {name: each.astype(np.uint32) for name, each in places.items()}
+        return coded, {name: each.astype(np.int64) for name, each in places.items()}

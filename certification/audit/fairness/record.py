@@ -16,7 +16,7 @@ from certification.audit.fairness.weights import FACTORS
 from certification.audit.fairness.worth import ROUND, BlockResiduals, DealWorth
 from certification.core.interface.odds import Array
 from certification.core.shelf import Packed, Shelf
-from certification.core.spool import Spool
+from certification.core.spool import RowStream, Spool
 
 R = TypeVar("R")
 
@@ -52,9 +52,16 @@ class RecordedBlock:
 
 class Record:
     def __init__(
-        self, passes: Passes, tally: Tally, shelf: Shelf, codes: Spool, columns: dict[Factor, str]
+        self,
+        passes: Passes,
+        tally: Tally,
+        shelf: Shelf,
+        sizes: list[int],
+        codes: Spool,
+        columns: dict[Factor, str],
     ) -> None:
-        self._passes, self._shelf, self._codes = passes, shelf, codes
+        """`sizes` has the number of rounds in each block on the shelf."""
+        self._passes, self._shelf, self._sizes, self._codes = passes, shelf, sizes, codes
         self.stages = tally.stages
         self._worth = None
         if ROUND in self.stages:
@@ -74,7 +81,8 @@ class Record:
         self, work: Callable[[RecordedBlock], R], columns: Sequence[str], percent: float
     ) -> Iterator[R]:
         """`work` must be able to go to a worker, as a `partial` of a module's function can."""
-        blocks = self._codes.only(self._codes.names[0], *filter(None, columns)).blocks()
+        codes = RowStream(self._codes.only(self._codes.names[0], *filter(None, columns)).blocks())
+        blocks = map(codes.take, self._sizes)
         shards = ((work, *each, self._worth) for each in zip(self._shelf, blocks, strict=True))
         return self._passes.map(_of_a_block, shards, percent)
 
@@ -92,6 +100,7 @@ def recorded(
     """
     scratch, tally = passes.scratch, Tally(plan)
     shelf, codes, fingerprints = scratch.shelf(), scratch.writer(), scratch.writer()
+    sizes = []
     columns = [x for x in order.sample.spool.names if x not in ("player", "round_id")]
     shards = (rounds.batch for rounds in order.blocks(*columns))
     blocks = passes.map(partial(tally_block, plan), shards, percent=40)
@@ -100,7 +109,8 @@ def recorded(
         shelf.add(tallied.residuals)
         fingerprints.add(tallied.fingerprints)
         codes.add(levels)
-    record = Record(passes, tally, shelf, codes.finish(), circumstances.columns)
+        sizes.append(len(levels))
+    record = Record(passes, tally, shelf, sizes, codes.finish(), circumstances.columns)
     return tally, record, fingerprints.finish()
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from certification.core.interface.rounds import Flags, Integers, Rounds
-from certification.core.spool import Spool, in_blocks
+from certification.core.spool import Spool
 from certification.core.wording import counted
 
 LEAST_ROUNDS = 1_000
@@ -69,7 +69,7 @@ class Sample(NamedTuple):
         names = list(dict.fromkeys(columns or self.spool.names))
         whole = self.spool.only(*names, *_FLAGS).blocks()
         kept = (x.select(names).filter(self._are_in_it(x)) for x in whole)
-        return map(Rounds, in_blocks(kept))
+        return map(Rounds, filter(len, kept))
 
     def at(self, places: Integers, *columns: str) -> Rounds:
         """A few of its rounds, by their places in it, which must rise."""

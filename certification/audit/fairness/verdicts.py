@@ -7,7 +7,7 @@ from certification.analysis.randomness.decision import ALPHA
 from certification.audit.fairness import power, totals, weights
 from certification.audit.fairness.adaptation import Search, weighted
 from certification.audit.fairness.band import Band
-from certification.audit.fairness.by_player import sorted_by_player
+from certification.audit.fairness.by_player import PlayersPast
 from certification.audit.fairness.circumstances import Circumstances
 from certification.audit.fairness.departures import departure_of
 from certification.audit.fairness.factors import EVERY_ROUND
@@ -50,15 +50,16 @@ def judge(
         why = f"the export sorts {listed(sorting.columns)}, which must be in the order turned"
         sample = sample._replace(why_only_deals=why)
 
-    by_player = sorted_by_player(passes, order) if order.by and players.number > 1 else None
+    players_past = PlayersPast(passes, order) if order.by and players.number > 1 else None
     columns = Leads(passes.scratch, order, players, files)
-    circumstances = Circumstances(passes, order, survey, players, by_player, columns)
+    circumstances = Circumstances(passes, order, survey, players, players_past, columns)
     periods = Periods.of(survey.hours if order.timed else survey.hours[:0])
     plan = Plan(
         passes.shared, survey.bets[0].lowest, periods, sample.only_deals, bool(sorting.hands_by)
     )
     tally, record, fingerprints = recorded(passes, plan, order, circumstances)
     tested = list(totals.of_cards(tally, order))
+    by_player = players_past.deals if players_past else None
     tested += (
         totals.of_repeats(passes, order, fingerprints, by_player, len(files)),
         Tested(of_voids),

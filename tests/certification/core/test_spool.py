@@ -108,3 +108,20 @@ def test_work_that_would_not_fit_is_refused_at_once(scratch):
     scratch.require(1_000, "This audit")
     with pytest.raises(InputError, match=r"This audit needs about 1,000,000,000\.0 GB"):
         scratch.require(1e18, "This audit")
+
+
+def test_a_stream_gives_its_rows_in_batches_of_any_size(scratch):
+    stream = spools.RowStream(scratch.spool([table(30)]).blocks())
+    taken = [stream.take(count)["number"].to_pylist() for count in (3, 5, 1, 17, 4)]
+    assert [len(each) for each in taken] == [3, 5, 1, 17, 4]
+    assert [number for each in taken for number in each] == list(range(30))
+
+
+def test_one_query_may_read_from_another_and_both_end_with_the_scratch_space():
+    numbers = np.arange(300_000)
+    with scratch_space(threads=2) as space:
+        rows = space.spool([pa.record_batch({"number": numbers})])
+        falling = space.query("SELECT * FROM rows ORDER BY number DESC", rows=rows)
+        doubled = space.query("SELECT 2 * number FROM rows ORDER BY 1", rows=falling)
+        assert next(doubled)[0][:3].to_pylist() == [0, 2, 4]
+    assert (next(doubled, None), next(falling, None)) == (None, None)
