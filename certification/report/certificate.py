@@ -21,7 +21,8 @@ from certification.report.game_view import GameView, views_of
 from certification.report.pdf import build_pdf
 from certification.report.table import Cell, Number, Table
 
-_MAX_FILES_LISTED = 25
+_MAX_FILES_LISTED = 100
+"""Enough for a quarter of daily files."""
 _THRESHOLDS = {
     "minimum_rtp_percent": "A return must be {:g}% or more.",
     "side_bets_alone": "By the profile's own rule, a side bet is judged alone.",

@@ -74,7 +74,7 @@ def _game(view: GameView) -> Iterator[Block]:
                 " ".join(remarks),
             ]
         )
-    yield Table("", ("Wager", "Return at best play", "Verdict", ""), rows)
+    yield Table("", ("Wager", "Return at best play", "Verdict on that return", ""), rows)
     scope = [
         ["Tested", _tested(view)],
         ["Not tested", _untested(view)],
