@@ -64,7 +64,7 @@ def fairness_of(
     passes = Passes(spec, scratch, options, spool.block_count)
     voids = voids_of(passes, spool, census)
     if isinstance(sample, NoSample):
-        dealt = Sample(spool, "dealt", census.dealt)
+        dealt = Sample(spool, "dealt", census.dealt, census.undealt)
         tests, failures = exact_tests(passes, dealt, voids.result, questions, len(files))
         fairness = without_a_sample(sample, questions, tests, failures)
     else:

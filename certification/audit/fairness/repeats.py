@@ -73,29 +73,33 @@ class Fingerprints:
 
 
 def repeats_in(
-    scratch: Scratch, fingerprints: Spool, deals: int, orders: dict[str, Spool]
+    scratch: Scratch, fingerprints: Spool, deals: int, orders: dict[str, Spool], left_out: int
 ) -> Iterator[Repeat]:
     """`deals` is how many are possible.
 
     `orders` are those in which a run of deals might come again, each with its words.
     """
     count = len(fingerprints)
+    # Rounds that were left out for their cards make the rest more alike, by up to this for each.
+    crowding = 1 + left_out / count
     # So long as there are many more deals than rounds, repeats are near to a Poisson count.
     if count < deals:
         expected = float(count + deals * np.expm1(count * np.log1p(-1 / deals)))
         keys = partial(_runs, fingerprints, 1)
-        yield Repeat("rounds had the first cards of another", _again(scratch, keys), expected, keys)
+        words = "rounds had the first cards of another"
+        yield Repeat(words, _again(scratch, keys), expected * crowding**2, keys)
     for whose, order in orders.items():
         observed = None
         for length in (2, 3, 4):
-            expected = count * (count - 1) / 2 * (deals**-length + 2.0**-64)
+            expected = count * (count - 1) / 2 * ((crowding / deals) ** length + 2.0**-64)
             if expected < 0.1:  # Runs overlap, so that more than a few would come in clumps.
                 keys = partial(_runs, order, length)
                 # A run can come again only if a shorter one does.
                 observed = 0 if observed == 0 else _again(scratch, keys)
                 words = f"runs of {length} deals in {whose} had the first cards of another"
                 yield Repeat(words, observed, expected, keys)
-    yield from _whole_rounds(scratch, fingerprints)
+    for repeat in _whole_rounds(scratch, fingerprints):
+        yield repeat._replace(expected=repeat.expected * crowding**2)
 
 
 def _with_positions(spool: Spool, *columns: str) -> Iterator[pa.RecordBatch]:

@@ -35,8 +35,9 @@ def exact_tests(
             counts += np.bincount(model.first_cards(rounds).ravel(), None, len(counts))
             fingerprints.add(_fingerprints(model, rounds))
             has_names |= rounds.batch["player"].null_count < len(rounds)
-        by_player = sorted_by_player(passes, order) if order.by and has_names else None
-        tested.append(_of_the_commonest_card(counts, dealt.rounds))
+        is_by_player = order.by and has_names
+        by_player = scratch.spool(sorted_by_player(passes, order)) if is_by_player else None
+        tested.append(_of_the_commonest_card(counts, dealt))
         tested.append(of_repeats(passes, order, fingerprints.finish(), by_player, files))
     tests, failures = judged_totals(tested), []
     for each, test in zip(tested, tests, strict=True):
@@ -46,10 +47,12 @@ def exact_tests(
     return tests, failures
 
 
-def _of_the_commonest_card(counts: Array, rounds: int) -> Tested:
+def _of_the_commonest_card(counts: Array, dealt: Sample) -> Tested:
+    """The rounds that were left out may be just those that lacked it, so they count as such."""
+    rounds = dealt.rounds
     deck_size, chance = len(counts), counts.mean() / rounds
-    observed = int(counts.max())
-    p_value = min(1.0, deck_size * float(binomial_at_least(observed, rounds, chance)))
+    observed, trials = int(counts.max()), rounds + int(dealt.left_out)
+    p_value = min(1.0, deck_size * float(binomial_at_least(observed, trials, chance)))
     words = (
         f"{Card(int(counts.argmax()))} was in {observed:,} of {counted(rounds, 'deal')}, where"
         f" {rounds * chance:,.0f} were due."

@@ -153,7 +153,7 @@ def of_repeats(
     if by_player:
         orders["one player's play"] = by_player
     deals = comb(passes.model.deck_size, len(passes.model.layout.first_places))
-    repeats = list(repeats_in(passes.scratch, fingerprints, deals, orders))
+    repeats = list(repeats_in(passes.scratch, fingerprints, deals, orders, order.sample.left_out))
     worst = min(reversed(repeats), key=lambda repeat: repeat.p_value)
     words = f"{worst.observed:,} {worst.words}, where {worst.expected:.2g} were due."
     if worst.p_value <= ALPHA:

@@ -46,7 +46,11 @@ def voids_of(passes: Passes, spool: Spool, census: Census) -> Voids:
     for of_block, some in passes.map(_of_a_block, shards, percent=5):
         tables = list(map(padded_sum, tables, of_block)) or of_block
         kept.add(some)
-    result = from_parts("voids", count, [x for table in tables for x in _better_than_others(table)])
+    parts: list[Part] = []
+    for place, table in enumerate(tables):
+        is_of_the_deal = place < len(tables) - len(_MULTIPLES)
+        parts += _better_than_others(table, census.undealt if is_of_the_deal else census.unplayed)
+    result = from_parts("voids", count, parts)
     # A handful of voids can show a fault, but have too little power to pass.
     if voids < _LEAST_VOIDS:
         result = replace(result, needs=count * _LEAST_VOIDS // voids)
@@ -76,10 +80,11 @@ def _counted(strata: Array, void: Array, good: Array) -> Array:
     return cells.reshape(-1, 2, 2)
 
 
-def _better_than_others(table: Array) -> Iterator[Part]:
-    """The voids against the other rounds of their stratum."""
+def _better_than_others(table: Array, left_out: int) -> Iterator[Part]:
+    """The voids against the other rounds of their stratum. Any left out may have been good."""
     if voids := int(table[:, 1].sum()):
         usual = table[:, :, 1].sum(axis=1) / table.sum(axis=(1, 2)).clip(1)
+        usual += (1 - usual) * left_out / (table.sum() + left_out)
         observed, expected = int(table[:, 1, 1].sum()), float(usual @ table[:, 1].sum(axis=1))
         yield Statistic(
             observed - expected,

@@ -274,3 +274,26 @@ def test_the_past_of_rounds_that_tie_does_not_depend_on_how_long_players_stayed(
 
 def test_the_past_is_taken_further_back_where_wins_are_timed_late(monkeypatch):
     assert lags(monkeypatch, "three players, timed at the end, no ids", 2_000)
+
+
+def only_readable(rounds, kept):
+    return rounds.having(
+        {name: rounds.column(name) & kept for name in ("readable", "dealt", "played")}
+    )
+
+
+@pytest.mark.parametrize("count", [900, 6_000])
+@pytest.mark.parametrize("lost", ["losers", "winners", "low cards"])
+def test_no_exact_test_blames_the_game_for_which_rows_could_be_read(count, lost):
+    rounds = dealt("three-card-poker", count, crowd=Crowd(voids=0.1))
+    won = rounds.due_minor > rounds.staked_minor
+    has_high_cards = (rounds.cards("player_cards") >= 28).all(axis=1)
+    kept = {"losers": won, "winners": ~won | rounds.void, "low cards": has_high_cards}[lost]
+    assert failed(judged("three-card-poker", only_readable(rounds, kept))) == []
+
+
+def test_a_stuck_deck_still_fails_beside_many_rows_that_cannot_be_read():
+    rounds = dealt(GAME, 200, crowd=Crowd(voids=0))
+    stuck = rounds[np.zeros(200, np.int64)].having({"id_order": rounds.id_order})
+    fairness = judged(GAME, only_readable(stuck, np.arange(200) % 2 == 0))
+    assert sorted(failed(fairness)) == ["deal", "repeats"]
