@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from certification.audit.jackpot.gap import PENNY, Gap
 from certification.audit.jackpot.levels import Levels
-from certification.audit.jackpot.rounds import NOT_RECORDED
+from certification.audit.jackpot.rounds import NOT_RECORDED, Floats
 from certification.audit.jackpot.swings import FALL, RISE, Swings
 from certification.audit.jackpot.thresholds import (
     ALIKE,
@@ -102,46 +102,58 @@ class Move:
             return None
         return int(near[np.abs(near - self.place).argmin()])
 
-    @cached_property
+    @property
     def runs_backwards(self) -> bool:
-        """Whether a running median of the readings drops at the place, by about as much as the gap.
+        return bool(self._widths_that_drop)
+
+    @property
+    def may_be_a_late_end(self) -> bool:
+        """Whether a round that was long open may have ended here, among readings out of order.
+
+        The gap then falls by just that round's stake. A drop in the readings beside it proves
+        nothing if they often drop as far, as they do when the clocks differ.
+        """
+        stakes = self.gap.kept[max(0, self.place - NEAR) : self.place + NEAR]
+        # The levels on both sides are read to the penny.
+        is_one_stake = (np.abs(stakes + self.step) <= 2 * PENNY).any()
+        return bool(is_one_stake) and all(map(self._often_drops, self._widths_that_drop))
+
+    @cached_property
+    def _widths_that_drop(self) -> list[int]:
+        """Of running medians of the readings that drop at the place, by about as much as the gap.
 
         Open rounds that end only hold the meter still. New stakes soon make a small fall good, but
         a narrow median fails where readings are out of order, so several widths are tried.
         """
         if not self.is_sudden:
-            return False
-        known, fall = self.gap.known, -self.step
+            return []
+        known, fall, widths = self.gap.known, -self.step, []
         at = int(np.searchsorted(known, self.place))
         for width in (1, 3, 7, 15):
             reach = width + PLACE_MISSED_BY
             meter = self.gap.meter[known[max(0, at - reach) : at + reach]]
             if len(meter) >= 2 * width:
-                medians = np.median(sliding_window_view(meter, width), axis=1)
-                drop = (medians[:-width] - medians[width:]).max()
-                if fall / ALIKE + PENNY < drop < fall * ALIKE and not self._may_be_a_late_end(
-                    width
-                ):
-                    return True
-        return False
+                drop = _drops(meter, width).max()
+                if fall / ALIKE + PENNY < drop < fall * ALIKE:
+                    widths.append(width)
+        return widths
 
-    def _may_be_a_late_end(self, width: int) -> bool:
-        """Whether a round that was long open may have ended here, among readings out of order.
-
-        The gap then falls by just that round's stake. A drop in the readings beside it shows
-        nothing, if they often drop as far with no void near, as when the clocks differ.
-        """
-        gap, fall = self.gap, -self.step
-        stakes = gap.kept[max(0, self.place - NEAR) : self.place + NEAR]
-        if not (np.abs(stakes - fall) <= self.scatter + PENNY).any():
-            return False
-        medians = np.median(sliding_window_view(gap.meter[gap.known], width), axis=1)
-        drops = gap.known[np.flatnonzero(medians[:-width] - medians[width:] > fall / ALIKE) + width]
+    def _often_drops(self, width: int) -> bool:
+        """Whether that median drops by about as much in other places, with no void near."""
+        gap, reach = self.gap, NEAR + width
+        are_alike = _drops(gap.meter[gap.known], width) > -self.step / ALIKE
+        places = gap.known[np.flatnonzero(are_alike) + width]
         accounted = np.sort(np.append(np.flatnonzero(gap.readings.void), self.place))
-        first, last = np.searchsorted(accounted, [drops - NEAR - width, drops + NEAR + width])
-        others = drops[first == last]
+        first, last = np.searchsorted(accounted, [places - reach, places + reach])
         # A wide median drops at several places in a row, which count as one.
-        return bool((np.diff(others, prepend=-np.inf) > width).sum() >= STRAYS_FOR_A_HABIT)
+        are_apart = np.diff(places[first == last], prepend=-np.inf) > width
+        return bool(are_apart.sum() >= STRAYS_FOR_A_HABIT)
+
+
+def _drops(meter: Floats, width: int) -> Floats:
+    """From the median of each run of so many readings to that of the next run."""
+    medians = np.median(sliding_window_view(meter, width), axis=1)
+    return np.asarray(medians[:-width] - medians[width:])
 
 
 def greatest_moves(gap: Gap, levels: Levels, whole: Swings) -> list[Move]:

@@ -84,6 +84,8 @@ def _is_proved(move: Move, allowance: Allowance, finest: Levels) -> bool:
         return False
     if not move.runs_backwards and move.lasting <= allowance.open_stakes:
         return False
+    if move.runs_backwards and move.may_be_a_late_end:
+        return False
     # The level must have been seen, on each side, for longer than rounds usually stay open.
     rounds_seen = min(move.place, len(gap.gap) - move.place)
     if rounds_seen < allowance.most_open / (2 if move.is_sudden else 1):
