@@ -76,14 +76,20 @@ def other_readings(spec: Spec, known: Mapping[str, Mapping[str, str]]) -> Iterat
                 yield Variant(name, value, with_values(spec, {name: value}), says, reading.rule)
 
 
+def with_reading(spec: Spec, name: str, value: str, rule: str) -> Spec:
+    """One that no spec may state, but that the engine can play."""
+    reading = Reading(value=value, options={}, basis="assumed", rule=rule)
+    return replace(spec, readings=spec.readings | {name: reading})
+
+
 def other_kickers(spec: Spec, hand_size: int) -> Iterator[Variant]:
+    rule = "ranking.ties"
     for value in kickers.distinct_values(hand_size):
         way, _, category = value.partition(":")
-        reading = Reading(value=value, options={}, basis="assumed", rule="ranking.ties")
-        changed = replace(spec, readings=spec.readings | {kickers.KICKERS: reading})
+        changed = with_reading(spec, kickers.KICKERS, value, rule)
         hands = f"that each have {hand_in_words(category)}" if category else "of one category"
         says, size = f"Two hands {hands} {kickers.WAYS[way]}.", 2 if category else 1
-        yield Variant(kickers.KICKERS, value, changed, says, reading.rule, size=size)
+        yield Variant(kickers.KICKERS, value, changed, says, rule, size=size)
 
 
 def other_lines(spec: Spec, table: PaidTable) -> Iterator[Variant]:

@@ -7,6 +7,7 @@ from certification.core.interface.layout import STAKES_BACK
 from certification.core.interface.recording import Settled, Signature, with_stand_ins
 from certification.core.interface.rounds import NO_CARD, Flags, Integers, Rounds, Small
 from certification.families.wild_five.layout import FOLD, LOSS, TIE, WIN, layout
+from certification.families.wild_five.maths.dealer import qualifying_strength
 from certification.families.wild_five.maths.kernel import Choices, Kernel, Settlement, Stakes
 from certification.families.wild_five.maths.side_bets import lines_of
 from game.cards import ACE, JOKER
@@ -58,16 +59,13 @@ class Settling:
         )
 
     def _stakes_back_minor(self, rounds: Rounds, settled: Settlement) -> Integers:
-        """The main wagers never win and lose at once, so they can be taken together."""
-        main_staked_minor, main_returned_minor = settled.staked_minor, settled.returned_minor
-        back_minor = np.zeros_like(main_staked_minor)
+        back_minor = settled.staked_minor + np.minimum(settled.main_nets_minor, 0).sum(axis=0)
         for wager, nets_minor in settled.side_nets_minor.items():
-            stakes_minor = rounds.stakes(wager)
-            main_staked_minor = main_staked_minor - stakes_minor
-            main_returned_minor = main_returned_minor - stakes_minor - nets_minor
             if self._layout.wager(wager).comes_back_on_a_line:
-                back_minor += stakes_minor + np.minimum(nets_minor, 0)
-        return back_minor + np.minimum(main_staked_minor, main_returned_minor)
+                back_minor += np.minimum(nets_minor, 0)
+            else:
+                back_minor -= rounds.stakes(wager)
+        return np.asarray(back_minor)
 
     def _of_side_bets(self, rounds: Rounds, settled: Settlement, is_won: Flags) -> Signature:
         lines = [np.where(rounds.stakes(x) > 0, settled.lines.get(x, 0), -1) for x in SIDE_BETS]
@@ -84,13 +82,14 @@ class Settling:
         player, dealer = rounds.cards("player_cards"), rounds.cards("dealer_cards")
         hers, his = (each >> CATEGORY_SHIFT for each in settled.final_strengths)
         has_rank = [(player // 4 + 2 == rank).any(axis=1) for rank in (ACE, 2, 5)]
+        may_win = (results == WIN) | bool(rules.slips.unqualified)
         traits = [
             results,
-            *((results == WIN) * lines_of(strengths, rules.pay_tables[x]) for x in _MAIN_WAGERS),
+            *(may_win * lines_of(strengths, rules.pay_tables[x]) for x in _MAIN_WAGERS),
             (rounds.cards("discard") != NO_CARD).any(axis=1),
             ((player == JOKER) | (dealer == JOKER)).any(axis=1),
             (hers == CATEGORIES.index("straight")) & np.all(has_rank, axis=0),
             hers == his,
-            his >= CATEGORIES.index(rules.dealer.qualifies_with),
+            settled.final_strengths[1] >= qualifying_strength(rules),
         ]
         return Signature([trait * (results != FOLD) for trait in traits])

@@ -31,13 +31,14 @@ from game.families.wild_five.settlement import (
     capped,
     compare,
     hands_meeting,
+    qualifies,
     settle_main,
     settle_wild_5,
     settle_wild_7,
 )
 from game.legal_moves import LegalMoves, MoveKind
 from game.money import Paid, Staked
-from game.ranking import CATEGORY_OF_ID, HandValue, best_value
+from game.ranking import HandValue, best_value
 from game.round import Event, Move, Step
 from rng.keys import DEAL
 from specs.families.wild_five.rules import RuleId, WildFiveRules
@@ -197,7 +198,7 @@ def _play(rules: WildFiveRules, wagers: Deal, play: Play, dealt: _DealtCards) ->
     choice = dealer_choice(rules, dealt.dealer)
     player = _final_hand(rules, dealt.player, play.discard, dealt.community)
     dealer = _final_hand(rules, dealt.dealer, choice.discard, dealt.community)
-    qualified = dealer.category >= CATEGORY_OF_ID[rules.dealer.qualifies_with]  # result.qualify
+    qualified = qualifies(rules, dealer)
     result = compare(rules, player, dealer)
     main = [
         settle_main(rules, "ante", wagers.ante_minor, result, player, qualified),

@@ -9,7 +9,7 @@ from game.examples import every_best_value
 from game.families.wild_five.model import Result, WagerResult
 from game.max_payout import cuts_minor
 from game.pay_lines import line_of_value, value_meets
-from game.ranking import Category, HandValue, best_value
+from game.ranking import CATEGORY_OF_ID, Category, HandValue, best_value
 from specs.families.wild_five.rules import (
     SEVEN_CARD_STRAIGHT_FLUSH,
     RuleId,
@@ -23,12 +23,21 @@ _RUNS_OF_SEVEN = [{ACE, *range(2, 8)}, *(set(range(low, low + 7)) for low in ran
 CLAIMS_ON_THE_CAP = ("ante", "play", "bonus", "wild_5", "wild_7")
 
 
+def qualifies(rules: WildFiveRules, dealer: HandValue) -> bool:
+    least = CATEGORY_OF_ID[rules.dealer.qualifies_with], rules.slips.qualifying_rank
+    return (dealer.category, dealer.ranks[0]) >= least  # result.qualify
+
+
 def compare(rules: WildFiveRules, player: HandValue, dealer: HandValue) -> Result:
     if rules.kickers:
         player, dealer = (
             x._replace(ranks=ranks_compared(rules.kickers, x.category.id, x.ranks))
             for x in (player, dealer)
         )
+    if rules.slips.outranked:
+        higher = CATEGORY_OF_ID[rules.slips.outranked]
+        if {player.category, dealer.category} == {higher, higher - 1}:
+            player, dealer = dealer, player
     same = player.category == dealer.category if rules.ties == "category" else player == dealer
     return "tie" if same else "win" if player > dealer else "loss"
 
@@ -42,11 +51,14 @@ def settle_main(
     qualified: bool,
 ) -> WagerResult:
     """Ante, Bonus or Play, at a showdown."""
-    if not qualified and (wager == "ante" or rules.unqualified_dealer == "all_push"):
+    taken_for: str = result
+    if not qualified and (wager, result) in rules.slips.unqualified:
+        taken_for = rules.slips.unqualified[wager, result]
+    elif not qualified and (wager == "ante" or rules.unqualified_dealer == "all_push"):
         return WagerResult(wager, stake_minor, RuleId.QUALIFY, stake_minor)
-    if result == "tie":
+    if taken_for == "tie":
         return WagerResult(wager, stake_minor, RuleId.TIE, stake_minor)
-    if result == "loss":
+    if taken_for == "loss":
         return WagerResult(wager, stake_minor, RuleId.LOSS, 0)
     rule = RuleId.BONUS if wager == "bonus" else RuleId.WIN
     if line := line_of_value(rules.pay_tables[wager], player):

@@ -118,6 +118,21 @@ def _of_its_showdown(written: dict[str, Any]) -> Iterator[_Edit]:
             size = 2 if (key, value) in _UNLIKELY else 1
             value = "table" if isinstance(value, dict) else value
             yield _Edit(name, value, {"showdown": written | {key: other}}, words, size)
+    if "unqualified" in written:
+        yield from _of_an_unqualified_win(written)
+
+
+def _of_an_unqualified_win(written: dict[str, Any]) -> Iterator[_Edit]:
+    """Only when the player has the better hand."""
+    way = written["unqualified"]
+    now = {x: written[x] if way == "compare" else way for x in ("win", "tie", "loss")}
+    kept = {f"unqualified_{x}": written.get(f"unqualified_{x}") or now[x] for x in ("tie", "loss")}
+    for action in get_args(Action):
+        if action != now["win"]:
+            words = f"{_DOES[action]} when the player beats a dealer who does not qualify"
+            words += f", where the rules say that it {_does(now['win'])}"
+            changes = {"showdown": written | kept | {"unqualified": action}}
+            yield _Edit("showdown.unqualified_win", action, changes, words, 2)
 
 
 def _does(way: str | dict[str, str]) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any, Literal, Self
 
+from specs.families.wild_five.slips import Slips
 from specs.kickers import KICKERS
 from specs.model import Currency, Dealer, Deck, PayLine, Spec, one_copy_of
 from specs.settings import values_of
@@ -76,12 +77,15 @@ class WildFiveRules:
     outside_straight: Literal["open_ended", "any_four"]
     kickers: str
     """A wrong way to compare hands, while it is tried as the cause of wrong rounds."""
+    slips: Slips
+    """Other faults of a showdown, while one is tried in the same way."""
 
     @classmethod
     def of(cls, spec: Spec) -> Self:
         tables = {wager: one_copy_of(table) for wager, table in spec.pay_tables.items()}
         values: dict[str, Any] = _WITHOUT_SIDE_BETS | {KICKERS: ""} | values_of(spec)
         values["pay_tables"] = tables | {bet: () for bet in SIDE_BETS if bet not in tables}
+        values["slips"] = Slips.of(values)
         names = (field.name for field in fields(cls))
         return cls(*(values[name] if name in values else getattr(spec, name) for name in names))
 

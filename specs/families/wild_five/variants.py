@@ -1,9 +1,11 @@
 """The games that differ from a Wild Five spec in one rule, as suppliers' games often do."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
+from specs.families.wild_five import slips
 from specs.families.wild_five.rules import RuleId
 from specs.family import Dial, Variant
 from specs.model import DealerStep, Spec
@@ -17,6 +19,7 @@ from specs.variants import (
     other_readings,
     table_dials,
     table_variants,
+    with_reading,
 )
 
 _READINGS = {
@@ -47,11 +50,24 @@ _STEPS = {
     "keep_straight_draw": "keeping four to a straight",
 }
 _QUALIFIERS = ("high_card", "pair", "two_pair", "three_of_a_kind", "straight")
+_RISING = (*_QUALIFIERS, "flush", "full_house", "four_of_a_kind", "straight_flush")
+_IF_UNQUALIFIED = {
+    "tie,tie,tie": ("pushes", 1),
+    "win,tie,loss": ("follows the hands", 1),
+    "win,tie,tie": ("wins with the better hand and otherwise pushes", 1),
+    "tie,tie,loss": ("loses with the worse hand and otherwise pushes", 1),
+    "win,win,win": ("wins whatever the hands", 2),
+    "loss,loss,loss": ("loses whatever the hands", 2),
+}
+"""What a wager may do against a dealer who does not qualify, with the size of that change."""
 
 
 def variants(spec: Spec) -> Iterator[Variant]:
     yield from other_readings(spec, _READINGS)
     yield from _of_the_dealer(spec)
+    yield from _qualifying_ranks(spec)
+    yield from _against_the_unqualified(spec)
+    yield from _other_orders(spec)
     for variant in other_kickers(spec, hand_size=5):
         if variant.value != "none":  # The reading `ties` says that.
             yield variant
@@ -105,6 +121,48 @@ def _of_the_dealer(spec: Spec) -> Iterator[Variant]:
             size = 1 if key in ("step", "after") else 2
             says = f"The dealer {words}."
             yield Variant(f"{step.rule}.{key}", value, changed, says, step.rule, size=size)
+
+
+def _qualifying_ranks(spec: Spec) -> Iterator[Variant]:
+    assert spec.dealer, "the schema gives this family one"
+    written = f"where the rules ask for {hand_in_words(spec.dealer.qualifies_with)}."
+    # No five cards without a pair have a top card under a seven.
+    for category, ranks, words in (
+        ("high_card", RANKS[6:], "{} high"),
+        ("pair", RANKS[1:], "a pair of {}s"),
+    ):
+        other = replace(spec, dealer=replace(spec.dealer, qualifies_with=category))
+        for rank in ranks:
+            number = str(RANKS.index(rank) + 2)
+            changed = with_reading(other, slips.QUALIFYING_RANK, number, RuleId.QUALIFY)
+            hand = words.format(rank.replace("T", "10"))
+            says, value = (
+                f"The dealer qualifies with {hand} or better, {written}",
+                f"{category}:{rank}",
+            )
+            yield Variant("dealer.qualifies_with", value, changed, says, RuleId.QUALIFY, size=2)
+
+
+def _against_the_unqualified(spec: Spec) -> Iterator[Variant]:
+    all_push = spec.readings["unqualified_dealer"].value == "all_push"
+    for wager in ("ante", "play", "bonus"):
+        written = "tie,tie,tie" if all_push or wager == "ante" else "win,tie,loss"
+        for results, (does, size) in _IF_UNQUALIFIED.items():
+            if results != written:
+                text, rule = wager.capitalize(), RuleId.QUALIFY
+                changed = with_reading(spec, slips.UNQUALIFIED, f"{wager}:{results}", rule)
+                says = (
+                    f"{text} {does} when the dealer does not qualify, where the rules say that it"
+                    f" {_IF_UNQUALIFIED[written][0]}."
+                )
+                yield Variant(f"{wager}.unqualified", results, changed, says, rule, text, size)
+
+
+def _other_orders(spec: Spec) -> Iterator[Variant]:
+    for lower, higher in pairwise(_RISING):
+        changed = with_reading(spec, slips.OUTRANKED, higher, "ranking.order")
+        says = f"{hand_in_words(lower).capitalize()} ranks above {hand_in_words(higher)}."
+        yield Variant(slips.OUTRANKED, higher, changed, says, "ranking.order")
 
 
 def _other_steps(step: DealerStep) -> Iterator[tuple[str, str, DealerStep, str]]:

@@ -61,7 +61,8 @@ def dealer_keeps(rules: WildFiveRules, hands: Ints) -> Ints:
 
 
 def qualifying_strength(rules: WildFiveRules) -> int:
-    return CATEGORIES.index(rules.dealer.qualifies_with) << CATEGORY_SHIFT
+    height = CATEGORIES.index(rules.dealer.qualifies_with)
+    return height << CATEGORY_SHIFT | rules.slips.qualifying_rank << CATEGORY_SHIFT - 4
 
 
 def _way(rules: WildFiveRules) -> tuple[_Steps, _Numbers]:

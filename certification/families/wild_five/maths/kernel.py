@@ -3,7 +3,7 @@
 It takes them to be legal. A round's cards are a row of twelve, in the order of the deal.
 """
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,9 @@ from certification.analysis.maths.by_hand import (
 )
 from certification.analysis.maths.max_payout import cut_from
 from certification.analysis.maths.strength import strengths
-from certification.families.wild_five.maths.dealer import STANDS, dealer_keeps
+from certification.families.wild_five.maths.dealer import STANDS, dealer_keeps, qualifying_strength
 from certification.families.wild_five.maths.showdowns import (
+    RESULTS,
     Ending,
     Ladder,
     every_strength,
@@ -39,7 +40,6 @@ Deals = NDArray[np.uint8]
 PLAYER, DEALER, COMMUNITY = 0, 5, 10
 """Where each one's cards start in a row."""
 _PLACES = range(PLAYER, DEALER), range(DEALER, COMMUNITY), range(COMMUNITY, COMMUNITY + 2)
-_RESULTS: tuple[Literal["win", "tie", "loss"], ...] = ("loss", "tie", "win")
 
 
 class Choices(NamedTuple):
@@ -63,6 +63,7 @@ class Settlement(NamedTuple):
     """The place of the step of his way that decided."""
     final_strengths: tuple[Ints, Ints]
     """The player's and the dealer's."""
+    main_nets_minor: list[Ints]
     side_nets_minor: dict[str, Ints]
     """What each side bet in `lines` wins or loses, before the maximum payout."""
     lines: dict[str, Ints]
@@ -78,12 +79,12 @@ class Kernel:
         bonus = rules.pay_tables["bonus"]
         self._bonus_lines = lines_of(every_strength(), bonus)
         # A case is a Play, a result, whether the dealer qualifies, and the player's Bonus line.
-        self._cases = (rules.play_multiple_max + 1, len(_RESULTS), 2, len(bonus) + 1)
+        self._cases = (rules.play_multiple_max + 1, len(RESULTS), 2, len(bonus) + 1)
         nets = np.zeros((3, *self._cases), np.int64)
         lines = np.zeros(self._cases, np.int64)
         for case in np.ndindex(self._cases):
             multiple, result, qualified, line = case
-            ending = Ending(_RESULTS[result], bool(qualified), line if line < len(bonus) else None)
+            ending = Ending(RESULTS[result], bool(qualified), line if line < len(bonus) else None)
             nets[:, *case] = net_antes(rules, ending, multiple) if multiple else (-1, 0, -1)
             name = ending.result if multiple else "fold"
             lines[case] = line if name == "win" else len(bonus) + OTHER_MAIN_LINES.index(name)
@@ -98,8 +99,9 @@ class Kernel:
             _final_strengths(player, choices.discard, community),
             _final_strengths(dealer, dealer_discard, community),
         )
+        least = qualifying_strength(rules)
         cases = _cases_of(
-            *finals, choices.multiple, self._ladder, self._bonus_lines, self._cases[-1]
+            *finals, choices.multiple, self._ladder, least, self._bonus_lines, self._cases[-1]
         )
         nets = [antes.take(cases) * stakes.ante_minor for antes in self._net_antes]
         lines = {"main": self._main_lines.take(cases)}
@@ -123,7 +125,14 @@ class Kernel:
             nets, rules.max_payout, rules.max_payout_minor
         )
         return Settlement(
-            staked_minor, returned_minor, dealer_discard, dealer_step, finals, sides, lines
+            staked_minor,
+            returned_minor,
+            dealer_discard,
+            dealer_step,
+            finals,
+            nets[:3],
+            sides,
+            lines,
         )
 
 
@@ -156,16 +165,22 @@ def _final_strengths(fives: Ints, discards: Ints, community: Ints) -> Ints:
 
 @compiled
 def _cases_of(
-    player: Ints, dealer: Ints, multiples: Ints, ladder: Ladder, bonus_lines: Ints, line_count: int
+    player: Ints,
+    dealer: Ints,
+    multiples: Ints,
+    ladder: Ladder,
+    least: int,
+    bonus_lines: Ints,
+    line_count: int,
 ) -> Ints:
-    """From the two final strengths of each round."""
+    """From the two final strengths of each round. The dealer qualifies with the `least`."""
     number_of, levels = ladder.number_of, ladder.levels
     cases = np.empty(len(player), np.int64)
     for row in range(len(player)):
         number = number_of[player[row]]
         level, dealer_level = levels[number], levels[number_of[dealer[row]]]
         result = (level >= dealer_level) + (level > dealer_level)
-        qualified = dealer_level >= ladder.qualifying_level
-        showdown = (multiples[row] * len(_RESULTS) + result) * 2 + qualified
+        qualified = dealer[row] >= least
+        showdown = (multiples[row] * len(RESULTS) + result) * 2 + qualified
         cases[row] = showdown * line_count + bonus_lines[number]
     return cases

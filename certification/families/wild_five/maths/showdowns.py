@@ -29,6 +29,7 @@ BELOW, UP_TO, UNQUALIFIED = range(3)
 """The three counts: weaker dealer hands, those no stronger, and those that do not qualify."""
 COUNTS = 3
 FOLD_NET_ANTES = -2
+RESULTS: tuple[Literal["win", "tie", "loss"], ...] = ("loss", "tie", "win")
 
 Counts = NDArray[np.int32]
 
@@ -73,6 +74,13 @@ def _levels(kickers: str) -> Ints:
     return np.array([level_of[key] for key in keys])
 
 
+def _outranked(levels: Ints, height: int) -> Ints:
+    """With the category of this height put under the one below it."""
+    heights = every_strength() >> CATEGORY_SHIFT
+    heights = heights - (heights == height) + (heights == height - 1)
+    return np.unique(heights * len(levels) + levels, return_inverse=True)[1]
+
+
 def scale_of(rules: WildFiveRules) -> Scale:
     every, table = every_strength(), rules.pay_tables["bonus"]
     qualifies = every >= qualifying_strength(rules)
@@ -80,6 +88,8 @@ def scale_of(rules: WildFiveRules) -> Scale:
     levels = every >> CATEGORY_SHIFT if rules.ties == "category" else np.arange(len(every))
     if rules.kickers and rules.ties != "category":
         levels = _levels(rules.kickers)
+    if rules.slips.outranked:
+        levels = _outranked(levels, CATEGORIES.index(rules.slips.outranked))
 
     lines = [*range(len(table)), None]
     endings = [Ending("win", qualified, line) for line in lines for qualified in (True, False)]
@@ -142,6 +152,20 @@ def _product(rows: Counts, columns: Ints) -> Ints:
 
 def net_antes(rules: WildFiveRules, ending: Ending, multiple: int) -> tuple[int, int, int]:
     """What Ante, Play and Bonus each win or lose, in antes and before any cap."""
+    nets = _as_written(rules, ending, multiple)
+    if ending.qualified or not rules.slips.unqualified:
+        return nets
+    by_result = {
+        str(x): _as_written(rules, Ending(x, True, ending.line), multiple) for x in RESULTS
+    }
+    ante, play, bonus = (
+        by_result.get(rules.slips.unqualified.get((wager, ending.result), ""), nets)[place]
+        for place, wager in enumerate(("ante", "play", "bonus"))
+    )
+    return ante, play, bonus
+
+
+def _as_written(rules: WildFiveRules, ending: Ending, multiple: int) -> tuple[int, int, int]:
     if ending.result == "tie" or (not ending.qualified and rules.unqualified_dealer == "all_push"):
         return 0, 0, 0
     if ending.result == "loss":
