@@ -8,7 +8,7 @@ import numpy as np
 from certification.audit.causes.changes import Change, Error, Judge, Theory
 from certification.audit.causes.rivals import WrongTotal
 from certification.audit.causes.search import causes_among
-from certification.audit.causes.tally import Tally
+from certification.audit.causes.tally import Effect, Tally
 from certification.audit.causes.telling import cards_in_words, explanations_of, stakes_in_words
 from certification.conform.difference import Difference, PlayedTrial
 from certification.conform.reference_game import FAULTS, ReferenceGame
@@ -112,7 +112,6 @@ class _Trials:
             places=np.array(places, np.int64),
             causes=np.array([error.cause for error in errors if error], object),
             unread=np.zeros(0, np.int64),
-            is_in_order_of_play=False,
         )
 
     def misreadings(self, theory: Theory) -> Iterable[Change]:
@@ -125,6 +124,10 @@ class _Trials:
             return None
         spec = in_currency(theory.spec, trial.currency)
         return WrongTotal(view_of(spec, _last_round(spec, trial)[0]), error.amount_minor)
+
+    def reach(self, effect: Effect) -> str:
+        """Trials have no order of play, and no players."""
+        return ""
 
     def shown(self, case: _Case) -> ShownRound:
         trial, difference = case

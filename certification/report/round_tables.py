@@ -67,13 +67,15 @@ def _where_it_lies(
     amount = record.currency.format(abs(difference_minor))
     amount = f"The {'missing' if difference_minor < 0 else 'extra'} {amount}"
     whole = [x for x, due_minor in record.due_by_wager.items() if due_minor == -difference_minor]
-    if explanation and explanation.wager:
+    if explanation and explanation.wager and not explanation.is_partial:
         is_whole = explanation.wager in whole
         doubt = ", by the likeliest cause" if explanation.larger else ""
         yield f"{amount} is {'' if is_whole else 'on '}the {explanation.wager}{doubt}."
     elif not explanation and len(whole) == 1:
         yield f"{amount} is just what the {whole[0]} was due, though a total cannot prove that."
-    elif record.due_by_wager and not (explanation and explanation.rule):
+    elif record.due_by_wager and (
+        not explanation or explanation.is_partial or not explanation.rule
+    ):
         yield "The total is wrong, and does not show on which wager."
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from certification.audit.causes.changes import Theory
 from certification.audit.causes.history import SettledHistory
 from certification.audit.causes.misreadings import OF_THE_PAY_ALONE
+from certification.audit.causes.regularity import regularity_of
 from certification.audit.causes.rows import Rows
 from certification.audit.causes.search import causes_among
 from certification.audit.causes.tally import NO_LAST_PLACE, Effect
@@ -46,6 +47,8 @@ class Diagnosis:
     has_wrong_rounds: bool = False
     last_itemised: int = NO_LAST_PLACE
     """A later round was only counted, though it may since have been itemised for a dispute."""
+    regularity: str = ""
+    """The sum or the share by which every wrong total is out, if no change explains them."""
 
     def add_the_meter(self, changes: Sequence[tuple[str, Value]]) -> None:
         """Each of these would by itself explain all of the meter's faults."""
@@ -132,6 +135,11 @@ def diagnose(history: SettledHistory, progress: Progress) -> Diagnosis:
     progress("Looking for the cause", 0, 1)
     rows = Rows(history)
     causes = causes_among(rows, Theory(history.spec), rows.as_audited)
+    is_whole = causes and sum(x.effect.mended for x in causes) >= causes[0].effect.alike
+    is_open = not is_whole and not any(cause.is_a_misreading for cause in causes)
+    # One sum that fits every round is a better account than a change that fits most of them.
+    if is_open and (regularity := regularity_of(history.rounds, history.spec.currency)):
+        return Diagnosis(history.spec, has_wrong_rounds=True, regularity=regularity)
     return Diagnosis(
         history.spec,
         explanations_of(causes, rows.as_audited.wrong, rows.shown),

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from certification.audit.causes.changes import Change, Error, Judge, Theory
 from certification.audit.causes.history import SettledHistory
 from certification.audit.causes.misreadings import misreadings, reread, reread_cells, reread_mapping
+from certification.audit.causes.reach import reach_of
 from certification.audit.causes.rivals import WrongTotal
-from certification.audit.causes.tally import Tally
+from certification.audit.causes.tally import Effect, Tally
 from certification.audit.causes.telling import cards_in_words, stakes_in_words
 from certification.audit.settling.batches import RowSettler
 from certification.audit.settling.fault_store import UNREADABLE
@@ -76,6 +77,9 @@ class Rows:
         if not checked.faults or checked.faults[0].cause not in _OF_A_WIN:
             return None
         return WrongTotal(view_of(theory.spec, checked.steps), checked.faults[0].at_stake_minor)
+
+    def reach(self, effect: Effect) -> str:
+        return reach_of(effect, self._history.spec, self._history.rounds)
 
     def shown(self, case: SampledRow) -> ShownRound:
         """As the audit found it."""

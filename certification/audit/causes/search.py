@@ -4,40 +4,20 @@ Every change is tried on a few wrong rounds, those that mend one on the whole sa
 on all the rounds. The search then goes on from that change, for the wrong rounds that are left.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Generic, Protocol
+from dataclasses import dataclass
+from typing import Generic
 
-from certification.audit.causes.changes import Case, Change, Judge, Theory, changes_of_rules
-from certification.audit.causes.rivals import ROUNDS_FOR_A_HABIT, WrongTotal, other_wagers
+from certification.audit.causes.changes import Case, Change, Theory, changes_of_rules
+from certification.audit.causes.proof import MOST_WRONG, Cause, Evidence, borne_out
+from certification.audit.causes.rivals import ROUNDS_FOR_A_HABIT, other_wagers
 from certification.audit.causes.tally import Effect, Tally
 
 MOST_CAUSES = 4
-_FIRST_TRIED, _MOST_WRONG, _MOST_KEPT = 12, 150, 24
+_FIRST_TRIED, _MOST_KEPT = 12, 24
 _MENDED_FOR_EACH_BROKEN = 10
 """Two faults may cancel in a round, which the change for either one then seems to break."""
 _LEAST_IF_BROKEN, _SHARE_IF_BROKEN = 5, 0.8
-"""A change that other rounds belie is told only if it mends so many of the wrong ones."""
-_ENOUGH_BY_ITSELF = 10
-
-
-class Evidence(Protocol[Case]):
-    """Rounds that can be judged again under other theories."""
-
-    right: list[Case]
-    """A varied few of those that are right under the spec."""
-    passes: int
-    """How many more times it is worth settling all the rounds."""
-
-    def judge_under(self, theory: Theory) -> Judge[Case]: ...
-
-    def tally(self, theory: Theory) -> Tally[Case]:
-        """It uses up a pass."""
-
-    def misreadings(self, theory: Theory) -> Iterable[Change]: ...
-
-    def wrong_total(self, theory: Theory, case: Case) -> WrongTotal | None:
-        """None if the round is wrong in another way, or itself shows what each wager returned."""
+"""A change that other rounds belie may hold in a part of the history, if it mends so many."""
 
 
 @dataclass
@@ -50,6 +30,7 @@ class Fit(Generic[Case]):
     """These two are of the sample."""
     after: Tally[Case] | None = None
     effect: Effect | None = None
+    reach: str = ""
 
     @property
     def counts(self) -> tuple[int, int]:
@@ -68,7 +49,8 @@ class Fit(Generic[Case]):
         if self.holds:
             return mended >= self.change.least_rounds
         is_enough = mended >= max(_LEAST_IF_BROKEN, _SHARE_IF_BROKEN * wrong)
-        return is_enough and not self.change.to_confirm
+        is_placed = bool(self.reach) or not self.effect
+        return is_enough and is_placed and not self.change.to_confirm
 
     def merit(self) -> tuple[float, int, int]:
         """A change that is belied must mend many more to be preferred."""
@@ -78,28 +60,11 @@ class Fit(Generic[Case]):
         return mended * _SHARE_IF_BROKEN, -broken, -self.change.size
 
 
-@dataclass
-class Cause(Generic[Case]):
-    changes: list[Change]
-    """The smallest that mend its rounds. The rounds do not tell them apart."""
-    mended: list[Case]
-    """Some of its rounds."""
-    effect: Effect
-    after: Tally[Case]
-    holds: bool
-    larger: list[Change] = field(default_factory=list)
-    """Less likely changes, which mend them too."""
-    confirmed: list[Change] = field(default_factory=list)
-    """Those of both lists that were tried on every round."""
-    other_wagers: list[str] = field(default_factory=list)
-    """In words. The changes are all to one wager, but an error on any of these would fit too."""
-
-    @property
-    def is_a_misreading(self) -> bool:
-        return bool(self.changes[0].to_confirm)
-
-
 def causes_among(evidence: Evidence[Case], theory: Theory, tally: Tally[Case]) -> list[Cause[Case]]:
+    return borne_out(evidence, theory, tally, _proposed(evidence, theory, tally))
+
+
+def _proposed(evidence: Evidence[Case], theory: Theory, tally: Tally[Case]) -> list[Cause[Case]]:
     causes: list[Cause[Case]] = []
     while tally.sample and evidence.passes and len(causes) < MOST_CAUSES:
         last = causes[-1] if causes else None
@@ -114,12 +79,9 @@ def causes_among(evidence: Evidence[Case], theory: Theory, tally: Tally[Case]) -
             break
         cause.other_wagers = _other_wagers(evidence, theory, cause)
         causes.append(cause)
-        if not cause.holds:
+        if cause.reach:
             break
         theory, tally = cause.changes[0].theory, cause.after
-    if causes and 2 * sum(x.effect.mended for x in causes) < causes[0].effect.alike:
-        # A fault that no change describes may still look like one, in a few of its rounds.
-        return [x for x in causes[:1] if _stands_alone(x)]
     return causes
 
 
@@ -142,23 +104,21 @@ def _is_no_accident(cause: Cause[Case], is_first: bool) -> bool:
     return mended >= (2 if change.size == 1 else 3)
 
 
-def _stands_alone(cause: Cause[Case]) -> bool:
-    is_small = cause.changes[0].size == 1
-    return is_small and not cause.effect.broken and cause.effect.mended >= _ENOUGH_BY_ITSELF
-
-
 def _best_cause(
     evidence: Evidence[Case], theory: Theory, before: Tally[Case], changes: list[Change]
 ) -> Cause[Case] | None:
     judge = evidence.judge_under(theory)
     right = [case for case in evidence.right if not judge(case)]
-    fits = _fits(evidence, before.sample[:_MOST_WRONG], right, changes)
+    fits = _fits(evidence, before.sample[:MOST_WRONG], right, changes)
     on_the_sample = {id(fit): fit.merit() for fit in fits}
     best: Fit[Case] | None = None
     belying: list[Case] = []
+    has_missed = False
     for fit in fits:
         if not evidence.passes:
             break
+        if has_missed and not fit.holds and evidence.passes <= MOST_CAUSES:
+            continue
         if best and best.holds:
             is_a_rival = on_the_sample[id(fit)][:2] == on_the_sample[id(best)][:2]
             if not (is_a_rival and _is_worth_a_pass(evidence, fit, best)):
@@ -168,14 +128,20 @@ def _best_cause(
             continue
         fit.after = evidence.tally(fit.change.theory)
         fit.effect = Effect.between(before, fit.after)
+        if fit.effect.broken and not fit.change.to_confirm:
+            fit.reach = evidence.reach(fit.effect)
         if not fit.holds:
-            belying += [case for case in fit.after.sample[:_MOST_WRONG] if not judge(case)]
+            belying += [case for case in fit.after.sample[:MOST_WRONG] if not judge(case)]
+        if fit.broken and not fit.holds and not fit.reach:
+            # The first such pass is given back, or a long history would have none for its causes.
+            evidence.passes += not has_missed
+            has_missed = True
         if fit.is_believed(fit.effect.alike) and (best is None or fit.merit() > best.merit()):
             best = fit
     if best is None or best.after is None or best.effect is None:
         return None
 
-    cause = Cause([best.change], best.mended, best.effect, best.after, best.holds)
+    cause = Cause([best.change], best.mended, best.effect, best.after, best.reach)
     for fit in fits:
         if fit.effect:
             is_equal = fit.merit()[:2] == best.merit()[:2]
@@ -184,7 +150,7 @@ def _best_cause(
         # Two changes that mend different rounds are no rivals, but two causes.
         if not is_equal or list(map(id, fit.mended)) != list(map(id, best.mended)):
             continue
-        if fit is not best and fit.change.size == best.change.size:
+        if fit is not best and _is_as_likely(fit.change, cause):
             cause.changes.append(fit.change)
         elif fit is not best and _is_worth_telling(fit.change, cause.changes):
             cause.larger.append(fit.change)
@@ -193,6 +159,13 @@ def _best_cause(
         if fit.effect:
             cause.confirmed.append(fit.change)
     return cause
+
+
+def _is_as_likely(rival: Change, cause: Cause[Case]) -> bool:
+    """If a habit can be put down to either of two wagers, the rounds single out neither."""
+    best = cause.changes[0]
+    is_of_another = bool(best.wager) and all(x.wager != rival.wager for x in cause.changes)
+    return rival.size == best.size or (is_of_another and cause.effect.mended >= ROUNDS_FOR_A_HABIT)
 
 
 def _is_worth_telling(larger: Change, smallest: list[Change]) -> bool:
@@ -208,7 +181,7 @@ def _is_worth_a_pass(evidence: Evidence[Case], rival: Fit[Case], best: Fit[Case]
         is_told = False
     else:
         is_told = evidence.passes > MOST_CAUSES - 1
-    left = best.after.sample[:_MOST_WRONG] if best.after else []
+    left = best.after.sample[:MOST_WRONG] if best.after else []
     return is_told or not all(map(evidence.judge_under(rival.change.theory), left))
 
 
@@ -226,7 +199,7 @@ def _fits(
 
     fits: list[Fit[Case]] = []
     for fit, judge in hopeful:
-        best = max((each.merit() for each in fits), default=(0,))
+        best = max((each.merit() for each in fits if each.holds), default=(0,))
         if len(fits) == _MOST_KEPT or 2 * len(fit.mended) < best[0]:
             break
         for case in right:

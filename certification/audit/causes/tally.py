@@ -24,7 +24,6 @@ class Tally(Generic[Case]):
     """The places of the rows that could not be read."""
     counted: int = 0
     """The wrong rounds that were only counted, which come after those."""
-    is_in_order_of_play: bool = True
 
     @property
     def wrong(self) -> int:

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from certification.audit.causes.changes import Case
-from certification.audit.causes.search import Cause
-from certification.audit.causes.tally import Effect
+from certification.audit.causes.proof import Cause
 from certification.core.interface.layout import Layout
 from certification.core.results.explanation import Explanation, ShownRound
 from certification.core.vocabulary import spaced
@@ -14,12 +13,18 @@ from specs.model import Currency
 _ROUNDS_SHOWN = 5
 _CHANGES_TOLD = 4
 _HANDS_SHOWN = 3
+_STRAY_SHARE = 0.05
+"""If more wrong rounds than this are left, the changes may be only near the true one."""
 
 
 def explanations_of(
     causes: Sequence[Cause[Case]], wrong: int, shown: Callable[[Case], ShownRound]
 ) -> list[Explanation]:
     """`wrong` rounds were found in all."""
+    explained = sum(cause.effect.mended for cause in causes)
+    is_partial = any(
+        x.effect.alike - explained > max(1, _STRAY_SHARE * explained) for x in causes[:1]
+    )
     return [
         Explanation(
             says=_says(cause),
@@ -29,6 +34,7 @@ def explanations_of(
             rule="" if cause.other_wagers else _shared([x.rule for x in cause.changes]),
             wager="" if cause.other_wagers else _shared([x.wager for x in cause.changes]),
             to_confirm=" or ".join(filter(None, (x.to_confirm for x in cause.changes))),
+            is_partial=is_partial and not cause.is_a_misreading,
             larger=[change.says for change in cause.larger[:_CHANGES_TOLD]],
             shown=list(map(shown, cause.mended[:_ROUNDS_SHOWN])),
         )
@@ -82,24 +88,14 @@ def _support(cause: Cause[Case], causes: Sequence[Cause[Case]], wrong: int) -> s
             "the changes together" if causes[1:] else "it" if subject == "That" else "any one"
         )
         text += f", and with {together} every round is settled rightly"
-    elif not cause.holds or (effect.broken and cause is causes[-1]):
-        text += f", but {counted(effect.broken, 'other round')} followed the rules instead"
-        text += _when(effect) if cause.after.is_in_order_of_play else ""
+    elif cause.reach:
+        others = counted(effect.broken, "other round")
+        text += f", but {others} followed the rules instead, all of them {cause.reach}"
     if effect.mended == 1 and not cause.is_a_misreading:
         text += ". One round cannot show whether it is the game's habit"
     if cause.larger:
         text += ". The totals allow a less likely change too"
     return f"{text}."
-
-
-def _when(effect: Effect) -> str:
-    """Whether the game seems to have changed at some point in the history."""
-    mended, broken = effect.mended_places, effect.broken_places
-    if effect.mended_later or effect.broken_later or not (len(mended) and len(broken)):
-        return ""
-    if broken[-1] < mended[0]:
-        return ", all of them earlier in the history"
-    return ", all of them later in the history" if mended[-1] < broken[0] else ""
 
 
 def cards_in_words(layout: Layout, cells: Mapping[str, str]) -> str:

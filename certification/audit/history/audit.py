@@ -90,7 +90,7 @@ def _audit(
         account.note(f"cardcert exported {exported} from its own engine. They are no supplier's.")
     settlement = Settlement(store, read.sample)
     settle_again = partial(dispatcher.settle_again, read.rounds)
-    history = SettledHistory(spec, names, settlement, files.again, settle_again)
+    history = SettledHistory(spec, names, settlement, read.rounds, files.again, settle_again)
     diagnosis = diagnose(history, progress)
     if disputed and read.first_counted is not None:
         itemise_in_dispute(spec, disputed, files.identities, read.rounds, read.first_counted, store)

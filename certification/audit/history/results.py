@@ -77,6 +77,8 @@ class Audit:
                 return Finding(check, cause.verdict, message, remedy, evidence={STANDS_FOR: others})
         if cause.cause == "paid" and not cause.rule and cause.first:
             totals += " The total is wrong, and these rounds do not show which part of it."
+        if cause.regularity:
+            totals += f" {cause.regularity}"
         if self.diagnosis.misread and cause.verdict == "fail" and cause.cause in _MOVE_MONEY:
             totals += " They are wrong however the file is read, but the sums rest on that."
         return Finding(check, cause.verdict, f"{cause.about}{rule}: {totals}{first}", remedy)
@@ -140,6 +142,7 @@ def causes_of(store: FaultStore, names: list[str], diagnosis: Diagnosis) -> list
             says=explanation.says if explanation else "",
             also=also,
             counted=group.counted,
+            regularity=diagnosis.regularity if cause == "paid" else "",
         )
         causes.append(summary)
     return sorted(causes, key=lambda x: (not x.says, -x.count, x.cause, x.rule))

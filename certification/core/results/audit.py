@@ -56,6 +56,8 @@ class CauseSummary(Struct, omit_defaults=True):
     """The other sorts of fault that the same change explains."""
     counted: int = 0
     """How many of them were counted and not itemised."""
+    regularity: str = ""
+    """The one sum or share by which every wrong total is out, if no change explains them."""
 
 
 class CurrencyTotals(Struct):

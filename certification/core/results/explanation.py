@@ -34,4 +34,6 @@ class Explanation(Struct, kw_only=True, omit_defaults=True):
     """If the file seems only to be misread: what its mapping must say."""
     larger: list[str] = []
     """Larger or less likely changes that explain the same rounds."""
+    is_partial: bool = False
+    """No round belies it, but more than a few wrong rounds of the same sort have no cause."""
     shown: list[ShownRound] = []

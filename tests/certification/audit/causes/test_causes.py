@@ -19,6 +19,11 @@ from tests.support import spec
 
 SAMPLES = Path(__file__).parent / "samples"
 GAME = "three-card-poker"
+EITHER_WAGER = (
+    "The total is wrong. 2 changes fit equally, and these rounds cannot tell them apart."
+    " (1) Ante pushes when the dealer does not qualify"
+)
+"""A Play that lost would give the same totals."""
 
 
 def three_card(*rounds):
@@ -37,7 +42,7 @@ def changes_in(result):
 @pytest.mark.parametrize(
     ("file", "rule", "words", "rounds"),
     [
-        ("ante-pushes.csv", "wager.ante", "Ante pushes when the dealer does not qualify", 4),
+        ("ante-pushes.csv", "", EITHER_WAGER, 4),
         ("ace-low.csv", "ranking.ace", "A-2-3 is not taken for a straight.", 3),
     ],
 )
@@ -50,7 +55,7 @@ def test_one_change_is_one_cause_wherever_it_is_told(cardcert, file, rule, words
     grouped = audit(spec(GAME), [SAMPLES / file], Options()).grouped_findings()
     (failed,) = (x for x in grouped if x.verdict == "fail")
     assert failed.message.startswith(words)
-    assert "Pair Plus" not in failed.message
+    assert "Pair Plus" not in failed.message.partition("First:")[0]
     assert all(is_among(failed, [x]) for x in ("history.paid", "history.explanation"))
 
     text = " ".join(cardcert("audit", GAME, SAMPLES / file).out.split())
