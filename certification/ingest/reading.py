@@ -37,6 +37,8 @@ class Reading:
         self._left_out: list[str] = []
         self._passed_over: list[str] = []
         self._without_rows: list[str] = []
+        self._only_headers: list[str] = []
+        """The files that have the right columns, and no rows under them."""
         self._errors: list[NoTableError] = []
         self.has_rows = False
         """Whether any file has had some so far."""
@@ -118,11 +120,13 @@ class Reading:
             if file.was_named or has_rows:
                 raise
             self._errors.append(error)
+            self._without_rows.append(source.label)
             # A gap in the other files may be of rows that this one holds, a byte to a row at most.
             if preview is None or could_hold_data([preview[:_PREVIEW]]):
                 self.account.rows_unjudged += source.size or 0
-        if not (has_rows or file.was_named):
-            self._without_rows.append(source.label)
+        else:
+            if not (has_rows or file.was_named):
+                self._only_headers.append(source.label)
         self._identify(source)
 
     def _identify(self, source: Source) -> None:
@@ -158,6 +162,12 @@ class Reading:
             self.account.note(f"Left out {listed(self._left_out)}, as the mapping file says.")
         if self._passed_over:
             self.account.note(f"Passed over as no data: {listed(self._passed_over, most=4)}.")
+        if not self.has_rows:
+            self._without_rows += self._only_headers
+        elif self._only_headers:
+            # Such a file hides no more than one that was never sent, and it excuses no gap.
+            empty = listed((cut(name, 200) for name in self._only_headers), most=6)
+            self.account.note(f"Passed over, with the right columns and no rows: {empty}.")
         if names := self._without_rows:
             self.account.ask(
                 f"No {self._rows} could be found in {counted(len(names), 'file')}:"
