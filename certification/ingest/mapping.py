@@ -92,6 +92,8 @@ class Mapping(_Part, frozen=True):
     """Where a void's `paid` does not follow `paid_is`."""
     free_bet_stakes: Literal["returned", "kept", "deducted"] | None = None
     """What becomes of those that come back. If they are deducted, `paid` still has them."""
+    revenue_is: Literal["net"] | None = None
+    """Of bonuses or tax, so that it says nothing of what was paid."""
     encoding: str | None = None
     leave_out: tuple[str, ...] = ()
     same_period: Literal["add", "replace"] | None = None

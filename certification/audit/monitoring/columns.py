@@ -8,7 +8,7 @@ from certification.ingest.rows import Samples, Wanted
 from certification.ingest.tables import plain_name
 
 AMOUNTS = ("staked", "paid", "revenue")
-"""The revenue is the stakes less what was paid, and is read only in place of that."""
+"""The revenue is the stakes less what was paid, and stands in for that or is held to it."""
 FIGURES = ("rounds", *AMOUNTS)
 LABELS = ("period", "game", "currency", "wager", "stake", "hands", "coins", "site")
 COLUMNS = (*LABELS, *FIGURES)

@@ -93,7 +93,7 @@ class Monitor:
             series += own
             findings += verdicts.of_wager(own, cost)
         findings += [*of_rows, *verdicts.of_months_missing(totals.rows)]
-        judged = concluded(findings, account)
+        judged = concluded(verdicts.in_view_of_the_revenue(findings, totals.rows), account)
         return MonitorResult(
             verdict=judged.verdict,
             scope=judged.scope,

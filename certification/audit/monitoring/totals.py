@@ -28,6 +28,8 @@ class Total(NamedTuple):
     staked_minor: int
     paid_minor: int
     site: str = ""
+    is_contradicted: bool = False
+    """Whether its revenue is not its stakes less what it says was paid."""
 
     @property
     def may_tie(self) -> bool:

@@ -52,6 +52,11 @@ class TotalsTable:
                 f"{table.path} gives winnings, and totals do not show how much of the stakes came"
                 ' back with them. Obtain all that was paid, or the revenue, and drop "paid_is".'
             )
+        if self._returned == "revenue" and mapping.revenue_is and self.rows:
+            raise InputError(
+                f"{table.path} gives only a net revenue, which does not show what was paid."
+                " Obtain all that was paid, or the revenue before any bonus or tax."
+            )
         # They are held to the sums of the game's rows, and so must wait until those are known.
         self._strays, table.strays = table.strays, []
         self._units = [unit_of(table.headers.get(x, ""))[1] for x in ("staked", self._returned)]
@@ -108,8 +113,8 @@ class TotalsTable:
             cells = {column: text.strip() for column, text in row.cells.items()}
             if "paid" not in cells and "revenue" in cells:
                 self._returned = "revenue"
-            elif cells.pop("revenue", None) is not None:
-                self.table.account.note("The revenue was not used, since what was paid is given.")
+            elif self._mapping.revenue_is and cells.pop("revenue", None) is not None:
+                self.table.account.note("The revenue was not used: the mapping says it is net.")
             if sites := sorted(column for column in cells if column.startswith("site")):
                 cells["site"] = " ".join(cells.pop(column) for column in sites).strip()
             # A game that is NULL is not that of the row above, as one in a merged cell is.
@@ -224,7 +229,19 @@ class TotalsTable:
         rounds = values.get("rounds")
         place, period = self.table.place(row.line), periods[cells["period"]]
         wager, site = cells.get("wager", ""), cells.get("site", "")
-        return Total(place, table, period, currency, wager, split, rounds, staked, paid, site)
+        total = Total(place, table, period, currency, wager, split, rounds, staked, paid, site)
+        return total._replace(is_contradicted=self._contradicts(cells.get("revenue", ""), total))
+
+    def _contradicts(self, revenue: str, total: Total) -> bool:
+        """Each of the three figures may have been rounded to whole units."""
+        if not is_a_figure(revenue):
+            return False
+        try:
+            revenue_minor = self._value("revenue", revenue, total.currency) or 0
+        except UnreadableError:
+            return True
+        missing_minor = total.staked_minor - total.paid_minor - revenue_minor
+        return 2 * abs(missing_minor) > 3 * total.currency.minor_per_unit
 
     def _value(self, column: str, text: str, currency: Currency) -> int | None:
         is_a_range = re.search(r"[0-9]\s*(-|\u2013|to)\s*\D?[0-9]|[<>+]", text)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from certification.audit.monitoring.periods import months_missing
 from certification.audit.monitoring.totals import Total
 from certification.audit.monitoring.wagers import Sorted
 from certification.core.account import Account, narrowing
 from certification.core.findings import Finding, Verdict, as_evidence
 from certification.core.results.monitor import Series, WindowReturn
-from certification.core.wording import counted, listed, percent
+from certification.core.wording import counted, listed, on_one_line, percent
 
 _RULE = (
     "Fail if a period, the running total or a run of periods is outside the band of every mix of"
@@ -217,3 +219,26 @@ def headline(findings: Sequence[Finding]) -> str:
 
 def _in_a_sentence(name: str) -> str:
     return f"the {name[4:]}" if name.startswith("The ") else name
+
+
+def in_view_of_the_revenue(findings: list[Finding], rows: Sequence[Total]) -> list[Finding]:
+    """Where it contradicts what was paid, either may be the wrong one, so nobody is accused."""
+    if not (contradicted := [row for row in rows if row.is_contradicted]):
+        return findings
+    message = (
+        f"The revenue is not the stakes less what was paid in {counted(len(contradicted), 'row')},"
+        f" starting at {contradicted[0].place}."
+    )
+    remedy = (
+        "Ask the operator why. If the revenue is net of bonuses or tax, give --map a mapping file"
+        ' with "revenue_is": "net". If it is the true figure, name it under "columns", and not'
+        " what was paid."
+    )
+    reconsidered = [Finding("monitor.revenue", "inconclusive", on_one_line(message), remedy)]
+    for finding in findings:
+        if finding.verdict == "fail":
+            doubted = f"{finding.message} That rests on what was paid, which is in question."
+            reconsidered.append(replace(finding, verdict="inconclusive", message=doubted))
+        else:
+            reconsidered.append(finding)
+    return reconsidered

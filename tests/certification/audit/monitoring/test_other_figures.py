@@ -126,3 +126,28 @@ def test_totals_may_be_parquet_in_a_zip_file_with_the_period_as_a_folder(cardcer
             parquet.write_table(table[at : at + 1].drop_columns("period"), "part")
             archive.write("part", f"period={period}/part-0.parquet")
     assert paid_in(cardcert("monitor", GAME, "totals.zip", "--json")) == PAID
+
+
+@pytest.mark.parametrize(
+    ("paid", "revenue", "mapping", "verdict"),
+    [
+        ("1244000.40", "6000", {}, "pass"),
+        ("1244000.00", "400000.00", {}, "inconclusive"),
+        ("250000.00", "6000.00", {}, "inconclusive"),
+        ("1244000.00", "1000.00", {"revenue_is": "net"}, "pass"),
+        ("250000.00", "6000.00", {"revenue_is": "net"}, "fail"),
+        ("1244000.00", "1000000.00", {"columns": {"revenue": "revenue"}}, "fail"),
+    ],
+)
+def test_a_revenue_that_contradicts_what_was_paid_is_a_question(
+    monitor, paid, revenue, mapping, verdict
+):
+    text = f"period,rounds,staked,paid,revenue\n2025-11,1000000,1250000.00,{paid},{revenue}\n"
+    result = monitor(text, mapping, "--expected-rtp", "99.5").json
+    assert result["verdict"] == verdict
+    is_asked = any(finding["id"] == "monitor.revenue" for finding in result["findings"])
+    assert is_asked == (verdict == "inconclusive")
+
+
+def test_a_net_revenue_cannot_stand_for_what_was_paid(monitor):
+    assert monitor(AS_REVENUE, {"revenue_is": "net"}).code == 2
