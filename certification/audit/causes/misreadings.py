@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import Collection, Iterator
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
+import pyarrow.compute as pc
 from msgspec.structs import fields, replace
 
 from certification.audit.causes.changes import Change, Theory
-from certification.ingest.cell_batch import CellBatch
+from certification.core.interface.layout import Wager
+from certification.core.wording import listed
+from certification.ingest.cell_batch import CellBatch, flags, texts_of, trimmed, where
 from certification.ingest.columns import columns_of
 from certification.ingest.mapping import Mapping
+from certification.ingest.values import NOTHING
 
 OF_THE_PAY_ALONE = ("paid_is", "void_paid_is", "free_bet_stakes")
 """The keys that change how no card or stake is read."""
@@ -27,6 +31,11 @@ _ANSWERS = {"paid_is": "total", "amounts": "major"}
 """A mapping that states one of these has answered the question, and the rounds are wrong."""
 _LEAST_FOR_A_SWAP = 3
 """A win that went unpaid is also right with the hands swapped, so one round shows nothing."""
+_LEAST_FOR_CHOICES = 2
+_CHOICES = "a column of nothing but choices"
+"""Among a theory's keys, though it is no key of the mapping."""
+_NO_CHOICE = "?"
+"""It cannot be read, and so a round that has it belies the theory."""
 
 
 def misreadings(theory: Theory, mapping: Mapping, present: Collection[str]) -> Iterator[Change]:
@@ -50,6 +59,8 @@ def misreadings(theory: Theory, mapping: Mapping, present: Collection[str]) -> I
 
     columns = columns_of(theory.spec)
     layout = columns.layout
+    chosen = [x for x in layout.wagers if x.kind in ("raise", "matching") and x.column in present]
+    yield from _as_choices(theory, mapping, [x for x in chosen if x.column not in mapping.words])
     numbers = dict.fromkeys([*columns.amounts, *layout.stake_columns])
     cards = [x.column for x in layout.holders] + [x.column for x in layout.choices]
     cards += [x.column for x in layout.reported if x.kind == "card"]
@@ -67,6 +78,30 @@ def misreadings(theory: Theory, mapping: Mapping, present: Collection[str]) -> I
                 to_confirm=f'"columns": {json.dumps(headers, ensure_ascii=False)}',
                 least_rounds=_LEAST_FOR_A_SWAP,
             )
+
+
+def _as_choices(theory: Theory, mapping: Mapping, wagers: list[Wager]) -> Iterator[Change]:
+    """The column of a stake that follows from the ante may hold its multiple, or a 1 or a 0."""
+    tables: list[dict[str, dict[str, int]]] = []
+    for count in range(1, len(wagers) + 1):
+        for some, decimals in product(combinations(wagers, count), ("", ".0", ".00")):
+            offered = {x.column: x.offered if x.kind == "raise" else (1,) for x in some}
+            tables.append({x: {f"{n}{decimals}": n for n in (0, *y)} for x, y in offered.items()})
+            if all(len(times) == 1 for times in offered.values()):
+                ticks = {x: {f"0{decimals}": 0, f"1{decimals}": y[0]} for x, y in offered.items()}
+                tables += [ticks] * (ticks not in tables)
+    for table in tables:
+        words = mapping.words | table
+        written = json.dumps(msgspec.to_builtins(words), ensure_ascii=False)
+        yield Change(
+            "words",
+            written,
+            theory._replace(keys=(*theory.keys, ("words", words), *((_CHOICES, x) for x in table))),
+            f"The cells of {listed(table)} seem to be choices or multiples of the ante.",
+            to_confirm=f'"words": {written}',
+            size=len(table) - 1,
+            least_rounds=_LEAST_FOR_CHOICES,
+        )
 
 
 def _other_values(mapping: Mapping) -> Iterator[tuple[str, Any]]:
@@ -102,7 +137,7 @@ def _options(kind: Any) -> Iterator[str]:
 
 
 def reread_mapping(theory: Theory, mapping: Mapping) -> Mapping:
-    return replace(mapping, **dict(theory.keys))
+    return replace(mapping, **{key: value for key, value in theory.keys if key != _CHOICES})
 
 
 def reread_cells(theory: Theory, cells: dict[str, Any]) -> dict[str, Any]:
@@ -110,7 +145,19 @@ def reread_cells(theory: Theory, cells: dict[str, Any]) -> dict[str, Any]:
     for first, second in theory.swapped:
         if first in cells and second in cells:
             cells = cells | {first: cells[second], second: cells[first]}
+    for key, column in theory.keys:
+        if key == _CHOICES and column in cells:
+            choices = [*dict(theory.keys)["words"][column], *NOTHING]
+            cells = cells | {column: _only(choices, cells[column])}
     return cells
+
+
+def _only(choices: list[str], cells: Any) -> Any:
+    """A few illegal stakes among true amounts must not pass for multiples of the ante."""
+    if isinstance(cells, str):
+        return cells if cells.strip().lower() in choices else _NO_CHOICE
+    is_a_choice = flags(pc.is_in(pc.utf8_lower(trimmed(cells)), texts_of(choices)))
+    return where(~is_a_choice, _NO_CHOICE, cells)
 
 
 def reread(theory: Theory, mapping: Mapping, batch: CellBatch) -> tuple[Mapping, CellBatch]:
