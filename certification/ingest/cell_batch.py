@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
@@ -88,6 +88,12 @@ class CellBatch:
         if not columns:
             return self
         return CellBatch.at(self.lines, self.columns | columns, self.problems, self.files)
+
+    def without(self, names: Collection[str]) -> CellBatch:
+        if not names:
+            return self
+        columns = {name: texts for name, texts in self.columns.items() if name not in names}
+        return CellBatch.at(self.lines, columns, self.problems, self.files)
 
     def in_file(self, number: int) -> CellBatch:
         files = np.full(len(self), number, np.int32)

@@ -84,6 +84,7 @@ def delimited_batches(source: Source, preview: str, table: SourceTable) -> Itera
                 row = Row(line, row.cells | {SHIFTED: SHIFTED}, row.problem)
             rows.append(row)
         columns = {column: records.columns[at] for column, at in header.places.items()}
+        columns |= {name: records.columns[at] for name, at in header.kept.items() if at < width}
         batch = CellBatch.at(records.lines, columns)
         if rows or is_odd.any():
             batch = CellBatch.joined([batch[np.flatnonzero(~is_odd)], CellBatch.of(rows)])

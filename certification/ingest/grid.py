@@ -34,6 +34,7 @@ class Header:
         while len(columns) > 1 and not self.cells[len(columns) - 1].strip():
             columns.pop()
         self.places = {column: at for at, column in enumerate(columns) if column}
+        self.kept = {name: self.cells.index(header) for name, header in table.kept.items()}
         self.width, self.needed = len(columns), max(self.places.values()) + 1
         self.unnamed = [at for at, header in enumerate(self.cells) if not header.strip()]
         self._has_an_open_quote(self.line, self.cells)
@@ -59,7 +60,7 @@ class Header:
         beside = [cells[at] for at in self.unnamed if at < len(cells)]
         if any(beside) and could_hold_data(beside, least=3):
             self._table.leave_unjudged(line, "Cells with no header, beside a row, could hold data.")
-        return Row(line, read)
+        return Row(line, read | {x: cells[at] for x, at in self.kept.items() if at < len(cells)})
 
     def column_at(self, place: int) -> str | None:
         return next((column for column, at in self.places.items() if at == place), None)

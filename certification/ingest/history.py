@@ -1,6 +1,7 @@
 """One file of a hand history, as batches of rows under our own column names."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
@@ -18,11 +19,13 @@ from certification.ingest.json_cells import text_of
 from certification.ingest.mapping import Mapping
 from certification.ingest.row_shapes import refuse_another_shape
 from certification.ingest.rows import Samples, Wanted
+from certification.ingest.side_bets import SideBets
 from certification.ingest.source import Source
 from certification.ingest.starter import starter_advice
 from certification.ingest.table import SourceTable
 from certification.ingest.tables import plain_name, tables_in
 from certification.ingest.total_rows import TotalRows
+from certification.ingest.transaction_store import with_what_tells_rows_apart
 from certification.ingest.values import decimal_mark
 from specs.errors import InputError
 from specs.model import Spec
@@ -43,11 +46,16 @@ class History:
         account: Account,
         by: Sequence[str] = (),
         follows_another: bool = False,
+        side_bets: SideBets | None = None,
     ) -> None:
-        """A file that `follows_another` of the history most likely has the same shape."""
+        """A file that `follows_another` of the history most likely has the same shape.
+
+        All the files of one history share their `side_bets`.
+        """
         self._columns = columns = columns_of(spec)
         self._currencies, self._by = Currencies(spec), by
-        self._wanted = _wanted(columns, mapping, by)
+        self._side_bets = side_bets or SideBets(columns.layout, mapping)
+        self._wanted = _wanted(columns, mapping, by, self._side_bets)
         self.mapping = mapping
         """With what the file itself shows."""
         tables = tables_in(source, self._wanted, account)
@@ -75,7 +83,13 @@ class History:
     def _rows(self, table: SourceTable, batches: Iterator[CellBatch]) -> Iterator[CellBatch]:
         totals, marks, lacks_a_currency = TotalRows(table, self._columns), set[str](), False
         amounts = [x for x in self._wanted.amounts if x not in self.mapping.words]
-        for batch in filter(len, map(totals.taken_from, filter(len, batches))):
+        rounds = filter(len, map(totals.taken_from, filter(len, batches)))
+        rows = self._side_bets.checked(table, rounds)
+        if self.mapping.transactions and self.mapping.transactions.id is None:
+            rows = with_what_tells_rows_apart(rows)
+        else:
+            rows = (batch.without(table.kept) for batch in rows)
+        for batch in rows:
             yield (batch := self._completed(table, batch))
             if not are_filled(batch.column("currency")).all():
                 lacks_a_currency = True
@@ -110,17 +124,22 @@ class History:
         )
 
 
-def _wanted(columns: Columns, mapping: Mapping, by: Sequence[str]) -> Wanted:
+def _wanted(columns: Columns, mapping: Mapping, by: Sequence[str], side_bets: SideBets) -> Wanted:
     names = columns.every
     given = {name: header for name, header in mapping.columns.items() if name in names}
     optional = (columns.optional - given.keys()) | mapping.constants.keys()
     if transactions := mapping.transactions:
         given |= {merging.KIND: transactions.type, merging.AMOUNT: transactions.amount}
+        given |= {merging.ID: transactions.id} if transactions.id else {}
         names = tuple(name for name in names if name not in ("paid", "staked"))
     required = [name for name in dict.fromkeys((*names, *given)) if name not in optional]
     by_header = {plain_name(name): name for name in names if name not in given}
     by_header |= {
         alias: name for alias, name in columns.layout.aliases.items() if name in by_header
+    }
+    # A side bet's header may have been renamed in only some of the files.
+    by_header |= {
+        plain_name(x): x for x in side_bets.columns if not re.search(r"[.\[(]", given.get(x, "."))
     }
     by_header |= {plain_name(header): name for name, header in given.items()}
     required = [x for x in required if x not in given or by_header[plain_name(given[x])] == x]
@@ -144,6 +163,11 @@ def _wanted(columns: Columns, mapping: Mapping, by: Sequence[str]) -> Wanted:
             return "Name one of those."
         return starter_advice(columns, required, column_of, mapping, samples)
 
+    def keeps(found: Collection[str], unused: Samples) -> Collection[str]:
+        if transactions and transactions.id is None:
+            return unused.keys()
+        return side_bets.headers_to_watch(found, unused)
+
     return Wanted(
         column_of,
         list(dict.fromkeys(required)),
@@ -155,4 +179,5 @@ def _wanted(columns: Columns, mapping: Mapping, by: Sequence[str]) -> Wanted:
         sheet_advice=f"{mapping.asking_for('leave_out')}, to name a sheet that holds none.",
         amounts=(*columns.amounts, merging.AMOUNT),
         seeks_a_currency="currency" not in (*given, *mapping.constants),
+        keeps=keeps,
     )

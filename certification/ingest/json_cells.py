@@ -46,6 +46,12 @@ class Picker:
     def values(self, item: dict[str, Any]) -> dict[str, Any]:
         column_of = self._wanted.column_of
         values = {column: value for key, value in item.items() if (column := column_of(key))}
+        # Of two keys that stand for one column, the mapping's own comes first.
+        values |= {
+            column: item[key]
+            for column, key in self._wanted.paths.items()
+            if key in item and column_of(key) == column
+        }
         for column, expression in self._expressions.items():
             if column not in values:
                 with suppress(JMESPathError, TypeError, RecursionError):

@@ -38,6 +38,10 @@ def json_rows(source: Source, preview: str, start: int, table: SourceTable) -> I
     first = _with_their_currency(first, picker, table)
     # An exporter may leave out a key that is empty, and that is not the same as not recording it.
     blank = dict.fromkeys(_columns_in(first, table), "")
+    for name, path in table.kept.items():
+        picker.take(name, path)
+    if table.kept:
+        first = [x if x.problem else item_of(x.line, x.whole, picker) for x in first]
     for item in chain(first, items):
         try:
             cells = blank | picker.cells(item.values)

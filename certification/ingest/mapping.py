@@ -64,6 +64,8 @@ class Transactions(_Part, frozen=True):
     stake: str | tuple[str, ...]
     win: str | tuple[str, ...]
     refund: str | tuple[str, ...] = ()
+    id: str | None = None
+    """The header of each transaction's own id. It is blank if no column tells two rows apart."""
 
     def words(self) -> list[list[str]]:
         """For a stake, a win and a refund, in lower case."""

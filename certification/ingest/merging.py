@@ -13,6 +13,8 @@ from certification.ingest.mapping import RowPerHand
 
 KIND, AMOUNT = "the type of transaction", "the amount of the transaction"
 """Two columns that only a row for a transaction has."""
+ID = "the id of the transaction"
+"""A third, if the mapping names it."""
 
 _MAX_ROWS_A_ROUND = 1_000
 

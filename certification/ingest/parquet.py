@@ -26,7 +26,7 @@ from certification.ingest.cell_batch import (
 from certification.ingest.columns import DOUBT
 from certification.ingest.json_cells import Picker, samples_of, scalars_of
 from certification.ingest.parquet_file import ParquetFile
-from certification.ingest.rows import MAX_FIELD_LENGTH, Samples
+from certification.ingest.rows import MAX_FIELD_LENGTH, UNUSED, Samples
 from certification.ingest.source import Source
 from certification.ingest.table import SourceTable
 from certification.ingest.typed_cells import as_amounts, as_json, as_texts, is_a_list, plain
@@ -98,6 +98,10 @@ class _Columns:
         headers = [x for x in file.schema.names if table.wanted.column_of(x) or x not in on_a_path]
         found = table.columns(headers, samples, [*self._fields, *self._searched])
         self._fields |= {y: _Field([x], x) for x, y in zip(headers, found, strict=True) if y}
+        for name, path in table.kept.items():
+            steps = [path] if path in file.schema.names else path.split(".")
+            if field := _field_at(file.schema, steps):
+                self._fields[name] = field
         self.paths = [field.stored_as for field in self._fields.values()]
         self.paths += [name for names in self._searched.values() for name in names]
 
@@ -152,8 +156,8 @@ class _WholeRows:
 
 def _are_blank(batch: CellBatch) -> Flags:
     is_blank = np.ones(len(batch), np.bool_)
-    for texts in batch.columns.values():
-        if is_blank.any():
+    for column, texts in batch.columns.items():
+        if is_blank.any() and not column.startswith(UNUSED):
             is_blank &= ~are_filled(texts)
     return is_blank
 

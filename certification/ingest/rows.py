@@ -16,6 +16,8 @@ CUT = "the column in which the file may have been cut"
 SHIFTED = "it has not as many fields as the other rows, so its cells may have shifted"
 """A cell that the reader adds to such a line. If it cannot be read, none of it may be quoted."""
 READERS_OWN = (CUT, SHIFTED)
+UNUSED = "the unused column "
+"""With a header, it names cells that are kept only to show whether they matter after all."""
 NOT_WORKED_OUT = "(formula)"
 """The text of a cell whose workbook was saved without the formula's result."""
 
@@ -34,7 +36,9 @@ class Row(Struct, frozen=True):
     """Why it cannot be trusted as a row."""
 
     def from_the_file(self) -> dict[str, str]:
-        return {column: text for column, text in self.cells.items() if column not in READERS_OWN}
+        """Those of its cells that are under the wanted columns."""
+        own = (*READERS_OWN, UNUSED)
+        return {column: text for column, text in self.cells.items() if not column.startswith(own)}
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,8 @@ class Wanted:
     """Whether a column that gives the currency is to be read under any header."""
     instead: Mapping[str, str] = field(default_factory=dict)
     """For a required column: another that will do in its place."""
+    keeps: Callable[[Collection[str], Samples], Collection[str]] = lambda found, unused: ()
+    """Given the columns that were found: the other headers whose cells are to be read too."""
 
     def score(self, headers: Sequence[str]) -> int:
         return len({self.column_of(header) for header in headers} - {None})

@@ -29,7 +29,7 @@ _PLACED = ("yes", "y", "true", "t")
 _ALIKE_THROUGHOUT, _ALIKE_IN_A_WORD = 0.85, 0.6
 _MOST_STAKES = 500
 """A column with more different cells than this in one batch holds no stakes."""
-_ROUNDS_TO_SHOW_A_HABIT = 10
+_TOO_SMALL_A_CHANCE = 0.001
 _LEAST_SHARE_WITHOUT = 0.05
 _DECIMALS = re.compile(r"[.,]([0-9]+)\D*$")
 
@@ -53,13 +53,13 @@ class SideBets:
 
     def checked(self, table: SourceTable, batches: Iterator[CellBatch]) -> Iterator[CellBatch]:
         """The same batches. It raises `InputError` with the question, if there is one."""
-        found, watched, has_rows = {*table.partitions}, dict(table.kept), False
+        found, cleared = set[str](), set[str]()
         for batch in batches:
-            found, has_rows = found | batch.columns.keys(), True
+            found |= batch.columns.keys()
             if lacking := self._lacking(found):
-                self._look_at_the_unused(table, batch, watched, lacking)
+                self._look_at_the_unused(table, batch, cleared, lacking)
             yield batch
-        if has_rows:
+        if found:
             self._compare_with_the_others(table, self._lacking(found))
 
     def _lacking(self, found: Collection[str]) -> list[Wager]:
@@ -78,12 +78,14 @@ class SideBets:
                 )
 
     def _look_at_the_unused(
-        self, table: SourceTable, batch: CellBatch, watched: dict[str, str], lacking: list[Wager]
+        self, table: SourceTable, batch: CellBatch, cleared: set[str], lacking: list[Wager]
     ) -> None:
-        """A column leaves `watched` once it has shown that it holds something else."""
+        """A column joins the `cleared` once it has shown that it holds something else."""
         by_header: dict[str, str] = {}
         by_cells: list[str] = []
-        for name, header in list(watched.items()):
+        for name, header in table.kept.items():
+            if name in cleared:
+                continue
             texts, codes = distinct(batch.column(name))
             cells = texts[: _MOST_STAKES + 1].to_pylist()
             stakes = self._stakes_in(cells) if len(cells) <= _MOST_STAKES else None
@@ -94,7 +96,7 @@ class SideBets:
             elif stakes and self._are_like_stakes(header, cells, stakes, codes, batch, lacking):
                 by_cells.append(header)
             else:
-                del watched[name]
+                cleared.add(name)
         if headers := [*by_header.values(), *by_cells]:
             others = [x.column for x in lacking if x.column not in by_header]
             likely = by_header | dict(zip(others, by_cells, strict=False))
@@ -188,5 +190,5 @@ def _follow_the_result(is_placed: Flags, batch: CellBatch) -> bool:
     """A stake comes before the cards, so some of its rounds pay nothing. None of a win's do."""
     paid = batch.column("paid")
     is_lost = ~flags(pc.match_substring_regex(paid, "^[^-(]*[1-9]"))
-    is_enough = min(is_placed.sum(), is_lost.sum()) >= _ROUNDS_TO_SHOW_A_HABIT
-    return bool(is_enough and not (is_placed & is_lost).any())
+    chance = (1 - is_lost.mean()) ** is_placed.sum()
+    return bool(chance < _TOO_SMALL_A_CHANCE and not (is_placed & is_lost).any())

@@ -1,5 +1,6 @@
 """One file or sheet while it is read: its columns, and all that stands outside its rows."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from certification.ingest.currency_names import (
 )
 from certification.ingest.file_names import partitions_in
 from certification.ingest.remarks import could_hold_data, is_a_figure
-from certification.ingest.rows import Samples, Wanted
+from certification.ingest.rows import UNUSED, Samples, Wanted
 from certification.ingest.source import Source
 from specs.errors import InputError
 
@@ -47,6 +48,8 @@ class SourceTable:
         account.tables.add(self.name)
         self.headers: dict[str, str] = {}
         """The header that was found for each column."""
+        self.kept: dict[str, str] = {}
+        """The unused headers or paths that are to be read all the same, by their cells' name."""
         self.strays: list[_Stray] = []
         self.currencies_named: dict[str, str] = {}
         """Those that it names outside its rows, each with where it first does."""
@@ -128,10 +131,11 @@ class SourceTable:
         wanted = self.wanted
         columns = [wanted.column_of(header) for header in headers]
         wanted.require([*columns, *found_by_path, *self.partitions], self.path, samples)
-        for twice in {x for x in columns if x and columns.count(x) > 1}:
-            rivals = listed(repr(x) for x, y in zip(headers, columns, strict=True) if y == twice)
-            advice = wanted.advise(samples)
-            raise InputError(f"{self.path}: {rivals} could each be {twice}. {advice}")
+        for twice in sorted({x for x in columns if x and columns.count(x) > 1}):
+            rivals = [at for at, column in enumerate(columns) if column == twice]
+            rivals.remove(self._chosen_among(rivals, headers, twice))
+            for at in rivals:
+                columns[at] = None
         unused = [x for x, y in zip(headers, columns, strict=True) if x.strip() and not y]
         is_known = "currency" in (*columns, *found_by_path)
         if not is_known and (other := self.currency_among({x: samples.get(x, ()) for x in unused})):
@@ -145,7 +149,34 @@ class SourceTable:
         elif unused:
             self.account.note(f"Columns not used: {listed(x[:40] for x in unused)}.", self.name)
         self.headers |= {y: x for x, y in zip(headers, columns, strict=True) if y}
+        found = [*self.headers, *found_by_path, *self.partitions]
+        self.kept = {UNUSED + x: x for x in wanted.keeps(found, self._spare(unused, samples))}
         return columns
+
+    def _chosen_among(self, places: list[int], headers: Sequence[str], column: str) -> int:
+        """Of several headers that stand for one column, the mapping must give one exactly."""
+        given = self.wanted.paths.get(column, "").strip()
+        if len(chosen := [at for at in places if headers[at].strip() == given]) == 1:
+            return chosen[0]
+        rivals = [headers[at].strip() for at in places]
+        advice = "Rename or delete all but one of them."
+        if len(set(rivals)) == len(rivals):
+            choices = (json.dumps({column: x}, ensure_ascii=False) for x in rivals)
+            either = " or ".join(f'"columns": {choice}' for choice in choices)
+            advice = f"Say which in a mapping file for --map, with {either}."
+        names = listed(repr(headers[at]) for at in places)
+        raise InputError(f"{self.path}: {names} could each be {column}. {advice}")
+
+    def _spare(self, unused: Sequence[str], samples: Samples) -> Samples:
+        """The headers, and the paths within objects, that give one cell to a row and no column."""
+        parents = {re.split(r"[.\[]", path)[0] for path in samples if path not in unused}
+        spare: dict[str, Sequence[str]] = {x: () for x in unused if x not in {*samples, *parents}}
+        for path, cells in samples.items():
+            is_within = "." in path and not self.wanted.column_of(path.partition(".")[0])
+            is_taken = self.wanted.column_of(path) or path in self.headers.values()
+            if cells and (path in unused or (is_within and "[]" not in path and not is_taken)):
+                spare[path] = cells
+        return spare
 
     def currency_among(self, samples: Samples) -> str | None:
         """The header or path that gives the currency, in a file that has none of that name."""

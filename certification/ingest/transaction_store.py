@@ -14,16 +14,19 @@ from certification.ingest.cell_batch import (
     CellBatch,
     Texts,
     are_filled,
+    flags,
     repeated,
     scalar,
     tables_of,
     trimmed,
+    where,
 )
 from certification.ingest.columns import DOUBT, PARTS
 from certification.ingest.merging import plainly
-from certification.ingest.rows import READERS_OWN
+from certification.ingest.rows import READERS_OWN, UNUSED
 from certification.ingest.times import NO_TIME, Times
 
+_ROWS_TO_SHOW_A_STAMP = 20
 _FIRST_ROWS = "SELECT min(place) OVER (PARTITION BY key) AS first FROM keys ORDER BY place"
 
 
@@ -117,10 +120,27 @@ class TransactionStore:
         return Together(self._cells(block), block["first"].to_numpy(), block["table"].to_numpy())
 
 
+def with_what_tells_rows_apart(batches: Iterator[CellBatch]) -> Iterator[CellBatch]:
+    """Of one table. An unused cell that all its rows share, such as the time of the export, is
+    made blank, since it is of the file and not of a transaction."""
+    stamps: dict[str, Any] | None = None
+    for batch in batches:
+        if stamps is None:
+            stamps = {}
+            for column, texts in batch.columns.items():
+                is_enough = column.startswith(UNUSED) and len(batch) >= _ROWS_TO_SHOW_A_STAMP
+                if is_enough and len(texts.unique()) == 1:
+                    stamps[column] = texts[0]
+        cells = {column: batch.column(column) for column in stamps}
+        yield batch.having(
+            {x: where(flags(pc.equal(y, stamps[x])), "", y) for x, y in cells.items()}
+        )
+
+
 def likeness_of(rows: CellBatch) -> Texts:
-    """Two rows have the same if they are one transaction, however two exports spell it."""
-    own = (*READERS_OWN, DOUBT)
-    cells = {column: plainly(texts) for column, texts in rows.columns.items() if column not in own}
+    """Two rows have the same if they may be one transaction, however two exports spell it."""
+    own = (*READERS_OWN, DOUBT, UNUSED)
+    cells = {x: plainly(texts) for x, texts in rows.columns.items() if not x.startswith(own)}
     cells["round_id"] = trimmed(rows.columns["round_id"])
     if "time" in cells:
         times = Times.of(rows.columns["time"]).day_first

@@ -15,19 +15,25 @@ from certification.ingest.cell_batch import (
     are_filled,
     distinct,
     flags,
+    scalar,
     texts_of,
     trimmed,
     where,
 )
 from certification.ingest.columns import BALANCES, DOUBT, FREE_BET, PARTS, Columns
 from certification.ingest.mapping import Mapping
-from certification.ingest.merging import AMOUNT, KIND, Groups
+from certification.ingest.merging import AMOUNT, ID, KIND, Groups, plainly
+from certification.ingest.rows import UNUSED
 from certification.ingest.transaction_store import Together, TransactionStore, likeness_of
 from certification.ingest.values import YES
 
 _STAKE, _WIN, _REFUND, _UNKNOWN = range(4)
 _MINUS = "(^|[^eE])[-()\u2212]"
 """The sign of a negative amount. That of an exponent, as in 1E-01, is left alone."""
+_ADVICE_ON_IDS = (
+    '. Under "transactions" in the mapping file, give as "id" the header of each transaction\'s'
+    ' own id, or "" if there is none'
+)
 
 
 class Ledger:
@@ -41,6 +47,7 @@ class Ledger:
         self._from_the_stake = [
             x for x in columns.own_amounts if mapping.columns.get(x) == shape.amount
         ]
+        self._advice_on_ids = _ADVICE_ON_IDS if shape.id is None else ""
         self._is_damaged = False
         self._always_negative = {_WIN, _REFUND}
         """Books that are kept from the operator's side show all that is paid out as negative."""
@@ -105,7 +112,9 @@ class Ledger:
         cells |= {DOUBT: doubts} if are_filled(doubts).any() else {}
         cells |= {column: _unsigned(cells["staked"]) for column in self._from_the_stake}
         for column in rows.columns:
-            if column not in (*cells, *BALANCES, KIND, AMOUNT):
+            if column not in (*cells, *BALANCES, KIND, AMOUNT, ID) and not column.startswith(
+                UNUSED
+            ):
                 cells[column] = groups.agreed(column)
         return groups.rounds(cells)
 
@@ -127,9 +136,12 @@ class Ledger:
         if self._is_damaged:
             doubt = "it has no row for a win or a refund, which may be one that cannot be read"
             doubts = where(groups.count(kinds != _STAKE) == 0, doubt, doubts)
+        doubt = "two exports have a row of one kind for it, which may be one transaction"
+        doubt += self._advice_on_ids
+        lacks_its_own_id = _lack_their_own_ids(rows)
         for kind in (_STAKE, _WIN, _REFUND):
-            doubt = "two exports have a row of one kind for it, which may be one transaction"
-            doubts = where(groups.spread(tables, kinds == kind), doubt, doubts)
+            may_be_one = groups.count(lacks_its_own_id & (kinds == kind)) > 0
+            doubts = where(groups.spread(tables, kinds == kind) & may_be_one, doubt, doubts)
         return doubts
 
     def _money_of(self, groups: Groups, rows: CellBatch, kinds: Integers) -> dict[str, Texts]:
@@ -164,10 +176,39 @@ def _are_copies(together: Together) -> Flags:
     is_a_copy = np.zeros(len(rows), np.bool_)
     in_several = firsts[1:][(np.diff(firsts) == 0) & (np.diff(tables) != 0)]
     if len(places := np.flatnonzero(np.isin(firsts, in_several))):
-        _, codes = distinct(likeness_of(rows[places]))
-        _, earliest = np.unique(codes, return_index=True)
-        is_a_copy[places] = tables[places] != tables[places][earliest[codes]]
+        rows = rows[places]
+        _, codes = distinct(likeness_of(rows))
+        # Two alike in one table are two transactions, and need two in an earlier one to be copies.
+        turns = _turns_among_equals(codes.astype(np.int64) * (tables.max() + 1) + tables[places])
+        _, earliest, of_row = np.unique(
+            turns * len(rows) + codes, return_index=True, return_inverse=True
+        )
+        originals = earliest[of_row]
+        is_alike = originals != np.arange(len(rows))
+        for column, texts in rows.columns.items():
+            if column.startswith(UNUSED):  # Any of them may hold the ids of the transactions.
+                own = plainly(texts)
+                other = own.take(originals)
+                is_alike &= flags(pc.equal(own, other)) | ~are_filled(own) | ~are_filled(other)
+        is_a_copy[places] = is_alike
     return is_a_copy
+
+
+def _turns_among_equals(numbers: Integers) -> Integers:
+    """For each, how many before it are the same."""
+    order = np.argsort(numbers, kind="stable")
+    turns = np.empty(len(numbers), np.int64)
+    turns[order] = np.arange(len(numbers)) - np.searchsorted(numbers[order], numbers[order])
+    return turns
+
+
+def _lack_their_own_ids(rows: CellBatch) -> Flags:
+    if ID not in rows.columns:
+        return np.ones(len(rows), np.bool_)
+    ids = trimmed(rows.columns["round_id"]), plainly(rows.columns[ID])
+    _, codes = distinct(pc.binary_join_element_wise(*ids, scalar(PARTS)))
+    lack: Flags = (np.bincount(codes)[codes] > 1) | ~are_filled(rows.columns[ID])
+    return lack
 
 
 def _unsigned(amounts: Texts) -> Texts:

@@ -22,6 +22,7 @@ from certification.ingest.inputs import Inputs
 from certification.ingest.mapping import Mapping
 from certification.ingest.reading import Reading
 from certification.ingest.rows import Row
+from certification.ingest.side_bets import SideBets
 from certification.ingest.source import Source
 from certification.ingest.transactions import Ledger
 from specs.errors import InputError
@@ -157,8 +158,12 @@ class HistoryFiles:
     def _rows(
         self, reading: Reading, by: Sequence[str], activity: str, progress: Progress
     ) -> Iterator[tuple[Mapping, CellBatch]]:
+        side_bets = SideBets(columns_of(self._spec).layout, reading.mapping)
+
         def rows_in(source: Source, account: Account) -> Iterator[tuple[Mapping, CellBatch]]:
-            history = History(source, self._spec, reading.mapping, account, by, reading.has_rows)
+            history = History(
+                source, self._spec, reading.mapping, account, by, reading.has_rows, side_bets
+            )
             for batch in history.batches:
                 progress(activity, reading.bytes_read, self.size)
                 yield history.mapping, batch.in_file(len(reading.identities))
