@@ -16,6 +16,7 @@ from certification.audit.jackpot.thresholds import (
     OPEN_FOR_A_PLAYER,
     OPEN_MICROSECONDS,
     OPEN_WITHOUT_TIMES,
+    PLACE_MISSED_BY,
     STAKES_IN_AN_AWARD,
     WAVERS_OF_A_LATE_DRAW,
 )
@@ -99,6 +100,11 @@ class Allowance:
         percent, least_award = max((left + fall) / 100, 1), STAKES_IN_AN_AWARD * self.top_stake
         is_a_share = abs(fall - round(fall / percent) * percent) < self.top_stake
         added_since = self._gap.added[self._gap.unread_before(place)].sum()
-        above_the_floor = left - self._gap.rules.floor_minor * PENNY
-        is_at_the_floor = -least_award < above_the_floor < least_award + added_since
+        # Readings may be out of order, so the first after the award may be listed a little later.
+        near = slice(place, place + PLACE_MISSED_BY + 1)
+        later = self._readings.reading_minor[near][self._readings.is_shown[near]].tolist()
+        is_at_the_floor = any(
+            -least_award < each - self._gap.rules.floor_minor * PENNY < least_award + added_since
+            for each in (left, *(reading_minor * PENNY for reading_minor in later))
+        )
         return fall > least_award and (is_a_share or is_at_the_floor or self._readings.unplaced > 0)

@@ -227,6 +227,13 @@ def test_an_abandoned_round_that_ends_among_skewed_clocks_is_not_blamed():
     assert verdict_on(exported(casino, 33, Fault(kept=100, at=0.43)))[0] == "fail"
 
 
+@pytest.mark.slow
+def test_a_winner_that_is_listed_long_after_the_meter_fell_to_its_floor_is_not_blamed():
+    # The first reading that is listed after the fall is not the first that was taken.
+    casino = replace(any_casino(50_293), rounds=16_000)
+    assert verdict_on(exported(casino, 50_293))[0] == "inconclusive"
+
+
 def test_a_fall_that_is_just_what_an_unlisted_winner_would_take_is_inconclusive():
     rounds = exported(BUSY, 1)
     readings = rounds.reading_minor.copy()
