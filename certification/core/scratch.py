@@ -54,6 +54,7 @@ def scratch_space(threads: int = 1) -> Iterator[Scratch]:
 class Scratch:
     def __init__(self, folder: Path, threads: int) -> None:
         self.folder, self._threads = folder, min(threads, _MOST_THREADS)
+        self._pool = Pool(self._threads, threads=True) if threads > 1 else None
         self._numbers = count()
         self._answers = WeakValueDictionary[int, Generator[pa.RecordBatch, None, None]]()
 
@@ -69,7 +70,7 @@ class Scratch:
         return InputError(f"The scratch space in {self.folder.parent} has run out. {_ADVICE}")
 
     def writer(self, schema: pa.Schema | None = None) -> SpoolWriter:
-        return SpoolWriter(self.folder / f"spool-{next(self._numbers)}", schema)
+        return SpoolWriter(self.folder / f"spool-{next(self._numbers)}", schema, self._pool)
 
     def shelf(self) -> Shelf:
         return Shelf(self.folder / f"shelf-{next(self._numbers)}")
@@ -148,6 +149,8 @@ class Scratch:
         # An answer may be unfinished, and a later one may still be reading from it.
         for answer in reversed(list(self._answers.values())):
             answer.close()
+        if self._pool:
+            self._pool.close()
         if "_engine" in vars(self):
             self._engine.close()
 

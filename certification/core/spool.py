@@ -6,7 +6,9 @@ same to the last bit, however a history was cut into files and whoever did the w
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,20 +17,27 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from certification.core.block_files import read_block, write_block
+from certification.core.workers.pool import Pending, Pool
 
 ROWS_PER_BLOCK = 2**16
+_BLOCKS_IN_HAND = 2
 
 
 class SpoolWriter:
     """The last block stays in memory, so a small table never reaches the disk."""
 
-    def __init__(self, stem: Path, schema: pa.Schema | None = None) -> None:
-        """Without a `schema`, the first batch gives it."""
-        self._stem, self._schema = stem, schema
+    def __init__(self, stem: Path, schema: pa.Schema | None, threads: Pool | None) -> None:
+        """Without a `schema`, the first batch gives it. `threads` write in the background."""
+        self._stem, self._schema, self._threads = stem, schema, threads
+        self._being_written: deque[Pending[None]] = deque()
         self._paths: list[Path] = []
         self._cutter = _Cutter()
         self._rows = 0
-        self.bytes_written = 0
+        self._blocks_written = self.bytes_written = 0
+
+    @property
+    def rows_written(self) -> int:
+        return self._blocks_written * ROWS_PER_BLOCK
 
     def add(self, batch: pa.RecordBatch) -> None:
         self._schema = self._schema or batch.schema
@@ -38,15 +47,30 @@ class SpoolWriter:
 
     def finish(self) -> Spool:
         assert self._schema is not None
+        self._wait_for_all_but(0)
         empty = pa.record_batch([pa.nulls(0, x) for x in self._schema.types], schema=self._schema)
         last = _joined(self._cutter.waiting or [empty])
-        return Spool([_Part(self._paths, last)], self._rows)
+        return Spool([_Part(self._paths, last, self._threads)], self._rows)
 
     def _write(self, block: pa.RecordBatch) -> None:
         path = self._stem.with_suffix(f".{len(self._paths)}.arrow")
-        write_block(path, block)
         self._paths.append(path)
-        self.bytes_written += path.stat().st_size
+        # The first is written at once, since its size shows how much room the rest will need.
+        if self._threads and self._blocks_written:
+            self._being_written.append(self._threads.submit(partial(write_block, path), block))
+            self._wait_for_all_but(_BLOCKS_IN_HAND)
+        else:
+            write_block(path, block)
+            self._count_one_more()
+
+    def _wait_for_all_but(self, blocks: int) -> None:
+        while len(self._being_written) > blocks:
+            self._being_written.popleft().result()
+            self._count_one_more()
+
+    def _count_one_more(self) -> None:
+        self.bytes_written += self._paths[self._blocks_written].stat().st_size
+        self._blocks_written += 1
 
 
 def in_blocks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -92,8 +116,8 @@ class _Cutter:
 class _Part:
     """Some of a spool's columns, which were written together."""
 
-    def __init__(self, paths: list[Path], last: pa.RecordBatch) -> None:
-        self.paths, self.last = paths, last
+    def __init__(self, paths: list[Path], last: pa.RecordBatch, threads: Pool | None) -> None:
+        self.paths, self.last, self.threads = paths, last, threads
 
     def read(self, number: int, names: Sequence[str]) -> dict[str, pa.Array]:
         if number == len(self.paths):
@@ -140,7 +164,13 @@ class Spool:
         return pa.record_batch({name: columns[name] for name in self.names})
 
     def blocks(self) -> Iterator[pa.RecordBatch]:
-        return map(self.block, range(self.block_count))
+        """Where there are threads, each is read while the one before it is in use."""
+        threads, block = self._parts[0].threads, self.block(0)
+        for number in range(1, self.block_count):
+            coming = threads.submit(self.block, number) if threads else None
+            yield block
+            block = coming.result() if coming else self.block(number)
+        yield block
 
     def take(self, rows: Sequence[int] | NDArray[np.int64]) -> pa.RecordBatch:
         """A few rows by their places, in the order asked for."""

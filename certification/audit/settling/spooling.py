@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 
 from certification.audit.settling.audited_rounds import AuditedRounds
-from certification.core import spool
 from certification.core.interface.rounds import TimeDoubt
 from certification.core.scratch import Scratch
 from certification.core.spool import Spool
@@ -36,8 +35,7 @@ class RoundSpooler:
 
     @property
     def rounds_written(self) -> int:
-        """The last block waits in memory."""
-        return (self.rounds - 1) // spool.ROWS_PER_BLOCK * spool.ROWS_PER_BLOCK
+        return self._writer.rows_written
 
     def add(self, rounds: AuditedRounds, times: Times) -> None:
         columns = {

@@ -71,7 +71,7 @@ class Pool:
     def close(self) -> None:
         """A process is stopped in mid-shard. A thread cannot be, and is waited for."""
         self.withdraw()
-        for _ in range(self._size):
+        for _ in range(max(self._size, len(self._threads))):
             self._tasks.put(None)
         while self._processes:
             self._processes.pop().end()
