@@ -36,7 +36,7 @@ from certification.ingest.mapping import Mapping
 from specs.model import Spec
 from specs.settings import settings_of
 
-_READING, _FAIRNESS = 48, 45
+_READING, _FAIRNESS = 37, 58
 """Their usual shares of the time, in per cent."""
 _ACROSS = "Checking across rounds"
 

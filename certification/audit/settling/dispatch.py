@@ -32,6 +32,7 @@ from specs.model import Spec
 
 Batches = Iterator[tuple[Mapping, CellBatch]]
 _InHand = tuple[Job, Screened]
+_Done = tuple[Job, Screened, list[Checked]]
 
 LEAST_ROWS_FOR_THE_KERNEL = 1_000
 """The engine settles a shorter history in less time than the kernel takes to load."""
@@ -49,11 +50,14 @@ class Dispatcher:
     def __init__(self, mapping: Mapping, forced: bool, engine_only: bool, workers: Workers) -> None:
         self._mapping, self._forced, self._engine_only = mapping, forced, engine_only
         self._workers = workers
+        self._threads = Workers(min(workers.count, _MOST_THREADS), workers.scheduler)
 
     def settled(self, spec: Spec, batches: Batches, in_words: int) -> Generator[Batch, None, None]:
         """There is at least one. The engine puts the first `in_words` faults into words."""
         with closing(self._screened(spec, batches)) as of_the_kernel:
-            yield from self._by_the_engine(_with_faults_to_word(of_the_kernel, Allowance(in_words)))
+            to_check = _with_faults_to_word(of_the_kernel, Allowance(in_words))
+            with closing(self._by_the_engine(to_check)) as checked:
+                yield from self._threads.local.map(_put_together, checked, threads=True)
 
     def settle_again(self, rounds: Spool, spec: Spec, batches: Batches) -> Settlement:
         """Under other rules, or read in another way. A fault may have no more than its cause.
@@ -87,11 +91,10 @@ class Dispatcher:
                 waiting.append(job)
                 yield job
 
-        workers = Workers(min(self._workers.count, _MOST_THREADS), self._workers.scheduler)
-        for screened in workers.map(screen, jobs(), threads=True):
+        for screened in self._threads.map(screen, jobs(), threads=True):
             yield waiting.popleft(), screened
 
-    def _by_the_engine(self, batches: Iterator[_InHand]) -> Iterator[Batch]:
+    def _by_the_engine(self, batches: Iterator[_InHand]) -> Generator[_Done, None, None]:
         waiting = deque[tuple[Job, Screened, int]]()
 
         def jobs() -> Iterator[Job]:
@@ -105,7 +108,7 @@ class Dispatcher:
         with closing(self._checked(jobs())) as done:
             for first in done:
                 job, screened, parts = waiting.popleft()
-                yield put_together(job, screened, [first, *islice(done, parts - 1)])
+                yield job, screened, [first, *islice(done, parts - 1)]
 
     def _checked(self, jobs: Iterator[Job]) -> Generator[Checked, None, None]:
         rows_left = 0 if self._workers.scheduler else _PARTS_BEFORE_PROCESSES * ROWS_FOR_THE_ENGINE
@@ -113,6 +116,10 @@ class Dispatcher:
             rows_left -= len(job.cells)
             yield settle_by_engine(job)
         yield from self._workers.map(settle_by_engine, jobs, first=0)
+
+
+def _put_together(done: _Done) -> Batch:
+    return put_together(*done)
 
 
 def _with_faults_to_word(batches: Iterator[_InHand], allowance: Allowance) -> Iterator[_InHand]:
