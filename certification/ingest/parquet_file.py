@@ -15,8 +15,8 @@ from specs.errors import InputError
 MAX_UNPACKING_OF_PARQUET = 1_000
 """More than gzip is allowed, since a column of few values packs to next to nothing."""
 
-_ROWS_AT_A_TIME = 32_000
-_BYTES_AT_A_TIME = 1 << 26
+_ROWS_AT_A_TIME = 2**16
+_BYTES_AT_A_TIME = 1 << 24
 _BYTES_OF_A_VALUE = 8
 _STREAMING = {"pre_buffer": False, "buffer_size": 1 << 18, "coerce_int96_timestamp_unit": "us"}
 """Without the first two, Arrow holds a whole row group in memory."""
@@ -26,6 +26,8 @@ class ParquetFile:
     def __init__(self, source: Source) -> None:
         self._file = file = source.whole()
         self._name, self._allowance = source.name, source.allowance
+        self._longest: dict[tuple[int, str], int] = {}
+        """By row group and leaf: the bytes of the longest text in its dictionary."""
         self._size, self._text_bytes = source.identity().bytes, 0
         with self.reading():
             self._parquet = parquet.ParquetFile(file, page_checksum_verification=True, **_STREAMING)
@@ -100,17 +102,18 @@ class ParquetFile:
     def _bytes_of_a_row(self, group: int, chunks: Sequence[Any], rows: int) -> int:
         """A long text is stored once, but every row that has it is read with a copy of its own."""
         coded = [x for x in chunks if x.physical_type == "BYTE_ARRAY" and x.has_dictionary_page]
-        longest = self._longest_text(group, [x.path_in_schema for x in coded]) if coded else 0
-        copies = sum(chunk.num_values for chunk in coded) * longest
+        copies = sum(x.num_values * self._longest_text(group, x.path_in_schema) for x in coded)
         return 1 + (copies + sum(map(_unpacked_bytes, chunks))) // rows
 
-    def _longest_text(self, group: int, leaves: list[str]) -> int:
-        """The first row of a group comes with the whole of each column's dictionary."""
-        file = parquet.ParquetFile(
-            self._file, metadata=self._metadata, read_dictionary=leaves, **_STREAMING
-        )
-        first = next(file.iter_batches(1, [group], leaves, use_threads=False), None)
-        return max(map(_longest_in, first.columns)) if first else 0
+    def _longest_text(self, group: int, leaf: str) -> int:
+        """The first row of a group comes with the whole of the column's dictionary."""
+        if (group, leaf) not in self._longest:
+            file = parquet.ParquetFile(
+                self._file, metadata=self._metadata, read_dictionary=[leaf], **_STREAMING
+            )
+            first = next(file.iter_batches(1, [group], [leaf], use_threads=False), None)
+            self._longest[group, leaf] = max(map(_longest_in, first.columns)) if first else 0
+        return self._longest[group, leaf]
 
     def field_too_long(self, line: int) -> InputError:
         return InputError(
