@@ -20,7 +20,7 @@ from certification.core.interface.odds import Array, Covariate, Draw, Stage, tri
 from certification.core.interface.rounds import UNNAMED, Rounds
 from certification.core.shelf import Packed
 
-_ROUNDS_AT_A_TIME = 16_384
+_ROUNDS_AT_A_TIME = 32_768
 
 
 class Plan(NamedTuple):
