@@ -30,6 +30,7 @@ TO_MEND = (
 ACROSS_ROWS = ("meter", "repeated_id", "gap")
 """The causes of faults that no one row shows."""
 
+_LEAST_UNREAD, _UNREAD_FOR_EACH_READ = 20, 3
 _OF_IDS = ("repeated_id", "gap")
 _OF_THE_CARDS_ALONE = ("deal", "draws", "dealer", "community", "independence", "repeats")
 
@@ -49,6 +50,8 @@ class Diagnosis:
     """A later round was only counted, though it may since have been itemised for a dispute."""
     regularity: str = ""
     """The sum or the share by which every wrong total is out, if no change explains them."""
+    is_barely_read: bool = False
+    """Whether so few rows could be read that even those may mean something else."""
 
     def add_the_meter(self, changes: Sequence[tuple[str, Value]]) -> None:
         """Each of these would by itself explain all of the meter's faults."""
@@ -85,9 +88,15 @@ class Diagnosis:
     def doubts(self, check: str) -> bool:
         """Whether a failure of this check may only follow from how the file was read."""
         name = check.split(".")[1] if check.startswith("history.") else check
-        if not self.misread or name in _OF_IDS:
+        if name in _OF_IDS:
             return False
+        if not self.misread:
+            return self.is_barely_read
         return not (name in _OF_THE_CARDS_ALONE and set(self.misread) <= set(OF_THE_PAY_ALONE))
+
+    def doubts_a_fault(self, cause: str) -> bool:
+        """A meter is judged on the amounts of all the rounds, so it is in doubt if any are."""
+        return (cause == "meter" or self.is_barely_read) and self.doubts(cause)
 
     def applied_to(self, checks: Sequence[Finding]) -> list[Finding]:
         """Its own findings, and then the audit's other checks in their light."""
@@ -132,6 +141,9 @@ def to_answer(misreading: Explanation) -> str:
 def diagnose(history: SettledHistory, progress: Progress) -> Diagnosis:
     if not history.settlement.sample.has_wrong_rounds:
         return Diagnosis(history.spec)
+    readable = sum(block[0].true_count for block in history.rounds.only("readable").blocks())
+    if len(history.rounds) - readable >= max(_LEAST_UNREAD, _UNREAD_FOR_EACH_READ * readable):
+        return Diagnosis(history.spec, has_wrong_rounds=True, is_barely_read=True)
     progress("Looking for the cause", 0, 1)
     rows = Rows(history)
     causes = causes_among(rows, Theory(history.spec), rows.as_audited)

@@ -40,8 +40,7 @@ def explained(placed: Placed, diagnosis: Diagnosis) -> tuple[Placed, Explanation
 
 def verdict_of(cause: str, explanation: Explanation | None, diagnosis: Diagnosis) -> Verdict:
     is_misread = explanation and explanation.to_confirm
-    # A meter is judged on the amounts of all the rounds, so it is in doubt if any of those are.
-    if is_misread or (cause == "meter" and diagnosis.misread):
+    if is_misread or diagnosis.doubts_a_fault(cause):
         return "inconclusive"
     return "inconclusive" if cause in (UNREADABLE, "wallet") else "fail"
 

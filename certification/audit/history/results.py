@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
-from certification.audit.causes.diagnosis import EXPLANATION, MAPPING, TO_MEND, Diagnosis, to_answer
+from certification.audit.causes.diagnosis import (
+    ACROSS_ROWS,
+    EXPLANATION,
+    MAPPING,
+    TO_MEND,
+    Diagnosis,
+    to_answer,
+)
 from certification.audit.history.fault_words import (
     CAUSES,
     PARTS_OF_A_FAULT,
@@ -13,7 +20,7 @@ from certification.audit.history.fault_words import (
     finding_of,
     verdict_of,
 )
-from certification.audit.settling.fault_store import FaultStore, Placed
+from certification.audit.settling.fault_store import UNREADABLE, FaultStore, Placed
 from certification.core.findings import Finding, Scope, Verdict, overall, scope
 from certification.core.results.audit import AuditSummary, CauseSummary
 from certification.core.results.explanation import STANDS_FOR, Explanation
@@ -81,6 +88,9 @@ class Audit:
             totals += f" {cause.regularity}"
         if self.diagnosis.misread and cause.verdict == "fail" and cause.cause in _MOVE_MONEY:
             totals += " They are wrong however the file is read, but the sums rest on that."
+        if self.diagnosis.is_barely_read and cause.cause not in (UNREADABLE, *ACROSS_ROWS):
+            totals += " So few rows could be read that even those may have been misread."
+            remedy = "Mend the rows that cannot be read, and audit again."
         return Finding(check, cause.verdict, f"{cause.about}{rule}: {totals}{first}", remedy)
 
     def _fault_rows(self) -> Iterator[Sequence[Cell]]:

@@ -278,3 +278,11 @@ def test_faults_that_were_only_counted_have_the_same_cause(cardcert, monkeypatch
     assert result["round"]["explanation"]["changes"] == ["pair_plus.flush=3"]
     result = audited(cardcert, GAME, as_net(honest(GAME), STAKES)).json
     assert (result["verdict"], len(result["causes"])) == ("inconclusive", 1)
+
+
+@pytest.mark.parametrize(("unread", "verdict"), [(30, "inconclusive"), (19, "fail")])
+def test_a_wrong_round_is_in_doubt_if_hardly_any_row_can_be_read(cardcert, unread, verdict):
+    rows = three_card(("AC 9D 3C", "2D 4C 9C", 0, 0), *[("1B CC CB", "9B BC BA", 0, 0)] * unread)
+    result = audited(cardcert, GAME, written(rows)).json
+    assert result["verdict"] == verdict
+    assert [x["verdict"] for x in result["causes"] if x["cause"] == "paid"] == [verdict]
