@@ -13,7 +13,9 @@ from tests.benchmarks.daily_files import Month
 from tests.benchmarks.harness import RELEASE, Row, cardcert, print_table, python, quickest
 
 GAMES = ("three-card-poker", "deuces-wild")
-ROUNDS, LARGEST = 3_000_000, 100_000_000
+ROUNDS, LARGEST = 10_000_000, 100_000_000
+SEED = 1
+"""One honest month in a hundred fails by chance, and is then judged twice. Seed 0 gives one."""
 MOST_MB = 2e9 / 2**20
 
 _READ_AND_SORT = f"""
@@ -42,7 +44,8 @@ def rows(folder, games=GAMES, rounds=ROUNDS, largest=LARGEST, repeats=2):
 
 def comparisons(folder, game, rounds, repeats):
     honest = written(folder, game, rounds, formats=("csv", "parquet"))
-    wrong = Month(game, rounds, overpaid_minor=100, records_the_meter=True).write(folder / "wrong")
+    wrong = Month(game, rounds, SEED, overpaid_minor=100, records_the_meter=True)
+    wrong = wrong.write(folder / "wrong")
     # They take turns, so as to share any noise.
     turns = [
         (
@@ -80,11 +83,11 @@ def growth(folder, game, rounds):
 def written(folder, game, rounds, formats=("parquet",)):
     """In place of the month that was written before."""
     shutil.rmtree(folder / "honest", ignore_errors=True)
-    return Month(game, rounds, records_the_meter=True).write(folder / "honest", formats)
+    return Month(game, rounds, SEED, records_the_meter=True).write(folder / "honest", formats)
 
 
 def audited(game, paths, **options):
-    # One honest history in a hundred may fail by chance. Its row then gives the exit code.
+    # If it fails all the same, its row gives the exit code.
     return cardcert("audit", game, *paths, exits=(0, 1), **options)
 
 
