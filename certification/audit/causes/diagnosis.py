@@ -18,6 +18,7 @@ from certification.audit.settling.fault_store import UNREADABLE
 from certification.core.findings import Finding
 from certification.core.progress import Progress
 from certification.core.results.explanation import Explanation
+from certification.core.spool import Spool
 from certification.core.vocabulary import Vocabulary, limit_name, spaced
 from specs.model import Spec, Value
 from specs.settings import show_value
@@ -141,14 +142,14 @@ def to_answer(misreading: Explanation) -> str:
 def diagnose(history: SettledHistory, progress: Progress) -> Diagnosis:
     if not history.settlement.sample.has_wrong_rounds:
         return Diagnosis(history.spec)
-    readable = sum(block[0].true_count for block in history.rounds.only("readable").blocks())
-    if len(history.rounds) - readable >= max(_LEAST_UNREAD, _UNREAD_FOR_EACH_READ * readable):
-        return Diagnosis(history.spec, has_wrong_rounds=True, is_barely_read=True)
     progress("Looking for the cause", 0, 1)
     rows = Rows(history)
     causes = causes_among(rows, Theory(history.spec), rows.as_audited)
     is_whole = causes and sum(x.effect.mended for x in causes) >= causes[0].effect.alike
-    is_open = not is_whole and not any(cause.is_a_misreading for cause in causes)
+    is_misread = any(cause.is_a_misreading for cause in causes)
+    if not is_misread and _is_barely_read(history.rounds):
+        return Diagnosis(history.spec, has_wrong_rounds=True, is_barely_read=True)
+    is_open = not is_whole and not is_misread
     # One sum that fits every round is a better account than a change that fits most of them.
     if is_open and (regularity := regularity_of(history.rounds, history.spec.currency)):
         return Diagnosis(history.spec, has_wrong_rounds=True, regularity=regularity)
@@ -161,3 +162,8 @@ def diagnose(history: SettledHistory, progress: Progress) -> Diagnosis:
         has_wrong_rounds=True,
         last_itemised=rows.as_audited.last_known,
     )
+
+
+def _is_barely_read(rounds: Spool) -> bool:
+    readable = sum(block[0].true_count for block in rounds.only("readable").blocks())
+    return bool(len(rounds) - readable >= max(_LEAST_UNREAD, _UNREAD_FOR_EACH_READ * readable))
