@@ -10,10 +10,10 @@ from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from certification.audit.settling.audited_rounds import AuditedRounds
 from certification.audit.settling.fault_store import FaultStore
+from certification.core.kinds import kinds_of
 from certification.ingest.cell_batch import CellBatch
 from certification.ingest.mapping import Mapping
 from certification.ingest.rows import Row
@@ -65,11 +65,9 @@ class Sample:
         if not len(readable):
             return sample
         traits = np.column_stack([rounds.faulty, rounds.exercised]).astype(np.uint8)[readable]
-        of_rows = pa.FixedSizeBinaryArray.from_buffers(
-            pa.binary(traits.shape[1]), len(traits), [None, pa.py_buffer(traits)]
-        ).dictionary_encode()
-        kinds = [Kind(bool(x[0]), x[1:]) for x in of_rows.dictionary.to_pylist()]
-        codes = of_rows.indices.to_numpy().astype(np.min_scalar_type(len(kinds)))
+        of_rows, examples = kinds_of(list(traits.T))
+        kinds = [Kind(bool(x[0]), x[1:].tobytes()) for x in traits[examples]]
+        codes = of_rows.astype(np.min_scalar_type(len(kinds)))
         order, counts = np.argsort(codes, kind="stable"), np.bincount(codes)
         turns = np.arange(len(codes)) - np.repeat(np.cumsum(counts) - counts, counts)
         most = np.repeat([kind.most_rows for kind in kinds], counts)
