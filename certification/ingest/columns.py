@@ -13,6 +13,8 @@ FREE_BET = "free_bet"
 EXPORTED_BY, OUR_MARK = "exported_by", "cardcert"
 """A column and its value, which mark a round that cardcert's own engine played."""
 METER, METER_ID = "jackpot_meter", "meter_id"
+DEAL_ID, TABLE_ID = "deal_id", "table_id"
+"""Rows with one value of the first share cards. Those of the second share a table and its clock."""
 BALANCES = ("balance_before", "balance_after")
 PARTS = "\x1f"
 """Joins amounts that are to be added up."""
@@ -21,7 +23,7 @@ UNITS = "the currency in the headers"
 DOUBT = "why a fault in this row would prove nothing"
 """Two columns that the reader may add."""
 
-_OF_AN_OPERATOR = ("currency", "staked", *BALANCES, FREE_BET)
+_OF_AN_OPERATOR = ("currency", "staked", *BALANCES, FREE_BET, DEAL_ID, TABLE_ID)
 """What an operator's platform adds to a game's own record."""
 
 

@@ -22,6 +22,8 @@ _LIKELY_HEADERS = {
     "balance_before": "openingbalance startbalance before opening start pre old",
     "balance_after": "closingbalance endbalance after closing end post new",
     "free_bet": "isfree freeround freeplay free",
+    "deal_id": "dealno dealnumber dealref gameid gameno gameroundid tableround tableroundid",
+    "table_id": "table tableno tablenumber tablename tableref",
 }
 _OF_A_KIND_OF_WAGER = {
     "ante": "mainbet basebet initialbet stake bet wager",

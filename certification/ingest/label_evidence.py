@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from certification.ingest.columns import FORCED, FREE_BET, METER_ID
+from certification.ingest.columns import DEAL_ID, FORCED, FREE_BET, METER_ID, TABLE_ID
 from certification.ingest.currency_names import gives_a_currency
 from certification.ingest.sampled_column import LIKELY, PLAIN, POSSIBLE, SampledColumn
 
@@ -37,4 +37,8 @@ def evidence_for_a_label(column: str, cells: SampledColumn) -> float:
         return LIKELY + POSSIBLE * do_rise - POSSIBLE * 2 * cells.are_times
     if column == "player":
         return POSSIBLE * (not cells.sizes and not any(x % 1 or x <= 0 for x in cells.amounts))
+    if column == DEAL_ID:  # One value throughout is the code of the game, and not of a deal.
+        return POSSIBLE * (cells.could_be_ids and len(set(cells.filled)) > 1)
+    if column == TABLE_ID:
+        return POSSIBLE * (not cells.cards and not cells.are_all_different)
     return POSSIBLE * (column == METER_ID and cells.could_be_ids and not cells.are_all_different)

@@ -53,8 +53,6 @@ class AuditedRounds(Rounds):
     meter_slack_minor = Column[Integers]()
     award_minor = Column[Integers]()
     award_unchecked = Column[Flags]()
-    balances_minor = Column[Integers]()
-    """Before and after, or `NO_AMOUNT`."""
     paid_elsewhere = Column[Flags]()
     stakes_unseen = Column[Flags]()
     exercised = Column[NDArray[np.uint8]]()

@@ -15,9 +15,12 @@ from certification.ingest.cell_batch import (
     lengths_of,
     repeated,
     scalar,
+    texts_of,
     trimmed,
     where,
 )
+from certification.ingest.columns import DEAL_ID, TABLE_ID
+from certification.ingest.values import NOTHING
 
 NUMBER = "\0"
 """Where the number stands in the pattern of an id."""
@@ -47,6 +50,12 @@ def origins_of(cells: CellBatch, readable: Flags) -> dict[str, Any]:
     columns |= {"round_id": ids, "series": series, "number": numbers}
     for name in ("player", "meter_id", *(x for x in cells.columns if x.startswith(BY))):
         columns[name] = _names(trimmed(cells.column(name)))
+    if TABLE_ID in cells.columns:
+        columns["table"] = _names(plain_ids(cells.columns[TABLE_ID]))
+    if DEAL_ID in cells.columns:
+        deals = plain_ids(cells.columns[DEAL_ID])
+        is_nothing = flags(pc.is_in(pc.ascii_lower(deals), texts_of(sorted(NOTHING))))
+        columns["deal_id"] = where(is_nothing | ~readable, "", deals)
     return columns
 
 

@@ -12,14 +12,14 @@ from certification.audit.settling.row_money import RowMoney
 from certification.audit.settling.row_reader import RowReader
 from certification.core.interface.recording import Fault, FaultError, RecordedRound, RoundResult
 from certification.core.interface.rounds import BY
-from certification.ingest.columns import DOUBT, FORCED, METER, PARTS
+from certification.ingest.columns import DEAL_ID, DOUBT, FORCED, METER, PARTS, TABLE_ID
 from certification.ingest.mapping import STATUSES, Mapping
 from certification.ingest.rows import CUT, SHIFTED, Row
 from certification.ingest.values import NotRecordedError, Reader, UnreadableError
 from game.cards import misfit
 from specs.model import Currency, Spec
 
-_LABELS = ("time", "player", "status", "currency", FORCED, BY)
+_LABELS = ("time", "player", "status", "currency", FORCED, TABLE_ID, BY)
 """A round is settled no differently if the end of one of these is lost."""
 
 
@@ -161,7 +161,7 @@ class Settler:
         text = cells.get(column, "").strip()
         if text and (column.startswith(_LABELS) or self._read.has_all_its_decimals(text)):
             return False
-        if column in ("round_id", METER):  # Their faults show only beside other rounds.
+        if column in ("round_id", DEAL_ID, METER):  # Their faults show only beside other rounds.
             return True
         if column != "paid" or PARTS in text:
             return bool(faults)

@@ -9,12 +9,18 @@ import pyarrow as pa
 from certification.audit.settling.audited_rounds import AuditedRounds
 from certification.core.interface.rounds import TimeDoubt
 from certification.core.scratch import Scratch
-from certification.core.spool import Spool
+from certification.core.spool import ROWS_PER_BLOCK, Spool, SpoolWriter
 from certification.core.wording import counted
+from certification.ingest.cell_batch import are_filled
 from certification.ingest.mapping import Mapping
 from certification.ingest.times import NO_TIME, DateOrder, Dates, Times, in_utc
 
 _OTHER_WAY, _ZONE = "the time the other way round", "the zone"
+_BLANKS = {
+    "table": pa.nulls(1, pa.dictionary(pa.int32(), pa.large_string()))[0],
+    "deal_id": pa.scalar("", pa.large_string()),
+}
+"""For each column that is spooled only if some round has a value in it."""
 
 
 class SpooledRounds(NamedTuple):
@@ -27,11 +33,12 @@ class RoundSpooler:
     def __init__(self, mapping: Mapping, scratch: Scratch) -> None:
         self._mapping, self._scratch = mapping, scratch
         self._writer, self._dates = scratch.writer(), Dates()
+        self._optional: dict[str, SpoolWriter] = {}
         self.rounds = 0
 
     @property
     def bytes_written(self) -> int:
-        return self._writer.bytes_written
+        return sum(each.bytes_written for each in (self._writer, *self._optional.values()))
 
     @property
     def rounds_written(self) -> int:
@@ -47,13 +54,30 @@ class RoundSpooler:
             _OTHER_WAY: times.day_first ^ times.month_first,
             _ZONE: times.zone_minutes,
         }
-        self._writer.add(rounds.having(columns).batch)
+        batch = rounds.having(columns).batch
+        self._writer.add(batch.select([x for x in batch.schema.names if x not in _BLANKS]))
+        for name in _BLANKS:
+            self._add_optional(name, rounds)
         self._dates.add(times)
         self.rounds += len(rounds)
+
+    def _add_optional(self, name: str, rounds: AuditedRounds) -> None:
+        """Any file may be the first to have the column, and a later one may lack it."""
+        column = rounds.batch[name] if rounds.has(name) else None
+        if name not in self._optional:
+            if column is None or not are_filled(column.cast(pa.large_string()).fill_null("")).any():
+                return
+            self._optional[name] = self._scratch.writer()
+            for first in range(0, self.rounds, ROWS_PER_BLOCK):
+                self._optional[name].add(_blank(name, min(ROWS_PER_BLOCK, self.rounds - first)))
+        batch = _blank(name, len(rounds)) if column is None else pa.record_batch({name: column})
+        self._optional[name].add(batch)
 
     def finish(self) -> SpooledRounds:
         written, order = self._writer.finish(), self._mapping.dates or self._dates.order()
         rounds = written.only(*(x for x in written.names if x not in (_OTHER_WAY, _ZONE)))
+        for writer in self._optional.values():
+            rounds = rounds.beside(writer.finish())
         if order != "day_first":
             rounds = rounds.beside(self._scratch.spool(_read_otherwise(written, order)))
         return SpooledRounds(rounds, self._doubt(order))
@@ -67,6 +91,10 @@ class RoundSpooler:
             remedy = "Obtain the time of every round, written as in 2026-03-14 21:00:25."
             return TimeDoubt(cause, remedy)
         return None
+
+
+def _blank(name: str, rows: int) -> pa.RecordBatch:
+    return pa.record_batch({name: pa.repeat(_BLANKS[name], rows)})
 
 
 def _read_otherwise(written: Spool, order: DateOrder | None) -> Iterator[pa.RecordBatch]:

@@ -104,6 +104,9 @@ class Rounds:
     minute_of_day = Column[NDArray[np.int16]]()
     """It is often plain where the date is not."""
     player = Column[Names]()
+    table = Column[Names]()
+    deal_id = Column[Any]()
+    """Arrow's strings, blank where there is none. A history may lack this and `table`."""
     currency = Column[Names]()
     """Its code, or `UNNAMED` for the spec's own."""
 
@@ -113,6 +116,8 @@ class Rounds:
     due_minor = Column[Integers]()
     """What the rules pay, where `played`. For a void, what it would have paid before any double."""
 
+    balances_minor = Column[Integers]()
+    """The player's, before the round and after it, or `NO_AMOUNT`."""
     meter_minor = Column[Integers]()
     """The reading of the jackpot's meter, or `NO_AMOUNT`."""
 
