@@ -89,28 +89,12 @@ class BulkSupplier:
         return history_rows(self.dealer.layout, self.rounds(rounds))
 
     def rounds(self, count: int) -> Rounds:
-        """With the columns that an audit would give them."""
         dealer, deals = self.dealer, self._deals(count)
         at_least_stake = dealer.settle(deals, np.full(len(deals), dealer.antes_minor[0]))
         picked, players, antes_minor, seconds = self._session(at_least_stake, count)
         settled = dealer.settle(deals[picked], antes_minor)
         void = self.chance.random(count) < self.crowd.voids
-        times = _START + seconds.astype(np.int64) * 1_000_000
-        columns = {
-            "file": np.zeros(count, np.int32),
-            "line": np.arange(count) + 2,
-            "id_order": np.arange(count),
-            "time": times,
-            "instant": times,
-            "minute_of_day": minutes_of_day(times),
-            "player": Names(players.astype(np.int32), [f"P{x}" for x in range(players.max() + 1)]),
-            "currency": Names(np.full(count, UNNAMED, np.int32), []),
-            "paid_minor": np.where(void, settled.staked_minor, settled.due_minor),
-            "void": void,
-        }
-        columns |= dict.fromkeys(("readable", "dealt", "played"), np.ones(count, np.bool_))
-        columns |= dict.fromkeys(("forced", "faulty"), np.zeros(count, np.bool_))
-        return settled.having(columns)
+        return as_audited(settled, players, seconds, void)
 
     def _deals(self, count: int) -> Rounds:
         """The first deal of every round, and for a cheat then the second of every round."""
@@ -161,3 +145,24 @@ class BulkSupplier:
                 player, newcomer = newcomer, newcomer + 1
             heapq.heapreplace(seats, (end + pauses[number], player, level))
         return np.array(used), np.array(players), np.array(stakes_minor), np.array(seconds)
+
+
+def as_audited(settled: Rounds, players: Array, seconds: Array, void: Array) -> Rounds:
+    """With the columns that an audit would give them, and numbered in this order."""
+    count = len(settled)
+    times = _START + seconds.astype(np.int64) * 1_000_000
+    columns = {
+        "file": np.zeros(count, np.int32),
+        "line": np.arange(count) + 2,
+        "id_order": np.arange(count),
+        "time": times,
+        "instant": times,
+        "minute_of_day": minutes_of_day(times),
+        "player": Names(players.astype(np.int32), [f"P{x}" for x in range(players.max() + 1)]),
+        "currency": Names(np.full(count, UNNAMED, np.int32), []),
+        "paid_minor": np.where(void, settled.staked_minor, settled.due_minor),
+        "void": void,
+    }
+    columns |= dict.fromkeys(("readable", "dealt", "played"), np.ones(count, np.bool_))
+    columns |= dict.fromkeys(("forced", "faulty"), np.zeros(count, np.bool_))
+    return settled.having(columns)

@@ -71,6 +71,10 @@ class Dealer:
     def deal(self, bets: OpeningStakes, careless: float, chance: Generator) -> Rounds:
         """With every card face up, and the ante and the wagers that follow from it in antes."""
         deals = filled(_blank(bets.rounds, self.layout.cards_dealt), self.layout.deck, chance)
+        return self.play(bets, deals, careless, chance)
+
+    def play(self, bets: OpeningStakes, deals: Small, careless: float, chance: Generator) -> Rounds:
+        """As `deal`, from these cards of the first shuffle."""
         choices = self._player(deals, chance.random(bets.rounds) < careless, chance)
         columns: dict[str, Any] = {STAKE + x: stakes for x, stakes in bets.by_column.items()}
         for column in self._columns_in_antes():
