@@ -1,19 +1,19 @@
 """Histories as columns, and the awkward ways in which an honest operator might export them."""
 
-from functools import cache
-
 import numpy as np
 import pyarrow as pa
 
 from certification.audit.fairness.assessment import fairness_of
 from certification.certify.selftest.bulk import HONEST, BulkSupplier, Crowd
-from certification.certify.selftest.dealer import Dealer
-from certification.core.interface.rounds import CARDS, UNNAMED, Names, Repeated
+from certification.core.interface.rounds import CARDS, NO_CARD, UNNAMED, Names, Repeated
 from certification.core.interface.solve_options import SolveOptions
 from certification.core.scratch import scratch_space
 from certification.families.video_poker.draw_odds import draw_odds
-from certification.ingest.times import NO_TIME, minutes_of_day
+from certification.ingest.times import NO_TIME
 from specs.families.video_poker.rules import VideoPokerRules
+from tests.certification.audit.fairness.casino import Habits, session
+from tests.certification.audit.fairness.clocks import TIMINGS, timed
+from tests.certification.audit.fairness.plays import dealer_of, has_a_dealer, has_folds
 from tests.support import spec
 
 _USUAL = Crowd()
@@ -21,20 +21,17 @@ _ALONE = SolveOptions()
 _MINUTE = 60_000_000
 
 
-@cache
-def _dealer(name):
-    """Its tables take longer to build than most tests take to deal."""
-    return Dealer(spec(name))
-
-
 def supplier_of(name, seed="tests", rig=HONEST, crowd=_USUAL):
     supplier = BulkSupplier(spec(name), seed, rig, crowd)
-    supplier.dealer = _dealer(name)
+    supplier.dealer = dealer_of(name)
     return supplier
 
 
 def dealt(name, rounds, seed="tests", rig=HONEST, crowd=_USUAL):
-    return supplier_of(name, seed, rig, crowd).rounds(rounds)
+    if isinstance(crowd, Crowd):
+        return supplier_of(name, seed, rig, crowd).rounds(rounds)
+    assert rig is HONEST, "Only a Crowd can be given the bulk supplier's rigs."
+    return session(name, rounds, seed, crowd).rounds
 
 
 def judged(game, rounds, options=_ALONE, **more):
@@ -56,11 +53,6 @@ def as_it_is(rounds):
 
 def without_ids(rounds):
     return rounds.having({"id_order": np.full(len(rounds), -1)})
-
-
-def timed(rounds, times):
-    """The clock is in UTC."""
-    return rounds.having({"time": times, "instant": times, "minute_of_day": minutes_of_day(times)})
 
 
 def without_times(rounds):
@@ -140,6 +132,13 @@ def best_hands_first(rounds):
     return rounds.having({CARDS + "final": Repeated(finals.counts, finals.values[order])})
 
 
+def sorted_dealer_cards(rounds):
+    """A hand that is not all shown stays as it is."""
+    cards = rounds.cards("dealer_cards")
+    is_whole = (cards != NO_CARD).all(axis=1, keepdims=True)
+    return rounds.having({CARDS + "dealer_cards": np.where(is_whole, np.sort(cards), cards)})
+
+
 def then(*steps):
     def export(rounds):
         for step in steps:
@@ -202,3 +201,43 @@ AWKWARD = {
     ),
 }
 """Each is a game, its players and an export."""
+
+GAMES = (
+    *("deuces-wild", "wild-five", "three-card-poker", "casino-holdem", "ultimate-texas-holdem"),
+    *("caribbean-stud", "let-it-ride", "mississippi-stud"),
+)
+SUITS = {}
+"""For each kind of supplier that is not of one game alone, all the games that it suits."""
+
+
+def _add(kind, habits, export=as_it_is, suits=lambda game: True):
+    """The games take turns to stand for a kind."""
+    SUITS[kind] = games = [game for game in GAMES if suits(game)]
+    AWKWARD[kind] = (games[len(SUITS) % len(games)], habits, export)
+
+
+_BETS = Habits(side_bets=True, large_bets=0.02)
+_CHASERS = _BETS._replace(staking="doubles after a loss")
+_NUMBERINGS = {"true ids": as_it_is, "no ids": without_ids, "renumbered": then(by_time, renumbered)}
+
+_add("side bets of every size, 2% of bets very large", _BETS)
+_add("stakes doubled after a loss, balances", _CHASERS._replace(balances=True))
+_add("stakes raised after a win", _BETS._replace(staking="raises after a win"))
+_add("sittings with long gaps, balances", _BETS._replace(sitting=40, balances=True))
+_add("sittings that end at a loss", _BETS._replace(sitting=40, stops="after a loss"))
+_add("sittings that end at a large win", _BETS._replace(sitting=40, stops="after a large win"))
+_add("worse play after losses", _CHASERS._replace(tilts="worse"))
+_add("bolder play after losses", _BETS._replace(tilts="bolder"))
+_add("cards shown after a fold", _BETS._replace(shows_folds=True), suits=has_folds)
+_add("sorted dealer's cards", _BETS, sorted_dealer_cards, has_a_dealer)
+_add(
+    "sorted dealer's cards, shown after a fold",
+    _BETS._replace(shows_folds=True),
+    sorted_dealer_cards,
+    has_a_dealer,
+)
+for _timing, (_tables, _retimed) in TIMINGS.items():
+    for _numbering, _numbered in _NUMBERINGS.items():
+        # A stake or a balance that follows the last result is what a wrong order turns into a sign.
+        _habits = _CHASERS._replace(tables=_tables, sitting=200, balances=True)
+        _add(f"{_timing}, {_numbering}", _habits, then(_retimed, _numbered))
