@@ -1,5 +1,7 @@
 """Histories as columns, and the awkward ways in which an honest operator might export them."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 
@@ -12,8 +14,14 @@ from certification.families.video_poker.draw_odds import draw_odds
 from certification.ingest.times import NO_TIME
 from specs.families.video_poker.rules import VideoPokerRules
 from tests.certification.audit.fairness.casino import Habits, session
-from tests.certification.audit.fairness.clocks import TIMINGS, timed
-from tests.certification.audit.fairness.plays import dealer_of, has_a_dealer, has_folds
+from tests.certification.audit.fairness.clocks import TIMINGS, timed, without
+from tests.certification.audit.fairness.live_tables import LiveTables, live_rounds
+from tests.certification.audit.fairness.plays import (
+    dealer_of,
+    has_a_dealer,
+    has_folds,
+    is_at_a_table,
+)
 from tests.support import spec
 
 _USUAL = Crowd()
@@ -31,6 +39,8 @@ def dealt(name, rounds, seed="tests", rig=HONEST, crowd=_USUAL):
     if isinstance(crowd, Crowd):
         return supplier_of(name, seed, rig, crowd).rounds(rounds)
     assert rig is HONEST, "Only a Crowd can be given the bulk supplier's rigs."
+    if isinstance(crowd, LiveTables):
+        return live_rounds(name, rounds, seed, crowd)
     return session(name, rounds, seed, crowd).rounds
 
 
@@ -241,3 +251,15 @@ for _timing, (_tables, _retimed) in TIMINGS.items():
         # A stake or a balance that follows the last result is what a wrong order turns into a sign.
         _habits = _CHASERS._replace(tables=_tables, sitting=200, balances=True)
         _add(f"{_timing}, {_numbering}", _habits, then(_retimed, _numbered))
+
+_ROWS_ALONE = then(partial(without, "deal_id"), partial(without, "table"))
+for _hands, _live in {"one hand": LiveTables(False), "own seats": LiveTables(True)}.items():
+    _add(f"live, {_hands}, deal ids", _live, suits=is_at_a_table)
+    _add(
+        f"live, {_hands}, deal ids, folds hide cards",
+        _live._replace(shows_folds=False),
+        suits=has_folds,
+    )
+    _add(f"live, {_hands}, no deal ids", _live, _ROWS_ALONE, is_at_a_table)
+    _live = _live._replace(seconds_apart=8)
+    _add(f"live, {_hands}, no deal ids, timed seconds apart", _live, _ROWS_ALONE, is_at_a_table)

@@ -39,6 +39,10 @@ def has_a_board(game):
     return bool(places_of(game, "community"))
 
 
+def is_at_a_table(game):
+    return has_a_dealer(game) or has_a_board(game)
+
+
 def has_folds(game):
     return bool(layout_of(spec(game)).wagers_of("raise"))
 

@@ -6,6 +6,7 @@ import pytest
 from certification.core.interface.rounds import NO_CARD
 from tests.certification.audit.fairness import clocks, exports, plays
 from tests.certification.audit.fairness.casino import Habits, session
+from tests.certification.audit.fairness.live_tables import LiveTables, live_rounds
 
 GAME = "three-card-poker"
 BETS = Habits(side_bets=True, large_bets=0.02, balances=True, tables=5)
@@ -62,3 +63,14 @@ def test_odd_times_put_rounds_out_of_order(timing):
     assert (np.diff(rounds.time) >= 0).all()
     assert (np.diff(retimed.time) < 0).any()
     assert (np.diff(of_one_player(retimed).time) < 0).any() == (timing != "timed at the end")
+
+
+@pytest.mark.parametrize("own_seats", [True, False])
+def test_the_rows_of_a_live_deal_come_from_one_deck(own_seats):
+    rounds = live_rounds(GAME, 300, "live", LiveTables(own_seats))
+    ids = np.array(rounds.deal_id.to_pylist())
+    assert len(set(ids)) < 100
+    for deal in (rounds[ids == x] for x in set(ids)):
+        assert len(np.unique(deal.cards("dealer_cards"), axis=0)) == len(set(deal.time)) == 1
+        cards = np.hstack([deal.cards("player_cards"), deal.cards("dealer_cards")])
+        assert len(np.unique(cards)) == 3 + 3 * (len(deal) if own_seats else 1)
