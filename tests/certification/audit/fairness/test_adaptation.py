@@ -27,7 +27,7 @@ from certification.report.fairness import fairness_blocks
 from certification.report.spreadsheets import write_csv
 from game.cards import parse_cards
 from specs.families.video_poker.rules import VideoPokerRules
-from tests.benchmarks.fairness import caught_at_the_stated_loss
+from tests.benchmarks.fairness.stated_loss import CROWDS, at_the_stated_loss
 from tests.certification.audit.fairness import exports
 from tests.certification.audit.fairness.exports import dealt, failed, judged
 from tests.certification.audit.history.support import honest, written
@@ -199,7 +199,8 @@ def test_the_power_falls_with_the_root_of_the_rounds_and_rare_lines_are_named():
 
 @pytest.mark.slow
 def test_the_stated_loss_is_caught_nine_times_in_ten():
-    assert 48 <= caught_at_the_stated_loss(GAME, 60, 3_000)[1] <= 59
+    _, _, verdicts = at_the_stated_loss(GAME, CROWDS["side bets"], 60, 3_000)
+    assert 48 <= sum(verdict.failed for verdict in verdicts) <= 59
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,23 @@
+"""What the audit makes of one history."""
+
+from typing import NamedTuple
+
+from tests.certification.audit.fairness import exports
+
+
+class Verdict(NamedTuple):
+    failed: bool
+    inconclusive: bool
+    """Only if nothing failed."""
+    cause: str
+    """The leading departure's test, or else the first finding that did not pass."""
+
+
+def verdict_on(game, rounds):
+    fairness = exports.judged(game, rounds)
+    failed = exports.failed(fairness)
+    doubts = [x.id for x in fairness.findings if x.verdict in ("inconclusive", "not_assessed")]
+    departures = fairness.summary.departures if fairness.summary else []
+    leading = [x.test for x in departures if (x.verdict == "fail") == bool(failed)]
+    causes = [*leading, *failed, *doubts] if failed or doubts else [""]
+    return Verdict(bool(failed), bool(doubts and not failed), causes[0].removeprefix("history."))
