@@ -97,6 +97,6 @@ def _weights_of_events(stages: list[StageEvents]) -> dict[str, Array]:
         of_events = np.array([weights.CHIEF_EVENT, *[1.0] * (len(stage.events) - 1)])
         by_stage[stage.id] = of_events / of_events.sum() * of_a_stage
     if ROUND in by_stage:
-        by_stage[ROUND] = np.array(weights.ROUND_EVENTS)
+        by_stage[ROUND] = np.array(weights.ROUND_EVENTS[: len(by_stage[ROUND])])
     total = sum(each.sum() for each in by_stage.values())
     return {name: each / total for name, each in by_stage.items()}

@@ -4,16 +4,39 @@ A game that deals winning rounds again bends every stage a little. The sum of th
 shows that far better than any one does, and a person can check it by counting the wins.
 """
 
+from collections.abc import Sequence
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
 from certification.audit.fairness.events import Counted
-from certification.core.interface.odds import Array, NullModel, OutcomeSet, Stage
+from certification.core.interface.odds import Array, NullModel, OutcomeSet, Stage, trials_of
+from certification.core.interface.rounds import Rounds
 from rng.compiled import compiled
 
 _STRONG, _LARGE = 3, 8
 """In stakes."""
+
+
+class Beside(NamedTuple):
+    """The side bets, as the stage that decides each round finds them."""
+
+    all_staked_minor: Array
+    returned_minor: Array
+    """By those that are settled already. Any that are not count as lost, as most will be."""
+    within_minor: Array
+    """Staked on and returned by those that the stage's own money has in it."""
+
+    @classmethod
+    def of(cls, rounds: Rounds, stages: Sequence[Stage]) -> "Beside":
+        returned, within = np.zeros(len(rounds)), np.zeros((2, len(rounds)))
+        for stage in stages:
+            if (money := stage.money) and money.settled == "before":
+                returned[stage.rows] += money.returned_minor
+            elif money and money.settled == "within":
+                within[:, stage.rows] += money.staked_minor, money.returned_minor
+        return cls(rounds.staked_minor, returned, within)
 
 
 def ending_events(model: NullModel) -> list[OutcomeSet]:
@@ -22,23 +45,33 @@ def ending_events(model: NullModel) -> list[OutcomeSet]:
     if not model.any_pay_is_a_win:
         wins = [wins[1], "players got something back in {} rounds"]
     large = [f"a hand paid {x} times its stake or more in {{}} rounds" for x in (_STRONG, _LARGE)]
-    aside = f" ({model.aside})" if model.aside else ""
-    return [OutcomeSet(words + aside, np.ones(0, bool)) for words in (*wins, *large)]
+    aside = model.aside.replace("{", "{{").replace("}", "}}")
+    every = [words + f" ({aside})" * bool(aside) for words in (*wins, *large)]
+    if model.layout.wagers_of("side"):
+        every.append("players came out ahead on the main game in {} rounds")
+    return [OutcomeSet(words, np.ones(0, bool)) for words in every]
 
 
-def endings_of(model: NullModel, stage: Stage, trials: Array) -> Counted:
+def endings_of(model: NullModel, stage: Stage, beside: Beside) -> Counted:
     """From the stage that decides the round."""
     assert stage.money
+    trials, ended = trials_of(stage), stage.ended.astype(np.int64)
     shape = len(trials), stage.chances.shape[1]
     amounts = np.array(np.broadcast_to(stage.money.amounts_minor, shape), np.float64)
     if award := stage.money.award:
         amounts[:, award.outcome] += award.amount_minor
-    observed, chances = np.empty((len(trials), 4), np.uint8), np.empty((len(trials), 4), np.float32)
-    # A round whose side bets were played alone stakes nothing here, and can win nothing.
-    each_stake, ended = stage.money.staked_minor.clip(1) / trials, stage.ended.astype(np.int64)
-    _endings(stage.chances, amounts, each_stake, ended, trials, observed, chances)
-    if not model.any_pay_is_a_win:
-        observed[:, :2], chances[:, :2] = observed[:, [1, 0]], chances[:, [1, 0]]
+
+    def counted(more_minor: Array, staked_minor: Array) -> tuple[Array, Array]:
+        observed, chances = (np.empty((len(trials), 4), kind) for kind in (np.uint8, np.float32))
+        more, each_stake = more_minor / trials, staked_minor.clip(1) / trials
+        _endings(stage.chances, amounts, more, each_stake, ended, trials, observed, chances)
+        order = [0, 1, 2, 3] if model.any_pay_is_a_win else [1, 0, 2, 3]
+        return observed.take(order, axis=1), chances.take(order, axis=1)
+
+    observed, chances = counted(beside.returned_minor, beside.all_staked_minor)
+    if model.layout.wagers_of("side"):
+        seen, due = counted(-beside.within_minor[1], stage.money.staked_minor - beside.within_minor[0])
+        observed, chances = np.hstack([observed, seen[:, :1]]), np.hstack([chances, due[:, :1]])
     return Counted(observed, np.ones_like(observed), chances)
 
 
@@ -46,6 +79,7 @@ def endings_of(model: NullModel, stage: Stage, trials: Array) -> Counted:
 def _endings(
     odds: Array,
     amounts: Array,
+    more: Array,
     each_stake: Array,
     ended: Array,
     trials: Array,
@@ -62,7 +96,7 @@ def _endings(
         by_pay[: count + 2] = 0
         for outcome, chance in enumerate(odds[min(row, len(odds) - 1)]):
             if chance > 0:
-                pay = amounts[row, outcome] / each_stake[row]
+                pay = max(0.0, amounts[row, outcome] + more[row]) / each_stake[row]
                 by_pay[min(ceil(pay), count + 1)] += chance
                 strong += chance * (pay >= _STRONG)
                 large += chance * (pay >= _LARGE)
@@ -84,7 +118,7 @@ def _endings(
 
         won, best = 0, 0.0
         for outcome in ended[trial : trial + count]:
-            pay = amounts[row, outcome] / each_stake[row]
+            pay = max(0.0, amounts[row, outcome] + more[row]) / each_stake[row]
             won, best = won + ceil(pay), max(best, pay)
         trial += count
         observed[row, 0], observed[row, 1] = won > 0, won > count

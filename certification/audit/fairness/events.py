@@ -23,15 +23,7 @@ class Counted(NamedTuple):
     chances: Array
 
 
-class DealTerm(NamedTuple):
-    """The moments that a round's first cards add to those of the stage that decides it."""
-
-    moments: Array
-    """By class and event."""
-    classes: Array
-
-
-_NO_TERM = DealTerm(np.zeros((0, 0, MOMENTS)), np.zeros(0, np.int32))
+_NONE_EARLIER = np.zeros((0, 0, MOMENTS), np.float32)
 
 
 class StageEvents(NamedTuple):
@@ -52,17 +44,16 @@ class Residuals:
     counted: Counted
     surplus_minor: Array | None
     """What each row brought back, less what it should have."""
-    deal_term: DealTerm | None = None
+    earlier: Array | None = None
+    """By row, event and moment: what earlier cards add to those of the stage."""
 
     def only(self, rows: Array | slice, event: int | None = None) -> Self:
         events = slice(None) if event is None else slice(event, event + 1)
-        term = self.deal_term
         return type(self)(
             rows=self.rows[rows],
             counted=Counted(*(np.ascontiguousarray(x[:, events][rows]) for x in self.counted)),
             surplus_minor=None if self.surplus_minor is None else self.surplus_minor[rows],
-            deal_term=term
-            and DealTerm(np.ascontiguousarray(term.moments[:, events]), term.classes[rows]),
+            earlier=None if self.earlier is None else self.earlier[:, events][rows],
         )
 
     def add_moments(self, places: Array, start: int, into: Array, column: int) -> None:
@@ -70,7 +61,8 @@ class Residuals:
 
         The places never fall. A row whose place the table lacks is passed over.
         """
-        _add_moments(*self.counted, *(self.deal_term or _NO_TERM), places, start, into, column)
+        earlier = _NONE_EARLIER if self.earlier is None else self.earlier
+        _add_moments(*self.counted, earlier, places, start, into, column)
 
     def moments(self) -> Array:
         """By row, event and moment."""
@@ -85,8 +77,7 @@ def _add_moments(
     observed: Array,
     trials: Array,
     chances: Array,
-    deal_terms: Array,
-    classes: Array,
+    earlier: Array,
     places: Array,
     start: int,
     into: Array,
@@ -100,9 +91,9 @@ def _add_moments(
             sums[MOMENTS * event] += observed[row, event] - expected
             sums[MOMENTS * event + 1] += expected * (1 - chance)
             sums[MOMENTS * event + 2] += expected * (1 - chance) * (1 - 2 * chance)
-            if len(classes):
+            if len(earlier):
                 for moment in range(MOMENTS):
-                    sums[MOMENTS * event + moment] += deal_terms[classes[row], event, moment]
+                    sums[MOMENTS * event + moment] += earlier[row, event, moment]
 
 
 class EventCounts:

@@ -1,44 +1,48 @@
 """The power of the tests: the least faults that a pass could have shown."""
 
-from math import ceil, floor, log, log10
+from math import ceil, floor, inf, log, log10
+from typing import NamedTuple
 
+import numpy as np
 from scipy.special import ndtri
 
+from certification.analysis.randomness.decision import ALPHA
+from certification.audit.fairness import weights
 from certification.audit.fairness.events import OBSERVED
-from certification.audit.fairness.saddlepoint import EXCESS, VARIANCE
+from certification.audit.fairness.saddlepoint import EXCESS, log_tail
 from certification.audit.fairness.tally import Tally
-from certification.audit.fairness.whole_rounds import LOSS, SHORTFALL, WholeRounds
+from certification.audit.fairness.whole_rounds import WholeRounds, Wins
 from certification.audit.fairness.worth import ROUND
 from certification.core.interface.odds import Array
 from certification.core.wording import in_words
 
 _POWER = 0.9
 _ONE_POINT = 0.01
+_NOT_COVERED = (
+    "That does not cover a game that takes only the largest wins or those of one side bet, or that"
+    " gives in some rounds what it takes in others."
+)
 
 
-def detectable_loss(
-    tally: Tally, whole: WholeRounds, alpha: float, left_out: float
-) -> tuple[float | None, str]:
-    """The minimum detectable loss of return at 90% power, and that in words.
+class Power(NamedTuple):
+    """The least losses of return that would show nine times in ten, as shares of all stakes."""
 
-    The test is the one-sided one of the count of wins, at the significance level `alpha`.
+    words: str
+    of_all_rounds: float | None = None
+    of_any_rounds: float | None = None
+    """Whichever rounds the wins are taken from, as from the largest bets."""
 
-    The count's shortfall and the loss of return are both estimated from these rounds, so each is
-    moved by its standard error to the safe side.
-    """
+
+def power_of(tally: Tally, whole: WholeRounds, left_out: float) -> Power:
+    """From the two one-sided tests of the count of wins: by rounds, and by money."""
     if ROUND not in tally.stages:
-        return None, "The odds of whole rounds were not used, so no figure is given for the power."
-    assert tally.returns.whole
-    total = max(1, tally.returns.whole.staked_minor)
-    deviation = whole.win_moments[VARIANCE] ** 0.5
-    needed = (ndtri(_POWER) - ndtri(alpha)) * deviation + 0.5 + left_out
-    shortfall, its_error = _sum_and_error(whole.sums[SHORTFALL])
-    shortfall -= its_error
-    loss, its_error = _sum_and_error(whole.sums[LOSS])
-    if needed > shortfall or loss <= 0:
-        return None, "So few rounds are won or lost that dealing wins again would not have shown."
-    share = float(needed / shortfall)
-    detectable = share * (loss + its_error) / total
+        return Power("The odds of whole rounds were not used, so no figure is given for the power.")
+    share = _share_that_shows(whole.wins(), weights.TOO_FEW_WINS, left_out)
+    loss_minor, its_error = _sum_and_error(whole.loss_minor)
+    if share > 1 or loss_minor <= 0:
+        return Power("So few rounds are won or lost that dealing wins again would not have shown.")
+    of_all_wins = (loss_minor + its_error) / max(1, whole.staked_minor)
+    detectable = share * of_all_wins
     words = (
         f"A game that dealt enough winning rounds again to keep {_rounded_up(100 * detectable):g}"
         f" points of return ({share:.1%} of them) would have been caught nine times in ten"
@@ -46,7 +50,29 @@ def detectable_loss(
     if detectable > _ONE_POINT:
         rounds = tally.stages[ROUND].rows * (detectable / _ONE_POINT) ** 2
         words += f"; one point needs about {_rounded_up(rounds):,.0f} rounds"
-    return detectable, f"{words}."
+    by_money = _share_that_shows(whole.wins(by_money=True), weights.TOO_LITTLE_MONEY, left_out)
+    anywhere = max(by_money, share) * of_all_wins if by_money <= 1 else None
+    if anywhere:
+        words += (
+            ". If it picked the rounds, such as those with the largest bets, the figure is"
+            f" {_rounded_up(100 * anywhere):g} points"
+        )
+    else:
+        words += ". So few rounds hold most of the money that a rig on those alone could pass"
+    return Power(f"{words}. {_NOT_COVERED}", detectable, anywhere)
+
+
+def _share_that_shows(wins: Wins, weight: float, left_out: float) -> float:
+    """Of all wins. The shortfall is an estimate, so it is moved by its error to the safe side."""
+    _, variance, third = wins.moments
+    shortfall, its_error = _sum_and_error(wins.shortfall)
+    if shortfall <= its_error:
+        return inf
+    deviation = variance**0.5
+    tried = 0.5 + (deviation + 1) * np.linspace(0, 10, 2_000)
+    is_significant = log_tail(tried, variance, -third) <= log(ALPHA * weight)
+    needed = tried[is_significant.argmax()] + ndtri(_POWER) * deviation + left_out
+    return float(needed / (shortfall - its_error))
 
 
 def _sum_and_error(sums: Array) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.sequence import PlayOrder
 from certification.audit.fairness.tally import Plan, Tally, tally_block
 from certification.audit.fairness.weights import FACTORS
-from certification.audit.fairness.worth import ROUND, BlockResiduals, DealWorth
+from certification.audit.fairness.worth import ROUND, BlockResiduals, Worth
 from certification.core.interface.odds import Array
 from certification.core.shelf import Packed, Shelf
 from certification.core.spool import RowStream, Spool
@@ -33,7 +33,7 @@ class Levels(NamedTuple):
 
 
 class RecordedBlock:
-    def __init__(self, packed: Packed, codes: pa.RecordBatch, worth: DealWorth | None) -> None:
+    def __init__(self, packed: Packed, codes: pa.RecordBatch, worth: Worth | None) -> None:
         self.residuals: BlockResiduals = packed.value()
         self.codes, self.worth = codes, worth
         self.stages: dict[str, Residuals] = self.residuals.stages
@@ -65,7 +65,7 @@ class Record:
         self.stages = tally.stages
         self._worth = None
         if ROUND in self.stages:
-            self._worth = DealWorth(tally.worth, passes.model.deals.chances)
+            self._worth = Worth(tally.worth, passes.model.deals.chances)
         self.levels = {factor: Levels(factor.levels, name) for factor, name in columns.items()}
         self.covariates: dict[str, list[Factor]] = {}
         """By stage."""
@@ -114,6 +114,6 @@ def recorded(
     return tally, record, fingerprints.finish()
 
 
-def _of_a_block(shard: tuple[Callable[[RecordedBlock], Any], Packed, Any, DealWorth | None]) -> Any:
+def _of_a_block(shard: tuple[Callable[[RecordedBlock], Any], Packed, Any, Worth | None]) -> Any:
     work, packed, codes, worth = shard
     return work(RecordedBlock(packed, codes, worth))

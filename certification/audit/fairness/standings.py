@@ -60,7 +60,7 @@ class Results(NamedTuple):
             staked_minor=staked,
             paid_minor=rounds.paid_minor,
             win_minor=wins.astype(np.float32),
-            won=wins > (0 if model.any_pay_is_a_win else staked),
+            won=model.won(rounds),
             instant=rounds.instant,
             usual=np.zeros(len(rounds), np.float32),
         )

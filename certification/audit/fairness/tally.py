@@ -8,15 +8,15 @@ import pyarrow as pa
 
 from certification.audit.fairness.cards import CardCounts
 from certification.audit.fairness.deal_battery import DealCounts
-from certification.audit.fairness.endings import ending_events, endings_of
+from certification.audit.fairness.endings import Beside, ending_events, endings_of
 from certification.audit.fairness.events import Counted, EventCounts, Residuals, StageEvents
 from certification.audit.fairness.factors import ValuesSeen, codes_of
 from certification.audit.fairness.independence import SharedCards
 from certification.audit.fairness.passes import SharedModel
 from certification.audit.fairness.repeats import Fingerprints
 from certification.audit.fairness.returns import Periods, Returns
-from certification.audit.fairness.worth import ROUND, BlockResiduals, WorthSums, deal_classes
-from certification.core.interface.odds import Array, Covariate, Draw, Stage, trials_of
+from certification.audit.fairness.worth import ROUND, BlockResiduals, WorthSums, kinds_of_round
+from certification.core.interface.odds import Array, Covariate, Draw, Stage, Turn, trials_of
 from certification.core.interface.rounds import UNNAMED, Rounds
 from certification.core.shelf import Packed
 
@@ -90,6 +90,8 @@ class _Block:
         self._first_cards = self._model.first_cards(rounds)
         self._fingerprints = Fingerprints(self._first_cards, self._model.deck_size)
         self._amounts = np.zeros((3, len(rounds)), np.float32)
+        self._gains_minor = np.zeros(len(rounds), np.float32)
+        self._turns: list[Turn] = []
         self._pieces: dict[str, list[Residuals]] = defaultdict(list)
         self._covariates: dict[str, list[list[Covariate]]] = defaultdict(list)
 
@@ -109,27 +111,37 @@ class _Block:
             whole = [_whole_covariate(each) for each in zip(*pieces, strict=True)]
             tally.covariates[name] = list(map(ValuesSeen.of, whole))
             values[name] = [covariate.values for covariate in whole]
+        stakes_minor = self._stakes_minor.clip(1).astype(np.float32)
+        opening_minor = model.opening_stakes_minor(rounds) * self._own_currency
         residuals = BlockResiduals(
             stages={name: _joined(pieces) for name, pieces in self._pieces.items()},
             covariates=values,
             stakes=self._stakes,
-            stakes_minor=self._stakes_minor.clip(1).astype(np.float32),
-            own_currency=self._own_currency,
+            stakes_minor=stakes_minor,
+            opening_minor=opening_minor.astype(np.float32),
+            won=model.won(rounds),
             amounts=self._amounts,
-            classes=deal_classes(model, rounds, deal.ended, self._start),
+            gains=self._gains_minor / stakes_minor,
+            kinds=kinds_of_round(model, rounds, self._start),
+            deals=deal.ended.astype(np.int16),
+            turns=self._turns,
         )
         for name, stage in residuals.stages.items():
             tally.stages[name] = tally.stages[name]._replace(rows=len(stage.rows))
-        tally.worth.add(residuals)
+        tally.worth.add(residuals, len(model.deals.counts))
         return Tallied(tally, Packed.of(residuals), self._fingerprints.batch())
 
     def _add_later(self, rounds: Rounds, first: int) -> None:
-        decided = False
-        for stage in self._model.stages(rounds):
-            if len(stage.rows):
-                decides = bool(stage.money and not stage.money.wager and not decided)
-                self._add_stage(stage, first, decides)
-                decided |= decides
+        model, stages = self._model, [x for x in self._model.stages(rounds) if len(x.rows)]
+        deciding = next((x for x in stages if x.money and not x.money.wager), None)
+        for stage in stages:
+            self._add_stage(stage, first, stage is deciding)
+        if deciding:
+            self._tally.stages.setdefault(ROUND, StageEvents(ROUND, ending_events(model), True))
+            endings = endings_of(model, deciding, Beside.of(rounds, stages))
+            self._pieces[ROUND].append(Residuals((first + deciding.rows).astype("i4"), endings, None))
+            for turn in model.turns(rounds):
+                self._turns.append(turn._replace(rows=(first + turn.rows).astype(np.int32)))
         for draw in self._model.draws(rounds):
             if len(draw.rows):
                 self._add_draw(draw, first)
@@ -146,17 +158,14 @@ class _Block:
             is_new = decides or bool(money.wager)
             expected = tally.returns.add(stage, self._groups[rows], trials, is_new)
             surplus = ((money.returned_minor - expected) * self._own_currency[rows]).astype("f4")
-            if not money.wager:
+            if money.settled != "within":
                 amounts = money.staked_minor, money.returned_minor, expected
                 for sums, each in zip(self._amounts, amounts, strict=True):
                     np.add.at(sums, rows, each.astype("f4"))
+            if not money.wager:
+                np.add.at(self._gains_minor, rows, (expected - money.staked_minor).astype("f4"))
         self._pieces[name].append(Residuals(rows, counted, surplus))
         self._covariates[name].append(list(stage.covariates))
-        if decides:
-            tally.stages.setdefault(ROUND, StageEvents(ROUND, ending_events(self._model), True))
-            self._pieces[ROUND].append(
-                Residuals(rows, endings_of(self._model, stage, trials), None)
-            )
 
     def _add_draw(self, draw: Draw, first: int) -> None:
         cards, rows, trials = self._tally.cards, first + draw.rows, trials_of(draw)

@@ -70,9 +70,7 @@ def judge(
     stake, of_all = circumstances.stake, tally.returns.whole
     rtp = of_all.expected_minor / max(1, of_all.staked_minor) if of_all else 0
     whole = WholeRounds.of(record, stake.levels, rtp)
-    detectable, in_words = power.detectable_loss(
-        tally, whole, ALPHA * weights.TOO_FEW_WINS, left_out
-    )
+    in_words, detectable, anywhere = power.power_of(tally, whole, left_out)
     record.levels |= (cycles := whole.worst_cycles())
     of_leads = [*columns.factors, *filter(None, [columns.file])]
     factors = [*(x for x in circumstances.columns if x not in of_leads), *cycles]
@@ -166,7 +164,7 @@ def _too_few_wins(
 ) -> Iterator[ScoreTest]:
     """The lower tail of the count of wins in all rounds, which has a weight of its own."""
     if endings := record.stages.get(ROUND):
-        log_p = float(log_tails(whole.win_moments, left_out)[0])
+        log_p = float(log_tails(whole.wins().moments, left_out)[0])
         yield ScoreTest(log_p, 0, endings, 0, everyone).weighted(weights.TOO_FEW_WINS)
 
 

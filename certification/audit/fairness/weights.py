@@ -6,11 +6,17 @@ the product of one figure from each level below that applies.
 """
 
 # The kinds of test. These add up to one.
-TOO_FEW_WINS = 0.5
+TOO_FEW_WINS = 0.35
 """One test, since it is the most powerful against a game that deals some of all its wins again."""
-ADAPTATION = 0.3
+TOO_LITTLE_MONEY = 0.1
+"""The same count, with each round weighed by its stakes."""
+ADAPTATION = 0.35
 """The scan of every event against every factor."""
-TOTALS = 0.17
+UNSEEN = 0.03
+"""The cards that a player had not seen, against her choices."""
+LAST_ROUND = 0.02
+"""Each round's cards against the last round's."""
+TOTALS = 0.12
 """Cards, lines, near misses, repeats, voids and returns, which share it by Holm's method."""
 RARE_VOIDS = 0.03
 
@@ -43,8 +49,8 @@ FACTORS = {
 """Any other has 1. They are scaled to add up to one over the factors that vary in a history."""
 
 # Within a factor: its events.
-ROUND_EVENTS = (0.34, 0.12, 0.07, 0.04)
-"""The four ways in which a whole round can end well. The stages share the rest equally."""
+ROUND_EVENTS = (0.45, 0.07, 0.05, 0.03, 0.08)
+"""The ways in which a whole round can end well. The stages share the rest equally."""
 CHIEF_EVENT = 2.0
 """A stage's first event, where each of its others has 1."""
 

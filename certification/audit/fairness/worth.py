@@ -1,4 +1,4 @@
-"""What each class of first cards is worth, as these players play them.
+"""What each class of first cards and of later turns is worth, as these players play them.
 
 It is estimated from the odds that rounds had when they were decided, and never from results. It is
 cross-fitted: each round gets the estimates from the other half of the history, so that its residual
@@ -11,14 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from certification.audit.fairness.carried import padded_sum
-from certification.audit.fairness.events import DealTerm, Residuals
-from certification.core.interface.odds import Array, NullModel
+from certification.audit.fairness.events import Residuals
+from certification.audit.fairness.saddlepoint import EXCESS
+from certification.core.interface.odds import Array, NullModel, Turn
 from certification.core.interface.rounds import Rounds
+from rng.compiled import compiled
 
 ROUND = "round"
 """The stage whose events are the ways in which a whole round can end."""
 _PRIOR_ROUNDS = 3
 _HALVES = 2
+_DEAL = "deal"
 
 
 class BlockResiduals(NamedTuple):
@@ -30,81 +33,117 @@ class BlockResiduals(NamedTuple):
     stakes: Array
     """The level of the stake that opened it."""
     stakes_minor: Array
-    own_currency: Array
+    opening_minor: Array
+    """All that was staked before the deal, or 0 in another currency."""
+    won: Array
     amounts: Array
-    """Staked, returned and expected, without the wagers that have bands of their own."""
-    classes: Array
-    """One number for its stratum, its half of the history and its class of first cards."""
+    """Staked, returned and expected, side bets included."""
+    gains: Array
+    """What the deciding stage's wagers were expected to gain, for each unit of the stake."""
+    kinds: Array
+    """One number for its stratum and its half of the history."""
+    deals: Array
+    """The class of its first cards."""
+    turns: list[Turn]
+
+    @property
+    def own_currency(self) -> Array:
+        return np.asarray(self.opening_minor > 0)
 
     @property
     def values(self) -> list[Array]:
-        """What is valued: the expected gain for each unit staked, and each ending's chance."""
-        staked, _, expected = self.amounts
-        return [(expected - staked) / self.stakes_minor, *self.stages[ROUND].counted.chances.T]
+        """What is valued: the expected gain, and each ending's chance."""
+        return [self.gains, *self.stages[ROUND].counted.chances.T]
 
 
-def deal_classes(model: NullModel, rounds: Rounds, deals: Array, first: int) -> Array:
+def kinds_of_round(model: NullModel, rounds: Rounds, first: int) -> Array:
     """`first` is the position of these rounds in the order of play."""
-    halves = (np.random.PCG64(0).advance(first).random_raw(len(deals)) % _HALVES).astype(np.int64)
-    classes = (model.strata(rounds) * _HALVES + halves) * len(model.deals.counts) + deals
-    return np.asarray(classes, np.int32)
+    halves = (np.random.PCG64(0).advance(first).random_raw(len(rounds)) % _HALVES).astype(np.int64)
+    return np.asarray(model.strata(rounds) * _HALVES + halves, np.int16)
 
 
 class WorthSums:
     def __init__(self) -> None:
-        self.sums: Array = np.zeros((0, 1))
-        """By class: its rounds, and then the sum of each value."""
+        self.sums: dict[str, Array] = {}
+        """For the deal and each turn, by kind of round and class: its rounds, and each value."""
         self.least: Array = np.array(np.inf)
         self.most: Array = np.array(-np.inf)
 
-    def add(self, block: BlockResiduals) -> None:
-        if ROUND in block.stages:
-            other, values, classes = WorthSums(), block.values, block.classes.astype(np.int64)
-            other.sums = np.column_stack([np.bincount(classes, x) for x in (None, *values)])
-            other.least = np.array([each.min() for each in values])
-            other.most = np.array([each.max() for each in values])
-            self.merge(other)
+    def add(self, block: BlockResiduals, deal_classes: int) -> None:
+        if ROUND not in block.stages:
+            return
+        other, values = WorthSums(), block.values
+        other.least = np.array([each.min() for each in values])
+        other.most = np.array([each.max() for each in values])
+        deal = Turn(_DEAL, np.arange(len(block.deals)), block.deals[:, None], deal_classes)
+        kinds = (int(block.kinds.max()) // _HALVES + 1) * _HALVES
+        for name, rows, classes, count in (deal, *block.turns):
+            cells = block.kinds[rows].astype(np.int64) * count + classes[:, 0]
+            columns = (None, *(each[rows] for each in values))
+            sums = np.column_stack([np.bincount(cells, x, kinds * count) for x in columns])
+            sums = sums.reshape(kinds, count, -1)
+            other.sums[name] = padded_sum(other.sums.get(name, sums[:0]), sums)
+        self.merge(other)
 
     def merge(self, other: "WorthSums") -> None:
-        self.sums = padded_sum(self.sums, other.sums)
+        for name, sums in other.sums.items():
+            self.sums[name] = padded_sum(self.sums.get(name, sums[:0]), sums)
         self.least = np.minimum(self.least, other.least)
         self.most = np.maximum(self.most, other.most)
 
+    def worth(self, name: str) -> Array:
+        """By kind of round, class and value, from the other half of the history."""
+        sums = self.sums[name]
+        by_half = sums.reshape(-1, _HALVES, *sums.shape[1:])[:, ::-1]
+        counts, *by_value = np.moveaxis(by_half, -1, 0)
+        worth = np.stack([_shrunk_means(each, counts) for each in by_value], axis=-1)
+        return worth.clip(self.least, self.most).reshape(*sums.shape[:2], -1)
 
-class DealWorth:
-    """Each table has an entry for each class."""
 
+class Worth:
     def __init__(self, summed: WorthSums, deal_chances: Array) -> None:
-        of_a_stratum = _HALVES * len(deal_chances)
-        sums = np.pad(summed.sums, [(0, -len(summed.sums) % of_a_stratum), (0, 0)])
-        counts, *by_value = sums.T.reshape(sums.shape[1], -1, _HALVES, len(deal_chances))[
-            :, :, ::-1
-        ]
-        usual, above = [], []
-        for each, least, most in zip(by_value, summed.least, summed.most, strict=True):
-            worth = _shrunk_means(each, counts).clip(least, most)
-            usual.append(np.broadcast_to((worth @ deal_chances)[..., None], worth.shape))
-            above.append(worth - usual[-1])
-        self._gain_above_usual = above[0].ravel().astype(np.float32)
-        self.usual_wins = usual[1].ravel().astype(np.float32)
-        """The chance of a win before the deal, with the round's bets."""
-        by_event = []
-        for lead in above[1:]:
-            spreads = ((lead**power @ deal_chances)[..., None] for power in (2, 3))
-            by_event.append(np.stack(np.broadcast_arrays(lead, *spreads), axis=-1).reshape(-1, 3))
-        self._moments = np.stack(by_event, axis=1)
+        worth = summed.worth(_DEAL)
+        usual = deal_chances @ worth
+        self.usual_wins = usual[:, 1].astype(np.float32)
+        """By kind of round: the chance of a win before the deal."""
+        above = worth - usual[:, None]
+        spreads = ((deal_chances @ above**power)[:, None] for power in (2, 3))
+        moments = np.stack(np.broadcast_arrays(above, *spreads), axis=-1).astype(np.float32)
+        self._deal_classes = len(deal_chances)
+        self._of_deals = moments.reshape(-1, *moments.shape[2:])
+        """By kind of round and class together, then by value and moment."""
+        self._of_turns = {x: summed.worth(x).astype("f4") for x in summed.sums if x != _DEAL}
 
     def stages_of(self, block: BlockResiduals) -> dict[str, Residuals]:
-        """Adds what the first cards did for each round to what its later stages did."""
+        """Adds what the earlier cards did for each round to what its deciding stage did."""
+        cells = block.kinds.astype(np.int32) * self._deal_classes + block.deals
+        moments = self._of_deals.take(cells, axis=0)
+        in_money = block.stakes_minor * block.own_currency
+        of_deal = moments[:, 0, EXCESS] * in_money
+        for turn in block.turns:
+            _add_turn(self._of_turns[turn.id], block.kinds, turn.rows, turn.classes, moments)
         _, returned, expected = block.amounts
-        of_deal = self._gain_above_usual.take(block.classes) * block.stakes_minor
-        of_deal *= block.own_currency
-        of_round = of_deal + (returned - expected) * block.own_currency
-        term = DealTerm(self._moments, block.classes)
+        of_round = moments[:, 0, EXCESS] * in_money + (returned - expected) * block.own_currency
         return block.stages | {
             "deal": replace(block.stages["deal"], surplus_minor=of_deal),
-            ROUND: replace(block.stages[ROUND], surplus_minor=of_round, deal_term=term),
+            ROUND: replace(block.stages[ROUND], surplus_minor=of_round, earlier=moments[:, 1:]),
         }
+
+
+@compiled
+def _add_turn(worth: Array, kinds: Array, rows: Array, classes: Array, moments: Array) -> None:
+    packets = classes.shape[1]
+    for number, row in enumerate(rows):
+        by_class = worth[kinds[row]]
+        for value in range(by_class.shape[1]):
+            first = second = third = 0.0
+            for packet in range(packets):
+                each = by_class[classes[number, packet], value]
+                first, second, third = first + each, second + each * each, third + each**3
+            mean, second, third = first / packets, second / packets, third / packets
+            moments[row, value, 0] += by_class[classes[number, 0], value] - mean
+            moments[row, value, 1] += max(0.0, second - mean * mean)
+            moments[row, value, 2] += third - 3 * mean * second + 2 * mean**3
 
 
 def _shrunk_means(sums: Array, counts: Array) -> Array:

@@ -8,7 +8,7 @@ choices made so far. docs/fairness.md has the whole of it.
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,8 @@ Array = NDArray[Any]
 
 LARGE_SIDE_WIN = 20
 """In stakes."""
+_SIDE_BETS_TOLD_APART = 2
+_ANTES_OF_A_SIDE_BET = (0, 1, 2, 4)
 
 
 class OutcomeSet(NamedTuple):
@@ -82,6 +84,9 @@ class Money(NamedTuple):
     wager: str = ""
     """A name gives the wager a band of its own. The stages without one add up to the return."""
     award: Award | None = None
+    settled: Literal["before", "within", "after"] = "after"
+    """Of a named wager: whether its cards are known before the stage that decides the round, or
+    that stage's money has it in already, or neither."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +126,20 @@ class Draw(NamedTuple):
         return bool(self.gone.shape[1]) and not self.own_deck_size
 
 
+class Turn(NamedTuple):
+    """Cards that change what a hand is worth, between the deal and the stage that decides it.
+
+    What each class is worth is estimated from the history.
+    """
+
+    id: str
+    rows: Array
+    classes: Array
+    """By row: that of the cards that came, and then those of some others that were as likely,
+    drawn afresh for each round. Given them all, each was as likely as another to be the real."""
+    class_count: int
+
+
 class DealClasses(NamedTuple):
     """The first cards, in up to a few hundred classes that tell promising hands from poor ones.
 
@@ -158,6 +177,8 @@ class NullModel:
     stake: str
     """What findings call the stake that opens a round."""
 
+    turns: Callable[[Rounds], Iterable[Turn]] = lambda rounds: ()
+    """These rounds have a `position`, which seeds the cards that might have come."""
     wins_minor: Callable[[Rounds], Integers] = attrgetter("due_minor")
     """What each round won before any double, or what a void would have won."""
     folded: Callable[[Rounds], Flags] = lambda rounds: np.zeros(len(rounds), np.bool_)
@@ -186,6 +207,19 @@ class NullModel:
             return None
         return np.asarray(rounds.cards(self.layout.choices[0].column) != NO_CARD)
 
+    def won(self, rounds: Rounds) -> Flags:
+        """Side bets count, and doubles do not."""
+        least_minor = 0 if self.any_pay_is_a_win else rounds.staked_minor
+        return np.asarray(self.wins_minor(rounds) > least_minor)
+
+    def opening_stakes_minor(self, rounds: Rounds) -> Integers:
+        """All that is on the table before the deal, even if some is taken back later."""
+        stakes, layout = rounds.stakes_by_wager(self.layout), self.layout
+        total = stakes[layout.ante.id] * len(layout.wagers_of("ante", "matching"))
+        for side in layout.wagers_of("side"):
+            total = total + stakes[side.id]
+        return np.asarray(total)
+
     def bets(self, rounds: Rounds) -> list[Covariate]:
         """All that is chosen before the deal. The first is the stake, in minor units."""
         ante, money = self.layout.ante, self.layout.currency.format
@@ -194,8 +228,9 @@ class NullModel:
         for count in reversed(ante.counts):
             name = f"the number of {count.unit}s"
             bets.append(Covariate(count.column, name, rounds.stakes(count.column)))
-        if ante.counts:
-            bets.append(Covariate("staked", "the whole stake", rounds.staked_minor, money))
+        if ante.counts or self.layout.wagers_of("side"):
+            name = "the whole stake" if ante.counts else "all that was staked before the deal"
+            bets.append(Covariate("staked", name, self.opening_stakes_minor(rounds), money))
         for side in self.layout.wagers_of("side"):
             name = f"the {side.text} bet"
             bets.append(Covariate(side.id, name, rounds.stakes(side.column), money))
@@ -207,6 +242,21 @@ def trials_of(stage: Stage | Draw) -> Integers:
     if stage.trials is None:
         return np.ones(len(stage.rows), np.int64)
     return stage.trials.astype(np.int64)
+
+
+def sizes_of_side_bets(layout: Layout, rounds: Rounds) -> Integers:
+    """A number for each round that says how large its first few side bets are beside its ante.
+
+    The larger a side bet, the more it is that bet which decides whether the round comes out ahead.
+    """
+    antes = rounds.stakes(layout.ante.column)
+    sizes = (antes == 0).astype(np.int64)
+    for bet in layout.wagers_of("side")[:_SIDE_BETS_TOLD_APART]:
+        stakes = rounds.stakes(bet.column)
+        sizes *= len(_ANTES_OF_A_SIDE_BET) + 1
+        for times in _ANTES_OF_A_SIDE_BET:
+            sizes += stakes >= (times * antes).clip(1)
+    return sizes
 
 
 def side_bet_outcomes(

@@ -23,7 +23,7 @@ class Departure(Struct, kw_only=True):
 
     test: str
     verdict: Verdict
-    """Inconclusive for a lead from `--by`."""
+    """Inconclusive for a lead from `--by`, and where the export does not establish it."""
     adjusted_p_value: float
     event: str
     """What was counted, such as "rounds won"."""
@@ -45,6 +45,8 @@ class FairnessSummary(Struct, kw_only=True):
     """Those whose cards were tested. With none, only the payouts were checked."""
     power: str
     """`detectable_rtp_loss` in words."""
+    detectable_in_any_rounds: float | None = None
+    """The same loss, if a game picks the rounds that it deals again, such as the largest bets."""
     rare_lines: list[str] = []
     """The pay lines that could have been left out of the game without its showing."""
     tested_against: list[str] = []

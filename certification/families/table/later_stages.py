@@ -15,6 +15,7 @@ from certification.core.interface.recording import with_stand_ins
 from certification.core.interface.rounds import NO_CARD, Rounds
 from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.deciding_stage import DecidingStage
+from certification.families.table.layout import places_needed
 from certification.families.table.maths.cases import CountedCases
 from certification.families.table.maths.choices import UnsolvedError
 from certification.families.table.maths.grid import hand_so_far
@@ -25,17 +26,14 @@ from certification.families.table.maths.side_bets import unconditional_cases
 from certification.families.table.maths.stage_odds import HandOdds
 from certification.families.table.recording import came_to
 from certification.families.table.turn_stage import TurnStage
-from specs.families.table.rules import TableRules
+from certification.families.table.turns import views_of
+from specs.families.table.rules import TableRules, TableWager
 
 
 class LaterStages:
     def __init__(self, rules: TableRules, layout: Layout, options: SolveOptions) -> None:
         self._rules, self._layout = rules, layout
         self._game, self._slow_solve = MainGame(rules, options), options.slow_solve
-        self._views = [layout.first_places]
-        """The places that are face up at the deal, at each decision, and with her whole hand."""
-        for seen in (*(x.seen for x in rules.decisions), rules.player_hand.places):
-            self._views.append(tuple(sorted({*self._views[-1], *seen})))
 
     def of(self, rounds: Rounds) -> Iterator[Stage]:
         cards = rounds.deal(self._layout)
@@ -48,7 +46,20 @@ class LaterStages:
                 yield turn.stage(rows, deals[rows])
         for bet, cases in self._side_bets:
             if len(rows := np.flatnonzero(rounds.stakes(bet.id))):
-                yield _side_bet(bet, cases, rows, deals[rows], rounds.stakes(bet.id)[rows])
+                is_known = self._is_known_before_the_end(self._rules.wagers[bet.id])
+                staked = rounds.stakes(bet.id)[rows]
+                yield _side_bet(bet, cases, rows, deals[rows], staked, is_known)
+
+    def counts_in_the_result(self, bet: TableWager) -> bool:
+        """Whether what a side bet pays is known, once the deciding stage's outcome is."""
+        if depends_on_play(self._rules, bet):
+            return bool(self._rules.dealer_hand) or self._is_known_before_the_end(bet)
+        return self._is_known_before_the_end(bet)
+
+    def _is_known_before_the_end(self, bet: TableWager) -> bool:
+        views = views_of(self._rules, self._layout)
+        known = views[-1] if self._rules.dealer_hand else views[-2]
+        return places_needed(self._rules, bet) <= set(known)
 
     @cached_property
     def _deciding(self) -> DecidingStage | None:
@@ -65,7 +76,7 @@ class LaterStages:
     def _turns(self) -> list[tuple[int, TurnStage]]:
         """Each after the number of decisions that come before it."""
         rules, turns = self._rules, []
-        for decisions, (before, after) in enumerate(pairwise(self._views)):
+        for decisions, (before, after) in enumerate(pairwise(views_of(rules, self._layout))):
             hand = hand_so_far(rules, after)
             decides = self._deciding and not rules.dealer_hand and decisions == len(rules.decisions)
             is_all_hers = set(before) < set(hand.places)
@@ -87,7 +98,9 @@ class LaterStages:
         return found
 
 
-def _side_bet(bet: Wager, cases: CountedCases, rows: Array, deals: Deals, staked: Ints) -> Stage:
+def _side_bet(
+    bet: Wager, cases: CountedCases, rows: Array, deals: Deals, staked: Ints, is_known: bool
+) -> Stage:
     """Only where it was placed, since a fold without it need not show its cards."""
     payouts, never = cases.payouts, np.zeros(len(rows), np.bool_)
     schedule = payouts.schedules[bet.id]
@@ -106,4 +119,5 @@ def _side_bet(bet: Wager, cases: CountedCases, rows: Array, deals: Deals, staked
     lines = [paid.name if paid.line else "" for paid in schedule.outcomes]
     outcomes = side_bet_outcomes(bet, lines, pays, counts_large_wins=has_large_wins)
     money = Money(amounts, staked, by_stake[stake_of, ended], bet.text)
+    money = money._replace(settled="before" if is_known else "after")
     return Stage(outcomes, rows, chances, ended, money=money)

@@ -6,13 +6,15 @@ from functools import partial
 import numpy as np
 
 from certification.core.interface.layout import Layout
-from certification.core.interface.odds import Draw, NullModel
+from certification.core.interface.odds import Draw, NullModel, sizes_of_side_bets
 from certification.core.interface.rounds import NO_CARD, Integers, Rounds
 from certification.core.interface.solve_options import SolveOptions
+from certification.core.wording import listed
 from certification.families.table.first_cards import deal_classes
 from certification.families.table.later_stages import LaterStages
 from certification.families.table.layout import COLUMN_OF_HOLDER, layout, places_needed
 from certification.families.table.recording import came_to, ended_early
+from certification.families.table.turns import Turns
 from specs.families.table.rules import TableRules
 from specs.families.table.vocabulary import Holder
 from specs.model import Spec
@@ -22,23 +24,21 @@ _SIDE_BETS_TOLD_APART = 3
 
 def null_model(spec: Spec, options: SolveOptions) -> NullModel:
     rules, laid_out = TableRules.of(spec), layout(spec)
+    later = LaterStages(rules, laid_out, options)
+    unknown = [bet.text for bet in rules.side_bets if not later.counts_in_the_result(bet)]
     return NullModel(
         layout=laid_out,
         deals=deal_classes(rules.player_hand.ranking, len(laid_out.first_places)),
-        stages=LaterStages(rules, laid_out, options).of,
+        stages=later.of,
+        turns=Turns(rules, laid_out).of,
         draws=partial(_draws, rules, laid_out),
-        strata=partial(_strata, laid_out),
+        strata=partial(sizes_of_side_bets, laid_out),
         strata_as_played=partial(_strata_as_played, laid_out),
         stake="ante",
         folded=ended_early,
-        aside="side bets aside" if rules.side_bets else "",
+        aside=f"without what {listed(unknown)} paid" if unknown else "",
         ordered_columns=list(_turned_in_parts(rules)),
     )
-
-
-def _strata(laid_out: Layout, rounds: Rounds) -> Integers:
-    has_no_ante = rounds.stakes(laid_out.ante.column) == 0
-    return np.asarray(_side_bets_placed(laid_out, rounds) + (has_no_ante << _SIDE_BETS_TOLD_APART))
 
 
 def _side_bets_placed(laid_out: Layout, rounds: Rounds) -> Integers:

@@ -1,7 +1,7 @@
 """A fair round of Wild Five, for the fairness tests: the deal, the showdown and the side bets."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from math import comb
 
 import numpy as np
@@ -22,6 +22,7 @@ from certification.core.interface.odds import (
     OutcomeSet,
     Stage,
     side_bet_outcomes,
+    sizes_of_side_bets,
 )
 from certification.core.interface.rounds import NO_CARD, Integers, Rounds
 from certification.core.interface.solve_options import SolveOptions
@@ -58,11 +59,11 @@ def null_model(spec: Spec, options: SolveOptions) -> NullModel:
         deals=_deal_classes(),
         stages=_LaterStages(rules, laid_out, options).of,
         draws=_draws,
-        strata=_size_of_wild_5,
+        strata=partial(sizes_of_side_bets, laid_out),
         strata_as_played=lambda rounds: 3 * plays_in_antes(rounds) + _size_of_wild_5(rounds),
         stake="Ante",
         folded=lambda rounds: plays_in_antes(rounds) == 0,
-        aside="Wild 7 aside" if rules.pay_tables.get("wild_7") else "",
+        aside="without what Wild 7 paid" if rules.pay_tables.get("wild_7") else "",
         wild_cards=(JOKER,),
     )
 
@@ -155,6 +156,8 @@ class _LaterStages:
         returned = np.array([float(outcome.returned) for outcome in odds.outcomes])
         staked, back = rounds.stakes(name)[rows], rounds.outcome(f"{name}_back_minor")[rows]
         money = Money(np.outer(staked, returned), staked, back, bet.text)
+        if name == "wild_5":
+            money = money._replace(settled="within")
         ended = lines_of(hands, self._rules.pay_tables[name])
         outcomes = side_bet_outcomes(bet, lines, returned, counts_large_wins=True)
         return Stage(outcomes, rows, chances, ended, money=money)
