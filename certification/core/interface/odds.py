@@ -13,15 +13,13 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from certification.core.interface.layout import Layout, Wager
+from certification.core.interface.layout import Layout
 from certification.core.interface.rounds import NO_CARD, Flags, Integers, Rounds, Small
 
 Array = NDArray[Any]
 
-LARGE_SIDE_WIN = 20
-"""In stakes."""
-_SIDE_BETS_TOLD_APART = 2
-_ANTES_OF_A_SIDE_BET = (0, 1, 2, 4)
+FOLD = 0
+"""Among `Choices`."""
 
 
 class OutcomeSet(NamedTuple):
@@ -140,6 +138,40 @@ class Turn(NamedTuple):
     class_count: int
 
 
+class Choices(NamedTuple):
+    """All that had been chosen before some cards were turned. Each array is by round."""
+
+    made: Integers
+    """A small number, which is `FOLD` for a fold."""
+    show: Callable[[int], str]
+    """One of those numbers in words, as in "held 3 cards"."""
+    surprise: Array
+    """How far it was from the usual play of such a hand, from -1 to 1."""
+
+
+class UnseenCards(NamedTuple):
+    """Some that lie side by side in one column, and are turned together."""
+
+    column: str
+    first: int
+    """The place in that column at which they begin."""
+    rows: Integers
+    gone: Small
+    """By row: the cards that could not come, with the player's first cards first."""
+    cards: Small
+    choices: Choices
+
+
+class UnseenStage(NamedTuple):
+    """What such cards made of the round. Stages with one id are counted together."""
+
+    stage: Stage
+    choices: Choices
+
+
+Unseen = UnseenCards | UnseenStage
+
+
 class DealClasses(NamedTuple):
     """The first cards, in up to a few hundred classes that tell promising hands from poor ones.
 
@@ -179,6 +211,8 @@ class NullModel:
 
     turns: Callable[[Rounds], Iterable[Turn]] = lambda rounds: ()
     """These rounds have a `position`, which seeds the cards that might have come."""
+    unseen: Callable[[Rounds, Sequence[Stage]], Iterable[Unseen]] = lambda rounds, stages: ()
+    """It is given the rounds' `stages`, so that their odds need not be worked out again."""
     wins_minor: Callable[[Rounds], Integers] = attrgetter("due_minor")
     """What each round won before any double, or what a void would have won."""
     folded: Callable[[Rounds], Flags] = lambda rounds: np.zeros(len(rounds), np.bool_)
@@ -242,31 +276,3 @@ def trials_of(stage: Stage | Draw) -> Integers:
     if stage.trials is None:
         return np.ones(len(stage.rows), np.int64)
     return stage.trials.astype(np.int64)
-
-
-def sizes_of_side_bets(layout: Layout, rounds: Rounds) -> Integers:
-    """A number for each round that says how large its first few side bets are beside its ante.
-
-    The larger a side bet, the more it is that bet which decides whether the round comes out ahead.
-    """
-    antes = rounds.stakes(layout.ante.column)
-    sizes = (antes == 0).astype(np.int64)
-    for bet in layout.wagers_of("side")[:_SIDE_BETS_TOLD_APART]:
-        stakes = rounds.stakes(bet.column)
-        sizes *= len(_ANTES_OF_A_SIDE_BET) + 1
-        for times in _ANTES_OF_A_SIDE_BET:
-            sizes += stakes >= (times * antes).clip(1)
-    return sizes
-
-
-def side_bet_outcomes(
-    bet: Wager, lines: Sequence[str], pays: Array, *, counts_large_wins: bool
-) -> Outcomes:
-    """`lines` and `pays` have an entry for each outcome."""
-    # An event's words are a format, in which a brace of the spec's would be taken for a field.
-    text = bet.text.replace("{", "{{").replace("}", "}}")
-    events = [OutcomeSet(f"{{}} {text} bets won", pays > 0)]
-    if counts_large_wins:
-        words = f"{{}} {text} bets paid {LARGE_SIDE_WIN} times or more"
-        events.append(OutcomeSet(words, pays >= LARGE_SIDE_WIN))
-    return Outcomes(f"side_bets.{bet.id}", f"{bet.text} bets", lines, events)

@@ -92,6 +92,14 @@ class DecidingStage:
             money=money,
         )
 
+    def had_she_played(self, rows: Ints, deals: Deals) -> Stage:
+        """The showdowns of some folded rounds, whose cards are all known."""
+        game, rules = self._game, self._game.rules
+        strengths = strengths_in(deals, [rules.player_hand, rules.dealer_hand])
+        chances = np.pad(showdown_chances(game, deals), ((0, 0), (0, 1)))
+        ended = results_of(rules, strengths, game.kernel.qualifying)
+        return Stage(self._outcomes, rows, chances, ended)
+
     def _amounts_minor(
         self, strengths: dict[Hand, Strengths], stakes: ByWager, results: Ints, folded: Flags
     ) -> Ints:

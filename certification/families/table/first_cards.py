@@ -10,6 +10,7 @@ from certification.families.table.maths.sets import classes_of
 from specs.families.table.vocabulary import Ranking
 
 _ACES = sum(1 << 12 + 16 * suit for suit in range(4))
+_DRAWS = ("straight_flush", "flush", "straight")
 _UNPAIRED = ("high_card", "flush")
 _DRAWS_TO_A_FLUSH, _HAS_AN_ACE, _STRENGTH = 1, 2, 4
 """What each adds to the code of a class."""
@@ -41,12 +42,14 @@ def deal_classes(ranking: Ranking, count: int) -> DealClasses:
         return np.asarray(class_of_code[codes_of(boards)])
 
     categories = [category_of[code // _STRENGTH] for code in codes.tolist()]
-    outcomes = _outcomes(ranker.ranking, categories, codes, has_near_misses=count > 2)
+    outcomes = _outcomes(
+        ranker.ranking, categories, codes, count > 2, is_whole=count >= ranking.size
+    )
     return DealClasses(outcomes, counts[codes], classify)
 
 
 def _outcomes(
-    ranking: Ranking, categories: list[str], codes: Array, has_near_misses: bool
+    ranking: Ranking, categories: list[str], codes: Array, has_near_misses: bool, is_whole: bool
 ) -> Outcomes:
     """Each class has a category and a code, and the best come first."""
     order = ranking.order
@@ -54,6 +57,9 @@ def _outcomes(
     events = []
     for name in [name for name in reversed(order[:-1]) if name in categories][:3]:
         words = f"{{}} deals were {in_words(name).lower()} or better"
+        if draws := [x for x in order[: order.index(name) + 1] if x in _DRAWS and not is_whole]:
+            drawn_to = " or ".join(f"a {in_words(x).lower()}" for x in draws)
+            words = f"{{}} deals held a pair or better, or were wholly a draw to {drawn_to}"
         events.append(OutcomeSet(words, places <= order.index(name)))
     events.append(OutcomeSet("{} deals held an ace", codes & _HAS_AN_ACE > 0))
     near_miss = OutcomeSet(

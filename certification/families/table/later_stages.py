@@ -10,9 +10,10 @@ import pyarrow as pa
 
 from certification.analysis.maths.boards import Ints
 from certification.core.interface.layout import Layout, Wager
-from certification.core.interface.odds import LARGE_SIDE_WIN, Array, Money, Stage, side_bet_outcomes
+from certification.core.interface.odds import Array, Money, Stage
 from certification.core.interface.recording import with_stand_ins
 from certification.core.interface.rounds import NO_CARD, Rounds
+from certification.core.interface.side_bet_odds import LARGE_SIDE_WIN, side_bet_outcomes
 from certification.core.interface.solve_options import SolveOptions
 from certification.families.table.deciding_stage import DecidingStage
 from certification.families.table.layout import places_needed
@@ -49,6 +50,17 @@ class LaterStages:
                 is_known = self._is_known_before_the_end(self._rules.wagers[bet.id])
                 staked = rounds.stakes(bet.id)[rows]
                 yield _side_bet(bet, cases, rows, deals[rows], staked, is_known)
+
+    def decisions_before(self, stage: Stage) -> int:
+        """For one of these stages. It is 0 for a side bet."""
+        for decisions, turn in self._turns:
+            if stage.outcomes is turn.outcomes:
+                return decisions
+        return 0 if stage.money and stage.money.wager else len(self._rules.decisions)
+
+    def showdowns_not_played(self, rows: Array, deals: Deals) -> Iterator[Stage]:
+        if self._deciding and self._rules.dealer_hand:
+            yield self._deciding.had_she_played(rows, deals)
 
     def counts_in_the_result(self, bet: TableWager) -> bool:
         """Whether what a side bet pays is known, once the deciding stage's outcome is."""

@@ -6,17 +6,18 @@ from functools import partial
 import numpy as np
 
 from certification.core.interface.layout import Layout
-from certification.core.interface.odds import Draw, NullModel, sizes_of_side_bets
+from certification.core.interface.odds import Draw, NullModel
 from certification.core.interface.rounds import NO_CARD, Integers, Rounds
+from certification.core.interface.side_bet_odds import sizes_of_side_bets
 from certification.core.interface.solve_options import SolveOptions
 from certification.core.wording import listed
 from certification.families.table.first_cards import deal_classes
 from certification.families.table.later_stages import LaterStages
-from certification.families.table.layout import COLUMN_OF_HOLDER, layout, places_needed
-from certification.families.table.recording import came_to, ended_early
+from certification.families.table.layout import COLUMN_OF_HOLDER, layout
+from certification.families.table.recording import ended_early
 from certification.families.table.turns import Turns
+from certification.families.table.unseen import FaceDown, packets, sure_to_turn
 from specs.families.table.rules import TableRules
-from specs.families.table.vocabulary import Holder
 from specs.model import Spec
 
 _SIDE_BETS_TOLD_APART = 3
@@ -26,11 +27,13 @@ def null_model(spec: Spec, options: SolveOptions) -> NullModel:
     rules, laid_out = TableRules.of(spec), layout(spec)
     later = LaterStages(rules, laid_out, options)
     unknown = [bet.text for bet in rules.side_bets if not later.counts_in_the_result(bet)]
+    deals = deal_classes(rules.player_hand.ranking, len(laid_out.first_places))
     return NullModel(
         layout=laid_out,
-        deals=deal_classes(rules.player_hand.ranking, len(laid_out.first_places)),
+        deals=deals,
         stages=later.of,
         turns=Turns(rules, laid_out).of,
+        unseen=FaceDown(rules, laid_out, deals, later).of,
         draws=partial(_draws, rules, laid_out),
         strata=partial(sizes_of_side_bets, laid_out),
         strata_as_played=partial(_strata_as_played, laid_out),
@@ -70,25 +73,10 @@ def _draws(rules: TableRules, laid_out: Layout, rounds: Rounds) -> Iterator[Draw
     rounds, as when an export drops the board of a folded hand, and it is then not tested.
     """
     gone, deal = list(laid_out.first_places), rounds.deal(laid_out)
-    for holder, places, decision in _packets(rules, laid_out):
-        is_turned = came_to(rounds, decision)
-        for wager in rules.wagers.values():
-            if wager.stands_on_fold and places_needed(rules, wager) >= {*gone, *places}:
-                is_turned |= rounds.stakes(wager.rides_on or wager.id) > 0
-        rows = np.flatnonzero(is_turned)
+    for holder, places, decision in packets(rules, laid_out):
+        rows = np.flatnonzero(sure_to_turn(rules, rounds, [*gone, *places], decision))
         cards = deal[rows]
         if (cards[:, [*gone, *places]] != NO_CARD).all():
             name = "deal.later" if holder == "player" else holder
             yield Draw(name, rows, cards[:, gone], cards[:, places])
         gone += places
-
-
-def _packets(rules: TableRules, laid_out: Layout) -> Iterator[tuple[Holder, list[int], int]]:
-    """The cards that a holder turns together, with the place of the decision that sees them."""
-    turned = set(laid_out.first_places)
-    views = [*(decision.seen for decision in rules.decisions), range(rules.cards_dealt)]
-    for number, seen in enumerate(views):
-        for holder, held in rules.places.items():
-            if places := [place for place in held if place in seen and place not in turned]:
-                yield holder, places, number
-        turned.update(seen)

@@ -40,8 +40,8 @@ class TurnStage:
             events.append(OutcomeSet(words, np.arange(len(weakest)) <= bar))
         categories = [names.levels(strength)[0].replace(" ", "_") for strength in weakest]
         lines = [category * (category != "high_card") for category in categories]
-        self._outcomes = Outcomes(name, "hands", lines, events)
+        self.outcomes = Outcomes(name, "hands", lines, events)
 
     def stage(self, rows: Array, deals: Deals) -> Stage:
         ended = self._outcome_of[strengths_in(deals, [self.hand])[self.hand]]
-        return Stage(self._outcomes, rows, self._odds.chances(deals), ended)
+        return Stage(self.outcomes, rows, self._odds.chances(deals), ended)

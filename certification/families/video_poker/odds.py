@@ -1,6 +1,6 @@
 """A fair round of video poker, for the fairness tests: the deal, the draw and each double."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -11,6 +11,7 @@ from certification.audit.fairness.hand_classes import classes_of
 from certification.core.interface.odds import (
     Array,
     Award,
+    Choices,
     Covariate,
     DealClasses,
     Draw,
@@ -19,10 +20,13 @@ from certification.core.interface.odds import (
     Outcomes,
     OutcomeSet,
     Stage,
+    Unseen,
+    UnseenStage,
 )
 from certification.core.interface.rounds import NO_CARD, Integers, Rounds
 from certification.core.interface.solve_options import SolveOptions
-from certification.core.wording import in_words
+from certification.core.interface.unseen import rarity
+from certification.core.wording import counted, in_words
 from certification.families.video_poker.draw_odds import DrawOdds, draw_odds
 from certification.families.video_poker.layout import layout
 from certification.families.video_poker.maths.prizes import prizes_at, share_of_meter
@@ -33,6 +37,8 @@ from specs.pays import exact_pay, has_jackpot
 from specs.settings import in_every_currency
 
 _STRONG_PAYS = (3, 8)
+_OUTLOOKS = 5
+"""Holds of as many cards are told apart by their chance of a win, in so many steps."""
 _COMMON = 0.2
 """The share of all hands above which a near miss is too common for a player to notice."""
 _HIGHER = OutcomeSet("the picked card was higher in {} doubles", np.array([True, False, False]))
@@ -52,6 +58,7 @@ def null_model(spec: Spec, options: SolveOptions) -> NullModel:
         layout=laid_out,
         deals=_deal_classes(rules, odds, wild_cards),
         stages=_LaterStages(spec, odds).of,
+        unseen=_unseen,
         draws=_draws,
         strata=_hands,
         strata_as_played=_hands,
@@ -120,6 +127,15 @@ def _draws(rounds: Rounds) -> Iterator[Draw]:
     rows, cards = doubles.owners, doubles.values
     yield Draw("double.up_cards", rows, cards[:, :0], cards[:, :1], own_deck_size=JOKER)
     yield Draw("double.picked_cards", rows, cards[:, :1], cards[:, 1:], own_deck_size=JOKER)
+
+
+def _unseen(rounds: Rounds, stages: Sequence[Stage]) -> Iterator[Unseen]:
+    """A player who knows the draw makes unusual holds, and they come off."""
+    draw = stages[0]
+    held, kinds = (covariate.values.astype(np.int64) for covariate in draw.covariates)
+    outlook = (draw.chances @ draw.outcomes.events[0].outcomes * _OUTLOOKS).astype(np.int64)
+    surprise = rarity(held * (_OUTLOOKS + 1) + outlook, kinds)
+    yield UnseenStage(draw, Choices(held + 1, lambda x: f"held {counted(x - 1, 'card')}", surprise))
 
 
 class _LaterStages:

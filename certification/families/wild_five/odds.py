@@ -21,10 +21,9 @@ from certification.core.interface.odds import (
     Outcomes,
     OutcomeSet,
     Stage,
-    side_bet_outcomes,
-    sizes_of_side_bets,
 )
 from certification.core.interface.rounds import NO_CARD, Integers, Rounds
+from certification.core.interface.side_bet_odds import side_bet_outcomes, sizes_of_side_bets
 from certification.core.interface.solve_options import SolveOptions
 from certification.families.wild_five.layout import layout
 from certification.families.wild_five.maths.main_game import Showdowns
@@ -41,6 +40,7 @@ from certification.families.wild_five.showdown_stage import (
     discards_of,
     plays_in_antes,
 )
+from certification.families.wild_five.unseen import unseen
 from specs.families.wild_five.rules import WildFiveRules
 from specs.model import Spec
 
@@ -58,6 +58,7 @@ def null_model(spec: Spec, options: SolveOptions) -> NullModel:
         layout=laid_out,
         deals=_deal_classes(),
         stages=_LaterStages(rules, laid_out, options).of,
+        unseen=unseen,
         draws=_draws,
         strata=partial(sizes_of_side_bets, laid_out),
         strata_as_played=lambda rounds: 3 * plays_in_antes(rounds) + _size_of_wild_5(rounds),

@@ -1,0 +1,42 @@
+"""What the families' null models share about side bets."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from certification.core.interface.layout import Layout, Wager
+from certification.core.interface.odds import Array, Outcomes, OutcomeSet
+from certification.core.interface.rounds import Integers, Rounds
+
+LARGE_SIDE_WIN = 20
+"""In stakes."""
+_SIDE_BETS_TOLD_APART = 2
+_ANTES_OF_A_SIDE_BET = (0, 1, 2, 4)
+
+
+def sizes_of_side_bets(layout: Layout, rounds: Rounds) -> Integers:
+    """A number for each round that says how large its first few side bets are beside its ante.
+
+    The larger a side bet, the more it is that bet which decides whether the round comes out ahead.
+    """
+    antes = rounds.stakes(layout.ante.column)
+    sizes = (antes == 0).astype(np.int64)
+    for bet in layout.wagers_of("side")[:_SIDE_BETS_TOLD_APART]:
+        stakes = rounds.stakes(bet.column)
+        sizes *= len(_ANTES_OF_A_SIDE_BET) + 1
+        for times in _ANTES_OF_A_SIDE_BET:
+            sizes += stakes >= (times * antes).clip(1)
+    return np.asarray(sizes)
+
+
+def side_bet_outcomes(
+    bet: Wager, lines: Sequence[str], pays: Array, *, counts_large_wins: bool
+) -> Outcomes:
+    """`lines` and `pays` have an entry for each outcome."""
+    # An event's words are a format, in which a brace of the spec's would be taken for a field.
+    text = bet.text.replace("{", "{{").replace("}", "}}")
+    events = [OutcomeSet(f"{{}} {text} bets won", pays > 0)]
+    if counts_large_wins:
+        words = f"{{}} {text} bets paid {LARGE_SIDE_WIN} times or more"
+        events.append(OutcomeSet(words, pays >= LARGE_SIDE_WIN))
+    return Outcomes(f"side_bets.{bet.id}", f"{bet.text} bets", lines, events)
