@@ -1,21 +1,22 @@
 """The scan of all the factors: the tests of whether the deal adapts to what was known before it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, combinations, product
 
 import numpy as np
 
 from certification.audit.fairness import weights
 from certification.audit.fairness.events import StageEvents
-from certification.audit.fairness.factors import EVERY_ROUND, Factor
+from certification.audit.fairness.factors import Factor
 from certification.audit.fairness.level_sums import Question
+from certification.audit.fairness.pairs import Pairs, tests_of_pairs
 from certification.audit.fairness.record import Record
-from certification.audit.fairness.scan import ScoreTest, scan, strongest
+from certification.audit.fairness.saddlepoint import MOMENTS
+from certification.audit.fairness.scan import ScoreTest, scan
 from certification.audit.fairness.worth import ROUND
 from certification.core.interface.odds import Array
 
 COMBINED = "combined"
-_GROUPS_SEARCHED = 4
 
 
 class Search:
@@ -38,51 +39,51 @@ class Search:
         # What was chosen after the deal is tested only against the stage that followed it.
         for name, covariates in record.covariates.items():
             questions.append(Question([record.stages[name]], covariates))
-        self.by_factor = dict(self._scanned(questions))
+        self.by_factor: dict[Factor, list[ScoreTest]] = {}
         """The tests are weighted for their events, among those that they were set against."""
+        self._sums: dict[str, tuple[Question, Array]] = {}
+        self._scan(questions)
         self._factors = [*factors, *chain(*record.covariates.values())]
 
     def tests(self) -> dict[str, list[ScoreTest]]:
         """By the id of each factor but the leads, leaving out those that never vary."""
         found = [factor for factor in self._factors if self.by_factor[factor]]
-        total = sum(factor.weight for factor in found)
-        singly = {x.id: weighted(self.by_factor[x], x.weight / total) for x in found}
-        return {
-            **{name: weighted(tests, 1 - weights.TWO_FACTORS) for name, tests in singly.items()},
-            COMBINED: weighted(list(self._combined(singly, total)), weights.TWO_FACTORS),
-        }
+        share = (1 - sum(weights.TWO_FACTORS)) / sum(factor.weight for factor in found)
+        singly = {x.id: weighted(self.by_factor[x], x.weight * share) for x in found}
+        return singly | {COMBINED: list(self._combined(found))}
 
-    def _scanned(self, questions: list[Question]) -> Iterator[tuple[Factor, list[ScoreTest]]]:
+    def endings_by_level(self, factor_id: str) -> tuple[Array, Array] | None:
+        """The rounds at each of a factor's levels, and the moments of each way to end a round."""
+        question, sums = self._sums.get(factor_id, (None, None))
+        if question is None or sums is None or ROUND not in self._record.stages:
+            return None
+        are_endings = [stage.id == ROUND for stage, _ in question.events]
+        return sums[:-1, 0], sums[:-1, 1:].reshape(len(sums) - 1, -1, MOMENTS)[:, are_endings]
+
+    def _scan(self, questions: list[Question]) -> None:
         of_events, answers = self._event_weights, scan(self._record, questions, self._left_out, 14)
         for question, answer in zip(questions, answers, strict=True):
             total = sum(of_events[stage.id].sum() for stage in question.stages)
-            for factor, tests in zip(question.factors, answer, strict=True):
-                yield factor, [x.weighted(of_events[x.stage.id][x.event] / total) for x in tests]
+            for factor, (sums, tests) in zip(question.factors, answer, strict=True):
+                self._sums.setdefault(factor.id, (question, sums))
+                self.by_factor[factor] = [
+                    test.weighted(of_events[test.stage.id][test.event] / total) for test in tests
+                ]
 
-    def _combined(self, singly: dict[str, list[ScoreTest]], total: float) -> Iterator[ScoreTest]:
-        """Scan again inside the most suspect groups, for an interaction of two factors.
-
-        Such a test's weight is the outer group's times its own. That corrects for every pair of
-        groups, so it is no matter that the results chose this one.
-        """
-        suspects = [
-            strongest(plain)
-            for name, tests in singly.items()
-            if name != EVERY_ROUND and (plain := [test for test in tests if not test.against])
-        ]
-        suspects = sorted(suspects, key=lambda test: test.log_adjusted_p)[:_GROUPS_SEARCHED]
-        inner, questions = [factor for factor in self._major if factor.id != EVERY_ROUND], []
-        for outer in suspects:
-            factors = [*inner, *self._record.covariates.get(outer.stage.id, ())]
-            questions.append(Question([outer.stage], factors, outer.event, outer.group))
-        answers = scan(self._record, questions, self._left_out, percent=8)
-        for outer, answer in zip(suspects, answers, strict=True):
-            found = [
-                test.weighted(test.group.factor.weight / total, outer.log_weight)
-                for test in chain(*answer)
-            ]
-            if found:
-                yield strongest(found)
+    def _combined(self, found: list[Factor]) -> Iterator[ScoreTest]:
+        """Every two chief factors against the wins, and each with the choices before a stage."""
+        stages, covariates = self._record.stages, self._record.covariates
+        chief = [x for x in found if x.id in weights.PAIRED and x in self._major]
+        of_wins, of_choices = weights.TWO_FACTORS
+        asked: list[tuple[StageEvents, Pairs]] = []
+        for name, choices in covariates.items():
+            if pairs := list(product([x for x in choices if x in found], chief)):
+                asked.append((stages[name], pairs))
+        shares = [of_choices / len(asked) for _ in asked]
+        asked.append((stages.get(ROUND, stages["deal"]), list(combinations(chief, 2))))
+        answers = tests_of_pairs(self._record, asked, self._left_out)
+        for share, tests in zip([*shares, of_wins], answers, strict=True):
+            yield from weighted(tests, share)
 
 
 def weighted(tests: list[ScoreTest], weight: float) -> list[ScoreTest]:

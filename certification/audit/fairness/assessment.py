@@ -32,6 +32,8 @@ def questions_of(spec: Spec) -> dict[str, str]:
         "deal": "The dealt cards",
         **layout_of(spec).fairness_subjects,
         "adaptation": "Results against what was known beforehand",
+        "unseen": "Cards that the player had not seen, against the choices made",
+        "last_round": "Each round's cards against the last round's",
         "thinned": "The lines that winners reach",
         "near_misses": "Near misses",
         "repeats": "Repeated rounds",

@@ -40,6 +40,16 @@ class ObservedCount(NamedTuple):
         rate = count / max(1, self.trials)
         return f"{rate:.1%}" if rate >= 0.02 or not rate else f"{100 * rate:.2g}%"
 
+    @property
+    def score(self) -> float:
+        """The excess, in standard deviations."""
+        return float((self.observed - self.expected) / (self.variance + 1) ** 0.5)
+
+    @property
+    def figures(self) -> str:
+        observed, expected = self.share(self.observed), self.share(self.expected)
+        return f"{observed} of {self.trials:,}, with {expected} due"
+
     def said(self, words: str) -> str:
         """Rare events are given as counts."""
         if max(self.observed, self.expected) < 0.01 * self.trials:
@@ -82,8 +92,14 @@ def _sums_of_a_block(asked: Asked, block: RecordedBlock) -> Array:
 
 
 def departure_of(
-    record: Record, test: ScoreTest, name: str, verdict: Verdict, money: Callable[[int], str]
+    record: Record,
+    test: ScoreTest,
+    name: str,
+    verdict: Verdict,
+    money: Callable[[int], str],
+    measured: str = "",
 ) -> Departure:
+    """If the p-value is not that of the test's own group, `measured` says what it is of."""
     factor, event = test.group.factor, test.stage.events[test.event]
     asked = Asked.of(Question([test.stage], [factor], test.event, test.inside), record)
     sums = reduce(np.add, record.map(partial(_sums_of_a_block, asked), asked.columns, percent=0))
@@ -92,15 +108,18 @@ def departure_of(
     def count_in(flags: Array) -> ObservedCount:
         return ObservedCount.of(*sums[flags, :4].sum(axis=0).tolist())
 
-    # Of two groups that stray opposite ways, the one that goes against players is named first.
+    # Of two groups, the one that goes against players is named first, unless it hardly strays.
     groups = [test.group, *filter(None, [test.against])]
     sign = 1 if event.suits_players else -1
     groups.sort(key=lambda group: sign * sums[group.levels(), 2].sum())
+    if sign * count_in(groups[0].levels()).score > -_BAND:
+        groups.sort(key=lambda group: -abs(count_in(group.levels()).score))
     flags = groups[0].levels()
     count, rest = count_in(flags), count_in(groups[1].levels() if test.against else ~flags)
     where = " and ".join(filter(None, [within, groups[0].words()]))
     p_value = exp(min(0.0, test.log_adjusted_p))
-    sentence = f"{sentence_case(where)}, {count.said(words)} ({p_in_words(p_value)})."
+    said = f"{sentence_case(where)}, {count.said(words)}"
+    sentence = f"{measured or said} ({p_in_words(p_value)})." + f" {said}." * bool(measured)
     cost_minor = None
     if sums[:, 4].any() and not event.is_near_miss:
         # The money that was really paid swings with the large wins. So the events that are missing
@@ -110,10 +129,9 @@ def departure_of(
     sentence += cost_in_words(cost_minor, money)
     if rest.trials:
         other = groups[1].words() if test.against else f"in the other rounds {within}".strip()
-        figures = (
-            f"{rest.share(rest.observed)} of {rest.trials:,}, with {rest.share(rest.expected)} due"
-        )
-        sentence += f" {sentence_case(other)} it was {figures}."
+        sentence += f" {sentence_case(other)} it was {rest.figures}."
+    if groups[0].factor.id == "player" and len(groups[0].places) == 1 and sign * count.score > 0:
+        sentence += " That may be a leak of the cards to this player, and not the game's doing."
 
     rates = []
     for first, last in _charted(groups[0], sums[: factor.levels, 0]):

@@ -70,7 +70,9 @@ def endings_of(model: NullModel, stage: Stage, beside: Beside) -> Counted:
 
     observed, chances = counted(beside.returned_minor, beside.all_staked_minor)
     if model.layout.wagers_of("side"):
-        seen, due = counted(-beside.within_minor[1], stage.money.staked_minor - beside.within_minor[0])
+        seen, due = counted(
+            -beside.within_minor[1], stage.money.staked_minor - beside.within_minor[0]
+        )
         observed, chances = np.hstack([observed, seen[:, :1]]), np.hstack([chances, due[:, :1]])
     return Counted(observed, np.ones_like(observed), chances)
 

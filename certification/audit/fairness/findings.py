@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from certification.analysis.randomness.decision import p_in_words
 from certification.audit.fairness.sample import A_SOUND_EXPORT, NoSample, Sample
 from certification.audit.fairness.survey import Survey
@@ -26,8 +28,19 @@ _RULE = (
 _REMEDY = "Have the supplier explain how these cards are chosen, and test its generator."
 _REMEDIES = {
     "adaptation": "Have the supplier show that nothing but its generator decides the cards.",
+    "unseen": "Find out who can see the cards before they are turned, and when they are chosen.",
+    "last_round": "Have the supplier show that the whole deck is shuffled before each round.",
     "repeats": "Have the supplier show how its generator is seeded, above all after a restart.",
 }
+_FOR_THE_ORDER = (
+    "Obtain the time at which each round was dealt, not paid, with ids in the order of dealing and"
+    " each round's table_id."
+)
+_OF_ONE_TEST = ("adaptation", "unseen", "last_round")
+"""The sentence of their strongest test says it all."""
+_LEAST_LOG_P = -690
+"""Below it, some tests cannot tell one p-value from another."""
+_PLAINEST_CAUSES = ("repeats", "last_round", "unseen", "adaptation")
 
 
 class Fairness(NamedTuple):
@@ -42,13 +55,16 @@ class Answers(NamedTuple):
     tests: list[JudgedTest]
     words: list[str]
     """For each test: what it counted, if that can be said."""
+    strengths: list[float]
+    """For each test: the logarithm of its adjusted p-value."""
     returns: list[ReturnInBand]
-    departures: list[Departure]
     tested_against: list[str]
     leads: dict[str, Departure | None]
     columns_asked: list[str]
     """Those whose leads are told even if there are none."""
     sorting: Sorting
+    disorder: str
+    """Why the export does not establish the order of play, if it does not."""
     is_solved: bool
     """Whether the odds of the stage that decides a round are known."""
     is_quick: bool
@@ -79,8 +95,14 @@ def without_a_sample(
 def findings_of(answers: Answers, questions: dict[str, str], sample: Sample) -> Iterator[Finding]:
     # A test whose question the family has given no words is reported under its own name.
     unasked = {x: in_words(x) for x in (test.id.partition(".")[0] for test in answers.tests)}
-    for question, subject in (questions | unasked | questions).items():
+    subjects = questions | unasked | questions
+    cause = _strongest_cause(answers)
+    for question in sorted(subjects, key=lambda question: question != cause):
+        subject = subjects[question]
         finding = _finding(question, subject, answers)
+        if finding.verdict == "fail" and question != cause:
+            also = f" That may be a side effect of the stronger failure: {subjects[cause].lower()}."
+            finding = replace(finding, message=finding.message + also)
         if sample.only_deals and finding.verdict != "fail" and question not in ("deal", "voids"):
             message = f"{subject}: {sample.why_only_deals}."
             finding = Finding(finding.id, "not_assessed", message, A_SOUND_EXPORT)
@@ -96,6 +118,17 @@ def findings_of(answers: Answers, questions: dict[str, str], sample: Sample) -> 
         )
         remedy = "Obtain an export with the time of each round."
         yield narrowing("history.adaptation.sequence", message, remedy)
+
+
+def _strongest_cause(answers: Answers) -> str:
+    """The question of the failure that chance explains least. One fault often fails several."""
+    failures = []
+    for test, strength in zip(answers.tests, answers.strengths, strict=True):
+        if test.verdict == "fail":
+            question = test.id.partition(".")[0]
+            place = (*_PLAINEST_CAUSES, question).index(question)
+            failures.append((max(strength, _LEAST_LOG_P), place, question))
+    return min(failures)[-1] if failures else ""
 
 
 def of_the_times(survey: Survey, doubt: TimeDoubt | None) -> Iterator[Finding]:
@@ -140,11 +173,19 @@ def _finding(question: str, subject: str, answers: Answers) -> Finding:
     elif question == "return" and not answers.has_antes:
         figures = " Only side bets were played."
     if failed := [(test, words) for test, words in ran if test.verdict == "fail"]:
-        if question != "adaptation":
+        if question not in _OF_ONE_TEST:
             return failure_of(question, subject, failed, figures)
-        message = f"{subject}: not what chance gives. {answers.departures[0].sentence}"
+        message = f"{subject}: not what chance gives. {next(x for _, x in failed if x)}"
         return Finding(check, "fail", message, _REMEDIES[question], _RULE)
-    if any(test.verdict == "inconclusive" for test, _ in ran):
+    doubts = [words for test, words in ran if test.verdict == "inconclusive"]
+    if doubts and question != "return":
+        message = (
+            f"{subject}: not what chance gives, if the rounds are in the order of play."
+            f" {next(filter(None, doubts), '')} That is no failure: {answers.disorder}, and a"
+            " generous error in the times could explain it."
+        )
+        return Finding(check, "inconclusive", message, _FOR_THE_ORDER, _RULE)
+    if doubts:
         message = f"{subject}: too low, unless large wins are among the rounds left out.{figures}"
         return Finding(check, "inconclusive", message, "Mend those rows.", _RULE)
     if needs := next((test.needs for test, _ in own if test.needs and not test.group), None):
@@ -156,12 +197,16 @@ def _finding(question: str, subject: str, answers: Answers) -> Finding:
         return Finding(check, "not_assessed", message, "`cardcert math` says why.")
     if question == "return" and not whole and answers.has_antes:
         return narrowing(check, f"{subject}: it has a band only in the spec's first currency.")
+    if question == "last_round" and not ran:
+        return narrowing(check, f"{subject}: nothing shows the order of play.")
     if not ran:
         return Finding(check, "not_applicable", f"{subject}: the history shows none.")
     if question == "adaptation":
         count = counted(len(answers.tested_against), "thing")
         message = f"{subject}: they follow their odds, whichever of {count} picks the rounds."
         return Finding(check, "pass", message, "", _RULE)
+    if question in _OF_ONE_TEST:
+        return Finding(check, "pass", f"{subject}: they follow their odds.", "", _RULE)
     message = f"{subject}: {counted(len(ran), 'test')} found nothing amiss.{figures}"
     return Finding(check, "pass", message, "", _RULE)
 

@@ -92,6 +92,15 @@ def candidates_of(
     return [x._replace(log_weights=x.log_weights + log(weight / total)) for weight, x in kinds]
 
 
+def plain_groups(scale: Scale, rounds: Array) -> tuple[Array, Array]:
+    """Those of the plainest kind: a flag for each group and level, and each group's weight."""
+    if scale == "nominal":
+        return np.eye(len(rounds), dtype=np.bool_), rounds / rounds.sum()
+    starts, ends, weights = _runs_of(scale, len(rounds))
+    steps_from_the_start = (np.arange(len(rounds)) - starts[:, None]) % len(rounds)
+    return steps_from_the_start < (ends - starts)[:, None], weights
+
+
 def _singles(moments: Array, rounds: Array) -> Candidates:
     # Weights in proportion to the rounds stay valid for players who leave after their first loss.
     return Candidates(moments, np.log(rounds / rounds.sum()), lambda level, _: [np.array([level])])

@@ -35,6 +35,7 @@ class Leads:
             # Rounds with no name are no one player's, but a cheat could hide among them.
             self._is_named = _of_a_few("the player", ["not named", "named"])
             self.factors.append(self._is_named)
+            self.columns.append("player")
         # A long fair file could hide a short rigged one. But files that follow one another in the
         # order of play are only stretches of it, and where they were cut must not matter.
         if 1 < len(files) <= MOST_NAMES and not (order.by and _files_follow_in_turn(order)):

@@ -10,11 +10,17 @@ from functools import cache
 import numpy as np
 
 from certification.audit.fairness.factors import Coded, Factor, between, codes_of, round_numbers
-from certification.audit.fairness.standings import MOST_COUNTED, Figure, Standing
+from certification.audit.fairness.sequence import USUAL_ROUND
+from certification.audit.fairness.standings import MOST_COUNTED, Figure, Results, Standing
 from certification.audit.fairness.weights import FACTORS
 from certification.core.interface.odds import Array
+from certification.core.wording import counted
+from certification.ingest.times import SECOND
 from rng.compiled import compiled
 
+STAKE_CHANGE, USUAL_STAKE, PAUSE = "stake_change", "usual_stake", "pause"
+CHANGES_OF_STAKE = (-1, -1, 0, 1, 1, 1)
+"""For each level of `STAKE_CHANGE`: whether the stake fell or rose."""
 GAME_WINDOWS = (5, 10, 20, 50, 100, 200, 500, 1_000, 5_000)
 PLAYER_WINDOWS = (5, 10, 20, 50, 100)
 
@@ -26,6 +32,8 @@ _AT_LEAST = ("", "something", "over its stake", "3 stakes or more", "10 stakes o
 _AT_MOST = ("nothing", "no more than its stake", "under 3 stakes", "under 10 stakes", "")
 _RECENT_STAKES = tuple(x * 10**power for power in range(2, 10) for x in (1, 2, 3, 5, 7))
 _NET_WINS = round_numbers(400, 10**13)
+_SECONDS = (2, 3, 5, 7, 10, 15, 20, 30, 60, 120, 300, 600, 1_200, 1_800, 3_600, 21_600, 86_400)
+_UNITS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
 _EVER = 2**40
 
 
@@ -41,16 +49,27 @@ def of_the_game(past: Standing, money: Callable[[int], str]) -> Iterator[Coded]:
 
 
 def of_any_player(
-    past: Standing, stakes_minor: Array, money: Callable[[int], str], timed: bool
+    past: Standing, results: Results, money: Callable[[int], str], timed: bool, delay: int
 ) -> Iterator[Coded]:
-    """These are asked even where all the rounds are one player's."""
+    """These are asked even where all the rounds are one player's. Wins are timed `delay` late."""
     usual = past.now(Figure.OPENING_STAKES) / past.now(Figure.ROUNDS).clip(1)
     for factor_id, other, amounts, edges in (
-        ("stake_change", "last", past.now(Figure.LAST_STAKE), (51, 100, 101, 200, 400)),
-        ("usual_stake", "average so far", usual, (50, 100, 150, 200, 300, 500)),
+        (STAKE_CHANGE, "last", past.now(Figure.LAST_STAKE), (51, 100, 101, 200, 400)),
+        (USUAL_STAKE, "average so far", usual, (50, 100, 150, 200, 300, 500)),
     ):
-        name, shares = f"the stake, as a share of the player's {other},", 100 * stakes_minor
+        name, shares = f"the stake, as a share of the player's {other},", 100 * results.stake_minor
         yield _factor(past, factor_id, name, shares / amounts.clip(1), edges, "{}%".format)
+
+    pauses = results.instant - delay * (results.paid_minor > 0) - past.now(Figure.LAST_INSTANT)
+    weight = FACTORS[PAUSE]
+    if timed:
+        name = "the time since the player's last round"
+        yield _factor(past, PAUSE, name, pauses / SECOND, _SECONDS, _duration, weight=weight)
+    else:
+        name = "the number of the game's rounds since the player's last"
+        yield _factor(
+            past, PAUSE, name, pauses / USUAL_ROUND, _COUNTS[1:], whole=True, weight=weight
+        )
 
     def signed(amount: int) -> str:
         return "-" * (amount < 0) + money(abs(amount))
@@ -61,6 +80,11 @@ def of_any_player(
     if timed:
         name = "the number of earlier rounds since the player's last pause of 30 minutes"
         yield _factor(past, "sitting", name, past.now(Figure.SITTING), _COUNTS[1:], whole=True)
+
+
+def _duration(seconds: int) -> str:
+    size, unit = next((x, unit) for x, unit in _UNITS if seconds % x == 0)
+    return counted(seconds // size, unit)
 
 
 def of_each_player(past: Standing) -> Iterator[Coded]:

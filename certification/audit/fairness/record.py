@@ -1,6 +1,7 @@
 """Each round's residuals and levels, kept on disk, and the passes that sum them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,7 +12,8 @@ from certification.audit.fairness.events import Residuals
 from certification.audit.fairness.factors import Factor, codes_of
 from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.sequence import PlayOrder
-from certification.audit.fairness.tally import Plan, Tally, tally_block
+from certification.audit.fairness.tally import NAMES, Plan, Tally, tally_block
+from certification.audit.fairness.unseen import UnseenSums
 from certification.audit.fairness.weights import FACTORS
 from certification.audit.fairness.worth import ROUND, BlockResiduals, Worth
 from certification.core.interface.odds import Array
@@ -86,32 +88,40 @@ class Record:
         shards = ((work, *each, self._worth) for each in zip(self._shelf, blocks, strict=True))
         return self._passes.map(_of_a_block, shards, percent)
 
+    def with_codes(self, codes: Spool) -> "Record":
+        """The same residuals, with other levels for the same factors."""
+        other = copy(self)
+        other._codes = codes
+        return other
+
     def delete(self) -> None:
         self._shelf.delete()
         self._codes.delete()
 
 
 def recorded(
-    passes: Passes, plan: Plan, order: PlayOrder, circumstances: Circumstances
-) -> tuple[Tally, Record, Spool]:
+    passes: Passes, plan: Plan, order: PlayOrder, circumstances: Circumstances, players: int
+) -> tuple[Tally, UnseenSums, Record, Spool]:
     """The chief pass, which gives the fingerprints too.
 
     The workers tally the blocks, while the game's past is followed here, where it must be in turn.
     """
     scratch, tally = passes.scratch, Tally(plan)
     shelf, codes, fingerprints = scratch.shelf(), scratch.writer(), scratch.writer()
-    sizes = []
-    columns = [x for x in order.sample.spool.names if x not in ("player", "round_id")]
+    sizes, unseen = [], UnseenSums(players)
+    columns = [x for x in order.sample.spool.names if x not in NAMES]
     shards = (rounds.batch for rounds in order.blocks(*columns))
     blocks = passes.map(partial(tally_block, plan), shards, percent=40)
     for tallied, levels in zip(blocks, circumstances.blocks(), strict=True):
         tally.add(tallied.tally)
+        for each in tallied.unseen:
+            unseen.add(each)
         shelf.add(tallied.residuals)
         fingerprints.add(tallied.fingerprints)
         codes.add(levels)
         sizes.append(len(levels))
     record = Record(passes, tally, shelf, sizes, codes.finish(), circumstances.columns)
-    return tally, record, fingerprints.finish()
+    return tally, unseen, record, fingerprints.finish()
 
 
 def _of_a_block(shard: tuple[Callable[[RecordedBlock], Any], Packed, Any, Worth | None]) -> Any:

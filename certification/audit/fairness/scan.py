@@ -15,13 +15,15 @@ import numpy as np
 
 from certification.audit.fairness import weights
 from certification.audit.fairness.events import StageEvents
-from certification.audit.fairness.factors import EVERY_ROUND, Factor
-from certification.audit.fairness.groups import Group, candidates_of
+from certification.audit.fairness.factors import EVERY_ROUND, Factor, every_round
+from certification.audit.fairness.groups import Candidates, Group, candidates_of
 from certification.audit.fairness.level_sums import Question, level_sums
 from certification.audit.fairness.record import Record
 from certification.audit.fairness.saddlepoint import MOMENTS, log_tails
-from certification.core.interface.odds import Array
+from certification.core.interface.odds import Array, OutcomeSet
 
+LEAST_ROUNDS = 20
+"""In a group that is tested."""
 _MANY_LEVELS = 500
 
 
@@ -51,34 +53,75 @@ class ScoreTest(NamedTuple):
         )
 
 
+def log_weights_of_tails(event: OutcomeSet) -> Array:
+    """For too few, and for too many."""
+    of_too_few = weights.AGAINST_PLAYERS if event.suits_players else 1 - weights.AGAINST_PLAYERS
+    return np.log([of_too_few, 1 - of_too_few])
+
+
 def strongest(tests: Sequence[ScoreTest]) -> ScoreTest:
     return min(tests, key=lambda test: test.log_adjusted_p)
 
 
 def scan(
     record: Record, questions: Sequence[Question], left_out: float, percent: float
-) -> Iterator[list[list[ScoreTest]]]:
-    """By question and factor: each event's most extreme groups, unless the factor never varies.
+) -> Iterator[list[tuple[Array, list[ScoreTest]]]]:
+    """By question and factor: its sums, and if it varies, each event's most extreme group.
 
     They are weighted for their group and tail, and not yet for their event or factor.
     """
     for question, sums in zip(questions, level_sums(record, questions, percent), strict=True):
-        by_factor = zip(question.factors, sums, strict=True)
-        yield [_tests_of(question, *each, left_out) for each in by_factor]
+        answers = []
+        for factor, each in zip(question.factors, sums, strict=True):
+            moments = each[:, 1:].reshape(len(each), -1, MOMENTS)
+            answers.append(
+                (each, _tests_of(factor, each[:, 0], question.events, moments, left_out))
+            )
+        yield answers
 
 
-def _tests_of(question: Question, factor: Factor, sums: Array, left_out: float) -> list[ScoreTest]:
-    present, events = np.flatnonzero(sums[: factor.levels, 0]), question.events
+def of_all_and_of_each(
+    stage: StageEvents,
+    factor: Factor,
+    rounds: Array,
+    moments: Array,
+    left_out: float,
+    alone: bool = False,
+) -> list[ScoreTest]:
+    """For sums by name, from outside the record. With `alone`, it tests one name at a time only."""
+    events = [(stage, event) for event in range(len(stage.events))]
+    of_each = (
+        []
+        if factor.id == EVERY_ROUND
+        else _tests_of(factor, rounds, events, moments, left_out, alone)
+    )
+    if alone:
+        return of_each
+    in_all = rounds.sum(keepdims=True), events, moments.sum(axis=0, keepdims=True)
+    of_all = _tests_of(every_round(), *in_all, left_out)
+    return [test.weighted(0.5 if of_each else 1) for test in (*of_all, *of_each)]
+
+
+def _tests_of(
+    factor: Factor,
+    rounds: Array,
+    events: list[tuple[StageEvents, int]],
+    moments: Array,
+    left_out: float,
+    alone: bool = False,
+) -> list[ScoreTest]:
+    present = np.flatnonzero(rounds[: factor.levels])
     if len(present) < (1 if factor.id == EVERY_ROUND else 2):
         return []
-    rounds, moments = sums[present, 0], sums[present, 1:].reshape(len(present), -1, MOMENTS)
     # A factor with thousands of levels takes its events singly, which needs less memory.
     step = 1 if len(present) > _MANY_LEVELS else len(events)
     tests: list[ScoreTest] = []
     for start in range(0, len(events), step):
         some = slice(start, start + step)
-        tests += _extremes(factor, present, rounds, events[some], moments[:, some], left_out)
-    return [test._replace(inside=question.inside) for test in tests]
+        kinds = candidates_of(factor, present, moments[present, some], rounds[present])
+        kinds = kinds[:1] if alone else kinds
+        tests += _extremes(factor, present, rounds[present], events[some], kinds, left_out)
+    return tests
 
 
 def _extremes(
@@ -86,29 +129,31 @@ def _extremes(
     present: Array,
     rounds: Array,
     events: list[tuple[StageEvents, int]],
-    moments: Array,
+    kinds: list[Candidates],
     left_out: float,
 ) -> Iterator[ScoreTest]:
-    """For each event: the most extreme group of the plainest kind, and that of any kind.
-
-    The first is kept since another factor may be scanned inside it.
-    """
-    suits_players = np.array([stage.events[event].suits_players for stage, event in events])
-    of_too_few = np.where(suits_players, weights.AGAINST_PLAYERS, 1 - weights.AGAINST_PLAYERS)
-    log_tail_weights = np.log(np.column_stack([of_too_few, 1 - of_too_few]))
-
-    kinds = candidates_of(factor, present, moments, rounds)
+    """For each event: the most extreme group."""
+    log_tail_weights = np.array([log_weights_of_tails(x.events[event]) for x, event in events])
     starts = np.cumsum([0, *(len(kind.sums) for kind in kinds)]).tolist()
     log_weights = np.concatenate([kind.log_weights for kind in kinds])
     by_tail = log_tails(np.concatenate([kind.sums for kind in kinds]), left_out) - log_tail_weights
     log_adjusted_p = by_tail.min(axis=2) - log_weights[:, None]
+
+    def groups_of(candidate: int, column: int) -> list[Group]:
+        kind = bisect_right(starts, candidate) - 1
+        places = kinds[kind].places(candidate - starts[kind], column)
+        return [Group(factor, present, each) for each in places]
+
     for column, (stage, event) in enumerate(events):
         of_event = log_adjusted_p[:, column]
-        for best in sorted({int(of_event[: starts[1]].argmin()), int(of_event.argmin())}):
-            kind = bisect_right(starts, best) - 1
-            places = kinds[kind].places(best - starts[kind], column)
-            groups = [Group(factor, present, each) for each in places]
-            against = groups[1] if len(groups) > 1 else None
-            tail = by_tail[best, column].argmin()
-            log_weight = float(log_weights[best] + log_tail_weights[column, tail])
-            yield ScoreTest(float(of_event[best]), log_weight, stage, event, groups[0], against)
+        best = int(of_event.argmin())
+        # However unlikely a handful of rounds may be, a flaw in the export is likelier still.
+        while of_event[best] < 0 and any(
+            rounds[group.places].sum() < LEAST_ROUNDS for group in groups_of(best, column)
+        ):
+            of_event[best] = 0
+            best = int(of_event.argmin())
+        group, *against = groups_of(best, column)
+        tail = by_tail[best, column].argmin()
+        log_weight = float(log_weights[best] + log_tail_weights[column, tail])
+        yield ScoreTest(float(of_event[best]), log_weight, stage, event, group, *against)

@@ -20,6 +20,7 @@ from certification.ingest.times import NO_TIME
 
 LONGEST_ROUND = 600_000_000
 """In microseconds: how far ids given at the deal may disagree with times taken at the end."""
+USUAL_ROUND = 20_000_000
 _AT_RANDOM = "hash(round_id), hash(line)"
 """An order that has nothing to do with the results, nor with how the files were cut."""
 
@@ -34,19 +35,30 @@ class PlayOrder(NamedTuple):
     rests_on_ids: bool = False
     """Whether most rounds are put after the one before by their ids alone."""
 
+    @property
+    def has_a_clock(self) -> bool:
+        """Whether the times tell most rounds apart."""
+        return self.timed and not self.rests_on_ids
+
     def blocks(self, *columns: str) -> Iterator[Rounds]:
-        """With two more: its `position`, and how many rounds are known to have come `earlier`."""
+        """With three more: its `position`, how many rounds came `earlier`, and its `moment`.
+
+        That is its instant, or where the times say too little, a time reckoned from its position.
+        """
         first, ties, latest = 0, Runs(), NO_TIME
         for rounds in self.sample.blocks("instant", *columns):
             earlier = positions = np.arange(first, first + len(rounds))
+            # The few rounds that have no time tie with the latest before them.
+            instants = np.maximum.accumulate(rounds.instant).clip(latest)
+            moments, latest = positions * USUAL_ROUND, instants[-1]
+            if self.has_a_clock:
+                moments = np.where(rounds.instant == NO_TIME, instants.clip(0), rounds.instant)
             if self.by == "times":
-                # The few rounds that have no time are among the last, and tie with them.
-                instants = np.maximum.accumulate(rounds.instant).clip(latest)
-                earlier, latest = ties.starts(instants), instants[-1]
+                earlier = ties.starts(instants)
             elif not self.by:
                 earlier = np.zeros_like(positions)
             first += len(rounds)
-            yield rounds.having({"position": positions, "earlier": earlier})
+            yield rounds.having({"position": positions, "earlier": earlier, "moment": moments})
 
 
 def order_by_ids(sample: Sample, survey: Survey, scratch: Scratch) -> PlayOrder | None:

@@ -61,7 +61,7 @@ class Results(NamedTuple):
             paid_minor=rounds.paid_minor,
             win_minor=wins.astype(np.float32),
             won=model.won(rounds),
-            instant=rounds.instant,
+            instant=rounds.column("moment"),
             usual=np.zeros(len(rounds), np.float32),
         )
 

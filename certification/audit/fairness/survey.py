@@ -8,21 +8,31 @@ import pyarrow as pa
 
 from certification.audit.fairness.factors import MOST_NAMES, ValuesSeen
 from certification.audit.fairness.sample import Sample, negligible
-from certification.core.interface.odds import Array, NullModel
-from certification.core.interface.rounds import OUTCOME, STAKE
+from certification.core.interface.odds import Array, Covariate, NullModel
+from certification.core.interface.rounds import NO_AMOUNT, OUTCOME, STAKE, Rounds
 from certification.core.scratch import Scratch
 from certification.core.spool import Spool
 from certification.core.wording import counted
 from certification.ingest.remarks import ERROR_CELL
 from certification.ingest.times import NO_MINUTE, NO_TIME, SECOND
 
+_DEAL_STAKED = "deal_staked_minor"
 _HOUR = 3_600 * SECOND
 _NO_NAME = re.compile(rf"{ERROR_CELL.pattern}|\W+|[0-9][.,][0-9]+E\+[0-9]+")
 
 
 def bet_columns(spool: Spool) -> list[str]:
     """All that a model's `bets` may read."""
-    return ["staked_minor", *(x for x in spool.names if x.startswith(STAKE))]
+    return ["staked_minor", *(x for x in spool.names if x.startswith(STAKE) or x == _DEAL_STAKED)]
+
+
+def bets_of(model: NullModel, rounds: Rounds) -> list[Covariate]:
+    """At a live table, the game knows what all the players have staked on a deal."""
+    bets = model.bets(rounds)
+    if rounds.has(_DEAL_STAKED):
+        name, money = "all that the table staked before the deal", model.layout.currency.format
+        bets.append(Covariate("deal_staked", name, rounds.column(_DEAL_STAKED), money))
+    return bets
 
 
 def result_columns(spool: Spool) -> list[str]:
@@ -48,11 +58,24 @@ class Survey:
                 self.hours = np.union1d(self.hours, hours.view("M8[h]"))
                 instants = rounds.instant[is_timed]
                 extremes += int(instants.min()), int(instants.max())
-            seen = list(map(ValuesSeen.of, model.bets(rounds)))
+            seen = list(map(ValuesSeen.of, bets_of(model, rounds)))
             self.bets = list(map(ValuesSeen.joined, self.bets, seen)) or seen
         self.first_instant, self.last_instant = min(extremes, default=0), max(extremes, default=0)
         # A time that is given only for some results, such as that of a payout, would reveal them.
         self.is_timed = negligible(self.timeless, sample.rounds)
+        self.has_balances = _has_balances(sample)
+
+
+def _has_balances(sample: Sample) -> bool:
+    """In nearly every round, for the same reason."""
+    if "balances_minor" not in sample.spool.names:
+        return False
+    lacking = 0
+    for rounds in sample.blocks("balances_minor"):
+        lacking += int(np.count_nonzero(rounds.balances_minor[:, 0] == NO_AMOUNT))
+        if not negligible(lacking, sample.rounds):
+            return False
+    return True
 
 
 class Players(NamedTuple):

@@ -12,14 +12,19 @@ from certification.audit.fairness.endings import Beside, ending_events, endings_
 from certification.audit.fairness.events import Counted, EventCounts, Residuals, StageEvents
 from certification.audit.fairness.factors import ValuesSeen, codes_of
 from certification.audit.fairness.independence import SharedCards
+from certification.audit.fairness.last_round import cards_of
+from certification.audit.fairness.names import PLAYER_LEVEL
 from certification.audit.fairness.passes import SharedModel
 from certification.audit.fairness.repeats import Fingerprints
 from certification.audit.fairness.returns import Periods, Returns
+from certification.audit.fairness.unseen import PlayerSums, trials_in
 from certification.audit.fairness.worth import ROUND, BlockResiduals, WorthSums, kinds_of_round
 from certification.core.interface.odds import Array, Covariate, Draw, Stage, Turn, trials_of
 from certification.core.interface.rounds import UNNAMED, Rounds
 from certification.core.shelf import Packed
 
+NAMES = ("player", "round_id", "table", "deal_id", "balances_minor")
+"""A block is tallied without these columns."""
 _ROUNDS_AT_A_TIME = 32_768
 
 
@@ -73,6 +78,7 @@ class Tallied(NamedTuple):
     residuals: Packed
     """The block's `BlockResiduals`."""
     fingerprints: pa.RecordBatch
+    unseen: list[PlayerSums]
 
 
 def tally_block(plan: Plan, batch: pa.RecordBatch) -> Tallied:
@@ -91,6 +97,7 @@ class _Block:
         self._fingerprints = Fingerprints(self._first_cards, self._model.deck_size)
         self._amounts = np.zeros((3, len(rounds)), np.float32)
         self._gains_minor = np.zeros(len(rounds), np.float32)
+        self._unseen: list[PlayerSums] = []
         self._turns: list[Turn] = []
         self._pieces: dict[str, list[Residuals]] = defaultdict(list)
         self._covariates: dict[str, list[list[Covariate]]] = defaultdict(list)
@@ -129,7 +136,11 @@ class _Block:
         for name, stage in residuals.stages.items():
             tally.stages[name] = tally.stages[name]._replace(rows=len(stage.rows))
         tally.worth.add(residuals, len(model.deals.counts))
-        return Tallied(tally, Packed.of(residuals), self._fingerprints.batch())
+        fingerprints = self._fingerprints.batch()
+        fingerprints = fingerprints.append_column(
+            "shown", pa.array(cards_of(model, rounds)["shown"])
+        )
+        return Tallied(tally, Packed.of(residuals), fingerprints, self._unseen)
 
     def _add_later(self, rounds: Rounds, first: int) -> None:
         model, stages = self._model, [x for x in self._model.stages(rounds) if len(x.rows)]
@@ -139,9 +150,14 @@ class _Block:
         if deciding:
             self._tally.stages.setdefault(ROUND, StageEvents(ROUND, ending_events(model), True))
             endings = endings_of(model, deciding, Beside.of(rounds, stages))
-            self._pieces[ROUND].append(Residuals((first + deciding.rows).astype("i4"), endings, None))
+            self._pieces[ROUND].append(
+                Residuals((first + deciding.rows).astype("i4"), endings, None)
+            )
             for turn in model.turns(rounds):
                 self._turns.append(turn._replace(rows=(first + turn.rows).astype(np.int32)))
+        for unseen in model.unseen(rounds, stages):
+            if len((trials := trials_in(model, unseen)).rows):
+                self._unseen.append(PlayerSums.of(trials, rounds.column(PLAYER_LEVEL)))
         for draw in self._model.draws(rounds):
             if len(draw.rows):
                 self._add_draw(draw, first)

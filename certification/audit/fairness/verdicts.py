@@ -1,38 +1,55 @@
 """All of a history's tests as one decision at the significance level, with their findings."""
 
-from collections.abc import Callable, Iterator, Sequence
-from math import exp, log
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from math import log
+from typing import NamedTuple
 
 from certification.analysis.randomness.decision import ALPHA
-from certification.audit.fairness import power, totals, weights
+from certification.audit.fairness import leaks, power, totals, weights
 from certification.audit.fairness.adaptation import Search, weighted
 from certification.audit.fairness.band import Band
-from certification.audit.fairness.by_player import PlayersPast
-from certification.audit.fairness.circumstances import Circumstances
-from certification.audit.fairness.departures import departure_of
-from certification.audit.fairness.factors import EVERY_ROUND
+from certification.audit.fairness.carry_over import carry_overs
+from certification.audit.fairness.circumstances import Circumstances, History
+from certification.audit.fairness.established import LATE_WINS, doubted, sign_of_disorder
 from certification.audit.fairness.findings import Answers, Fairness, findings_of
-from certification.audit.fairness.groups import Group
+from certification.audit.fairness.last_round import InCommon, of_the_game_and_its_tables
 from certification.audit.fairness.leads import Leads
+from certification.audit.fairness.leeway import Leeway
+from certification.audit.fairness.names import with_levels
 from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.record import Record, recorded
 from certification.audit.fairness.returns import Periods
-from certification.audit.fairness.saddlepoint import VARIANCE, log_tails
-from certification.audit.fairness.scan import ScoreTest, strongest
+from certification.audit.fairness.saddlepoint import VARIANCE
+from certification.audit.fairness.scan import strongest
+from certification.audit.fairness.scan_verdicts import (
+    Judged,
+    is_significant,
+    judged_scans,
+    judged_test,
+    leads_of,
+    names_of_factors,
+    with_too_few_wins,
+)
+from certification.audit.fairness.sequence import PlayOrder
 from certification.audit.fairness.sorting import Sorting
 from certification.audit.fairness.survey import Players, Survey
 from certification.audit.fairness.tally import Plan, Tally
 from certification.audit.fairness.totals import Tested
 from certification.audit.fairness.whole_rounds import WholeRounds
 from certification.audit.fairness.worth import ROUND
-from certification.core.findings import Verdict
 from certification.core.results.audit import ReturnInBand
 from certification.core.results.battery import JudgedTest
 from certification.core.results.fairness import Departure, FairnessSummary
 from certification.core.wording import listed
 from rng.battery.result import Result, from_parts
 
-ByFactor = dict[str, list[ScoreTest]]
+
+class _Scanned(NamedTuple):
+    judged: list[Judged]
+    tested_against: list[str]
+    leads: dict[str, Departure | None]
+    leeway: Leeway
 
 
 def judge(
@@ -44,46 +61,44 @@ def judge(
     files: Sequence[str],
     sorting: Sorting,
 ) -> Fairness:
-    order, sample, money = sorting.order, sorting.order.sample, passes.model.layout.currency.format
-    left_out = sample.left_out
+    sample, names = with_levels(sorting.order.sample, players, passes.scratch)
+    order, left_out = sorting.order._replace(sample=sample), sample.left_out
     if sorting.columns and not sample.only_deals:
         why = f"the export sorts {listed(sorting.columns)}, which must be in the order turned"
         sample = sample._replace(why_only_deals=why)
 
-    players_past = PlayersPast(passes, order) if order.by and players.number > 1 else None
-    columns = Leads(passes.scratch, order, players, files)
-    circumstances = Circumstances(passes, order, survey, players, players_past, columns)
+    history = History(order, survey, players, names, Leads(passes.scratch, order, players, files))
+    circumstances = Circumstances(passes, history, Leeway())
     periods = Periods.of(survey.hours if order.timed else survey.hours[:0])
     plan = Plan(
         passes.shared, survey.bets[0].lowest, periods, sample.only_deals, bool(sorting.hands_by)
     )
-    tally, record, fingerprints = recorded(passes, plan, order, circumstances)
+    tally, unseen, record, cards = recorded(passes, plan, order, circumstances, names.player.levels)
+    by_player = circumstances.players.deals if circumstances.players else None
     tested = list(totals.of_cards(tally, order))
-    by_player = players_past.deals if players_past else None
-    tested += (
-        totals.of_repeats(passes, order, fingerprints, by_player, len(files)),
-        Tested(of_voids),
+    tested += totals.of_repeats(passes, order, cards, by_player, len(files)), Tested(of_voids)
+    in_common = list(
+        of_the_game_and_its_tables(passes, order, names.table, cards) if order.by else ()
     )
-    for spool in filter(None, [fingerprints, by_player]):
+    if circumstances.players:
+        in_common.append(circumstances.players.in_common)
+    for spool in filter(None, [cards, by_player]):
         spool.delete()
 
     stake, of_all = circumstances.stake, tally.returns.whole
     rtp = of_all.expected_minor / max(1, of_all.staked_minor) if of_all else 0
     whole = WholeRounds.of(record, stake.levels, rtp)
-    in_words, detectable, anywhere = power.power_of(tally, whole, left_out)
-    record.levels |= (cycles := whole.worst_cycles())
-    of_leads = [*columns.factors, *filter(None, [columns.file])]
-    factors = [*(x for x in circumstances.columns if x not in of_leads), *cycles]
-    search = Search(record, factors, of_leads, left_out)
-    scanned = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests().items()}
-    scanned[EVERY_ROUND] += _too_few_wins(record, whole, scanned[EVERY_ROUND][0].group, left_out)
-    adapted, departures = _judged_scans(record, scanned, sample.rounds, money)
+    scanned = _scanned(passes, history, circumstances, record, whole)
+    record.delete()
+    judged = scanned.judged
     if not (has_antes := any(survey.bets[0].words)):
         idle = [f"{name}.adaptation" for name in _never_played(tally)]
-        adapted = [test for test in adapted if test.id not in idle]
-    leads = _leads(record, search, columns, money)
-    record.delete()
+        judged = [each for each in judged if each.test.id not in idle]
+    are_wins_late = scanned.leeway.why == LATE_WINS
+    judged += _of_the_last_round(in_common, sample.rounds, left_out, are_wins_late)
+    judged += leaks.judged(passes, sample, leaks.leaks(unseen, names.player, left_out))
 
+    money = passes.model.layout.currency.format
     tested += totals.of_stages(tally, whole, stake, left_out, money)
     bands = list(tally.returns.bands(stake))
     for by, group, band in bands:
@@ -94,29 +109,103 @@ def judge(
         _in_band(*each, test, left_out)
         for each, test in zip(bands, tests[len(tests) - len(bands) :], strict=True)
     ]
+    if are_wins_late:
+        _doubt_those_that_need_the_order(tests, tally, order)
 
+    departures = [x.departure for x in sorted(judged, key=_strength) if x.departure]
     answers = Answers(
-        tests=[*tests, *adapted],
-        words=[*(each.words for each in tested), *[""] * len(adapted)],
+        tests=[*tests, *(each.test for each in judged)],
+        words=[
+            *(x.words for x in tested),
+            *(x.departure.sentence if x.departure else "" for x in judged),
+        ],
+        strengths=[
+            *(log(x.adjusted_p_value or 1e-300) for x in tests),
+            *(x.log_adjusted_p for x in judged),
+        ],
         returns=returns,
-        departures=departures,
-        tested_against=list(_names_of_factors(scanned)),
-        leads=leads,
-        columns_asked=[factor.name for factor in columns.factors],
+        tested_against=scanned.tested_against,
+        leads=scanned.leads,
+        columns_asked=[factor.name for factor in history.leads.factors],
         sorting=sorting,
+        disorder=scanned.leeway.why,
         is_solved=ROUND in tally.stages,
         is_quick=not passes.options.slow_solve,
         has_antes=has_antes,
     )
-    findings = list(findings_of(answers, questions, sample))
+    could_see = power.power_of(tally, whole, left_out)
     summary = FairnessSummary(
         rounds=sample.rounds,
-        power=in_words,
+        power=could_see.words,
+        detectable_in_any_rounds=could_see.of_any_rounds,
         rare_lines=power.rare_lines(tally, ALPHA * weights.TOTALS / len(tests)),
         tested_against=answers.tested_against,
-        departures=[*departures, *_worst_totals(tested, tests), *filter(None, leads.values())],
+        departures=[
+            *_told(departures),
+            *_worst_totals(tested, tests),
+            *filter(None, scanned.leads.values()),
+        ],
     )
-    return Fairness(findings, answers.tests, returns, detectable, summary)
+    findings = list(findings_of(answers, questions, sample))
+    return Fairness(findings, answers.tests, returns, could_see.of_all_rounds, summary)
+
+
+def _scanned(
+    passes: Passes,
+    history: History,
+    circumstances: Circumstances,
+    record: Record,
+    whole: WholeRounds,
+) -> _Scanned:
+    left_out, money = history.order.sample.left_out, passes.model.layout.currency.format
+    record.levels |= (cycles := whole.worst_cycles())
+    of_leads = [*history.leads.factors, *filter(None, [history.leads.file])]
+    factors = [*(x for x in circumstances.columns if x not in of_leads), *cycles]
+    search = Search(record, factors, of_leads, left_out)
+    by_factor = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests().items()}
+    by_factor = with_too_few_wins(by_factor, record, whole, left_out)
+
+    every = list(chain(*by_factor.values()))
+    sign = sign_of_disorder(search, circumstances, strongest(every))
+    leeway = Leeway.of(history.order, history.names.table.levels, sign)
+    significant = list(filter(is_significant, every))
+    in_doubt = doubted(passes, history, record, significant, circumstances.timed, leeway)
+    judged = list(judged_scans(record, by_factor, in_doubt, whole, money))
+    leads = leads_of(record, search, history.leads, money)
+    return _Scanned(judged, list(names_of_factors(by_factor)), leads, leeway)
+
+
+def _of_the_last_round(
+    in_common: list[InCommon], rounds: int, left_out: float, are_wins_late: bool
+) -> Iterator[Judged]:
+    if found := list(carry_overs(in_common, left_out)):
+        worst = min(found, key=lambda each: each.test.log_adjusted_p)
+        test = judged_test("last_round", worst.test, rounds, are_wins_late and not worst.is_gross)
+        departure = worst.described(test.verdict) if is_significant(worst.test) else None
+        yield Judged(test, departure, worst.test.log_adjusted_p)
+
+
+def _doubt_those_that_need_the_order(
+    tests: list[JudgedTest], tally: Tally, order: PlayOrder
+) -> None:
+    """Wins that are timed together are neighbours, and their cards are alike."""
+    if failed := [x for x in tests if x.verdict == "fail" and x.id.startswith("deal.")]:
+        with_it, without = (
+            {x.result.id for x in totals.of_cards(tally, each)}
+            for each in (order, order._replace(by=""))
+        )
+        for test in failed:
+            if test.id in with_it - without:
+                test.verdict = "inconclusive"
+
+
+def _strength(each: Judged) -> tuple[bool, float]:
+    return each.test.verdict != "fail", each.log_adjusted_p
+
+
+def _told(departures: list[Departure]) -> list[Departure]:
+    """A stage's is left out, since the scan's strongest is that one or its cause."""
+    return [each for each in departures if not each.test.endswith(".adaptation")]
 
 
 def _never_played(tally: Tally) -> Iterator[str]:
@@ -124,12 +213,6 @@ def _never_played(tally: Tally) -> Iterator[str]:
     for name, counts in tally.counts.items():
         if not any(counts.sums_of(kind)[..., VARIANCE].any() for kind in counts.by_test):
             yield name
-
-
-def _names_of_factors(scanned: ByFactor) -> Iterator[str]:
-    for name, tests in scanned.items():
-        if name != EVERY_ROUND and tests and not tests[0].inside:
-            yield tests[0].group.factor.name.rstrip(",")
 
 
 def _worst_totals(tested: list[Tested], tests: list[JudgedTest]) -> list[Departure]:
@@ -157,60 +240,3 @@ def _in_band(by: str, group: str, band: Band, test: JudgedTest, left_out: float)
         band=band.limits(ALPHA),
         verdict=test.verdict,
     )
-
-
-def _too_few_wins(
-    record: Record, whole: WholeRounds, everyone: Group, left_out: float
-) -> Iterator[ScoreTest]:
-    """The lower tail of the count of wins in all rounds, which has a weight of its own."""
-    if endings := record.stages.get(ROUND):
-        log_p = float(log_tails(whole.wins().moments, left_out)[0])
-        yield ScoreTest(log_p, 0, endings, 0, everyone).weighted(weights.TOO_FEW_WINS)
-
-
-def _judged_scans(
-    record: Record, scanned: ByFactor, rounds: int, money: Callable[[int], str]
-) -> tuple[list[JudgedTest], list[Departure]]:
-    """The strongest test of each factor and of each stage. The strongest failure is described."""
-    by_id: ByFactor = {}
-    for factor, tests in scanned.items():
-        for test in tests:
-            by_id.setdefault(f"adaptation.{factor}", []).append(test)
-            if test.stage.events[test.event].is_near_miss:
-                by_id.setdefault(f"near_misses.{test.stage.id}.adaptation", []).append(test)
-            elif test.stage.id != ROUND:
-                by_id.setdefault(f"{test.stage.id}.adaptation", []).append(test)
-    judged, failed = [], {}
-    for name, tests in by_id.items():
-        test, is_of_a_factor = strongest(tests), name.startswith("adaptation.")
-        p_value, adjusted = (exp(min(0.0, x)) for x in (test.log_p, test.log_adjusted_p))
-        verdict: Verdict = "fail" if adjusted <= ALPHA else "pass"
-        size = rounds if is_of_a_factor else test.stage.rows
-        judged.append(JudgedTest(name, verdict, size, None, p_value, adjusted, [p_value], group=""))
-        if is_of_a_factor and _is_significant(test):
-            failed[name] = test
-    if not failed:
-        return judged, []
-    name = min(failed, key=lambda name: failed[name].log_adjusted_p)
-    return judged, [departure_of(record, failed[name], name, "fail", money)]
-
-
-def _leads(
-    record: Record, search: Search, columns: Leads, money: Callable[[int], str]
-) -> dict[str, Departure | None]:
-    """By column, but for those that never vary."""
-    shares = dict.fromkeys(columns.factors, 1 / max(1, len(columns.factors)))
-    if columns.file:  # It takes nothing from the others, which must not depend on the files.
-        shares[columns.file] = 1
-    leads: dict[str, Departure | None] = {}
-    for factor, share in shares.items():
-        if tests := search.by_factor[factor]:
-            test = strongest(tests).weighted(weights.LEADS * share)
-            leads[factor.name] = None
-            if _is_significant(test):
-                leads[factor.name] = departure_of(record, test, "leads", "inconclusive", money)
-    return leads
-
-
-def _is_significant(test: ScoreTest) -> bool:
-    return test.log_adjusted_p <= log(ALPHA)

@@ -24,8 +24,13 @@ LEADS = 0.03
 """The scan of the columns that the auditor named. It is outside the sum, since it never fails."""
 
 # Within `ADAPTATION`.
-TWO_FACTORS = 0.08
-"""The scan inside the most suspect groups. The rest is for one factor at a time."""
+TWO_FACTORS = (0.25, 0.05)
+"""Two factors against the wins, and a factor with a choice. The rest is for one at a time."""
+PAIRED = {
+    *("player", "table", "hour", "weekday", "stretch", "ante", "price", "stake_change", "balance"),
+    *("pause", "tenure", "player_net", "player_last_result", "game_return_200"),
+}
+"""A pair's weight is the product of its factors'."""
 
 FACTORS = {
     "all": 8,
@@ -34,10 +39,13 @@ FACTORS = {
     "hour": 3,
     "stake": 3,
     "choice": 2,
+    "table": 2,
+    "balance": 2,
+    "pause": 2,
     "tenure": 2,
     # A game that steers by its own return is the cheat that the standards name.
     "game_return": 2,
-    "last_result": 1.5,
+    "last_result": 2,
     "player_return": 0.8,
     "small_wins": 0.5,
     "game_stakes": 0.5,
@@ -61,6 +69,11 @@ TRENDS = 0.45
 OPPOSITE_ENDS = 0.25
 SUBSETS = 0.1
 PERIODIC = 0.05
+
+# Within `UNSEEN`, where each event of each weighing has 1 but for these.
+UNUSUAL_CHOICES = 2.0
+WHOLE_HANDS = 5.0
+"""For what the unseen cards made of the round, beside each single card."""
 
 # Within a group: its two tails.
 AGAINST_PLAYERS = 0.75

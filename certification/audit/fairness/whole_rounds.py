@@ -102,7 +102,9 @@ def _of_a_block(
     for weighing, weights in (("rounds", np.ones(len(won))), ("money", by_money)):
         powers = weights, weights * weights, weights * weights * weights
         sums["moments", weighing] = np.array(list(map(np.dot, powers, moments)))
-        sums["counts", weighing] = np.array([weights @ endings.counted.observed[:, 0], weights.sum()])
+        sums["counts", weighing] = np.array(
+            [weights @ endings.counted.observed[:, 0], weights.sum()]
+        )
         sums["shortfall", weighing] = _with_squares(weights * moments[EXCESS] * (won - usual_wins))
     return sums, float(by_money.max())
 

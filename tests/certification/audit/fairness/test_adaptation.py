@@ -9,13 +9,12 @@ import numpy as np
 import pytest
 from scipy.stats import binom, poisson
 
-from certification.audit.fairness import circumstances
-from certification.audit.fairness.endings import endings_of
-from certification.audit.fairness.lag import surely_known
+from certification.audit.fairness.endings import Beside, endings_of
 from certification.audit.fairness.saddlepoint import log_tail
 from certification.audit.history.audit import Options
 from certification.certify.selftest.bulk import Crowd, Rig
 from certification.certify.selftest.planted import audited
+from certification.core.family import layout_of
 from certification.core.interface.odds import Money, Stage
 from certification.core.interface.rounds import BY, NO_CARD, Names
 from certification.core.interface.solve_options import SolveOptions
@@ -224,8 +223,10 @@ def test_the_chance_that_many_hands_come_out_ahead_is_that_of_their_convolution(
     for _ in range(10):
         total = np.convolve(total, np.bincount(pays, chances))
     money = Money(pays[None] * 25, np.array([250]), np.array([0]))
-    stage = Stage(None, np.array([0]), chances[None], np.array([0, 1, *[3] * 8]), money=money)
-    counted = endings_of(SimpleNamespace(any_pay_is_a_win=True), stage, np.array([10]))
+    ended, trials = np.array([0, 1, *[3] * 8]), np.array([10])
+    stage = Stage(None, np.array([0]), chances[None], ended, trials, money=money)
+    model = SimpleNamespace(any_pay_is_a_win=True, layout=layout_of(spec(GAME)))
+    counted = endings_of(model, stage, Beside(money.staked_minor, np.zeros(1), np.zeros((2, 1))))
     assert counted.chances[0, :2] == pytest.approx([1 - total[0], total[11:].sum()], rel=1e-6)
     assert counted.observed[0].tolist() == [1, 1, 1, 1]
 
@@ -256,25 +257,6 @@ def test_a_verdict_says_what_it_could_have_seen(cardcert):
     assert "Too rare to judge at this size: royal flush" in said
     assert "Results by site: they follow their odds" in said
     assert ("Verdict: PASS" in said, "Only the payouts" in said) == (True, False)
-
-
-def lags(monkeypatch, kind, count):
-    """Whether the game's past is taken from further back."""
-    asked = []
-    monkeypatch.setattr(
-        circumstances, "surely_known", lambda *x: asked.append(x) or surely_known(*x)
-    )
-    _, crowd, export = exports.AWKWARD[kind]
-    judged(GAME, export(dealt(GAME, count, crowd=crowd)))
-    return bool(asked) and (surely_known(*asked[0]) < asked[0][0]).mean() > 0.5
-
-
-def test_the_past_of_rounds_that_tie_does_not_depend_on_how_long_players_stayed(monkeypatch):
-    assert not lags(monkeypatch, "times to the hour, no ids, sorted by win", 8_000)
-
-
-def test_the_past_is_taken_further_back_where_wins_are_timed_late(monkeypatch):
-    assert lags(monkeypatch, "three players, timed at the end, no ids", 2_000)
 
 
 def only_readable(rounds, kept):

@@ -15,12 +15,13 @@ from tests.certification.audit.fairness import exports
 from tests.certification.audit.fairness.exports import dealt, failed, judged
 
 GAME = "deuces-wild"
-# The battery compares each deal with the next only within a batch.
-OF_THE_BATTERY = ("deal.",)
+# The battery compares each deal with the next only within a batch, and what is usual play is taken
+# from the batch too. A history is always cut into the same batches.
+BY_THE_BATCH = ("deal.", "unseen")
 
 
 def p_values(fairness):
-    tests = (x for x in fairness.tests if not x.id.startswith(OF_THE_BATTERY))
+    tests = (x for x in fairness.tests if not x.id.startswith(BY_THE_BATCH))
     return {(test.id, test.group): test.p_value for test in tests}
 
 

@@ -28,7 +28,15 @@ def kinds_of(scale, moments):
 
 
 def test_the_tests_that_can_fail_a_game_share_the_whole_significance_level():
-    kinds = weights.TOO_FEW_WINS, weights.ADAPTATION, weights.TOTALS, weights.RARE_VOIDS
+    kinds = (
+        weights.TOO_FEW_WINS,
+        weights.TOO_LITTLE_MONEY,
+        weights.UNSEEN,
+        weights.LAST_ROUND,
+        weights.ADAPTATION,
+        weights.TOTALS,
+        weights.RARE_VOIDS,
+    )
     assert sum(kinds) == pytest.approx(1)
 
 

@@ -1,0 +1,103 @@
+"""Which of the scan's significant tests stand, given what the export shows of the order of play."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from certification.audit.fairness import past
+from certification.audit.fairness.adaptation import Search
+from certification.audit.fairness.circumstances import Circumstances, History
+from certification.audit.fairness.leeway import Leeway, times_follow_results
+from certification.audit.fairness.level_sums import Question, level_sums
+from certification.audit.fairness.passes import Passes
+from certification.audit.fairness.record import Record
+from certification.audit.fairness.scan import ScoreTest
+
+LATE_WINS = "rounds seem to be timed or numbered later or earlier by their results"
+_CHANGED_PLACES = "the stakes look as if some rounds had changed places"
+_MOST_TRIED = 12
+_LEAST_SCORE = 3.3
+"""In standard deviations. The test has been picked already, so it needs no correction again."""
+_LEAST_SHARE_LEFT = 0.5
+"""Of the excess in each round. In a long history, even a trace of a false one is significant."""
+
+
+class _Excess(NamedTuple):
+    score: float
+    per_round: float
+
+
+def sign_of_disorder(search: Search, circumstances: Circumstances, strongest: ScoreTest) -> str:
+    """What shows that the rounds are not in the order in which they were dealt, if anything."""
+    by_pause = search.endings_by_level(past.PAUSE)
+    if by_pause and times_follow_results(*by_pause):
+        return LATE_WINS
+    by_change = search.endings_by_level(past.STAKE_CHANGE)
+    is_of_stakes = _factors_of(strongest) & {past.STAKE_CHANGE, past.USUAL_STAKE}
+    if by_change and is_of_stakes:
+        is_mirrored = circumstances.habits.are_mirrored(past.CHANGES_OF_STAKE, by_change[1][:, 0])
+        return _CHANGED_PLACES * is_mirrored
+    return ""
+
+
+def doubted(
+    passes: Passes,
+    history: History,
+    record: Record,
+    significant: Sequence[ScoreTest],
+    timed: set[str],
+    leeway: Leeway,
+) -> list[ScoreTest]:
+    """Those that need the factors that are `timed`, and do not survive the errors allowed for."""
+    tests = [test for test in significant if _factors_of(test) & timed]
+    if not (tests and leeway.why):
+        return []
+    tests.sort(key=lambda test: test.log_adjusted_p)
+    # A factor's strongest test stands for its others.
+    firsts = list({x.group.factor.id: x for x in reversed(tests)}.values())
+    tried = sorted(firsts, key=lambda test: test.log_adjusted_p)[:_MOST_TRIED]
+    standing = _surviving(passes, history, record, tried, leeway)
+    # What follows a player's last round is blurred by going further back. It can still show in
+    # the rounds that came long enough after the last.
+    of_players = [x for x in tried if all(map(_is_of_a_player, _factors_of(x) & timed))]
+    if leeway.player and of_players and not standing:
+        standing = _surviving(
+            passes, history, record, of_players, leeway._replace(only_the_sure=True)
+        )
+    return [test for test in tests if _factors_of(test) not in standing]
+
+
+def _is_of_a_player(factor_id: str) -> bool:
+    return factor_id.startswith("player_") and factor_id != "player_cycle"
+
+
+def _surviving(
+    passes: Passes, history: History, record: Record, tests: list[ScoreTest], leeway: Leeway
+) -> list[set[str]]:
+    """The factors of each test whose departure is still there."""
+    codes = passes.scratch.spool(Circumstances(passes, history, leeway).blocks())
+    before = _excesses(record, tests, leeway.only_the_sure)
+    after = _excesses(record.with_codes(codes), tests, leeway.only_the_sure)
+    codes.delete()
+    standing = []
+    for test, found, left in zip(tests, before, after, strict=True):
+        is_as_large = left.per_round / (found.per_round or 1) >= _LEAST_SHARE_LEFT
+        if is_as_large and abs(left.score) >= _LEAST_SCORE:
+            standing.append(_factors_of(test))
+    return standing
+
+
+def _factors_of(test: ScoreTest) -> set[str]:
+    return {group.factor.id for group in (test.group, test.inside) if group}
+
+
+def _excesses(record: Record, tests: Sequence[ScoreTest], above_the_rest: bool) -> list[_Excess]:
+    """Wins that are timed late come after longer pauses, so such rounds need their own mean."""
+    questions = [Question([x.stage], [x.group.factor], x.event, x.inside) for x in tests]
+    found = []
+    for test, (sums,) in zip(tests, level_sums(record, questions, percent=0), strict=True):
+        signs = test.group.levels().astype(float) - (test.against.levels() if test.against else 0)
+        rounds, excess, variance, _ = sums[:-1].T
+        weights = signs[:-1] - above_the_rest * (signs[:-1] @ variance) / (variance.sum() + 1e-9)
+        score = weights @ excess / (weights**2 @ variance + 1) ** 0.5
+        found.append(_Excess(score, weights @ excess / max(1, weights**2 @ rounds)))
+    return found

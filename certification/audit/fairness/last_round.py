@@ -1,0 +1,125 @@
+"""Each round's cards against those of the round before it: of the game, the player or the table.
+
+A deck that is not shuffled gives too few cards in common, and one that is shuffled badly too many.
+Given the earlier round, the count is hypergeometric.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from certification.analysis.maths.boards import bits_in
+from certification.audit.fairness.events import OBSERVED, TRIALS
+from certification.audit.fairness.factors import Factor, every_round
+from certification.audit.fairness.names import TABLE_LEVEL
+from certification.audit.fairness.passes import Passes
+from certification.audit.fairness.sequence import PlayOrder
+from certification.core.interface.odds import Array, NullModel
+from certification.core.interface.recording import cards_present
+from certification.core.interface.rounds import CARDS, Rounds
+from certification.core.spool import RowStream, Spool
+from rng.compiled import compiled, inlined
+
+EVENTS = (
+    "{{}} cards had also been among the cards of {} last round",
+    "{{}} first cards had also been among the cards of {} last round",
+    "{{}} first cards had also been among the first cards of {} last round",
+)
+
+
+def card_columns(model: NullModel) -> list[str]:
+    """All that `cards_of` reads."""
+    return [CARDS + x.column for x in model.layout.holders if x.places or x.keeps]
+
+
+def cards_of(model: NullModel, rounds: Rounds) -> dict[str, Array]:
+    """Each round's first cards and all that it shows of that deck, with a bit for each card."""
+    shown = cards_present(rounds.deal(model.layout))
+    for holder in model.layout.holders:
+        if holder.keeps:
+            # Several hands may be listed best first, so that the first is not a random one.
+            hands = rounds.repeated_cards(holder.column)
+            rows = np.flatnonzero(hands.counts == 1)
+            shown[rows] |= cards_present(hands.values[hands.starts[rows]])
+    return {"deal": cards_present(model.first_cards(rounds)), "shown": shown}
+
+
+class InCommon:
+    """It is given the rounds in runs, of one player or table each, in order of play."""
+
+    def __init__(self, whose: str, factor: Factor, deck_size: int) -> None:
+        self.whose, self.factor, self._deck_size = whose, factor, deck_size
+        self._last = np.zeros(2, np.int64)
+        self.rounds = np.zeros(factor.levels + 1)
+        self.sums = np.zeros((factor.levels + 1, len(EVENTS), TRIALS + 1))
+        """By level and event."""
+
+    def add(self, block: pa.RecordBatch, levels: Array, is_first: Array) -> None:
+        first, shown = (np.array(block[name]) for name in ("deal", "shown"))
+        arrays = first, shown, levels.astype(np.uint16), is_first
+        _add_up(*arrays, self._deck_size, self._last, self.rounds, self.sums)
+
+
+@compiled
+def _add_up(
+    first: Array,
+    shown: Array,
+    levels: Array,
+    is_first: Array,
+    deck_size: int,
+    last: Array,
+    rounds: Array,
+    sums: Array,
+) -> None:
+    for row, level in enumerate(levels):
+        if not is_first[row]:
+            rounds[level] += 1
+            dealt, later, own = first[row], shown[row] & ~first[row], sums[level]
+            _add_draw(dealt, last[1], deck_size, own[0])
+            _add_draw(later, last[1] & ~dealt, deck_size - bits_in(dealt), own[0])
+            _add_draw(dealt, last[1], deck_size, own[1])
+            _add_draw(dealt, last[0], deck_size, own[2])
+        last[0], last[1] = first[row], shown[row]
+
+
+@inlined
+def _add_draw(drawn: int, marked: int, left: int, sums: Array) -> None:
+    trials, observed, chance = bits_in(drawn), bits_in(drawn & marked), bits_in(marked) / left
+    variance = trials * chance * (1 - chance) * (left - trials) / (left - 1)
+    sums[0] += observed - trials * chance
+    sums[1] += variance
+    sums[2] += variance * (1 - 2 * chance) * (left - 2 * trials) / (left - 2)
+    sums[OBSERVED] += observed
+    sums[TRIALS] += trials
+
+
+def of_the_game_and_its_tables(
+    passes: Passes, order: PlayOrder, table: Factor, cards: Spool
+) -> Iterator[InCommon]:
+    """`cards` has those of each round, in order of play."""
+    deck_size, first = passes.model.deck_size, 0
+    in_the_game = InCommon("the game's", every_round(), deck_size)
+    for block in cards.only("deal", "shown").blocks():
+        in_the_game.add(block, np.zeros(len(block)), np.arange(first, first + len(block)) == 0)
+        first += len(block)
+    yield in_the_game
+    if table.levels < 2:
+        return
+    rows, at_tables = (
+        RowStream(cards.only("deal", "shown").blocks()),
+        InCommon("the same table's", table, deck_size),
+    )
+    rounds = (
+        pa.record_batch(
+            [x.batch[TABLE_LEVEL], x.batch["position"], *rows.take(len(x)).columns],
+            [TABLE_LEVEL, "position", "deal", "shown"],
+        )
+        for x in order.blocks(TABLE_LEVEL)
+    )
+    last = -1
+    for block in passes.scratch.query("SELECT * FROM rounds ORDER BY 1, 2", rounds=rounds):
+        levels = block[TABLE_LEVEL].to_numpy()
+        at_tables.add(block, levels, np.diff(levels.astype(np.int32), prepend=last) != 0)
+        last = int(levels[-1])
+    yield at_tables

@@ -1,0 +1,111 @@
+"""How far an export's order of play may be wrong, and whether a departure survives that.
+
+Clocks differ between tables, and a win is often timed when it is paid. A later round can then pass
+for an earlier one, and what players do after a win looks like what the game did before it.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from certification.audit.fairness.saddlepoint import EXCESS, VARIANCE
+from certification.audit.fairness.sequence import LONGEST_ROUND, PlayOrder
+from certification.core.interface.odds import Array
+from certification.ingest.times import SECOND
+
+MOST_LAG = 20_000
+"""In rounds. So many others come between that no one player's could show through them."""
+_A_SIGN = 3.3
+"""In standard deviations. A sign of disorder only ever turns a failure into a doubt."""
+_A_HABIT = 5
+_SHORTEST = 0.1
+"""The share of all pauses that count as the shortest."""
+_LEAST_ROUNDS = 30
+
+
+class Leeway(NamedTuple):
+    """The errors that are allowed for, in microseconds. By default there are none."""
+
+    game: int = 0
+    """A round's past has only the game's rounds that were timed so long before it."""
+    player: int = 0
+    clock: int = 0
+    """Each round that paid is taken to have been dealt so much earlier than it was timed."""
+    by_table: bool = False
+    """Whether a player's past has only her rounds at the same table."""
+    why: str = ""
+    only_the_sure: bool = False
+    """Whether a round that has another of the player's within the error is left out instead."""
+
+    @classmethod
+    def of(cls, order: PlayOrder, tables: int, sign: str) -> "Leeway":
+        """`sign` is what shows that the rounds are out of order, if anything does."""
+        by_table = tables > 1
+        if sign:
+            return cls(LONGEST_ROUND, LONGEST_ROUND, LONGEST_ROUND, by_table, sign)
+        clocks = "the tables' clocks may differ" * by_table
+        if order.by != "times" or tables == 1:
+            return cls(by_table=by_table, why=clocks)
+        why = clocks or "only the times give that order, and they may come from several clocks"
+        return cls(LONGEST_ROUND, 0 if tables else LONGEST_ROUND, 0, by_table, why)
+
+
+class Lag:
+    """For rounds that come in runs, of the whole game or of one player each, in order of play."""
+
+    def __init__(self, error: int) -> None:
+        self._error, self._count = error // SECOND, 0
+        self._keys = np.zeros(0, np.int64)
+
+    def surely_known(self, known: Array, starts: Array, moments: Array) -> Array:
+        """Of the `known` first rounds: how many still came first, if a time may be so far out.
+
+        `starts` has the place at which each round's run began.
+        """
+        if not self._error:
+            return known
+        # One number sorts them by run and then by time, so that one search serves all the runs.
+        own = starts << 33 | (moments // SECOND).clip(0, 2**33 - 1)
+        keys = np.maximum.accumulate(np.append(self._keys, own))
+        surely = (
+            self._count - len(self._keys) + np.searchsorted(keys, keys[-len(own) :] - self._error)
+        )
+        self._keys, self._count = keys[-MOST_LAG:], self._count + len(own)
+        return np.asarray(surely.clip(np.maximum(starts, known - MOST_LAG), known))
+
+
+def times_follow_results(rounds: Array, moments: Array) -> bool:
+    """From the sums by the pause before a round. Any delay of wins shows in the shortest pauses."""
+    so_far, total = np.cumsum(moments, axis=0), moments.sum(axis=0)
+    counts = np.cumsum(rounds)
+    are_tried = (counts >= _LEAST_ROUNDS) & (counts < counts[-1])
+    is_the_first = np.cumsum(are_tried) == 1
+    shortest = so_far[are_tried & (is_the_first | (counts <= _SHORTEST * counts[-1]))]
+    share = shortest[..., VARIANCE] / total[..., VARIANCE].clip(1e-9)
+    apart = np.abs(shortest[..., EXCESS] - share * total[..., EXCESS])
+    # The three more keep a rare event from counting as a sign when it has come once.
+    return bool((apart > _A_SIGN * np.sqrt(shortest[..., VARIANCE] * (1 - share) + 3)).any())
+
+
+class StakeHabits:
+    """Whether players raise their stakes after a win, or after a loss."""
+
+    def __init__(self) -> None:
+        self._sums = np.zeros((3, 3))
+
+    def add(self, changes: Array, had_won: Array) -> None:
+        """`changes` is 1 for a stake above the player's last, and -1 for one below."""
+        table = np.array([np.ones(len(changes)), changes, had_won])
+        self._sums += table @ table.T
+
+    def are_mirrored(self, changes: Sequence[int], moments: Array) -> bool:
+        """Whether wins go with a change of stake as they would if rounds had changed places.
+
+        Both are by level. A win that is followed by a raise would then seem to follow a cut.
+        """
+        rounds = max(1, self._sums[0, 0])
+        covariance = self._sums - np.outer(self._sums[0], self._sums[0]) / rounds
+        habit = covariance[1, 2] / np.sqrt((covariance[1, 1] * covariance[2, 2] + 1) / rounds)
+        excess, variance = changes @ moments[:, EXCESS], np.abs(changes) @ moments[:, VARIANCE]
+        return bool(abs(habit) > _A_HABIT and -np.sign(habit) * excess > _A_SIGN * variance**0.5)

@@ -1,0 +1,119 @@
+"""Two factors at once, such as large bets at night, where neither may show much by itself.
+
+Every two of the chief factors are tested: each plain group of one, inside each of the other.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial, reduce
+
+import numpy as np
+
+from certification.audit.fairness.events import StageEvents
+from certification.audit.fairness.factors import Factor
+from certification.audit.fairness.groups import Group, plain_groups
+from certification.audit.fairness.record import Levels, Record, RecordedBlock
+from certification.audit.fairness.saddlepoint import EXCESS, MOMENTS, VARIANCE, log_tails
+from certification.audit.fairness.scan import LEAST_ROUNDS, ScoreTest, log_weights_of_tails
+from certification.core.interface.odds import Array
+from rng.compiled import compiled
+
+Pairs = Sequence[tuple[Factor, Factor]]
+
+_MOST_LEVELS = 64
+"""Of more names, only the busiest are paired. More stretches are joined into longer ones."""
+_TAILS_TRIED = 20
+
+
+def tests_of_pairs(
+    record: Record, by_stage: Sequence[tuple[StageEvents, Pairs]], left_out: float
+) -> Iterator[list[ScoreTest]]:
+    """By stage, of its chief event: each pair's most extreme group, weighted among them all."""
+    asked, factors = [], []
+    for stage, pairs in by_stage:
+        factors.append(list(dict.fromkeys(factor for pair in pairs for factor in pair)))
+        places = np.array([[factors[-1].index(x) for x in pair] for pair in pairs], np.int64)
+        levels = [(record.levels[x], _coarse(x)) for x in factors[-1]]
+        asked.append((stage.id, levels, places.reshape(-1, 2)))
+    columns = [levels.column for _, each, _ in asked for levels, _ in each]
+    answers = record.map(partial(_of_a_block, asked), columns, percent=8)
+    tables = reduce(lambda sums, more: list(map(np.add, sums, more)), answers)
+    for (stage, pairs), table in zip(by_stage, tables, strict=True):
+        total, first, tests = sum(x.weight * y.weight for x, y in pairs), 0, []
+        for outer, inner in pairs:
+            shape = int(_coarse(outer).max()) + 1, int(_coarse(inner).max()) + 1
+            sums = table[first : first + shape[0] * shape[1]].reshape(*shape, -1)[:-1, :-1]
+            first += shape[0] * shape[1]
+            for test in _most_extreme(stage, outer, inner, sums, left_out):
+                tests.append(test.weighted(outer.weight * inner.weight / total))
+        yield tests
+
+
+def _coarse(factor: Factor) -> Array:
+    """For each level and for unknown: its level in a pair. The highest of those is unknown."""
+    levels = np.arange(factor.levels + 1)
+    if factor.scale == "nominal":
+        return levels.clip(max=_MOST_LEVELS).astype(np.uint8)
+    levels //= -(-factor.levels // (_MOST_LEVELS // 2 if factor.scale == "sequential" else 255))
+    levels[-1] = levels[-2] + 1
+    return levels.astype(np.uint8)
+
+
+def _of_a_block(
+    asked: list[tuple[str, list[tuple[Levels, Array]], Array]], block: RecordedBlock
+) -> list[Array]:
+    tables = []
+    for name, factors, pairs in asked:
+        counts = np.array([int(coarse.max()) + 1 for _, coarse in factors], np.int64)
+        tables.append(np.zeros((counts[pairs].prod(axis=1).sum(), 1 + MOMENTS)))
+        if name in block.stages and len(pairs):
+            codes = np.array([coarse.take(block.by_row(x, name)) for x, coarse in factors])
+            moments = block.stages[name].only(slice(None), 0).moments()[:, 0]
+            _add_up(codes, counts, pairs, np.insert(moments, MOMENTS, 1, axis=1), tables[-1])
+    return tables
+
+
+@compiled
+def _add_up(codes: Array, counts: Array, pairs: Array, values: Array, table: Array) -> None:
+    first = 0
+    for pair in range(len(pairs)):
+        outer, inner = codes[pairs[pair, 0]], codes[pairs[pair, 1]]
+        width, cells = np.uint32(counts[pairs[pair, 1]]), table[first:]
+        for row in range(len(values)):
+            cell = outer[row] * width + inner[row]
+            for column in range(MOMENTS + 1):
+                cells[cell, column] += values[row, column]
+        first += counts[pairs[pair, 0]] * width
+
+
+def _most_extreme(
+    stage: StageEvents, outer: Factor, inner: Factor, sums: Array, left_out: float
+) -> Iterator[ScoreTest]:
+    """`sums` has the moments and then the rounds, by the two factors' levels."""
+    rounds = sums[..., MOMENTS].sum(axis=1), sums[..., MOMENTS].sum(axis=0)
+    present = [np.flatnonzero(each) for each in rounds]
+    if min(map(len, present)) < 2:
+        return
+    rows, of_rows = plain_groups(outer.scale, rounds[0][present[0]])
+    columns, of_columns = plain_groups(inner.scale, rounds[1][present[1]])
+    by_cell = np.moveaxis(sums[np.ix_(*present)], -1, 0)
+    by_group = (rows @ by_cell @ columns.T).reshape(MOMENTS + 1, -1)
+    log_weights = np.log(np.outer(of_rows, of_columns)).ravel()
+    # The normal tail picks out the few that are worth the true one.
+    roughly = by_group[EXCESS] ** 2 / (2 * by_group[VARIANCE] + np.abs(by_group[EXCESS]) / 2 + 1)
+    roughly = np.where(by_group[MOMENTS] < LEAST_ROUNDS, -np.inf, roughly + log_weights)
+    tried = np.argpartition(-roughly, min(_TAILS_TRIED, len(roughly) - 1))[:_TAILS_TRIED]
+    if not len(tried := tried[np.isfinite(roughly[tried])]):
+        return
+    of_tails = log_weights[tried, None] + log_weights_of_tails(stage.events[0])
+    adjusted = log_tails(by_group[:MOMENTS, tried].T, left_out) - of_tails
+    best = np.unravel_index(adjusted.argmin(), adjusted.shape)
+    row, column = divmod(int(tried[best[0]]), len(columns))
+    inside, group = _group(outer, present[0], rows[row]), _group(inner, present[1], columns[column])
+    yield ScoreTest(float(adjusted[best]), float(of_tails[best]), stage, 0, group, inside=inside)
+
+
+def _group(factor: Factor, present: Array, flags: Array) -> Group:
+    """In the factor's own levels."""
+    coarse = _coarse(factor)
+    levels = np.flatnonzero(np.isin(coarse, present))
+    return Group(factor, levels, np.flatnonzero(np.isin(coarse[levels], present[flags])))
