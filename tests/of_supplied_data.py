@@ -61,6 +61,8 @@ OF_FAIRNESS = (
     "history.thinned",
     "history.near_misses",
     "history.repeats",
+    "history.shared_cards",
+    "history.deal_id",
     "history.voids",
     "history.voids.rare",
     "history.voids.unplayed",

@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from certification.audit.fairness.apart import rows_apart
+from certification.audit.fairness.extracts import of_an_extract
 from certification.audit.fairness.findings import Fairness, of_the_times, without_a_sample
+from certification.audit.fairness.live import Units, units_of
 from certification.audit.fairness.sample import Census, NoSample, Sample, sample_of
 from certification.audit.fairness.survey import Players, Survey
 from certification.core.account import narrowing
@@ -16,6 +19,7 @@ from certification.core.family import layout_of
 from certification.core.findings import Finding
 from certification.core.interface.rounds import TimeDoubt
 from certification.core.interface.solve_options import SolveOptions
+from certification.core.results.fairness import FairnessSummary
 from certification.core.scratch import Scratch
 from certification.core.spool import Spool
 from certification.core.wording import counted
@@ -52,8 +56,29 @@ def fairness_of(
     time_doubt: TimeDoubt | None = None,
 ) -> Fairness:
     """The spool has the columns of `Rounds`, and each round's `round_id`."""
+    units, census = units_of(spec, spool, scratch, files), Census.of(spool)
+    if units.may_share:
+        tested = rows_apart(layout_of(spec), units.spool, units.moments, scratch)
+        fairness, spool = _of_rows_that_share(spec, tested, scratch, options, files), tested.spool
+    else:
+        fairness, spool = _of_units(spec, units, scratch, options, files, time_doubt), units.spool
+    if is_an_extract:
+        fairness = of_an_extract(fairness, layout_of(spec), spool, scratch)
+    fairness.findings.extend([*units.findings, *_not_tested(census)])
+    return fairness
+
+
+def _of_units(
+    spec: Spec,
+    units: Units,
+    scratch: Scratch,
+    options: SolveOptions,
+    files: Sequence[str],
+    time_doubt: TimeDoubt | None,
+) -> Fairness:
+    spool, every_row = units.spool, units.every_row
     questions, census = questions_of(spec), Census.of(spool)
-    sample = sample_of(spool, census)
+    sample = sample_of(spool, census, "round" if every_row is None else "deal")
     if isinstance(sample, NoSample) and not (census.dealt or census.voids_dealt):
         return without_a_sample(sample, questions, [], [])
 
@@ -70,11 +95,44 @@ def fairness_of(
         tests, failures = exact_tests(passes, dealt, voids.result, questions, len(files))
         fairness = without_a_sample(sample, questions, tests, failures)
     else:
+        if every_row is not None:
+            sample = sample._replace(every_row=_with_every_row(sample, every_row))
         fairness = _of_a_sample(passes, sample, voids.result, questions, files, time_doubt)
     if voids.among_others:
-        fairness.findings.extend(rare_voids(passes.model, voids.among_others, files, is_an_extract))
-    fairness.findings.extend(_not_tested(census))
+        fairness.findings.extend(rare_voids(passes.model, voids.among_others, files, False))
+    if every_row is not None and fairness.summary:
+        fairness.summary.deals = len(spool)
+        fairness.summary.power = (
+            f"The history has {counted(len(every_row), 'row')} of {counted(len(spool), 'deal')}."
+            " The cards of a deal count once, by the row that opened with the largest stake."
+            f" {fairness.summary.power}"
+        )
     return fairness
+
+
+def _with_every_row(sample: Sample, every_row: Spool) -> Sample:
+    census = Census.of(every_row)
+    if sample.must_be == "played":
+        return sample._replace(spool=every_row, rounds=census.played, left_out=census.unplayed)
+    return sample._replace(spool=every_row, rounds=census.dealt, left_out=census.undealt)
+
+
+def _of_rows_that_share(
+    spec: Spec, apart: Sample, scratch: Scratch, options: SolveOptions, files: Sequence[str]
+) -> Fairness:
+    """Any other test would count one deal many times, and so could neither clear nor accuse."""
+    from certification.audit.fairness.passes import Passes
+    from certification.audit.fairness.short_history import exact_tests
+    from rng.battery.result import from_parts
+
+    passes, questions = Passes(spec, scratch, options, apart.spool.block_count), questions_of(spec)
+    of_voids = from_parts("voids", apart.rounds, [])
+    tests, failures = exact_tests(passes, apart, of_voids, questions, len(files))
+    why = "the history does not say which rows are of one deal"
+    power = f"The cards were tested only for repeats that no live table could explain: {why}."
+    # One question stands for them all, and holds back the pass.
+    untested = without_a_sample(NoSample(why, is_short=True), questions, tests, failures)
+    return untested._replace(summary=FairnessSummary(rounds=0, power=power))
 
 
 def _not_tested(census: Census) -> Iterator[Finding]:
@@ -103,9 +161,7 @@ def _of_a_sample(
 
     survey, players = Survey(passes.model, sample), Players.of(sample, passes.scratch)
     if players.why_not:
-        names = sample.spool.only("player")
-        blank = (pa.record_batch([pa.nulls(len(x), x[0].type)], x.schema) for x in names.blocks())
-        sample = sample._replace(spool=sample.spool.beside(passes.scratch.spool(blank)))
+        sample = _without_players(sample, passes.scratch)
     judge_in = partial(judge, passes, survey, players, of_voids, questions, files)
     fairness = judged_in_order(judge_in, passes, sample, survey, players)
     fairness.findings.extend(of_the_times(survey, time_doubt))
@@ -116,3 +172,10 @@ def _of_a_sample(
             Finding("history.adaptation.players", "not_assessed", message, remedy)
         )
     return fairness
+
+
+def _without_players(sample: Sample, scratch: Scratch) -> Sample:
+    names = sample.spool.only("player")
+    blank = (pa.record_batch([pa.nulls(len(x), x[0].type)], x.schema) for x in names.blocks())
+    every_row = _without_players(sample.every_row, scratch) if sample.every_row else None
+    return sample._replace(spool=sample.spool.beside(scratch.spool(blank)), every_row=every_row)

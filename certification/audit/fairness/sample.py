@@ -59,6 +59,9 @@ class Sample(NamedTuple):
     left_out: int = 0
     """The rounds that could not be tested. Every count is allowed to be wrong by so many."""
     why_only_deals: str = ""
+    every_row: "Sample | None" = None
+    """With `deal_id`, the sample has one row for each deal, and this has them all. `Deals` says
+    which further columns each has."""
 
     @property
     def only_deals(self) -> bool:
@@ -111,11 +114,11 @@ def negligible(count: int, rounds: int) -> bool:
     return bool(count <= 0.1 * rounds**0.5)
 
 
-def sample_of(spool: Spool, census: Census) -> Sample | NoSample:
-    """What is left when many rounds are dropped may be biased."""
+def sample_of(spool: Spool, census: Census, unit: str = "round") -> Sample | NoSample:
+    """What is left when many rounds are dropped may be biased. `unit` is what a row stands for."""
     count, unplayed = census.dealt, census.unplayed
     if count < LEAST_ROUNDS:
-        why = f"it needs {LEAST_ROUNDS:,} rounds of random play, and has {count:,}"
+        why = f"it needs {LEAST_ROUNDS:,} {unit}s of random play, and has {count:,}"
         return NoSample(why, is_short=True)
     if negligible(unplayed, count) and census.played >= LEAST_ROUNDS - unplayed:
         return Sample(spool, "played", census.played, unplayed)

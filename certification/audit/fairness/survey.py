@@ -18,7 +18,7 @@ from certification.ingest.times import NO_MINUTE, NO_TIME, SECOND
 
 _DEAL_STAKED = "deal_staked_minor"
 _HOUR = 3_600 * SECOND
-_NO_NAME = re.compile(rf"{ERROR_CELL.pattern}|\W+|[0-9][.,][0-9]+E\+[0-9]+")
+NO_NAME = re.compile(rf"{ERROR_CELL.pattern}|\W+|[0-9][.,][0-9]+E\+[0-9]+")
 
 
 def bet_columns(spool: Spool) -> list[str]:
@@ -98,7 +98,7 @@ class Players(NamedTuple):
             count += 1
             if name is not None:
                 named, all_were_paid = named + rounds, all_were_paid and were_paid
-                lost += rounds if _NO_NAME.fullmatch(name) else 0
+                lost += rounds if NO_NAME.fullmatch(name) else 0
                 if len(busiest) < MOST_NAMES:
                     busiest.append(name)
         # If the player was joined in from a table of payouts, a name reveals the result.

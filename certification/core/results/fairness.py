@@ -43,6 +43,8 @@ class Departure(Struct, kw_only=True):
 class FairnessSummary(Struct, kw_only=True):
     rounds: int
     """Those whose cards were tested. With none, only the payouts were checked."""
+    deals: int | None = None
+    """With `deal_id`: how many the history has. Each counts as one round."""
     power: str
     """`detectable_rtp_loss` in words."""
     detectable_in_any_rounds: float | None = None
