@@ -54,6 +54,7 @@ def _factors(game, known):
         low = values <= [quantile(game, figure, share) for share in _TAILS]
         high = values >= [quantile(game, figure, 1 - share) for share in _TAILS]
         yield np.hstack([low, high])
+    yield known.pause_seconds[:, None] >= [60, 1_800]
     yield np.column_stack([known.rise_minor > 0, known.rise_minor < 0])
     yield np.column_stack([known.losses == 0, *(known.losses >= run for run in (1, 2, 3, 5))])
     yield known.last_return[:, None] >= [1, LARGE_WIN, 2 * LARGE_WIN, 4 * LARGE_WIN]

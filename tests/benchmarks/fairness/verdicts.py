@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from certification.core.account import Account, concluded
 from tests.certification.audit.fairness import exports
 
 
@@ -16,7 +17,8 @@ class Verdict(NamedTuple):
 def verdict_on(game, rounds):
     fairness = exports.judged(game, rounds)
     failed = exports.failed(fairness)
-    doubts = [x.id for x in fairness.findings if x.verdict in ("inconclusive", "not_assessed")]
+    findings = concluded(fairness.findings, Account("history")).findings
+    doubts = [x.id for x in findings if x.verdict == "inconclusive"]
     departures = fairness.summary.departures if fairness.summary else []
     leading = [x.test for x in departures if (x.verdict == "fail") == bool(failed)]
     causes = [*leading, *failed, *doubts] if failed or doubts else [""]
