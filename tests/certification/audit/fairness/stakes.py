@@ -16,7 +16,7 @@ _BUY_IN = 30
 
 
 class Stakes:
-    """The usual antes double from the least. A very large bet is the most that is offered."""
+    """The usual antes double from the least. A very large bet has the highest ante offered."""
 
     def __init__(self, dealer, count, habits, chance):
         ante, self._sides = dealer.layout.ante, dealer.layout.wagers_of("side")
@@ -31,7 +31,9 @@ class Stakes:
         self.buy_in_minor = _BUY_IN * antes[-1]
         for each in ante.counts:
             self.buy_in_minor *= int(np.median(columns[each.column]))
-            columns[each.column] = np.where(is_large, max(each.offered), columns[each.column])
+            # With more hands than it takes to be the largest, nearly every such bet would win.
+            enough = antes[-1] * columns[each.column].max() // ante.offered[-1] + 1
+            columns[each.column] = np.where(is_large, enough, columns[each.column])
         self.bets, self._is_large = OpeningStakes(count, columns), is_large.tolist()
 
         mixes = list(product((0, *_SIDE_BETS), repeat=len(self._sides)))
