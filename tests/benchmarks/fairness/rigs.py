@@ -14,7 +14,7 @@ RIGS = redeals.RIGS | leaks.RIGS | decks.RIGS
 AIM, PLAIN = -ndtri(1e-12), -ndtri(1e-10)
 """As normal deviates. A run counts if the knowing test finds its rig plain."""
 
-_FIRST_STRENGTH, _TRIALS = 0.3, (2, 2, 6)
+_FIRST_STRENGTH, _TRIALS = 0.3, (2, 2, 12)
 
 
 class Run(NamedTuple):
