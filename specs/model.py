@@ -209,6 +209,8 @@ class Spec(_Part, frozen=True, kw_only=True):
     currency: Currency
     sheet: Sheet | None = None
     deck: Deck
+    live_dealer: bool = False
+    """Whether a person deals real cards, which several players may share."""
     game: dict[str, Any] = {}
     """How it is dealt, played and settled, for a family that has a vocabulary to say so."""
     pay_tables: dict[str, tuple[PayLine, ...]]

@@ -19,7 +19,13 @@ _STANDARDS = Path(__file__).parent / "standards"
 
 
 Feature = Literal[
-    "double", "jackpot", "wilds", "several_wagers", "subsequent_wager", "declared_return"
+    "double",
+    "jackpot",
+    "wilds",
+    "several_wagers",
+    "subsequent_wager",
+    "declared_return",
+    "live_dealer",
 ]
 RngUse = Literal["deal", "draw", "double", "bits"]
 

@@ -1,12 +1,13 @@
 """A verdict for each clause of a standard, from named evidence and from people's reviews."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from certification.certify.sources import is_among, rests_on_the_spec, source_of
-from certification.core.findings import FOR_A_PERSON, Finding, Verdict, overall
+from certification.core.findings import FOR_A_PERSON, Finding, Verdict, is_under, overall
 from certification.core.results.certification import JudgedClause, Review
 from certification.core.wording import listed
 from specs.standard import Clause, Feature, Standard
@@ -32,7 +33,14 @@ _LACKING: dict[Feature, str] = {
     "several_wagers": "The game takes one wager at a time.",
     "subsequent_wager": "The game takes no wager once the cards are dealt.",
     "declared_return": "The game declares no return.",
+    "live_dealer": "The game has no live dealer.",
 }
+_UNTRUE_OF_A_LIVE_GAME = re.compile("no live dealer|dealt by software|has one player")
+"""Reasons that release 2.0's profiles gave for every game, and that copies of them still give."""
+_OF_A_LIVE_SHUFFLE = (
+    "With a live dealer, judge it for any generator in a shuffling machine. If the cards are"
+    " shuffled only by hand, it does not apply."
+)
 
 
 def judge_clauses(
@@ -52,7 +60,9 @@ def judge_clauses(
         for leaf in clause.leaves:
             exemption = _exemption(clause, features) or _exemption(leaf, features)
             leaves.append(_tested(leaf, findings, exemption))
-            if set_aside and not (clause.never_applies or leaf.never_applies):
+            if "live_dealer" in features:
+                _allow_for_a_live_dealer(leaf, leaves[-1])
+            if set_aside and all(map(_could_apply_to_a_bet, (clause, leaf))):
                 _reopen(leaves[-1])
         _apply(reviews, clause, leaves)
         whole = _whole(clause, leaves) if clause.parts else leaves[0]
@@ -68,6 +78,19 @@ def _exemption(clause: Clause, features: Collection[Feature]) -> str:
     if clause.only_with and clause.only_with not in features:
         return _LACKING[clause.only_with]
     return clause.never_applies
+
+
+def _allow_for_a_live_dealer(clause: Clause, leaf: JudgedClause) -> None:
+    if leaf.verdict == "not_applicable" and _UNTRUE_OF_A_LIVE_GAME.search(leaf.reason):
+        leaf.verdict, leaf.awaits = "not_assessed", ["review"]
+        leaf.reason = "The game has a live dealer, for which this profile has no checks."
+        leaf.look_for = "Judge it at the studio, if it applies to a live table."
+    elif leaf.look_for and any(is_under(check, "rng") for check in clause.checks):
+        leaf.look_for += f" {_OF_A_LIVE_SHUFFLE}"
+
+
+def _could_apply_to_a_bet(clause: Clause) -> bool:
+    return not clause.never_applies and clause.only_with != "live_dealer"
 
 
 def _reopen(leaf: JudgedClause) -> None:

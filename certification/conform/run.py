@@ -169,10 +169,14 @@ def _audited(
     spec: Spec, history: Path, options: ConformOptions, progress: Progress, causes: int
 ) -> list[Finding]:
     from certification.audit.history.audit import Options, audit
+    from certification.ingest.mapping import Mapping
 
     # A slow solve would buy nothing with so few rounds as the default.
-    auditing = Options(solve=options.rounds > DEFAULT_ROUNDS, use_cache=options.use_cache)
-    result = audit(spec, [history], auditing, options.workers, progress)
+    solve = options.rounds > DEFAULT_ROUNDS
+    # One player had every deal to herself, so that no live table can explain a repeat.
+    alone = Mapping(constants={"player": "tester"})
+    auditing = Options(alone, solve=solve, use_cache=options.use_cache)
+    result = audit(replace(spec, live_dealer=False), [history], auditing, options.workers, progress)
     findings = []
     for each in result.grouped_findings():
         if STANDS_FOR in each.evidence and (causes or each.verdict != "fail"):

@@ -18,21 +18,24 @@ from certification.core.scratch import Scratch
 from certification.core.spool import Spool
 from certification.ingest.times import NO_TIME
 
-_MOST_APART = 90 * MINUTE
-"""Of one deal's rows. One may be settled very late, or be timed by a clock that is an hour out."""
 _MOST_MINUTES = 10
-"""However late some are, they fall in no more different minutes than this."""
+"""However late some are settled, one deal's rows fall in no more different minutes than this."""
 _MOST_TURNS = 3
 """One player's bets on one hand are settled at no more different times than this."""
 _HAND, _MOMENT = "the first cards", "the moment"
 
 
-def rows_apart(layout: Layout, spool: Spool, moments: Moments, scratch: Scratch) -> Sample:
-    """Leaving rows out for being alike can only make repeats fewer, so their tests stay valid."""
+def rows_apart(
+    layout: Layout, spool: Spool, moments: Moments, within: float, scratch: Scratch
+) -> Sample:
+    """The rows of one deal lie `within` that time.
+
+    Leaving rows out for being alike can only make repeats fewer, so their tests stay valid.
+    """
     census = Census.of(spool)
     keyed = scratch.spool(_keyed(layout, spool, moments))
     in_order = scratch.sorted(keyed, f'"{_HAND}", "{_MOMENT}", hash(round_id)')
-    kept = scratch.spool(_kept(layout, in_order, moments)).only(*spool.names)
+    kept = scratch.spool(_kept(layout, in_order, moments, within)).only(*spool.names)
     # The rows with no time may be just those that lost.
     left_out = census.undealt + census.dealt - len(keyed)
     keyed.delete()
@@ -49,7 +52,9 @@ def _keyed(layout: Layout, spool: Spool, moments: Moments) -> Iterator[pa.Record
         yield keyed[are_usable(rounds) & rounds.dealt & ~rounds.void & (at != NO_TIME)].batch
 
 
-def _kept(layout: Layout, in_order: Spool, moments: Moments) -> Iterator[pa.RecordBatch]:
+def _kept(
+    layout: Layout, in_order: Spool, moments: Moments, within: float
+) -> Iterator[pa.RecordBatch]:
     """A row is kept if it cannot be of the same deal as the last that was kept with its cards."""
     last_hand = start = 0
     minutes: set[int] = set()
@@ -64,7 +69,7 @@ def _kept(layout: Layout, in_order: Spool, moments: Moments) -> Iterator[pa.Reco
             turn = at if is_named else 0
             minutes.add(minute)
             turns[name].add(turn)
-            is_long = at - start > _MOST_APART or len(minutes) > _MOST_MINUTES
+            is_long = at - start > within or len(minutes) > _MOST_MINUTES
             is_new = hand != last_hand or is_long or len(turns[name]) > _MOST_TURNS
             if is_new:
                 last_hand, start, minutes = hand, at, {minute}

@@ -57,8 +57,8 @@ def fairness_of(
 ) -> Fairness:
     """The spool has the columns of `Rounds`, and each round's `round_id`."""
     units, census = units_of(spec, spool, scratch, files), Census.of(spool)
-    if units.may_share:
-        tested = rows_apart(layout_of(spec), units.spool, units.moments, scratch)
+    if within := units.shared_within:
+        tested = rows_apart(layout_of(spec), units.spool, units.moments, within, scratch)
         fairness, spool = _of_rows_that_share(spec, tested, scratch, options, files), tested.spool
     else:
         fairness, spool = _of_units(spec, units, scratch, options, files, time_doubt), units.spool

@@ -1,11 +1,13 @@
 """What a history's rows are a sample of: rounds, the deals of live tables, or nobody can say."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from certification.audit.fairness.agreement import agreement_of
 from certification.audit.fairness.deals import deals_of, without_deal_ids
 from certification.audit.fairness.moments import MINUTE, Moments
+from certification.audit.fairness.sample import Census
 from certification.audit.fairness.sharing import Sharing, sharing_in
 from certification.core.family import layout_of
 from certification.core.findings import Finding
@@ -19,6 +21,15 @@ from specs.model import Spec
 ASKS_FOR_DEALS = "history.deal_id"
 _BETWEEN_DEALS = 10 * SECOND
 """No table deals again sooner. So even rows with different deal ids may be of one deal."""
+_MOST_APART = 90 * MINUTE
+"""Of one deal's rows. One may be settled very late, or be timed by a clock that is an hour out."""
+_OF_A_LIVE_GAME = Finding(
+    ASKS_FOR_DEALS,
+    "inconclusive",
+    "The game has a live dealer, and the history does not say which rows are of one deal. So"
+    " nothing shows that the players at a table were all given the same cards.",
+    "Obtain a deal_id, with one value for all the rows of a deal.",
+)
 
 
 class Units(NamedTuple):
@@ -27,8 +38,8 @@ class Units(NamedTuple):
     every_row: Spool | None
     """It is None unless the history says so."""
     moments: Moments
-    may_share: bool
-    """Whether the spool may still have several rows of one deal."""
+    shared_within: float | None
+    """How far apart the rows of one deal could lie, if the spool may still have several."""
     findings: list[Finding]
 
 
@@ -43,9 +54,15 @@ def units_of(spec: Spec, spool: Spool, scratch: Scratch, files: Sequence[str]) -
             within = _BETWEEN_DEALS
         else:
             spool = without_deal_ids(spool)
+    shared_within: float | None = None
     if sharing := sharing_in(layout, spool, moments, within, scratch):
         findings.append(_question(sharing, spool, moments, files, every_row is not None))
-    return Units(spool, every_row, moments, sharing is not None, findings)
+        shared_within = _MOST_APART
+    elif spec.live_dealer and every_row is None and Census.of(spool).dealt:
+        findings.append(_OF_A_LIVE_GAME)
+        # Without times, the rows of one deal could lie anywhere, and so go unseen.
+        shared_within = None if moments.is_timed else math.inf
+    return Units(spool, every_row, moments, shared_within, findings)
 
 
 def _question(

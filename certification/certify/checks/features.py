@@ -18,5 +18,6 @@ def features_of(game: Game) -> set[Feature]:
         "subsequent_wager": "double" in kinds
         or any(wager.has_raises for wager in game.analysis.wagers.values()),
         "declared_return": bool(spec.declared_rtp),
+        "live_dealer": spec.live_dealer,
     }
     return {feature for feature, is_there in has.items() if is_there}

@@ -73,6 +73,7 @@ def carried_over(draft: Spec, earlier: Spec, moves: Moves) -> Spec:
             if new.sheet_lines or not old.sheet_lines or _is_named(earlier, old.id)
         ),
         set_aside=tuple(part for part in moved.set_aside if part.sheet_lines),
+        live_dealer=earlier.live_dealer,
         top_award_odds_shown=earlier.top_award_odds_shown,
         defects=moved.defects,
         scenario_limits=earlier.scenario_limits,

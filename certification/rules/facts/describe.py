@@ -22,8 +22,14 @@ _FAULTS = (
         ("interruption.resumes",),
     ),
 )
+_LIVE = Fact(
+    "The deck",
+    "A live dealer deals real cards, and several players may bet on one deal.",
+    ("deck.shuffle",),
+    mend='Remove "live_dealer" if software deals the cards.',
+)
 
 
 def facts_of(spec: Spec) -> list[Fact]:
     of_the_family: list[Fact] = part_of(spec.family, "facts").facts(spec)
-    return [*of_the_family, *_FAULTS]
+    return [*of_the_family, *([_LIVE] if spec.live_dealer else []), *_FAULTS]

@@ -151,6 +151,7 @@ def _entries(spec: Spec) -> Iterator[_Entry]:
         "version": (),
         "currency": (*_OF_PLAY, "rules.limits_stated"),
         "deck": (*_OF_PLAY, *_OF_RETURNS, *_OF_CARDS),
+        "live_dealer": (*_OF_THE_SHEET, *_OF_CARDS, "history.shared_cards"),
         "scenario_limits": ("scenarios",),
     }
     # A field that nothing below knows, such as a family's own, is taken to bear on all of play.

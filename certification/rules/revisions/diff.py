@@ -1,6 +1,6 @@
 """Two versions of a spec: what changed, what that does to each return, and what to test again."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -50,14 +50,17 @@ def diff_specs(
         ),
         retest=Retest(
             list(_scenarios(old, new, {each.rule for each in found})) if found else [],
-            _clauses(standard, touched, [*old.limits, *new.limits]),
+            _clauses(standard, touched, old, new),
         ),
     )
 
 
-def _clauses(standard: Standard, checks: Collection[str], limits: Sequence[str]) -> list[str]:
+def _clauses(standard: Standard, checks: Collection[str], old: Spec, new: Spec) -> list[str]:
     """A name stands for every check under it, on either side."""
+    limits = [*old.limits, *new.limits]
     lacking = [x for x in ("double", "jackpot") if not any(y.startswith(x) for y in limits)]
+    if not (old.live_dealer or new.live_dealer):
+        lacking.append("live_dealer")
 
     def is_touched(clause: Clause) -> bool:
         pairs = product(clause.every_check, checks)
