@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 import pyarrow.compute as pc
 
-from certification.core.interface.rounds import Flags
+from certification.core.interface.rounds import Flags, Integers
 from certification.ingest.cell_batch import (
     CellBatch,
     are_filled,
@@ -19,7 +19,15 @@ from certification.ingest.cell_batch import (
 )
 from certification.ingest.grid import Header
 from certification.ingest.records import NO_LINES, Block, RecordReader, Records
-from certification.ingest.rows import CUT, MAX_FIELD_LENGTH, MAX_TITLE_ROWS, SHIFTED, Row, Wanted
+from certification.ingest.rows import (
+    CUT,
+    MAX_FIELD_LENGTH,
+    MAX_TITLE_ROWS,
+    ROWS_IN_A_RUN,
+    SHIFTED,
+    Row,
+    Wanted,
+)
 from certification.ingest.source import Source
 from certification.ingest.table import SourceTable
 
@@ -83,6 +91,8 @@ def delimited_batches(source: Source, preview: str, table: SourceTable) -> Itera
             if len(cells) != width:
                 row = Row(line, row.cells | {SHIFTED: SHIFTED}, row.problem)
             rows.append(row)
+        if table.rows_to_glimpse:
+            _glimpse(records, np.flatnonzero(~is_odd), header, table)
         columns = {column: records.columns[at] for column, at in header.places.items()}
         columns |= {name: records.columns[at] for name, at in header.kept.items() if at < width}
         batch = CellBatch.at(records.lines, columns)
@@ -90,6 +100,14 @@ def delimited_batches(source: Source, preview: str, table: SourceTable) -> Itera
             batch = CellBatch.joined([batch[np.flatnonzero(~is_odd)], CellBatch.of(rows)])
             batch = batch[np.argsort(batch.lines)]
         yield batch
+
+
+def _glimpse(records: Records, sound: Integers, header: Header, table: SourceTable) -> None:
+    """The runs are spread over the block, since the file may be sorted by an unused column."""
+    step = max(ROWS_IN_A_RUN, len(sound) * ROWS_IN_A_RUN // table.rows_to_glimpse)
+    for start in range(0, len(sound), step):
+        rows = list(records.grid(sound[start : start + ROWS_IN_A_RUN]))
+        table.glimpse(header.samples_in(rows))
 
 
 def _top_of(block: Block) -> Block:

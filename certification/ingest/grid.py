@@ -6,14 +6,22 @@ from itertools import chain, islice
 from certification.core.wording import counted
 from certification.ingest.currency_names import currencies_in
 from certification.ingest.remarks import could_hold_data, is_a_remark, rows_taken_in
-from certification.ingest.rows import MAX_FIELD_LENGTH, MAX_TITLE_ROWS, Row, Wanted, field_too_long
+from certification.ingest.rows import (
+    MAX_FIELD_LENGTH,
+    MAX_TITLE_ROWS,
+    ROWS_IN_A_RUN,
+    Row,
+    Samples,
+    Wanted,
+    field_too_long,
+)
 from certification.ingest.table import SourceTable
 from specs.errors import InputError
 
 GridRow = tuple[int, list[str]]
 """A line number and its cells."""
 
-_SAMPLES = 20
+_SAMPLES, _ROWS_IN_A_BLOCK = 20, 2_500
 
 
 class Header:
@@ -25,11 +33,7 @@ class Header:
         self.line, self.cells = top[self.place] if top else (0, [])
         for line, cells in top[: self.place]:
             table.set_aside(line, cells, "above the header")
-        below = [cells for _, cells in top[self.place + 1 :][:_SAMPLES]]
-        samples = {
-            header: [cells[at] for cells in below if at < len(cells)]
-            for at, header in enumerate(self.cells)
-        }
+        samples = self.samples_in(top[self.place + 1 :][:_SAMPLES])
         columns = table.columns(self.cells, samples, line=self.line)
         while len(columns) > 1 and not self.cells[len(columns) - 1].strip():
             columns.pop()
@@ -38,6 +42,12 @@ class Header:
         self.width, self.needed = len(columns), max(self.places.values()) + 1
         self.unnamed = [at for at, header in enumerate(self.cells) if not header.strip()]
         self._has_an_open_quote(self.line, self.cells)
+
+    def samples_in(self, rows: Sequence[GridRow]) -> Samples:
+        return {
+            header: [cells[at] for _, cells in rows if at < len(cells)]
+            for at, header in enumerate(self.cells)
+        }
 
     def row(self, line: int, cells: list[str]) -> Row | None:
         """None if it is empty, repeats the header, or has been entered in the account."""
@@ -96,9 +106,16 @@ def grid_rows(grid: Iterable[GridRow], table: SourceTable) -> Iterator[Row]:
     rest = (row for row in grid if _filled(row[1]))
     top = list(islice(rest, MAX_TITLE_ROWS))
     header = Header(top, table)
-    for line, cells in chain(top[header.place + 1 :], rest):
+    run: list[GridRow] = []
+    for number, (line, cells) in enumerate(chain(top[header.place + 1 :], rest)):
         if row := header.row(line, cells):
+            if number % _ROWS_IN_A_BLOCK < table.rows_to_glimpse:
+                run.append((line, cells))
             yield row
+        if len(run) == ROWS_IN_A_RUN:
+            table.glimpse(header.samples_in(run))
+            run = []
+    table.glimpse(header.samples_in(run))
 
 
 def _place_of_header(top: Sequence[GridRow], wanted: Wanted) -> int:

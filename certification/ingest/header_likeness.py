@@ -47,10 +47,10 @@ def likenesses(layout: Layout, header: str) -> dict[str, float]:
 def _likely_headers(layout: Layout) -> dict[str, list[str]]:
     """By column, with its own name first."""
     likely = _LIKELY_HEADERS | dict(layout.likely_headers)
-    names = {x: ["".join(_words_of(x)), *likely.get(x, "").split()] for x in Columns(layout).every}
+    names = {x: ["".join(words_of(x)), *likely.get(x, "").split()] for x in Columns(layout).every}
     for wager in layout.wagers:
         if wager.column:
-            words = _words_of(wager.text)
+            words = words_of(wager.text)
             own = ["".join(words)]
             if len(words) > 1:
                 own += ["".join(word[0] for word in words), *(x for x in words if x != "bet")]
@@ -61,7 +61,7 @@ def _likely_headers(layout: Layout) -> dict[str, list[str]]:
 def _likeness(names: Sequence[str], header: str) -> float:
     """A path is judged by its last key too, and the first names count for most."""
     header = unit_of(header[:120])[0]
-    words = _words_of(header)
+    words = words_of(header)
     # Bet 1 is spelt much like Bet 2.
     numbers, own_numbers = set(filter(str.isdecimal, words)), re.findall("[0-9]+", names[0])
     if numbers and own_numbers and numbers.isdisjoint(own_numbers):
@@ -78,7 +78,7 @@ def _likeness(names: Sequence[str], header: str) -> float:
     return best
 
 
-def _words_of(header: str) -> list[str]:
+def words_of(header: str) -> list[str]:
     """With every number in figures."""
     spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", header).casefold()
     words = re.findall(r"[^\W\d_]+|[0-9]+", re.sub("(?<=[0-9])(st|nd|rd|th)", " ", spaced))

@@ -1,5 +1,6 @@
 """One file of a hand history, as batches of rows under our own column names."""
 
+import dataclasses
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -18,7 +19,7 @@ from certification.ingest.currency_names import unit_of
 from certification.ingest.json_cells import text_of
 from certification.ingest.mapping import Mapping
 from certification.ingest.row_shapes import refuse_another_shape
-from certification.ingest.rows import Samples, Wanted
+from certification.ingest.rows import ROWS_IN_A_RUN, Samples, Wanted
 from certification.ingest.side_bets import SideBets
 from certification.ingest.source import Source
 from certification.ingest.starter import starter_advice
@@ -26,6 +27,7 @@ from certification.ingest.table import SourceTable
 from certification.ingest.tables import plain_name, tables_in
 from certification.ingest.total_rows import TotalRows
 from certification.ingest.transaction_store import with_what_tells_rows_apart
+from certification.ingest.unused_columns import UnusedColumns
 from certification.ingest.values import decimal_mark
 from specs.errors import InputError
 from specs.model import Spec
@@ -33,6 +35,7 @@ from specs.model import Spec
 ROWS_TO_LEARN_FROM = 2_000
 _ROWS_FOR_A_GLANCE = 250
 _ROWS_FOR_A_MARK = 5
+_ROWS_TO_GLIMPSE = 500
 
 
 class History:
@@ -47,15 +50,22 @@ class History:
         by: Sequence[str] = (),
         follows_another: bool = False,
         side_bets: SideBets | None = None,
+        unused: UnusedColumns | None = None,
     ) -> None:
         """A file that `follows_another` of the history most likely has the same shape.
 
-        All the files of one history share their `side_bets`.
+        All the files of one history share their `side_bets` and `unused`.
         """
         self._columns = columns = columns_of(spec)
         self._currencies, self._by = Currencies(spec), by
         self._side_bets = side_bets or SideBets(columns.layout, mapping)
         self._wanted = _wanted(columns, mapping, by, self._side_bets)
+        if unused:
+            # A history may have thousands of files.
+            glimpsed = ROWS_IN_A_RUN if follows_another else _ROWS_TO_GLIMPSE
+            self._wanted = dataclasses.replace(
+                self._wanted, sees_unused=unused.add, rows_to_glimpse=glimpsed
+            )
         self.mapping = mapping
         """With what the file itself shows."""
         tables = tables_in(source, self._wanted, account)

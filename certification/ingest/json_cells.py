@@ -114,10 +114,10 @@ def _text_of_object(value: dict[str, Any], depth: int) -> str:
     return parts.get("cards", f"an object with {', '.join(parts) or 'no keys'}")
 
 
-def samples_of(items: Iterable[Any]) -> Samples:
+def samples_of(items: Iterable[Any], most: int = _SAMPLES) -> Samples:
     """By each path in these objects that could be a column."""
     samples: dict[str, list[str]] = {}
-    for _, item in zip(range(_SAMPLES), items, strict=False):
+    for _, item in zip(range(most), items, strict=False):
         for path, value in _leaves(item, "", 0) if isinstance(item, dict) else ():
             with suppress(NestedTooDeepError):
                 samples.setdefault(path, []).append(text_of(value))

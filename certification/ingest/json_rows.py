@@ -75,6 +75,8 @@ def _columns_in(items: list[Item], table: SourceTable) -> list[str]:
     on_a_path.add(table.headers.get("currency", ""))
     headers = [key for key in keys if wanted.column_of(key) or key not in on_a_path]
     table.columns(headers, samples_of(objects), found_by_path=columns)
+    if table.rows_to_glimpse:
+        table.glimpse(samples_of(objects, table.rows_to_glimpse))
     return columns
 
 

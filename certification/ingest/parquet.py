@@ -86,8 +86,8 @@ class _Columns:
                 self._find(column, path)
 
         with file.reading(1):
-            first = next(file.batches(most_rows=_SAMPLES), None)
-            samples = _samples_in(first) if first else {}
+            first = next(file.batches(most_rows=max(_SAMPLES, table.wanted.rows_to_glimpse)), None)
+            samples = _samples_in(first[:_SAMPLES]) if first else {}
         samples = samples or dict.fromkeys(file.schema.names, ())
         within = {x: cells for x, cells in samples.items() if x not in file.schema.names}
         if "currency" not in (*named, *self._fields) and (inner := table.currency_among(within)):
@@ -97,6 +97,9 @@ class _Columns:
         on_a_path.update(*self._searched.values())
         headers = [x for x in file.schema.names if table.wanted.column_of(x) or x not in on_a_path]
         found = table.columns(headers, samples, [*self._fields, *self._searched])
+        if first and table.rows_to_glimpse:
+            with file.reading(1):
+                table.glimpse(_samples_in(first))
         self._fields |= {y: _Field([x], x) for x, y in zip(headers, found, strict=True) if y}
         for name, path in table.kept.items():
             steps = [path] if path in file.schema.names else path.split(".")
@@ -167,7 +170,7 @@ def _samples_in(batch: pa.RecordBatch) -> Samples:
     samples: dict[str, Sequence[str]] = {}
     for place, name in enumerate(batch.schema.names):
         try:
-            samples |= samples_of(_objects_of(batch.select([place])))
+            samples |= samples_of(_objects_of(batch.select([place])), len(batch))
         except pa.ArrowException:
             samples[name] = ()
     return samples

@@ -10,6 +10,8 @@ from specs.errors import InputError
 
 MAX_FIELD_LENGTH = 100_000
 MAX_TITLE_ROWS = 100
+ROWS_IN_A_RUN = 50
+"""Of those that show what the unused columns hold."""
 
 CUT = "the column in which the file may have been cut"
 """A cell that the reader adds to a last line that has no line break."""
@@ -66,6 +68,11 @@ class Wanted:
     """For a required column: another that will do in its place."""
     keeps: Callable[[Collection[str], Samples], Collection[str]] = lambda found, unused: ()
     """Given the columns that were found: the other headers whose cells are to be read too."""
+
+    sees_unused: Callable[[Samples, Samples], None] = lambda unused, used: None
+    """It is shown some runs of rows: their unused cells by header, and the others by column."""
+    rows_to_glimpse: int = 0
+    """About how many it is shown of a file, or of each block of a long one."""
 
     def score(self, headers: Sequence[str]) -> int:
         return len({self.column_of(header) for header in headers} - {None})

@@ -50,6 +50,7 @@ class SourceTable:
         """The header that was found for each column."""
         self.kept: dict[str, str] = {}
         """The unused headers or paths that are to be read all the same, by their cells' name."""
+        self._unused: list[str] = []
         self.strays: list[_Stray] = []
         self.currencies_named: dict[str, str] = {}
         """Those that it names outside its rows, each with where it first does."""
@@ -150,8 +151,20 @@ class SourceTable:
             self.account.note(f"Columns not used: {listed(x[:40] for x in unused)}.", self.name)
         self.headers |= {y: x for x, y in zip(headers, columns, strict=True) if y}
         found = [*self.headers, *found_by_path, *self.partitions]
-        self.kept = {UNUSED + x: x for x in wanted.keeps(found, self._spare(unused, samples))}
+        spare = self._spare(unused, samples)
+        self.kept = {UNUSED + x: x for x in wanted.keeps(found, spare)}
+        self._unused = list(spare)
         return columns
+
+    @property
+    def rows_to_glimpse(self) -> int:
+        return self.wanted.rows_to_glimpse if self._unused else 0
+
+    def glimpse(self, samples: Samples) -> None:
+        """For a run of rows, once the columns are known."""
+        headers = {**self.wanted.paths, **self.headers}
+        used = {column: samples[x] for column, x in headers.items() if x in samples}
+        self.wanted.sees_unused({x: samples[x] for x in self._unused if x in samples}, used)
 
     def _chosen_among(self, places: list[int], headers: Sequence[str], column: str) -> int:
         """Of several headers that stand for one column, the mapping must give one exactly."""

@@ -19,6 +19,7 @@ from certification.audit.history.reading import HistoryFiles
 from certification.audit.history.results import Audit, causes_of, judged_with
 from certification.audit.history.returned_cases import returned_cases
 from certification.audit.history.round_totals import Totals, of_currencies, of_rounds
+from certification.audit.history.suggestions import with_a_likely_deal_id, worth_testing_by
 from certification.audit.settling.dispatch import Dispatcher
 from certification.audit.settling.exercised import coverage
 from certification.audit.settling.fault_store import FaultStore
@@ -123,7 +124,11 @@ def _audit(
     time_doubt = None if "time" in files.lacking else read.time_doubt
     tested, untested = without_winning_free_bets(whole.for_the_statistics(scratch), rounds, scratch)
     fairness = fairness_of(spec, tested, scratch, solving, names, options.extract, time_doubt)
-    checks += [*fairness.findings, *untested, *files.of_lacking_columns(), *_not_exercised(covered)]
+    if fairness.summary and fairness.summary.rounds:
+        for note in worth_testing_by(files.unused):
+            account.note(note)
+    checks += with_a_likely_deal_id(fairness.findings, files.unused, options.mapping)
+    checks += [*untested, *files.of_lacking_columns(), *_not_exercised(covered)]
     checks = concluded(diagnosis.applied_to(checks), account).findings
 
     settings = settings_of(spec).values()

@@ -25,6 +25,7 @@ from certification.ingest.rows import Row
 from certification.ingest.side_bets import SideBets
 from certification.ingest.source import Source
 from certification.ingest.transactions import Ledger
+from certification.ingest.unused_columns import UnusedColumns
 from specs.errors import InputError
 from specs.model import Spec
 
@@ -73,6 +74,7 @@ class HistoryFiles:
         """Transactions are sorted only once, and kept for the next reading."""
         self.lacking = list(_OPTIONAL)
         """The optional columns in which no row has anything."""
+        self.unused = UnusedColumns(columns_of(spec).layout)
         self.exported = 0
         """The rounds that are marked as played by cardcert's own engine."""
 
@@ -159,11 +161,11 @@ class HistoryFiles:
         self, reading: Reading, by: Sequence[str], activity: str, progress: Progress
     ) -> Iterator[tuple[Mapping, CellBatch]]:
         side_bets = SideBets(columns_of(self._spec).layout, reading.mapping)
+        unused = self.unused if reading is self._reading else None
 
         def rows_in(source: Source, account: Account) -> Iterator[tuple[Mapping, CellBatch]]:
-            history = History(
-                source, self._spec, reading.mapping, account, by, reading.has_rows, side_bets
-            )
+            mapping, follows = reading.mapping, reading.has_rows
+            history = History(source, self._spec, mapping, account, by, follows, side_bets, unused)
             for batch in history.batches:
                 progress(activity, reading.bytes_read, self.size)
                 yield history.mapping, batch.in_file(len(reading.identities))
