@@ -91,8 +91,8 @@ def _rows_sorted_by(model: NullModel, sample: Sample, spread: Rounds, players: P
             return name
     step = -(-len(spread) // _ROUNDS_FOR_ROWS)
     for cards in _leading_cards(model, spread[np.arange(0, len(spread), step)]):
-        cards = cards[cards != NO_CARD]
-        if 2 * (np.diff(cards) == 0).sum() > len(cards):
+        ranks = cards[cards != NO_CARD] // 4
+        if 2 * (np.diff(ranks) == 0).sum() > len(ranks):
             return "their cards"
     return ""
 
@@ -115,11 +115,12 @@ def _follow_their_results(model: NullModel, sample: Sample) -> bool:
 
 
 def _leading_cards(model: NullModel, rounds: Rounds) -> Iterator[Array]:
-    """The first card of each of a round's cells, by which a spreadsheet would sort it."""
+    """The cards by which a cell could be sorted: one in any place, its lowest or its highest."""
     cards = model.first_cards(rounds)
-    yield cards[:, 0]
+    yield from (*cards.T, cards.min(axis=1), cards.max(axis=1))
     if (chosen := model.chosen(rounds)) is not None:
         yield cards[np.arange(len(cards)), chosen.argmax(axis=1)][chosen.any(axis=1)]
     for draw in model.draws(rounds[rounds.played]) if rounds.played.any() else ():
         firsts = slice(None) if draw.trials is None else np.cumsum(draw.trials) - draw.trials
-        yield draw.cards[firsts, 0]
+        cards = draw.cards[firsts]
+        yield from (*cards.T, cards.min(axis=1), cards.max(axis=1))

@@ -34,6 +34,10 @@ def first_hands(rounds):
     return rounds.repeated_cards("final").starts
 
 
+def first_finals(rounds):
+    return rounds.repeated_cards("final").values[first_hands(rounds)]
+
+
 SORTS = {
     "newest first": lambda x: [-x.id_order],
     "player, newest first": lambda x: [x.player.codes, -x.id_order],
@@ -45,7 +49,11 @@ SORTS = {
     "pay line": lambda x: [exports.lines_of_finals(x)[first_hands(x)]],
     "dealt cards": lambda x: list(x.cards("dealt").T),
     "held cards": lambda x: [first_held(x)],
-    "final cards": lambda x: list(x.repeated_cards("final").values[first_hands(x)].T),
+    "final cards": lambda x: list(first_finals(x).T),
+    "final ranks": lambda x: list(first_finals(x).T // 4),
+    "the last final card": lambda x: [first_finals(x)[:, -1]],
+    "final cards, highest first": lambda x: list(np.sort(first_finals(x)).T[::-1]),
+    "dealt cards, lowest first": lambda x: list(np.sort(x.cards("dealt")).T),
 }
 
 
