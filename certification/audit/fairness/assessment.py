@@ -27,7 +27,7 @@ from specs.model import Spec
 
 if TYPE_CHECKING:
     from certification.audit.fairness.passes import Passes
-    from rng.battery.result import Result
+    from certification.audit.fairness.totals import Tested
 
 
 def questions_of(spec: Spec) -> dict[str, str]:
@@ -92,14 +92,14 @@ def _of_units(
     voids = voids_of(passes, spool, census)
     if isinstance(sample, NoSample):
         dealt = Sample(spool, "dealt", census.dealt, census.undealt)
-        tests, failures = exact_tests(passes, dealt, voids.result, questions, len(files))
+        tests, failures = exact_tests(passes, dealt, voids.tested, questions, len(files))
         fairness = without_a_sample(sample, questions, tests, failures)
     else:
         if every_row is not None:
             sample = sample._replace(every_row=_with_every_row(sample, every_row))
-        fairness = _of_a_sample(passes, sample, voids.result, questions, files, time_doubt)
-    if voids.among_others:
-        fairness.findings.extend(rare_voids(passes.model, voids.among_others, files, False))
+        fairness = _of_a_sample(passes, sample, voids.tested, questions, files, time_doubt)
+    fairness.findings[:] = map(voids.or_its_doubt, fairness.findings)
+    fairness.findings.extend(rare_voids(passes.model, voids, census, files))
     if every_row is not None and fairness.summary:
         fairness.summary.deals = len(spool)
         fairness.summary.power = (
@@ -123,10 +123,11 @@ def _of_rows_that_share(
     """Any other test would count one deal many times, and so could neither clear nor accuse."""
     from certification.audit.fairness.passes import Passes
     from certification.audit.fairness.short_history import exact_tests
+    from certification.audit.fairness.totals import Tested
     from rng.battery.result import from_parts
 
     passes, questions = Passes(spec, scratch, options, apart.spool.block_count), questions_of(spec)
-    of_voids = from_parts("voids", apart.rounds, [])
+    of_voids = Tested(from_parts("voids", apart.rounds, []))
     tests, failures = exact_tests(passes, apart, of_voids, questions, len(files))
     why = "the history does not say which rows are of one deal"
     power = f"The cards were tested only for repeats that no live table could explain: {why}."
@@ -151,7 +152,7 @@ def _not_tested(census: Census) -> Iterator[Finding]:
 def _of_a_sample(
     passes: Passes,
     sample: Sample,
-    of_voids: Result,
+    of_voids: Tested,
     questions: dict[str, str],
     files: Sequence[str],
     time_doubt: TimeDoubt | None,

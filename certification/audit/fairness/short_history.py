@@ -18,15 +18,15 @@ from certification.core.interface.rounds import Rounds
 from certification.core.results.battery import JudgedTest
 from certification.core.wording import counted
 from game.cards import Card
-from rng.battery.result import Result, from_parts
+from rng.battery.result import from_parts
 from rng.battery.tails import Statistic, binomial_at_least
 
 
 def exact_tests(
-    passes: Passes, dealt: Sample, of_voids: Result, questions: dict[str, str], files: int
+    passes: Passes, dealt: Sample, of_voids: Tested, questions: dict[str, str], files: int
 ) -> tuple[list[JudgedTest], list[Finding]]:
     """With a finding for each question that fails."""
-    tested, model, scratch = [Tested(of_voids)], passes.model, passes.scratch
+    tested, model, scratch = [of_voids], passes.model, passes.scratch
     if dealt.rounds:
         order = order_of(dealt, Survey(model, dealt), scratch)
         counts, fingerprints = np.zeros(model.deck_size, np.int64), scratch.writer()

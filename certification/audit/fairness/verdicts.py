@@ -42,7 +42,7 @@ from certification.core.results.audit import ReturnInBand
 from certification.core.results.battery import JudgedTest
 from certification.core.results.fairness import Departure, FairnessSummary
 from certification.core.wording import listed
-from rng.battery.result import Result, from_parts
+from rng.battery.result import from_parts
 
 
 class _Scanned(NamedTuple):
@@ -56,7 +56,7 @@ def judge(
     passes: Passes,
     survey: Survey,
     players: Players,
-    of_voids: Result,
+    of_voids: Tested,
     questions: dict[str, str],
     files: Sequence[str],
     sorting: Sorting,
@@ -76,7 +76,7 @@ def judge(
     tally, unseen, record, cards = recorded(passes, plan, order, circumstances, names.player.levels)
     by_player = circumstances.players.deals if circumstances.players else None
     tested = list(totals.of_cards(tally, order))
-    tested += totals.of_repeats(passes, order, cards, by_player, len(files)), Tested(of_voids)
+    tested += totals.of_repeats(passes, order, cards, by_player, len(files)), of_voids
     in_common = list(
         of_the_game_and_its_tables(passes, order, names.table, cards) if order.by else ()
     )

@@ -1,6 +1,8 @@
-"""Whether voids fall on the rounds that players would have won.
+"""Whether voids fall on good rounds: those that were dealt well, or that would have won.
 
-Voids are compared with the other rounds of their stratum, by a one-sided binomial test.
+Each void is given the chance that a round like it is good, and their count gets a one-sided
+binomial test. There are several ways to be like it, and the one that expects most is taken. They
+allow for the choices made, for how well its player plays, and for each measure of `exposure`.
 """
 
 from collections.abc import Iterator
@@ -9,84 +11,223 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csc_array
 
-from certification.audit.fairness.carried import padded_sum
+from certification.analysis.randomness.decision import p_in_words
+from certification.audit.fairness.exposure import (
+    BY_STEPS,
+    EQUAL,
+    GENEROUS,
+    UNKNOWN_PLAYERS,
+    exposures,
+)
 from certification.audit.fairness.passes import Passes, SharedModel
 from certification.audit.fairness.sample import Census, are_usable
-from certification.core.interface.odds import Array
-from certification.core.interface.rounds import Rounds
+from certification.audit.fairness.totals import Tested
+from certification.core.findings import Finding
+from certification.core.interface.odds import Array, NullModel
+from certification.core.interface.rounds import UNNAMED, Rounds
 from certification.core.spool import Spool
-from rng.battery.result import Result, from_parts
-from rng.battery.tails import Part, Statistic, binomial_at_least
+from rng.battery.result import from_parts
+from rng.battery.tails import Statistic, binomial_at_least
 
 _LEAST_VOIDS = 10
+_MOST_VOIDS = 50_000
+"""Of more than these, an even spread is judged, which bounds the memory."""
 _ROUNDS_SPREAD = 8_192
-_MULTIPLES = (0, 1, 2)
-"""A round is good if it won more than so many times its stake."""
+_DOUBTED_AT = 1e-4
+_WINS = {
+    0: "{} would have paid something",
+    1: "{} would have paid more than their stakes",
+    2: "{} would have paid more than twice their stakes",
+}
+_STRATA = 2**32
+"""More than any family has, so that a player and a stratum make one number."""
 
 
 class Voids(NamedTuple):
-    result: Result
+    tested: Tested
     among_others: Spool | None = None
     """The voids whose first cards are known, and a spread of the rounds that were played."""
+    unreadable: int = 0
+    doubt: Finding | None = None
+
+    def or_its_doubt(self, finding: Finding) -> Finding:
+        """A doubt takes the place of any finding on the same question, but for a failure."""
+        if self.doubt and finding.id == self.doubt.id and finding.verdict != "fail":
+            return self.doubt
+        return finding
+
+
+class _Compared(NamedTuple):
+    """The rounds of which one question can be asked."""
+
+    players: Array
+    """Each one's place among the players of the voids, or `UNNAMED`."""
+    strata: Array
+    exposures: Array
+    """By round and measure."""
+    good: Array
+    """By round, and by way to be good."""
+
+    def groups(self) -> list[Array]:
+        """Three ways to be alike: not at all, by the choices, and by the player as well."""
+        return [np.zeros_like(self.strata), self.strata, self.players * _STRATA + self.strata]
+
+    def weights(self) -> Array:
+        """By round and measure: its exposure, and then the same for each way that it is good."""
+        flags = np.column_stack([np.ones(len(self.good), np.bool_), self.good])
+        return np.asarray(self.exposures[:, :, None] * flags[:, None, :])
+
+
+class _Excess(NamedTuple):
+    statistic: Statistic
+    words: str
 
 
 def voids_of(passes: Passes, spool: Spool, census: Census) -> Voids:
     """By the cards dealt, and by what the round would have won where that can be told."""
-    count, voids = census.dealt + census.voids_dealt, census.voids_dealt
-    if not voids:
-        return Voids(from_parts("voids", count, []))
-    spool = spool.only(*(name for name in spool.names if name not in ("player", "round_id")))
-    step, kept = (
-        (census.played + census.voids_played) // _ROUNDS_SPREAD + 1,
-        passes.scratch.writer(),
-    )
-    tables: list[Array] = []
-    shards = ((passes.shared, step, block) for block in spool.blocks())
-    for of_block, some in passes.map(_of_a_block, shards, percent=5):
-        tables = list(map(padded_sum, tables, of_block)) or of_block
-        kept.add(some)
-    parts: list[Part] = []
-    for place, table in enumerate(tables):
-        is_of_the_deal = place < len(tables) - len(_MULTIPLES)
-        parts += _better_than_others(table, census.undealt if is_of_the_deal else census.unplayed)
-    result = from_parts("voids", count, parts)
+    count, model = census.dealt + census.voids_dealt, passes.model
+    if not census.voids_dealt:
+        return Voids(Tested(from_parts("voids", count, [])))
+    spool = spool.only(*(name for name in spool.names if name != "round_id"))
+    step = -(-census.voids_dealt // _MOST_VOIDS)
+    voids, among_others, unreadable = _set_aside(passes, spool, census, step)
+    players = pc.unique(voids.batch["player"].cast(pa.large_string())).drop_null()
+    questions = _questions(model, voids, players)
+    groups = [[np.unique(each) for each in question.groups()] for question in questions]
+    sums: list[list[Array]] = []
+    shards = ((passes.shared, players, groups, block) for block in spool.blocks())
+    for of_block in passes.map(_sums_of_a_block, shards, percent=5):
+        sums = [list(map(np.add, *each)) for each in zip(sums, of_block, strict=False)] or of_block
+
+    # Only winners go on to a double, so voids that came late enough to be played out may all have
+    # won. They are then counted among all the voids.
+    early = census.voids_unplayed if model.layout.most_doubles else 0
+    among = f"Among a spread of one in {step} of the voids" if step > 1 else "Among the voids"
+    of_deals = [f"{among}, {event.words}" for event in model.deals.outcomes.events]
+    of_wins = [f"{among} that can be played out, {words}" for words in _WINS.values()]
+    asked = (of_deals, census.undealt, unreadable), (of_wins, census.unplayed, unreadable + early)
+    failing: list[_Excess] = []
+    doubting: list[_Excess] = []
+    for question, own_sums, (words, left_out, unknown) in zip(questions, sums, asked, strict=True):
+        if len(question.good):
+            chances = _chances(question, own_sums, depends_on_skill=words is of_wins)
+            # Any of the rounds that were left out may have been good.
+            chances += (1 - chances) * left_out / (own_sums[0][0, EQUAL, 0] + left_out)
+            for excesses, measure in ((failing, GENEROUS), (doubting, BY_STEPS)):
+                most = chances[: measure + 1].max(axis=0)
+                excesses += _excesses(question.good, most, unknown // step, words)
+
+    result = from_parts("voids", count, [each.statistic for each in failing])
     # A handful of voids can show a fault, but have too little power to pass.
-    if voids < _LEAST_VOIDS:
-        result = replace(result, needs=count * _LEAST_VOIDS // voids)
-    return Voids(result, kept.finish())
+    if census.voids_dealt < _LEAST_VOIDS:
+        result = replace(result, needs=count * _LEAST_VOIDS // census.voids_dealt)
+    worst = min(failing, key=lambda each: each.statistic.p_value)
+    said = f"{worst.words}, even if long rounds are voided far more often than short ones."
+    return Voids(Tested(result, "", said), among_others, unreadable, _doubt(doubting))
 
 
-def _of_a_block(
-    shard: tuple[SharedModel, int, pa.RecordBatch],
-) -> tuple[list[Array], pa.RecordBatch]:
-    """For each way to be good: a count of the rounds by stratum, void or not, and good or not."""
-    model, step, rounds = shard[0].model, shard[1], Rounds(shard[2])
+def _set_aside(
+    passes: Passes, spool: Spool, census: Census, step: int
+) -> tuple[Rounds, Spool, int]:
+    """One void in every `step`, the spool `among_others`, and how many voids are unreadable."""
+    spread = (census.played + census.voids_played) // _ROUNDS_SPREAD + 1
+    voids, kept, unreadable, passed = [], passes.scratch.writer(), 0, 0
+    for rounds in map(Rounds, spool.blocks()):
+        unreadable += int(np.count_nonzero(rounds.void & ~rounds.readable & ~rounds.forced))
+        is_kept = are_usable(rounds) & rounds.dealt & rounds.void
+        rows = np.flatnonzero(is_kept)
+        some = rounds[rows[-passed % step :: step]]
+        # Each block has its own dictionary of names, which may be far longer than these few need.
+        voids.append(some.having({"player": some.batch["player"].cast(pa.large_string())}))
+        passed += len(rows)
+        is_kept[np.flatnonzero(are_usable(rounds) & rounds.played)[::spread]] = True
+        kept.add(rounds[is_kept].batch.drop_columns("player"))
+    return Rounds.joined(voids), kept.finish(), unreadable
+
+
+def _questions(model: NullModel, rounds: Rounds, players: pa.Array) -> list[_Compared]:
+    """Whether they were dealt well, and whether they won."""
     dealt, played = (are_usable(rounds) & x for x in (rounds.dealt, rounds.played))
-    deal = model.deals.stage(model.first_cards(rounds)[dealt])
-    void, alike = rounds.void[dealt], np.zeros(len(deal.rows), np.int64)
-    tables = [_counted(alike, void, event.outcomes[deal.ended]) for event in deal.outcomes.events]
-    strata, won = model.strata_as_played(rounds)[played], model.wins_minor(rounds)[played]
-    for times in _MULTIPLES:
-        good = won > times * rounds.staked_minor[played]
-        tables.append(_counted(strata, rounds.void[played], good))
-    is_kept = dealt & rounds.void
-    is_kept[np.flatnonzero(played)[::step]] = True
-    return tables, rounds[is_kept].batch
+    places = pc.index_in(rounds.batch["player"], players).fill_null(pa.scalar(UNNAMED, pa.int32()))
+    whose, exposed = places.to_numpy().astype(np.int64), exposures(model, rounds)
+    classes = model.deals.classify(model.first_cards(rounds)[dealt])
+    well_dealt = np.column_stack([event.outcomes for event in model.deals.outcomes.events])[classes]
+    won = model.wins_minor(rounds)[:, None] > np.outer(rounds.staked_minor, list(_WINS))
+    strata = model.strata_as_played(rounds).astype(np.int64)
+    return [
+        _Compared(whose[dealt], np.zeros(len(classes), np.int64), exposed[dealt], well_dealt),
+        _Compared(whose[played], strata[played], exposed[played], won[played]),
+    ]
 
 
-def _counted(strata: Array, void: Array, good: Array) -> Array:
-    cells = np.bincount(strata * 4 + void * 2 + good, None, 4 * strata.max(initial=0) + 4)
-    return cells.reshape(-1, 2, 2)
+def _sums_of_a_block(
+    shard: tuple[SharedModel, pa.Array, list[list[Array]], pa.RecordBatch],
+) -> list[list[Array]]:
+    """By question and way to be alike: the sum of the weights in each group that has a void."""
+    shared, players, groups_of_voids, block = shard
+    questions = _questions(shared.model, Rounds(block), players)
+    sums = []
+    for question, wanted in zip(questions, groups_of_voids, strict=True):
+        weights = question.weights()
+        sums.append([_summed(weights, *x) for x in zip(question.groups(), wanted, strict=True)])
+    return sums
 
 
-def _better_than_others(table: Array, left_out: int) -> Iterator[Part]:
-    """The voids against the other rounds of their stratum. Any left out may have been good."""
-    if voids := int(table[:, 1].sum()):
-        usual = table[:, :, 1].sum(axis=1) / table.sum(axis=(1, 2)).clip(1)
-        usual += (1 - usual) * left_out / (table.sum() + left_out)
-        observed, expected = int(table[:, 1, 1].sum()), float(usual @ table[:, 1].sum(axis=1))
-        yield Statistic(
-            observed - expected,
-            float(binomial_at_least(observed, voids, min(1.0, expected / voids))),
-        )
+def _summed(weights: Array, groups: Array, wanted: Array) -> Array:
+    """`wanted` must rise."""
+    count, shape = len(weights), weights.shape[1:]
+    if not (count and len(wanted)):
+        return np.zeros((len(wanted), *shape))
+    places = np.searchsorted(wanted, groups).clip(max=len(wanted) - 1)
+    is_wanted = (wanted[places] == groups).astype(float)
+    members = csc_array((is_wanted, places, np.arange(count + 1)), (len(wanted), count))
+    return np.asarray(members @ weights.reshape(count, -1)).reshape(-1, *shape)
+
+
+def _chances(voids: _Compared, sums: list[Array], depends_on_skill: bool) -> Array:
+    """By measure of exposure and way to be good: the most that a fair void's chance could be."""
+    of_all, of_choices, of_player = (
+        each[np.unique(groups, return_inverse=True)[1]]
+        for each, groups in zip(sums, voids.groups(), strict=True)
+    )
+    usual = _shares(of_choices)
+    # A player may have so few rounds that a void would mostly be compared with itself.
+    others = of_player - voids.weights()
+    is_known = (voids.players != UNNAMED) & (others[:, EQUAL, 0] > 0)
+    own = usual.copy()
+    own[is_known] = _shares(others[is_known])
+    # Players also differ in which deals they go on with, unless all rounds are of one length.
+    if depends_on_skill or of_all[0, GENEROUS, 0] > of_all[0, EQUAL, 0]:
+        odds = np.where(voids.players == UNNAMED, UNKNOWN_PLAYERS, 1)[:, None]
+        own[:, GENEROUS] *= odds / (1 + (odds - 1) * own[:, GENEROUS])
+    return np.asarray(np.max([x.mean(axis=0) for x in (_shares(of_all), usual, own)], axis=0))
+
+
+def _shares(sums: Array) -> Array:
+    return np.asarray(sums[..., 1:] / sums[..., :1])
+
+
+def _excesses(good: Array, chances: Array, unknown: int, words: list[str]) -> Iterator[_Excess]:
+    """The `unknown` voids, of which it cannot be told, may be just those that were not good."""
+    trials = len(good) + unknown
+    for seen, chance, each in zip(good.sum(axis=0).tolist(), chances.tolist(), words, strict=True):
+        p_value = float(binomial_at_least(seen, trials, min(1.0, chance)))
+        counted = each.format(f"{seen:,} of {len(good):,}")
+        said = f"{counted}, where at most {min(trials * chance, len(good)):,.1f} were due"
+        yield _Excess(Statistic(seen - trials * chance, p_value), said)
+
+
+def _doubt(excesses: list[_Excess]) -> Finding | None:
+    worst = min(excesses, key=lambda each: each.statistic.p_value)
+    p_value = worst.statistic.p_value * len(excesses)
+    if p_value > _DOUBTED_AT:
+        return None
+    message = (
+        f"{worst.words} if a line is as likely to drop at each step ({p_in_words(p_value)}). That"
+        " is no failure, since later steps may last longer, and players' lines may differ."
+    )
+    remedy = "Have the operator show the player of each void, the step that it came at, and why."
+    return Finding("history.voids", "inconclusive", message, remedy)
