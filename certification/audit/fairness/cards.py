@@ -8,12 +8,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from certification.audit.fairness.card_words import most_surprising, of_each_card
 from certification.audit.fairness.saddlepoint import log_tails
 from certification.core.interface.odds import Array, Draw
 from rng.battery.tails import LEAST_EXPECTED, Part, Statistic, chi_square_test
 from rng.compiled import compiled
 
 _OBSERVED, _EXPECTED, _VARIANCE, _THIRD, _DIAGONAL, _COVARIANCE = range(6)
+_TOO_EVEN = 0.6
+"""The mean square of the cards' standard scores is about 1, and below this in too good a fit."""
 
 
 class CardCounts:
@@ -65,6 +68,17 @@ class CardCounts:
             free = variances > variances.max() * 1e-7
             value = ((excess @ grouping @ directions[:, free]) ** 2 / variances[free]).sum()
             yield chi_square_test(float(value), int(free.sum()))
+
+    def words(self, stakes: slice, cards: str) -> str:
+        """The most extreme card, rank or suit. `cards` says which were counted."""
+        sums = self._sums[stakes].sum(axis=0)
+        seen, due, variance = (sums[:-1] + sums[-1])[:, [_OBSERVED, _EXPECTED, _VARIANCE]].T
+        said = most_surprising(
+            of_each_card(seen, due, f"was {{}} of the {seen.sum():,.0f} {cards}")
+        )
+        if ((seen - due) ** 2).sum() < _TOO_EVEN * variance.sum():
+            return f"the cards came more evenly than chance gives. Even at the most, {said}"
+        return said
 
 
 @compiled

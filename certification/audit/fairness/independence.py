@@ -19,18 +19,21 @@ _SHARED_FOR_A_NORMAL_TAIL = 300
 
 class SharedCards:
     def __init__(self) -> None:
-        self._sums = np.zeros(5)
+        self._sums = np.zeros(6)
+        self._column = ""
 
     def add(self, layout: Layout, rounds: Rounds) -> None:
         for holder in layout.holders:
             if holder.repeats == "hand" and holder.keeps:
                 self._sums += _sums_of(layout, holder, rounds)
+                self._column = holder.column
 
     def merge(self, other: "SharedCards") -> None:
         self._sums += other._sums
+        self._column = self._column or other._column
 
     def parts(self) -> Iterator[Part]:
-        least, of_pairs, their_variance, of_neighbours, variance = self._sums.tolist()
+        least, of_pairs, their_variance, of_neighbours, variance, _ = self._sums.tolist()
         if not least:
             return
         if least < _SHARED_FOR_A_NORMAL_TAIL:
@@ -41,9 +44,19 @@ class SharedCards:
         score = of_neighbours / variance**0.5
         yield Statistic(score, float(ndtr(score)))
 
+    def words(self) -> str:
+        due, of_pairs, their_variance, of_neighbours, variance, of_pairs_due = self._sums.tolist()
+        excess, which = of_neighbours, "each hand and the next"
+        if abs(of_pairs) / their_variance**0.5 >= -of_neighbours / variance**0.5:
+            due, excess, which = of_pairs_due, of_pairs, "every two hands"
+        return (
+            f"{which} of a round in the column {self._column} had {due + excess:,.0f} drawn cards"
+            f" in common, where {due:,.0f} were due."
+        )
+
 
 def _sums_of(layout: Layout, holder: Holder, rounds: Rounds) -> Array:
-    """The new cards that neighbours should share, then two excesses, each with its variance."""
+    """What neighbours should share, two excesses each with its variance, and what all should."""
     finals, pool = rounds.repeated_cards(holder.column), len(layout.deck) - layout.cards_dealt
     hands, held = finals.counts, (rounds.cards(holder.keeps) != NO_CARD).sum(axis=1)
     drawn = holder.size - np.arange(holder.size + 1)
@@ -57,7 +70,7 @@ def _sums_of(layout: Layout, holder: Holder, rounds: Rounds) -> Array:
     with_the_last, with_any = _shared(finals.values, finals.starts, hands)
     of_pairs = [with_any - pairs @ usual, pairs @ variance]
     of_neighbours = [with_the_last - neighbours @ usual, neighbours @ variance]
-    return np.array([neighbours @ mean, *of_pairs, *of_neighbours])
+    return np.array([neighbours @ mean, *of_pairs, *of_neighbours, pairs @ mean])
 
 
 @compiled

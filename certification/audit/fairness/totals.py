@@ -13,6 +13,8 @@ import numpy as np
 
 from certification.analysis.randomness.decision import ALPHA, judged
 from certification.audit.fairness import weights
+from certification.audit.fairness.band import Band
+from certification.audit.fairness.card_words import cards_of_a_draw
 from certification.audit.fairness.departures import ObservedCount, event_name
 from certification.audit.fairness.events import OBSERVED, TRIALS, EventCounts
 from certification.audit.fairness.factors import Factor
@@ -22,15 +24,19 @@ from certification.audit.fairness.saddlepoint import EXCESS, MOMENTS, VARIANCE, 
 from certification.audit.fairness.sequence import PlayOrder
 from certification.audit.fairness.tally import Tally
 from certification.audit.fairness.whole_rounds import WholeRounds
+from certification.core.interface.layout import Layout
 from certification.core.interface.odds import Array
 from certification.core.results.battery import JudgedTest
 from certification.core.results.fairness import Departure
 from certification.core.spool import Spool
 from certification.core.vocabulary import sentence_case
+from certification.core.wording import counted, listed
 from rng.battery.result import Result, from_parts
 from rng.battery.tails import Part, Statistic
 
 _LEAST_TRIALS = 300
+_LEAST_IN_A_GROUP = 30
+"""A stake or a period with fewer rounds is tested only as a part of all rounds."""
 _OWN_QUESTIONS = ("near_misses", "thinned")
 
 
@@ -61,15 +67,20 @@ def _stakes(stake: Factor) -> Iterator[tuple[str, slice]]:
 
 
 def of_stages(
-    tally: Tally, whole: WholeRounds, stake: Factor, left_out: float, money: Callable[[int], str]
+    tally: Tally, whole: WholeRounds, stake: Factor, left_out: float, layout: Layout
 ) -> Iterator[Tested]:
+    money = layout.currency.format
     for label, levels in _stakes(stake):
         rounds = int(whole.rows("deal")[levels].sum())
+        if label and rounds < _LEAST_IN_A_GROUP:
+            continue
         for name, cards in tally.cards.items():
             test = name if "." in name else f"{name}.cards"
-            yield Tested(
-                from_parts(test, int(cards.rows[levels].sum()), cards.parts(levels)), label
-            )
+            result, words = from_parts(test, int(cards.rows[levels].sum()), cards.parts(levels)), ""
+            if _may_fail(result):
+                said = cards.words(levels, cards_of_a_draw(layout, name))
+                words = f"{sentence_case(_where(stake, levels))}, {said}"
+            yield Tested(result, label, words)
         for name, counts in tally.counts.items():
             rows, surplus_minor = whole.rows(name), whole.surplus_minor(name)
             cost_minor = None if surplus_minor is None else -round(surplus_minor[levels].sum())
@@ -86,6 +97,15 @@ def of_stages(
                         departure.test, departure.cost_minor = test, cost
                         departure.sentence += _paid_in_words(cost, money)
                         yield Tested(result, label, departure.sentence, departure)
+
+
+def _where(stake: Factor, levels: slice) -> str:
+    return "over all rounds" if levels.start is None else stake.where(levels.start, levels.start)
+
+
+def _may_fail(result: Result) -> bool:
+    """Only then are its words worth the work."""
+    return result.p_value is not None and result.p_value <= ALPHA
 
 
 def _paid_in_words(short_minor: int | None, money: Callable[[int], str]) -> str:
@@ -112,7 +132,7 @@ def _of_events(
         return ObservedCount.of(*figures[worst, [TRIALS, OBSERVED, EXCESS, VARIANCE]].tolist())
 
     count, words = count_of(sums), events[worst].words
-    where = "over all rounds" if levels.start is None else stake.where(levels.start, levels.start)
+    where = _where(stake, levels)
     rates = [
         each.as_rate(stake.label(level), levels.start in (None, level))
         for level, each in enumerate(map(count_of, by_stake))
@@ -143,7 +163,35 @@ def of_cards(tally: Tally, order: PlayOrder) -> Iterator[Tested]:
     parts["independence"] += tally.shared_cards.parts()
     for test, each in parts.items():
         if each:
-            yield Tested(from_parts(test, order.sample.rounds, each))
+            result, words = from_parts(test, order.sample.rounds, each), ""
+            if _may_fail(result):
+                is_of_hands = test == "independence"
+                said = tally.shared_cards.words() if is_of_hands else tally.deals.words(test)
+                words = f"Over all rounds, {said}"
+            yield Tested(result, "", words)
+
+
+def of_returns(
+    bands: list[tuple[str, str, Band]], stake: Factor, money: Callable[[int], str]
+) -> Iterator[Tested]:
+    """One for each band, which comes with how its rounds were grouped and the group's name."""
+    apart = listed(group for by, group, _ in bands if by == "wager")
+    for by, group, band in bands:
+        where = {
+            "all": "in all",
+            "wager": f"on the {group} bet",
+            "stake": stake.phrase.format(group),
+            "period": f"in the period {group}",
+        }[by]
+        aside = f", {apart} aside," if apart and by != "wager" else ""
+        words = (
+            f"{where[0].upper()}{where[1:]}, {counted(band.rounds, 'round')}{aside} staked"
+            f" {money(band.staked_minor)} and paid {money(band.returned_minor)}, where"
+            f" {money(round(band.expected_minor))} was due."
+        )
+        is_tested = by in ("all", "wager") or band.rounds >= _LEAST_IN_A_GROUP
+        result = from_parts("return", band.rounds, [band.statistic()] if is_tested else [])
+        yield Tested(result, "" if by == "all" else group, words)
 
 
 def of_repeats(

@@ -42,7 +42,6 @@ from certification.core.results.audit import ReturnInBand
 from certification.core.results.battery import JudgedTest
 from certification.core.results.fairness import Departure, FairnessSummary
 from certification.core.wording import listed
-from rng.battery.result import from_parts
 
 
 class _Scanned(NamedTuple):
@@ -99,11 +98,9 @@ def judge(
     judged += leaks.judged(passes, sample, leaks.leaks(unseen, names.player, left_out))
 
     money = passes.model.layout.currency.format
-    tested += totals.of_stages(tally, whole, stake, left_out, money)
+    tested += totals.of_stages(tally, whole, stake, left_out, passes.model.layout)
     bands = list(tally.returns.bands(stake))
-    for by, group, band in bands:
-        result = from_parts("return", band.rounds, [band.statistic()])
-        tested.append(Tested(result, "" if by == "all" else group))
+    tested += totals.of_returns(bands, stake, money)
     tests = totals.judged_totals(tested)
     returns = [
         _in_band(*each, test, left_out)

@@ -22,7 +22,7 @@ BY_THE_BATCH = ("deal.", "unseen")
 
 def p_values(fairness):
     tests = (x for x in fairness.tests if not x.id.startswith(BY_THE_BATCH))
-    return {(test.id, test.group): test.p_value for test in tests}
+    return {(test.id, test.group): test.p_value for test in tests if test.p_value is not None}
 
 
 @pytest.mark.parametrize(
