@@ -30,7 +30,7 @@ class Search:
     ) -> None:
         self._record, self._left_out = record, left_out
         stages = list(record.stages.values())
-        self._event_weights = _weights_of_events(stages)
+        self._event_weights = weights_of_events(stages)
         endings = record.stages.get(ROUND)
         self._major = [factor for factor in factors if not (factor.minor and endings)]
         questions = [Question(stages, [*self._major, *leads])]
@@ -90,7 +90,7 @@ def weighted(tests: list[ScoreTest], weight: float) -> list[ScoreTest]:
     return [test.weighted(weight) for test in tests]
 
 
-def _weights_of_events(stages: list[StageEvents]) -> dict[str, Array]:
+def weights_of_events(stages: Sequence[StageEvents]) -> dict[str, Array]:
     """By stage. They add up to one."""
     of_a_stage = (1 - sum(weights.ROUND_EVENTS)) / max(1, len(stages) - 1)
     by_stage = {}

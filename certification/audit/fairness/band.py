@@ -28,9 +28,18 @@ BINS = 2 * _SIZES
 
 @compiled
 def add_variances(
-    chances: Array, amounts_minor: Array, times: Array, groups: Array, variances: Array
+    chances: Array,
+    amounts_minor: Array,
+    times: Array,
+    shares: Array,
+    groups: Array,
+    variances: Array,
 ) -> Array:
-    """Add to `variances`, by group and bin, and give what each row should bring back."""
+    """Add to `variances`, by group and bin, and give what each row should bring back.
+
+    By Hölder's inequality, rows with `shares` of one deal are at worst as variable as if each had
+    the whole deal, and counted for its share.
+    """
     expected = np.empty(len(times))
     for row in range(len(times)):
         odds = chances[min(row, len(chances) - 1)]
@@ -41,10 +50,11 @@ def add_variances(
         expected[row] = mean * times[row]
         for outcome in range(len(odds)):
             if odds[outcome] > 0:
-                deviation = amounts[outcome] - mean
+                deviation = (amounts[outcome] - mean) / shares[row]
                 size = (np.float64(abs(deviation)).view(np.int64) >> _DROPPED_BITS) - _ONE
                 place = min(max(size, 0), _SIZES - 1) + _SIZES * (deviation > 0)
-                variances[groups[row], place] += times[row] * odds[outcome] * deviation * deviation
+                chance = times[row] * shares[row] * odds[outcome]
+                variances[groups[row], place] += chance * deviation * deviation
     return expected
 
 

@@ -49,7 +49,9 @@ class Leak(NamedTuple):
     weighing: int
 
 
-def leaks(sums: UnseenSums, player: Factor, left_out: float, alone: bool = False) -> list[Leak]:
+def leaks(
+    sums: UnseenSums, player: Factor, left_out: float, share: float, alone: bool = False
+) -> list[Leak]:
     """The strongest tests of each event. With `alone`, players are tested only one at a time."""
     found, total = [], 0.0
     for each in sums:
@@ -66,7 +68,7 @@ def leaks(sums: UnseenSums, player: Factor, left_out: float, alone: bool = False
             for test in of_all_and_of_each(stage, player, rounds, moments, left_out, alone):
                 if not _is_of_arranged_cards(each, test):
                     found.append(Leak(test.weighted(weight), each.subject, weighing))
-    return [x._replace(test=x.test.weighted(weights.UNSEEN / total)) for x in found]
+    return [x._replace(test=x.test.weighted(share / total)) for x in found]
 
 
 def _is_of_arranged_cards(sums: PlayerSums, test: ScoreTest) -> bool:
@@ -86,10 +88,10 @@ def _players_of(test: ScoreTest) -> Array | slice:
     return slice(None) if test.group.factor.id == EVERY_ROUND else test.group.levels()
 
 
-def judged(passes: Passes, sample: Sample, found: list[Leak]) -> Iterator[Judged]:
+def judged(passes: Passes, sample: Sample, found: list[Leak], name: str) -> Iterator[Judged]:
     if found:
         worst = min(found, key=lambda leak: leak.test.log_adjusted_p)
-        test = judged_test("unseen", worst.test, sample.rounds)
+        test = judged_test(name, worst.test, sample.rounds)
         departure = _described(passes, sample, worst) if test.verdict == "fail" else None
         yield Judged(test, departure, worst.test.log_adjusted_p)
 

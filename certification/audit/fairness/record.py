@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import pyarrow as pa
 
-from certification.audit.fairness.circumstances import Circumstances
 from certification.audit.fairness.events import Residuals
 from certification.audit.fairness.factors import Factor, codes_of
 from certification.audit.fairness.passes import Passes
@@ -32,6 +31,15 @@ class Levels(NamedTuple):
     covariate: int | None = None
     """Its place among those of its stage, if it was chosen or shown after the deal."""
     edges: Sequence[int] = ()
+
+
+class Levelled(Protocol):
+    """The factors that are to be recorded."""
+
+    columns: dict[Factor, str]
+    """Once the blocks have been read: each factor, with the name of its column."""
+
+    def blocks(self) -> Iterator[pa.RecordBatch]: ...
 
 
 class RecordedBlock:
@@ -100,7 +108,7 @@ class Record:
 
 
 def recorded(
-    passes: Passes, plan: Plan, order: PlayOrder, circumstances: Circumstances, players: int
+    passes: Passes, plan: Plan, order: PlayOrder, circumstances: Levelled, players: int
 ) -> tuple[Tally, UnseenSums, Record, Spool]:
     """The chief pass, which gives the fingerprints too.
 

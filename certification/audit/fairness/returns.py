@@ -70,7 +70,9 @@ class Returns:
         main = self._wagers.get("")
         return main.band(self._grid.ravel()) if main else None
 
-    def add(self, stage: Stage, groups: Array, trials: Array, new_rounds: bool) -> Array:
+    def add(
+        self, stage: Stage, groups: Array, trials: Array, shares: Array, new_rounds: bool
+    ) -> Array:
         """Add a stage's money to the totals, and give each row's expected return."""
         assert stage.money
         money = stage.money
@@ -78,14 +80,14 @@ class Returns:
             self._wagers[money.wager] = _Totals(self._grid.size + 1)
         totals = self._wagers[money.wager]
         amounts = np.ascontiguousarray(money.amounts_minor, np.float64)
-        expected = add_variances(stage.chances, amounts, trials, groups, totals.variances)
+        expected = add_variances(stage.chances, amounts, trials, shares, groups, totals.variances)
         if money.award:
             # A trial that wins the award wins nothing else, so this errs on the wide side.
             missed = (1 - stage.chances[:, money.award.outcome]) ** trials
             chances = np.column_stack([missed, 1 - missed])
             awards = np.column_stack([np.zeros(len(groups)), money.award.amount_minor])
             expected += add_variances(
-                chances, awards, np.ones_like(trials), groups, totals.variances
+                chances, awards, np.ones_like(trials), shares, groups, totals.variances
             )
         counted = np.full(len(groups), new_rounds)
         for column, values in enumerate(

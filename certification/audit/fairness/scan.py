@@ -74,9 +74,7 @@ def scan(
         answers = []
         for factor, each in zip(question.factors, sums, strict=True):
             moments = each[:, 1:].reshape(len(each), -1, MOMENTS)
-            answers.append(
-                (each, _tests_of(factor, each[:, 0], question.events, moments, left_out))
-            )
+            answers.append((each, tests_of(factor, each[:, 0], question.events, moments, left_out)))
         yield answers
 
 
@@ -93,16 +91,16 @@ def of_all_and_of_each(
     of_each = (
         []
         if factor.id == EVERY_ROUND
-        else _tests_of(factor, rounds, events, moments, left_out, alone)
+        else tests_of(factor, rounds, events, moments, left_out, alone)
     )
     if alone:
         return of_each
     in_all = rounds.sum(keepdims=True), events, moments.sum(axis=0, keepdims=True)
-    of_all = _tests_of(every_round(), *in_all, left_out)
+    of_all = tests_of(every_round(), *in_all, left_out)
     return [test.weighted(0.5 if of_each else 1) for test in (*of_all, *of_each)]
 
 
-def _tests_of(
+def tests_of(
     factor: Factor,
     rounds: Array,
     events: list[tuple[StageEvents, int]],

@@ -25,6 +25,7 @@ from certification.core.shelf import Packed
 
 NAMES = ("player", "round_id", "table", "deal_id", "balances_minor")
 """A block is tallied without these columns."""
+_LEAST_SHARE = 1e-9
 _ROUNDS_AT_A_TIME = 32_768
 
 
@@ -93,6 +94,9 @@ class _Block:
         self._stakes = codes_of(self._stakes_minor, plan.lowest_stakes[1:])
         self._own_currency = rounds.currency.codes == UNNAMED
         self._groups = self._tally.returns.groups_of(self._stakes, rounds.time, self._own_currency)
+        self._shares = np.ones(len(rounds), np.float32)
+        if rounds.has("share_of_deal"):
+            self._shares = rounds.column("share_of_deal").clip(_LEAST_SHARE)
         self._first_cards = self._model.first_cards(rounds)
         self._fingerprints = Fingerprints(self._first_cards, self._model.deck_size)
         self._amounts = np.zeros((3, len(rounds)), np.float32)
@@ -172,7 +176,9 @@ class _Block:
         surplus = None
         if money := stage.money:
             is_new = decides or bool(money.wager)
-            expected = tally.returns.add(stage, self._groups[rows], trials, is_new)
+            expected = tally.returns.add(
+                stage, self._groups[rows], trials, self._shares[rows], is_new
+            )
             surplus = ((money.returned_minor - expected) * self._own_currency[rows]).astype("f4")
             if money.settled != "within":
                 amounts = money.staked_minor, money.returned_minor, expected

@@ -12,6 +12,7 @@ from certification.audit.fairness.band import Band
 from certification.audit.fairness.carry_over import carry_overs
 from certification.audit.fairness.circumstances import Circumstances, History
 from certification.audit.fairness.established import LATE_WINS, doubted, sign_of_disorder
+from certification.audit.fairness.every_row import of_every_row
 from certification.audit.fairness.findings import Answers, Fairness, findings_of
 from certification.audit.fairness.last_round import InCommon, of_the_game_and_its_tables
 from certification.audit.fairness.leads import Leads
@@ -95,11 +96,17 @@ def judge(
         judged = [each for each in judged if each.test.id not in idle]
     are_wins_late = scanned.leeway.why == LATE_WINS
     judged += _of_the_last_round(in_common, sample.rounds, left_out, are_wins_late)
-    judged += leaks.judged(passes, sample, leaks.leaks(unseen, names.player, left_out))
+    share = weights.UNSEEN - weights.EVERY_ROW * bool(sample.every_row)
+    judged += leaks.judged(
+        passes, sample, leaks.leaks(unseen, names.player, left_out, share), "unseen"
+    )
 
     money = passes.model.layout.currency.format
     tested += totals.of_stages(tally, whole, stake, left_out, passes.model.layout)
     bands = list(tally.returns.bands(stake))
+    if sample.every_row:
+        bands, stake, of_players = of_every_row(passes, plan, sample.every_row)
+        judged += of_players
     tested += totals.of_returns(bands, stake, money)
     tests = totals.judged_totals(tested)
     returns = [

@@ -14,6 +14,8 @@ ADAPTATION = 0.35
 """The scan of every event against every factor."""
 UNSEEN = 0.03
 """The cards that a player had not seen, against her choices."""
+EVERY_ROW = 0.02
+"""At a live table, this much of that goes to testing each player on all her rows."""
 LAST_ROUND = 0.02
 """Each round's cards against the last round's."""
 TOTALS = 0.12

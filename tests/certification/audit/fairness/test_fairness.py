@@ -69,7 +69,7 @@ def test_the_band_holds_for_a_win_that_is_rare_and_large():
     rounds, chance, prize = 30_000, 1e-5, 100_000
     variances, odds = np.zeros((1, BINS)), np.array([[1 - chance, chance]])
     (expected,) = add_variances(
-        odds, np.array([[0.0, prize]]), np.array([rounds]), np.array([0]), variances
+        odds, np.array([[0.0, prize]]), np.array([rounds]), np.ones(1), np.array([0]), variances
     )
     band = Band(rounds, rounds, 0, expected, variances[0])
     low, high = band.limits(0.01)
