@@ -114,6 +114,8 @@ def _most_extreme(
 
 def _group(factor: Factor, present: Array, flags: Array) -> Group:
     """In the factor's own levels."""
-    coarse = _coarse(factor)
-    levels = np.flatnonzero(np.isin(coarse, present))
-    return Group(factor, levels, np.flatnonzero(np.isin(coarse[levels], present[flags])))
+    states = np.zeros(_coarse(factor).max() + 1, np.int8)
+    states[present] = 1 + flags
+    by_level = states[_coarse(factor)]
+    levels = np.flatnonzero(by_level)
+    return Group(factor, levels, np.flatnonzero(by_level[levels] > 1))
