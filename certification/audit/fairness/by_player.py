@@ -86,9 +86,7 @@ class PlayersPast:
             surely = lag.surely_known(known, starts, results.instant)
             standing = standings.next_block(results, is_first, surely)
 
-            coded = list(
-                past.of_any_player(standing, results, self._money, self._timed, leeway.clock)
-            )
+            coded = list(past.of_any_player(standing, results, self._money, self._timed))
             coded += past.of_each_player(standing)
             for each in coded if leeway.only_the_sure else ():
                 each.codes[surely < known] = each.factor.levels

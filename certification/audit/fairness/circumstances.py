@@ -8,14 +8,7 @@ import pyarrow as pa
 
 from certification.audit.fairness import clock, past
 from certification.audit.fairness.by_player import PlayersPast
-from certification.audit.fairness.factors import (
-    Coded,
-    Factor,
-    between,
-    codes_of,
-    every_round,
-    round_numbers,
-)
+from certification.audit.fairness.factors import Coded, Factor, between, codes_of, every_round
 from certification.audit.fairness.leads import Leads
 from certification.audit.fairness.leeway import MOST_LAG, Lag, Leeway, StakeHabits
 from certification.audit.fairness.names import PLAYER_LEVEL, TABLE_LEVEL, Names
@@ -35,7 +28,7 @@ from certification.core.interface.odds import Array
 from certification.core.interface.rounds import NO_AMOUNT, Rounds
 from certification.ingest.times import NO_MINUTE, NO_TIME, SECOND
 
-_BALANCES = round_numbers(400, 10**13)
+_BALANCES = [x * 10**power for power in range(1, 12) for x in (10, 15, 20, 30, 40, 50, 70)]
 _STAKES_IN_HAND = (2, 5, 10, 20, 50, 100, 200, 500, 1_000, 5_000)
 _MINUTES_A_DAY = 1_440
 _OVER_THE_STAKE = 2
@@ -96,7 +89,7 @@ class Circumstances:
 
     def _if_known(self, coded: Coded) -> Coded:
         """Some factors are finer than any error that is allowed for."""
-        lost = ["minute"] * bool(self._leeway.clock)
+        lost = ["minute", past.PAUSE] * bool(self._leeway.clock)
         if self._leeway.player if self.players else self._leeway.game:
             lost += past.STAKE_CHANGE, past.USUAL_STAKE
         if coded.factor.id in lost:
@@ -154,8 +147,10 @@ class Circumstances:
         if self.players:
             of_player, played = self.players.of_the_next(len(rounds))
         else:
-            timed, delay = order.has_a_clock, self._leeway.clock
-            of_player, played = list(past.of_any_player(game, results, money, timed, delay)), known
+            of_player, played = (
+                list(past.of_any_player(game, results, money, order.has_a_clock)),
+                known,
+            )
         coded += of_player
 
         codes = {each.factor.id: each.codes for each in coded}

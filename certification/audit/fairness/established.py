@@ -1,7 +1,10 @@
 """Which of the scan's significant tests stand, given what the export shows of the order of play."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
+
+import numpy as np
 
 from certification.audit.fairness import past
 from certification.audit.fairness.adaptation import Search
@@ -10,10 +13,13 @@ from certification.audit.fairness.leeway import Leeway, times_follow_results
 from certification.audit.fairness.level_sums import Question, level_sums
 from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.record import Record
-from certification.audit.fairness.scan import ScoreTest
+from certification.audit.fairness.scan import ScoreTest, strongest
+from certification.audit.fairness.scan_verdicts import ByFactor, is_significant
 
 LATE_WINS = "rounds seem to be timed or numbered later or earlier by their results"
 _CHANGED_PLACES = "the stakes look as if some rounds had changed places"
+_SHORT_PAUSE = 300
+"""In seconds."""
 _MOST_TRIED = 12
 _LEAST_SCORE = 3.3
 """In standard deviations. The test has been picked already, so it needs no correction again."""
@@ -26,17 +32,33 @@ class _Excess(NamedTuple):
     per_round: float
 
 
-def sign_of_disorder(search: Search, circumstances: Circumstances, strongest: ScoreTest) -> str:
+def sign_of_disorder(search: Search, circumstances: Circumstances, scanned: ByFactor) -> str:
     """What shows that the rounds are not in the order in which they were dealt, if anything."""
-    by_pause = search.endings_by_level(past.PAUSE)
-    if by_pause and times_follow_results(*by_pause):
+    if _are_timed_by_results(search, scanned):
         return LATE_WINS
     by_change = search.endings_by_level(past.STAKE_CHANGE)
-    is_of_stakes = _factors_of(strongest) & {past.STAKE_CHANGE, past.USUAL_STAKE}
+    is_of_stakes = _factors_of(strongest(list(chain(*scanned.values())))) & {
+        past.STAKE_CHANGE,
+        past.USUAL_STAKE,
+    }
     if by_change and is_of_stakes:
         is_mirrored = circumstances.habits.are_mirrored(past.CHANGES_OF_STAKE, by_change[1][:, 0])
         return _CHANGED_PLACES * is_mirrored
     return ""
+
+
+def _are_timed_by_results(search: Search, scanned: ByFactor) -> bool:
+    by_pause = search.endings_by_level(past.PAUSE)
+    if not (by_pause and scanned.get(past.PAUSE)):
+        return False
+    of_pauses = strongest(scanned[past.PAUSE])
+    # A win takes longer to show. So a rig on the last result shows in the pauses too, but less.
+    for test in scanned.get("player_last_result") or scanned.get("game_last_result", ()):
+        if is_significant(test) and test.log_adjusted_p < of_pauses.log_adjusted_p:
+            return False
+    cuts = np.flatnonzero(np.diff(of_pauses.group.levels()[:-1]))
+    is_of_short_ones = cuts[0] < past.PAUSE_SECONDS.index(_SHORT_PAUSE) if len(cuts) else True
+    return (is_significant(of_pauses) and is_of_short_ones) or times_follow_results(*by_pause)
 
 
 def doubted(
@@ -48,6 +70,8 @@ def doubted(
     leeway: Leeway,
 ) -> list[ScoreTest]:
     """Those that need the factors that are `timed`, and do not survive the errors allowed for."""
+    # A pause that is measured by two clocks is wrong, but says nothing of the result.
+    timed = timed if leeway.clock else timed - {past.PAUSE}
     tests = [test for test in significant if _factors_of(test) & timed]
     if not (tests and leeway.why):
         return []

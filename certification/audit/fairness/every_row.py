@@ -21,7 +21,7 @@ from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.record import Record, recorded
 from certification.audit.fairness.saddlepoint import MOMENTS
 from certification.audit.fairness.sample import Sample
-from certification.audit.fairness.scan import strongest, tests_of
+from certification.audit.fairness.scan import most_extreme_of, strongest
 from certification.audit.fairness.scan_verdicts import Judged, judged_test
 from certification.audit.fairness.sequence import PlayOrder
 from certification.audit.fairness.survey import Players, Survey
@@ -75,7 +75,9 @@ def _of_each_player(
         sums[:, 1:].reshape(len(sums), -1, MOMENTS),
         weights_of_events(question.stages),
     )
-    if tests := tests_of(player, sums[:, 0], question.events, moments, sample.left_out, alone=True):
+    if tests := most_extreme_of(
+        player, sums[:, 0], question.events, moments, sample.left_out, alone=True
+    ):
         test = strongest([x.weighted(of_events[x.stage.id][x.event]) for x in tests])
         test, name = test.weighted(weights.EVERY_ROW / 2), "adaptation.every_row"
         judged, departure = judged_test(name, test, sample.rounds), None

@@ -41,14 +41,15 @@ class Leeway(NamedTuple):
     @classmethod
     def of(cls, order: PlayOrder, tables: int, sign: str) -> "Leeway":
         """`sign` is what shows that the rounds are out of order, if anything does."""
-        by_table = tables > 1
         if sign:
-            return cls(LONGEST_ROUND, LONGEST_ROUND, LONGEST_ROUND, by_table, sign)
-        clocks = "the tables' clocks may differ" * by_table
+            return cls(LONGEST_ROUND, LONGEST_ROUND, LONGEST_ROUND, tables > 1, sign)
+        # Numbered ids establish the order, and so do the times of one clock.
         if order.by != "times" or tables == 1:
-            return cls(by_table=by_table, why=clocks)
-        why = clocks or "only the times give that order, and they may come from several clocks"
-        return cls(LONGEST_ROUND, 0 if tables else LONGEST_ROUND, 0, by_table, why)
+            return cls()
+        if tables:
+            return cls(game=LONGEST_ROUND, by_table=True, why="the tables' clocks may differ")
+        why = "only the times give that order, and they may come from several clocks"
+        return cls(LONGEST_ROUND, LONGEST_ROUND, why=why)
 
 
 class Lag:

@@ -11,7 +11,13 @@ import numpy as np
 
 from certification.audit.fairness.factors import Coded, Factor, between, codes_of, round_numbers
 from certification.audit.fairness.sequence import USUAL_ROUND
-from certification.audit.fairness.standings import MOST_COUNTED, Figure, Results, Standing
+from certification.audit.fairness.standings import (
+    MOST_COUNTED,
+    RESULT_CUTS,
+    Figure,
+    Results,
+    Standing,
+)
 from certification.audit.fairness.weights import FACTORS
 from certification.core.interface.odds import Array
 from certification.core.wording import counted
@@ -28,11 +34,11 @@ _COARSE = (25, 40, 50, *range(60, 115, 5), 120, 150, 200)
 _FINE = (50, 60, 70, 75, 80, 84, 87, 90, 92, *range(93, 101), 102, 105, 110, 120)
 _SHARES = tuple(range(10, 100, 5))
 _COUNTS = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1_000, 2_000, 5_000)
-_AT_LEAST = ("", "something", "over its stake", "3 stakes or more", "10 stakes or more")
-_AT_MOST = ("nothing", "no more than its stake", "under 3 stakes", "under 10 stakes", "")
+_AT_LEAST = ("", "something", "over its stake", *(f"{x:g} stakes or more" for x in RESULT_CUTS))
+_AT_MOST = ("nothing", "no more than its stake", *(f"under {x:g} stakes" for x in RESULT_CUTS), "")
 _RECENT_STAKES = tuple(x * 10**power for power in range(2, 10) for x in (1, 2, 3, 5, 7))
 _NET_WINS = round_numbers(400, 10**13)
-_SECONDS = (2, 3, 5, 7, 10, 15, 20, 30, 60, 120, 300, 600, 1_200, 1_800, 3_600, 21_600, 86_400)
+PAUSE_SECONDS = (2, 3, 5, 7, 10, 15, 20, 30, 60, 120, 300, 600, 1_200, 1_800, 3_600, 21_600, 86_400)
 _UNITS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
 _EVER = 2**40
 
@@ -49,9 +55,9 @@ def of_the_game(past: Standing, money: Callable[[int], str]) -> Iterator[Coded]:
 
 
 def of_any_player(
-    past: Standing, results: Results, money: Callable[[int], str], timed: bool, delay: int
+    past: Standing, results: Results, money: Callable[[int], str], timed: bool
 ) -> Iterator[Coded]:
-    """These are asked even where all the rounds are one player's. Wins are timed `delay` late."""
+    """These are asked even where all the rounds are one player's."""
     usual = past.now(Figure.OPENING_STAKES) / past.now(Figure.ROUNDS).clip(1)
     for factor_id, other, amounts, edges in (
         (STAKE_CHANGE, "last", past.now(Figure.LAST_STAKE), (51, 100, 101, 200, 400)),
@@ -60,11 +66,11 @@ def of_any_player(
         name, shares = f"the stake, as a share of the player's {other},", 100 * results.stake_minor
         yield _factor(past, factor_id, name, shares / amounts.clip(1), edges, "{}%".format)
 
-    pauses = results.instant - delay * (results.paid_minor > 0) - past.now(Figure.LAST_INSTANT)
+    pauses = results.instant - past.now(Figure.LAST_INSTANT)
     weight = FACTORS[PAUSE]
     if timed:
         name = "the time since the player's last round"
-        yield _factor(past, PAUSE, name, pauses / SECOND, _SECONDS, _duration, weight=weight)
+        yield _factor(past, PAUSE, name, pauses / SECOND, PAUSE_SECONDS, _duration, weight=weight)
     else:
         name = "the number of the game's rounds since the player's last"
         yield _factor(
@@ -77,6 +83,8 @@ def of_any_player(
     net = past.now(Figure.PAID) - past.now(Figure.STAKED)
     net_edges = [*(-x for x in reversed(_NET_WINS)), 0, *_NET_WINS]
     yield _factor(past, "player_net", "the player's net win so far", net, net_edges, signed)
+    name = "what the player's last round paid"
+    yield _factor(past, "player_last_paid", name, past.now(Figure.LAST_PAID), _NET_WINS, money)
     if timed:
         name = "the number of earlier rounds since the player's last pause of 30 minutes"
         yield _factor(past, "sitting", name, past.now(Figure.SITTING), _COUNTS[1:], whole=True)
@@ -176,10 +184,13 @@ def _latest(past: Standing, who: str) -> Iterator[Coded]:
     def result(first: int, last: int) -> str:
         return " but ".join(filter(None, [_AT_LEAST[first], _AT_MOST[last]]))
 
-    codes = np.where(past.now(Figure.ROUNDS) > 0, past.now(Figure.LAST_RESULT), 5).astype(np.uint8)
+    levels = len(_AT_LEAST)
+    codes = np.where(past.now(Figure.ROUNDS) > 0, past.now(Figure.LAST_RESULT), levels).astype("u1")
     name, phrase = f"the {who}'s last result", f"where the {who}'s last round paid {{}}"
     weight = FACTORS["last_result"]
-    yield Coded(Factor(f"{who}_last_result", name, 5, "ordinal", result, phrase, weight), codes)
+    yield Coded(
+        Factor(f"{who}_last_result", name, levels, "ordinal", result, phrase, weight), codes
+    )
 
     name = f"the {who}'s run of wins (or below 0, of losses)"
     edges = (-7, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 7)

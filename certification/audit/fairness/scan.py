@@ -19,7 +19,7 @@ from certification.audit.fairness.factors import EVERY_ROUND, Factor, every_roun
 from certification.audit.fairness.groups import Candidates, Group, candidates_of
 from certification.audit.fairness.level_sums import Question, level_sums
 from certification.audit.fairness.record import Record
-from certification.audit.fairness.saddlepoint import MOMENTS, log_tails
+from certification.audit.fairness.saddlepoint import EXCESS, MOMENTS, log_tails
 from certification.core.interface.odds import Array, OutcomeSet
 
 LEAST_ROUNDS = 20
@@ -74,7 +74,9 @@ def scan(
         answers = []
         for factor, each in zip(question.factors, sums, strict=True):
             moments = each[:, 1:].reshape(len(each), -1, MOMENTS)
-            answers.append((each, tests_of(factor, each[:, 0], question.events, moments, left_out)))
+            answers.append(
+                (each, most_extreme_of(factor, each[:, 0], question.events, moments, left_out))
+            )
         yield answers
 
 
@@ -91,16 +93,16 @@ def of_all_and_of_each(
     of_each = (
         []
         if factor.id == EVERY_ROUND
-        else tests_of(factor, rounds, events, moments, left_out, alone)
+        else most_extreme_of(factor, rounds, events, moments, left_out, alone)
     )
     if alone:
         return of_each
     in_all = rounds.sum(keepdims=True), events, moments.sum(axis=0, keepdims=True)
-    of_all = tests_of(every_round(), *in_all, left_out)
+    of_all = most_extreme_of(every_round(), *in_all, left_out)
     return [test.weighted(0.5 if of_each else 1) for test in (*of_all, *of_each)]
 
 
-def tests_of(
+def most_extreme_of(
     factor: Factor,
     rounds: Array,
     events: list[tuple[StageEvents, int]],
@@ -145,9 +147,9 @@ def _extremes(
     for column, (stage, event) in enumerate(events):
         of_event = log_adjusted_p[:, column]
         best = int(of_event.argmin())
-        # However unlikely a handful of rounds may be, a flaw in the export is likelier still.
         while of_event[best] < 0 and any(
-            rounds[group.places].sum() < LEAST_ROUNDS for group in groups_of(best, column)
+            _is_a_handful(group, rounds, kinds[0].sums[:, column])
+            for group in groups_of(best, column)
         ):
             of_event[best] = 0
             best = int(of_event.argmin())
@@ -155,3 +157,12 @@ def _extremes(
         tail = by_tail[best, column].argmin()
         log_weight = float(log_weights[best] + log_tail_weights[column, tail])
         yield ScoreTest(float(of_event[best]), log_weight, stage, event, group, *against)
+
+
+def _is_a_handful(group: Group, rounds: Array, of_plain_groups: Array) -> bool:
+    """However unlikely a few rounds may be, a flaw in the export is likelier still."""
+    if group.factor.scale != "nominal":
+        return bool(rounds[group.places].sum() < LEAST_ROUNDS)
+    # The plain groups of names are the names themselves.
+    excess, are_few = of_plain_groups[group.places, EXCESS], rounds[group.places] < LEAST_ROUNDS
+    return bool(are_few.all() or abs(excess[are_few].sum()) > abs(excess[~are_few].sum()))

@@ -21,6 +21,8 @@ from certification.core.results.fairness import Departure
 
 ByFactor = dict[str, list[ScoreTest]]
 BY_MONEY = "money"
+_WORTH_OF_A_PAIR = 0.8
+"""Against a gross fault, a pair may fit a little better than the one factor that is its cause."""
 _STAKES = ("ante", "price", "staked")
 
 
@@ -75,7 +77,10 @@ def judged_scans(
     in_doubt = set(map(id, doubted))
 
     def rank(test: ScoreTest) -> tuple[bool, float]:
-        return id(test) in in_doubt or not is_significant(test), test.log_adjusted_p
+        strength = test.log_adjusted_p
+        if test.inside and is_significant(test):
+            strength = min(log(ALPHA), strength * _WORTH_OF_A_PAIR)
+        return id(test) in in_doubt or not is_significant(test), strength
 
     by_id: ByFactor = {}
     for factor, tests in scanned.items():

@@ -34,11 +34,8 @@ class PlayOrder(NamedTuple):
     """Whether the times are complete enough to test against."""
     rests_on_ids: bool = False
     """Whether most rounds are put after the one before by their ids alone."""
-
-    @property
-    def has_a_clock(self) -> bool:
-        """Whether the times tell most rounds apart."""
-        return self.timed and not self.rests_on_ids
+    has_a_clock: bool = False
+    """Whether the times are fine enough to show the pauses between rounds."""
 
     def blocks(self, *columns: str) -> Iterator[Rounds]:
         """With three more: its `position`, how many rounds came `earlier`, and its `moment`.
@@ -73,7 +70,8 @@ def order_by_ids(sample: Sample, survey: Survey, scratch: Scratch) -> PlayOrder 
     if times.falls and not _nearly_rise(sample, survey, scratch):
         return None
     rests_on_ids = not survey.is_timed or 2 * times.changes < sample.rounds - survey.timeless - 1
-    return PlayOrder(sample, "ids", survey.is_timed, bool(rests_on_ids))
+    has_a_clock = survey.is_timed and not (rests_on_ids and survey.is_coarse)
+    return PlayOrder(sample, "ids", survey.is_timed, bool(rests_on_ids), has_a_clock)
 
 
 def order_by_times(sample: Sample, survey: Survey, scratch: Scratch) -> PlayOrder:
@@ -83,7 +81,7 @@ def order_by_times(sample: Sample, survey: Survey, scratch: Scratch) -> PlayOrde
     if survey.timeless or not spool.is_in_order("instant", strictly=True):
         instant = f"if(instant < {survey.first_instant}, {last}, instant)"
         spool = scratch.sorted(spool, f"{instant}, {_AT_RANDOM}")
-    return PlayOrder(sample._replace(spool=spool), "times", timed=True)
+    return PlayOrder(sample._replace(spool=spool), "times", timed=True, has_a_clock=True)
 
 
 def newest_first(order: PlayOrder, scratch: Scratch) -> PlayOrder:

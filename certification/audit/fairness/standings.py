@@ -11,7 +11,10 @@ from rng.compiled import compiled
 
 MOST_COUNTED = 5
 """In stakes. A game may steer by its small wins, which one large one would drown in a plain sum."""
-_LARGE = 4
+RESULT_CUTS = (2, 2.5, 3, 4, 5, 10, 25)
+"""In stakes: the last result's levels, after those for nothing, for some and for over one."""
+_CUTS = np.array(RESULT_CUTS)
+_LARGE = 10
 _BREAK = 30 * 60 * 1_000_000
 """The pause, in microseconds, that ends a sitting."""
 
@@ -30,12 +33,12 @@ class Figure(IntEnum):
     LUCK_VARIANCE = 8
     LAST_STAKE = 9
     LAST_RESULT = 10
-    """0 for nothing, and then for over 0, over 1, 3 or more and 10 or more stakes."""
     STREAK = 11
     SINCE_A_LARGE_WIN = 12
     """0 if there has been none."""
     SITTING = 13
     LAST_INSTANT = 14
+    LAST_PAID = 15
 
 
 class Results(NamedTuple):
@@ -132,12 +135,14 @@ def _follow(results: Results, is_first: Array, state: Array, table: Array, kept:
         state[Figure.LUCK_VARIANCE.value] += usual[row] * (1 - usual[row])
         state[Figure.LAST_STAKE.value] = stake_minor[row]
 
-        result = int(paid > 0) + int(paid > staked) + int(paid >= 3 * staked)
-        result += paid >= 10 * staked
+        result = int(paid > 0) + int(paid > staked)
+        for times in _CUTS:
+            result += paid >= times * staked
         streak, since = state[Figure.STREAK.value], state[Figure.SINCE_A_LARGE_WIN.value]
-        state[Figure.LAST_RESULT.value] = result
+        is_large = paid >= _LARGE * staked
+        state[Figure.LAST_RESULT.value], state[Figure.LAST_PAID.value] = result, paid
         state[Figure.STREAK.value] = max(streak, 0) + 1 if won[row] else min(streak, 0) - 1
-        state[Figure.SINCE_A_LARGE_WIN.value] = 1 if result == _LARGE else since + (since > 0)
+        state[Figure.SINCE_A_LARGE_WIN.value] = 1 if is_large else since + (since > 0)
         # The pause before a round counts only after it: a time taken at its end shows its length.
         if instant[row] - state[Figure.LAST_INSTANT.value] >= _BREAK:
             state[Figure.SITTING.value] = 0

@@ -17,7 +17,7 @@ from certification.ingest.remarks import ERROR_CELL
 from certification.ingest.times import NO_MINUTE, NO_TIME, SECOND
 
 _DEAL_STAKED = "deal_staked_minor"
-_HOUR = 3_600 * SECOND
+_HOUR, _TEN_MINUTES = 3_600 * SECOND, 600 * SECOND
 NO_NAME = re.compile(rf"{ERROR_CELL.pattern}|\W+|[0-9][.,][0-9]+E\+[0-9]+")
 
 
@@ -47,6 +47,8 @@ class Survey:
         """The rounds that have no time, and those that have not even a time of day."""
         self.hours: Array = np.zeros(0, "M8[h]")
         """Those in which rounds were played, on the clock as it is written."""
+        self.is_coarse = True
+        """Whether the times give only such things as the hour or the day."""
         self.bets: list[ValuesSeen] = []
         extremes: list[int] = []
         for rounds in sample.blocks("time", "instant", "minute_of_day", *bet_columns(sample.spool)):
@@ -57,6 +59,7 @@ class Survey:
                 hours = pa.array(rounds.time[is_timed] // _HOUR).unique().to_numpy()
                 self.hours = np.union1d(self.hours, hours.view("M8[h]"))
                 instants = rounds.instant[is_timed]
+                self.is_coarse = self.is_coarse and not (instants % _TEN_MINUTES).any()
                 extremes += int(instants.min()), int(instants.max())
             seen = list(map(ValuesSeen.of, bets_of(model, rounds)))
             self.bets = list(map(ValuesSeen.joined, self.bets, seen)) or seen

@@ -22,7 +22,6 @@ from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.record import Record, recorded
 from certification.audit.fairness.returns import Periods
 from certification.audit.fairness.saddlepoint import VARIANCE
-from certification.audit.fairness.scan import strongest
 from certification.audit.fairness.scan_verdicts import (
     Judged,
     is_significant,
@@ -169,10 +168,9 @@ def _scanned(
     by_factor = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests().items()}
     by_factor = with_too_few_wins(by_factor, record, whole, left_out)
 
-    every = list(chain(*by_factor.values()))
-    sign = sign_of_disorder(search, circumstances, strongest(every))
+    sign = sign_of_disorder(search, circumstances, by_factor)
     leeway = Leeway.of(history.order, history.names.table.levels, sign)
-    significant = list(filter(is_significant, every))
+    significant = list(filter(is_significant, chain(*by_factor.values())))
     in_doubt = doubted(passes, history, record, significant, circumstances.timed, leeway)
     judged = list(judged_scans(record, by_factor, in_doubt, whole, money))
     leads = leads_of(record, search, history.leads, money)

@@ -29,8 +29,8 @@ LEADS = 0.03
 TWO_FACTORS = (0.25, 0.05)
 """Two factors against the wins, and a factor with a choice. The rest is for one at a time."""
 PAIRED = {
-    *("player", "table", "hour", "weekday", "stretch", "ante", "price", "stake_change", "balance"),
-    *("pause", "tenure", "player_net", "player_last_result", "game_return_200"),
+    *("player", "table", "hour", "weekday", "stretch", "ante", "price", "staked", "balance"),
+    *("stake_change", "pause", "tenure", "player_net", "player_last_result", "game_return_200"),
 }
 """A pair's weight is the product of its factors'."""
 
@@ -47,7 +47,7 @@ FACTORS = {
     "tenure": 2,
     # A game that steers by its own return is the cheat that the standards name.
     "game_return": 2,
-    "last_result": 2,
+    "last_result": 2.5,
     "player_return": 0.8,
     "small_wins": 0.5,
     "game_stakes": 0.5,

@@ -16,6 +16,7 @@ from certification.core.interface.odds import Array, Turn
 from certification.core.interface.rounds import NO_CARD, Rounds
 from certification.families.table.maths.ranks import ranker_of, ranking_so_far
 from certification.families.table.maths.sets import DECK, Deals
+from certification.families.table.maths.side_bets import hands_by_strength
 from certification.families.table.recording import came_to
 from rng.compiled import compiled
 from specs.families.table.rules import Hand, Places, TableRules
@@ -25,6 +26,8 @@ _PACKETS = 8
 """With the one that came. They show all but an eighth of the variance that exact odds would."""
 _SPLIT_BY_RANK = ("high_card", "pair", "two_pair")
 _RANKS_SPLIT_AT = (6, 10, 11, 13)
+_STEPS = 20
+"""Her hands are also cut into so many classes that are about equally common."""
 
 
 def views_of(rules: TableRules, layout: Layout) -> list[Places]:
@@ -63,7 +66,7 @@ def classes_of_hands(hands: list[Hand], seen: Places, deals: Deals) -> tuple[Arr
     for hand in hands:
         if places := [place for place in hand.places if place in seen]:
             ranking = ranking_so_far(hand.ranking, len(places))
-            by_strength = _classes_by_strength(ranking)
+            by_strength = _classes_by_strength(ranking, len(places), is_hers=hand is hands[0])
             classes *= by_strength.max() + 1
             classes += by_strength.take(ranker_of(ranking).of(boards_in(deals, places)))
             count *= int(by_strength.max()) + 1
@@ -71,11 +74,16 @@ def classes_of_hands(hands: list[Hand], seen: Places, deals: Deals) -> tuple[Arr
 
 
 @cache
-def _classes_by_strength(ranking: Ranking) -> Ints:
-    keys = []
-    for value in ranker_of(ranking).values:
+def _classes_by_strength(ranking: Ranking, cards: int, is_hers: bool) -> Ints:
+    """Hers are finer, since her choices turn on them."""
+    keys, hands = (
+        [],
+        hands_by_strength(cards, ranking) if is_hers else 0 * ranker_of(ranking).heights,
+    )
+    steps = np.cumsum(hands) * _STEPS // (hands.sum() + 1)
+    for value, step in zip(ranker_of(ranking).values, steps, strict=True):
         height = sum(value.ranks[0] >= rank for rank in _RANKS_SPLIT_AT)
-        keys.append((value.height, height * (value.category in _SPLIT_BY_RANK)))
+        keys.append((value.height, height * (value.category in _SPLIT_BY_RANK), step))
     return np.unique(keys, axis=0, return_inverse=True)[1].ravel()
 
 

@@ -6,6 +6,7 @@ from certification.certify.selftest.bulk import Rig
 from certification.certify.selftest.cheats import StartsAgainFromItsSeed
 from certification.core.interface.rounds import BY, Names
 from certification.families.video_poker import planted as video_poker
+from tests.benchmarks.fairness.rigs import RIGS
 from tests.certification.audit.fairness import exports
 from tests.certification.audit.history.support import audit_findings, dealt_by, honest, without
 from tests.planting import planted
@@ -15,6 +16,19 @@ from tests.planting import planted
 def a_player_who_seldom_wins():
     rounds = exports.dealt("deuces-wild", 3_000, rig=Rig(lambda x: x.won and x.player < 5))
     return exports.judged("deuces-wild", rounds).findings
+
+
+@planted("history.unseen")
+def players_who_see_the_dealers_first_card():
+    rig = RIGS["all players know the dealer's first card"]
+    rounds = rig.deal("three-card-poker", 1_100, "planted", 1).rounds
+    return exports.judged("three-card-poker", rounds).findings
+
+
+@planted("history.last_round")
+def a_deck_that_is_not_shuffled_between_a_players_rounds():
+    rounds = RIGS["no shuffle, each player"].deal("three-card-poker", 1_100, "planted", 1).rounds
+    return exports.judged("three-card-poker", rounds).findings
 
 
 @planted("history.leads", verdict="inconclusive")
