@@ -11,7 +11,7 @@ from certification.audit.fairness import weights
 from certification.audit.fairness.departures import ObservedCount, event_name
 from certification.audit.fairness.events import OBSERVED, TRIALS, StageEvents
 from certification.audit.fairness.factors import EVERY_ROUND
-from certification.audit.fairness.last_round import EVENTS, InCommon
+from certification.audit.fairness.last_round import EVENTS, NO_CARD_IN_COMMON, InCommon
 from certification.audit.fairness.saddlepoint import EXCESS, MOMENTS, VARIANCE
 from certification.audit.fairness.scan import ScoreTest, of_all_and_of_each
 from certification.core.findings import Verdict
@@ -37,13 +37,15 @@ class CarryOver(NamedTuple):
     @property
     def is_gross(self) -> bool:
         count = self.observed
-        return abs(count.observed - count.expected) > _GROSS * count.expected
+        is_of_cards = self.test.event < NO_CARD_IN_COMMON
+        return is_of_cards and abs(count.observed - count.expected) > _GROSS * count.expected
 
     def described(self, verdict: Verdict) -> Departure:
         test, count = self.test, self.observed
         words, where = test.stage.events[test.event].words, test.group.words()
         p_value = exp(min(0.0, test.log_adjusted_p))
-        cause = "is not shuffled for" if count.score < 0 else "keeps some of its order from"
+        are_too_few = (count.score < 0) != (test.event == NO_CARD_IN_COMMON)
+        cause = "is not shuffled for" if are_too_few else "keeps some of its order from"
         return Departure(
             test="last_round",
             verdict=verdict,

@@ -155,7 +155,7 @@ class Circumstances:
 
         codes = {each.factor.id: each.codes for each in coded}
         last_results = codes.get("player_last_result", codes["game_last_result"])
-        changes = np.take([*past.CHANGES_OF_STAKE, 0], codes[past.STAKE_CHANGE])
+        changes = np.take(past.CHANGES_OF_STAKE[past.STAKE_CHANGE], codes[past.STAKE_CHANGE])
         self.habits.add(changes, last_results >= _OVER_THE_STAKE)
         # A void takes its turn in a cycle too, and only ids show where it stood.
         in_the_game = rounds.id_order if order.by == "ids" else earlier

@@ -9,7 +9,7 @@ import numpy as np
 from certification.audit.fairness import past
 from certification.audit.fairness.adaptation import Search
 from certification.audit.fairness.circumstances import Circumstances, History
-from certification.audit.fairness.leeway import Leeway, times_follow_results
+from certification.audit.fairness.leeway import Leeway, StakeHabits, times_follow_results
 from certification.audit.fairness.level_sums import Question, level_sums
 from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.record import Record
@@ -32,19 +32,25 @@ class _Excess(NamedTuple):
     per_round: float
 
 
-def sign_of_disorder(search: Search, circumstances: Circumstances, scanned: ByFactor) -> str:
+def sign_of_disorder(record: Record, search: Search, scanned: ByFactor, habits: StakeHabits) -> str:
     """What shows that the rounds are not in the order in which they were dealt, if anything."""
     if _are_timed_by_results(search, scanned):
         return LATE_WINS
-    by_change = search.endings_by_level(past.STAKE_CHANGE)
-    is_of_stakes = _factors_of(strongest(list(chain(*scanned.values())))) & {
-        past.STAKE_CHANGE,
-        past.USUAL_STAKE,
-    }
-    if by_change and is_of_stakes:
-        is_mirrored = circumstances.habits.are_mirrored(past.CHANGES_OF_STAKE, by_change[1][:, 0])
-        return _CHANGED_PLACES * is_mirrored
-    return ""
+    test = strongest(list(chain(*scanned.values())))
+    return _CHANGED_PLACES * (is_significant(test) and _mirrors_a_habit(record, test, habits))
+
+
+def _mirrors_a_habit(record: Record, test: ScoreTest, habits: StakeHabits) -> bool:
+    """Where players raise after a win, a win that changes places with the next follows a cut."""
+    rises = 0
+    for group, sign in ((test.inside, 1), (test.group, 1), (test.against, -1)):
+        if group and group.factor.id in past.CHANGES_OF_STAKE:
+            rises += sign * int(group.levels() @ past.CHANGES_OF_STAKE[group.factor.id])
+    if not (rises and habits.after_a_win):
+        return False
+    (excess,) = _excesses(record, [test], above_the_rest=False)
+    for_players = excess.score if test.stage.events[test.event].suits_players else -excess.score
+    return bool(for_players * rises * habits.after_a_win < 0)
 
 
 def _are_timed_by_results(search: Search, scanned: ByFactor) -> bool:

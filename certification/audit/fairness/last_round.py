@@ -5,6 +5,8 @@ Given the earlier round, the count is hypergeometric.
 """
 
 from collections.abc import Iterator
+from functools import cache
+from math import comb
 
 import numpy as np
 import pyarrow as pa
@@ -23,9 +25,12 @@ from rng.compiled import compiled, inlined
 
 EVENTS = (
     "{{}} cards had also been among the cards of {} last round",
-    "{{}} first cards had also been among the cards of {} last round",
     "{{}} first cards had also been among the first cards of {} last round",
+    "{{}} rounds had no card of {} last round",
+    "{{}} rounds had over half of their cards from {} last round",
 )
+"""The last two are for a deck that is shuffled in most rounds, and not at all in a few."""
+NO_CARD_IN_COMMON = 2
 
 
 def card_columns(model: NullModel) -> list[str]:
@@ -58,7 +63,19 @@ class InCommon:
     def add(self, block: pa.RecordBatch, levels: Array, is_first: Array) -> None:
         first, shown = (np.array(block[name]) for name in ("deal", "shown"))
         arrays = first, shown, levels.astype(np.uint16), is_first
-        _add_up(*arrays, self._deck_size, self._last, self.rounds, self.sums)
+        _add_up(
+            *arrays, self._deck_size, _chances(self._deck_size), self._last, self.rounds, self.sums
+        )
+
+
+@cache
+def _chances(deck_size: int) -> Array:
+    """By the cards in a round and in the last: that none are in common, and that most are."""
+    chances = np.zeros((deck_size + 1, deck_size + 1, 2))
+    for count, marked in np.ndindex(deck_size + 1, deck_size + 1):
+        ways = [comb(marked, x) * comb(deck_size - marked, count - x) for x in range(count + 1)]
+        chances[count, marked] = ways[0] / sum(ways), sum(ways[count // 2 + 1 :]) / sum(ways)
+    return chances
 
 
 @compiled
@@ -68,6 +85,7 @@ def _add_up(
     levels: Array,
     is_first: Array,
     deck_size: int,
+    chances: Array,
     last: Array,
     rounds: Array,
     sums: Array,
@@ -78,8 +96,11 @@ def _add_up(
             dealt, later, own = first[row], shown[row] & ~first[row], sums[level]
             _add_draw(dealt, last[1], deck_size, own[0])
             _add_draw(later, last[1] & ~dealt, deck_size - bits_in(dealt), own[0])
-            _add_draw(dealt, last[1], deck_size, own[1])
-            _add_draw(dealt, last[0], deck_size, own[2])
+            _add_draw(dealt, last[0], deck_size, own[1])
+            count, in_common = bits_in(shown[row]), bits_in(shown[row] & last[1])
+            of_none, of_most = chances[count, bits_in(last[1])]
+            _add_trial(in_common == 0, of_none, own[2])
+            _add_trial(2 * in_common > count, of_most, own[3])
         last[0], last[1] = first[row], shown[row]
 
 
@@ -92,6 +113,15 @@ def _add_draw(drawn: int, marked: int, left: int, sums: Array) -> None:
     sums[2] += variance * (1 - 2 * chance) * (left - 2 * trials) / (left - 2)
     sums[OBSERVED] += observed
     sums[TRIALS] += trials
+
+
+@inlined
+def _add_trial(came: bool, chance: float, sums: Array) -> None:
+    sums[0] += came - chance
+    sums[1] += chance * (1 - chance)
+    sums[2] += chance * (1 - chance) * (1 - 2 * chance)
+    sums[OBSERVED] += came
+    sums[TRIALS] += 1
 
 
 def of_the_game_and_its_tables(

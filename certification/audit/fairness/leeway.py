@@ -4,7 +4,6 @@ Clocks differ between tables, and a win is often timed when it is paid. A later 
 for an earlier one, and what players do after a win looks like what the game did before it.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -100,13 +99,10 @@ class StakeHabits:
         table = np.array([np.ones(len(changes)), changes, had_won])
         self._sums += table @ table.T
 
-    def are_mirrored(self, changes: Sequence[int], moments: Array) -> bool:
-        """Whether wins go with a change of stake as they would if rounds had changed places.
-
-        Both are by level. A win that is followed by a raise would then seem to follow a cut.
-        """
+    @property
+    def after_a_win(self) -> int:
+        """1 if they plainly raise them after a win, -1 if after a loss, and otherwise 0."""
         rounds = max(1, self._sums[0, 0])
         covariance = self._sums - np.outer(self._sums[0], self._sums[0]) / rounds
-        habit = covariance[1, 2] / np.sqrt((covariance[1, 1] * covariance[2, 2] + 1) / rounds)
-        excess, variance = changes @ moments[:, EXCESS], np.abs(changes) @ moments[:, VARIANCE]
-        return bool(abs(habit) > _A_HABIT and -np.sign(habit) * excess > _A_SIGN * variance**0.5)
+        score = covariance[1, 2] / np.sqrt((covariance[1, 1] * covariance[2, 2] + 1) / rounds)
+        return int(np.sign(score)) if abs(score) > _A_HABIT else 0

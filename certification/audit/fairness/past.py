@@ -25,8 +25,8 @@ from certification.ingest.times import SECOND
 from rng.compiled import compiled
 
 STAKE_CHANGE, USUAL_STAKE, PAUSE = "stake_change", "usual_stake", "pause"
-CHANGES_OF_STAKE = (-1, -1, 0, 1, 1, 1)
-"""For each level of `STAKE_CHANGE`: whether the stake fell or rose."""
+CHANGES_OF_STAKE = {STAKE_CHANGE: (-1, -1, 0, 1, 1, 1, 0), USUAL_STAKE: (-1, -1, 1, 1, 1, 1, 1, 0)}
+"""For each level of those two, and for unknown: whether the stake fell or rose."""
 GAME_WINDOWS = (5, 10, 20, 50, 100, 200, 500, 1_000, 5_000)
 PLAYER_WINDOWS = (5, 10, 20, 50, 100)
 

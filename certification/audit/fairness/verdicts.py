@@ -168,7 +168,7 @@ def _scanned(
     by_factor = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests().items()}
     by_factor = with_too_few_wins(by_factor, record, whole, left_out)
 
-    sign = sign_of_disorder(search, circumstances, by_factor)
+    sign = sign_of_disorder(record, search, by_factor, circumstances.habits)
     leeway = Leeway.of(history.order, history.names.table.levels, sign)
     significant = list(filter(is_significant, chain(*by_factor.values())))
     in_doubt = doubted(passes, history, record, significant, circumstances.timed, leeway)

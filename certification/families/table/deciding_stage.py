@@ -130,7 +130,9 @@ def _showdowns(must_qualify: bool) -> Outcomes:
     events = [OutcomeSet("players held the better hand in {} showdowns", ahead, played)]
     if must_qualify:
         short = np.char.startswith(names, "unqualified")
+        words = "players held the better hand or the dealer fell short in {} showdowns"
         events += [
+            OutcomeSet(words, ahead | short, played),
             OutcomeSet("the dealer fell short of qualifying in {} showdowns", short, played),
             OutcomeSet("the dealer qualified in {} won showdowns", ~short, ahead),
         ]
