@@ -78,6 +78,8 @@ class Mapping(_Part, frozen=True):
     amounts: Literal["major", "minor"] | None = None
     decimal: Literal[".", ","] | None = None
     dates: Literal["day_first", "month_first"] | None = None
+    timed_at: Literal["end"] | None = None
+    """Stating it answers the question why the pause before a round shows its result."""
     cards: Numbering | None = None
     card_names: dict[str, str] = {}
     words: dict[str, dict[str, Annotated[float, msgspec.Meta(ge=0, le=1_000)]]] = {}

@@ -52,13 +52,13 @@ class Search:
         singly = {x.id: weighted(self.by_factor[x], x.weight * share) for x in found}
         return singly | {COMBINED: list(self._combined(found))}
 
-    def endings_by_level(self, factor_id: str) -> tuple[Array, Array] | None:
-        """The rounds at each of a factor's levels, and the moments of each way to end a round."""
+    def endings_by_level(self, factor_id: str) -> Array | None:
+        """By a factor's levels: the moments of each way to end a round."""
         question, sums = self._sums.get(factor_id, (None, None))
         if question is None or sums is None or ROUND not in self._record.stages:
             return None
         are_endings = [stage.id == ROUND for stage, _ in question.events]
-        return sums[:-1, 0], sums[:-1, 1:].reshape(len(sums) - 1, -1, MOMENTS)[:, are_endings]
+        return sums[:-1, 1:].reshape(len(sums) - 1, -1, MOMENTS)[:, are_endings]
 
     def _scan(self, questions: list[Question]) -> None:
         of_events, answers = self._event_weights, scan(self._record, questions, self._left_out, 14)

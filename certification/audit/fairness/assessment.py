@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 
@@ -30,6 +30,16 @@ if TYPE_CHECKING:
     from certification.audit.fairness.totals import Tested
 
 
+class Timing(NamedTuple):
+    """What the reading of a history, and its mapping, say of the times."""
+
+    doubt: TimeDoubt | None = None
+    is_at_the_end: bool = False
+
+
+_PLAINLY_TIMED = Timing()
+
+
 def questions_of(spec: Spec) -> dict[str, str]:
     """Each has a finding, which begins with these words."""
     return {
@@ -53,7 +63,7 @@ def fairness_of(
     options: SolveOptions,
     files: Sequence[str] = (),
     is_an_extract: bool = False,
-    time_doubt: TimeDoubt | None = None,
+    timing: Timing = _PLAINLY_TIMED,
 ) -> Fairness:
     """The spool has the columns of `Rounds`, and each round's `round_id`."""
     units, census = units_of(spec, spool, scratch, files), Census.of(spool)
@@ -61,7 +71,7 @@ def fairness_of(
         tested = rows_apart(layout_of(spec), units.spool, units.moments, within, scratch)
         fairness, spool = _of_rows_that_share(spec, tested, scratch, options, files), tested.spool
     else:
-        fairness, spool = _of_units(spec, units, scratch, options, files, time_doubt), units.spool
+        fairness, spool = _of_units(spec, units, scratch, options, files, timing), units.spool
     if is_an_extract:
         fairness = of_an_extract(fairness, layout_of(spec), spool, scratch)
     fairness.findings.extend([*units.findings, *_not_tested(census)])
@@ -74,7 +84,7 @@ def _of_units(
     scratch: Scratch,
     options: SolveOptions,
     files: Sequence[str],
-    time_doubt: TimeDoubt | None,
+    timing: Timing,
 ) -> Fairness:
     spool, every_row = units.spool, units.every_row
     questions, census = questions_of(spec), Census.of(spool)
@@ -97,7 +107,7 @@ def _of_units(
     else:
         if every_row is not None:
             sample = sample._replace(every_row=_with_every_row(sample, every_row))
-        fairness = _of_a_sample(passes, sample, voids.tested, questions, files, time_doubt)
+        fairness = _of_a_sample(passes, sample, voids.tested, questions, files, timing)
     fairness.findings[:] = map(voids.or_its_doubt, fairness.findings)
     fairness.findings.extend(rare_voids(passes.model, voids, census, files))
     if every_row is not None and fairness.summary:
@@ -155,17 +165,20 @@ def _of_a_sample(
     of_voids: Tested,
     questions: dict[str, str],
     files: Sequence[str],
-    time_doubt: TimeDoubt | None,
+    timing: Timing,
 ) -> Fairness:
     from certification.audit.fairness.renumbering import judged_in_order
     from certification.audit.fairness.verdicts import judge
 
-    survey, players = Survey(passes.model, sample), Players.of(sample, passes.scratch)
+    survey, players = (
+        Survey(passes.model, sample, timing.is_at_the_end),
+        Players.of(sample, passes.scratch),
+    )
     if players.why_not:
         sample = _without_players(sample, passes.scratch)
     judge_in = partial(judge, passes, survey, players, of_voids, questions, files)
     fairness = judged_in_order(judge_in, passes, sample, survey, players)
-    fairness.findings.extend(of_the_times(survey, time_doubt))
+    fairness.findings.extend(of_the_times(survey, timing.doubt))
     if players.why_not:
         message = f"Whether the deal depends on the player: {players.why_not}."
         remedy = "Obtain an export with the player of each round."

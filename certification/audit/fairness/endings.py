@@ -17,6 +17,8 @@ from rng.compiled import compiled
 
 _STRONG, _LARGE = 3, 8
 """In stakes."""
+OF_WHOLE_ROUNDS = 5
+"""Of the events. One after them counts only what the deciding stage did, as against a dealer."""
 
 
 class Beside(NamedTuple):
@@ -49,6 +51,7 @@ def ending_events(model: NullModel) -> list[OutcomeSet]:
     every = [words + f" ({aside})" * bool(aside) for words in (*wins, *large)]
     if model.layout.wagers_of("side"):
         every.append("players came out ahead on the main game in {} rounds")
+        every.append(f"given their own cards and choices, {every[0]}")
     return [OutcomeSet(words, np.ones(0, bool)) for words in every]
 
 
@@ -73,7 +76,8 @@ def endings_of(model: NullModel, stage: Stage, beside: Beside) -> Counted:
         seen, due = counted(
             -beside.within_minor[1], stage.money.staked_minor - beside.within_minor[0]
         )
-        observed, chances = np.hstack([observed, seen[:, :1]]), np.hstack([chances, due[:, :1]])
+        observed = np.hstack([observed, seen[:, :1], observed[:, :1]])
+        chances = np.hstack([chances, due[:, :1], chances[:, :1]])
     return Counted(observed, np.ones_like(observed), chances)
 
 

@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-import numpy as np
-
 from certification.audit.fairness import past
 from certification.audit.fairness.adaptation import Search
 from certification.audit.fairness.circumstances import Circumstances, History
-from certification.audit.fairness.leeway import Leeway, StakeHabits, times_follow_results
+from certification.audit.fairness.leeway import (
+    CHANGED_PLACES,
+    LATE_WINS,
+    Leeway,
+    StakeHabits,
+    times_follow_results,
+)
 from certification.audit.fairness.level_sums import Question, level_sums
 from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.record import Record
 from certification.audit.fairness.scan import ScoreTest, strongest
 from certification.audit.fairness.scan_verdicts import ByFactor, is_significant
+from certification.audit.fairness.sequence import LONGEST_ROUND
+from certification.ingest.times import SECOND
 
-LATE_WINS = "rounds seem to be timed or numbered later or earlier by their results"
-_CHANGED_PLACES = "the stakes look as if some rounds had changed places"
-_SHORT_PAUSE = 300
-"""In seconds."""
 _MOST_TRIED = 12
 _LEAST_SCORE = 3.3
 """In standard deviations. The test has been picked already, so it needs no correction again."""
@@ -32,12 +34,14 @@ class _Excess(NamedTuple):
     per_round: float
 
 
-def sign_of_disorder(record: Record, search: Search, scanned: ByFactor, habits: StakeHabits) -> str:
+def sign_of_disorder(
+    record: Record, search: Search, scanned: ByFactor, habits: StakeHabits, is_timed_late: bool
+) -> str:
     """What shows that the rounds are not in the order in which they were dealt, if anything."""
-    if _are_timed_by_results(search, scanned):
-        return LATE_WINS
     test = strongest(list(chain(*scanned.values())))
-    return _CHANGED_PLACES * (is_significant(test) and _mirrors_a_habit(record, test, habits))
+    if is_significant(test) and _mirrors_a_habit(record, test, habits):
+        return CHANGED_PLACES
+    return LATE_WINS * (is_timed_late or _are_timed_by_results(search, scanned))
 
 
 def _mirrors_a_habit(record: Record, test: ScoreTest, habits: StakeHabits) -> bool:
@@ -55,16 +59,16 @@ def _mirrors_a_habit(record: Record, test: ScoreTest, habits: StakeHabits) -> bo
 
 def _are_timed_by_results(search: Search, scanned: ByFactor) -> bool:
     by_pause = search.endings_by_level(past.PAUSE)
-    if not (by_pause and scanned.get(past.PAUSE)):
+    if by_pause is None or not scanned.get(past.PAUSE):
         return False
     of_pauses = strongest(scanned[past.PAUSE])
     # A win takes longer to show. So a rig on the last result shows in the pauses too, but less.
-    for test in scanned.get("player_last_result") or scanned.get("game_last_result", ()):
+    for test in scanned.get("player_last_result") or scanned.get("game_last_result", []):
         if is_significant(test) and test.log_adjusted_p < of_pauses.log_adjusted_p:
             return False
-    cuts = np.flatnonzero(np.diff(of_pauses.group.levels()[:-1]))
-    is_of_short_ones = cuts[0] < past.PAUSE_SECONDS.index(_SHORT_PAUSE) if len(cuts) else True
-    return (is_significant(of_pauses) and is_of_short_ones) or times_follow_results(*by_pause)
+    return times_follow_results(
+        by_pause, short=past.PAUSE_SECONDS.index(LONGEST_ROUND // SECOND) + 1
+    )
 
 
 def doubted(

@@ -91,7 +91,7 @@ def _add_moments(
             sums[MOMENTS * event] += observed[row, event] - expected
             sums[MOMENTS * event + 1] += expected * (1 - chance)
             sums[MOMENTS * event + 2] += expected * (1 - chance) * (1 - 2 * chance)
-            if len(earlier):
+            if event < earlier.shape[1]:
                 for moment in range(MOMENTS):
                     sums[MOMENTS * event + moment] += earlier[row, event, moment]
 

@@ -34,7 +34,8 @@ _REMEDIES = {
 }
 _FOR_THE_ORDER = (
     "Obtain the time at which each round was dealt, not paid, with ids in the order of dealing and"
-    " each round's table_id."
+    " each round's table_id. If only the pause is in doubt, and rounds are known to be timed at"
+    ' their end, give --map a mapping file with "timed_at": "end".'
 )
 _OF_ONE_TEST = ("adaptation", "unseen", "last_round")
 """The sentence of their strongest test says it all."""
@@ -132,6 +133,12 @@ def _strongest_cause(answers: Answers) -> str:
 
 
 def of_the_times(survey: Survey, doubt: TimeDoubt | None) -> Iterator[Finding]:
+    if survey.is_timed_at_the_end:
+        message = (
+            "Whether the deal depends on the pause before a round: each is timed at its end, so"
+            " the pause includes the round itself."
+        )
+        yield narrowing("history.adaptation.pause", message)
     if not survey.timeless:
         return
     cause = f"there is no time for {counted(survey.timeless, 'round')}"

@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certification.audit.fairness.saddlepoint import EXCESS, VARIANCE
+from certification.audit.fairness.saddlepoint import EXCESS, VARIANCE, log_tails
 from certification.audit.fairness.sequence import LONGEST_ROUND, PlayOrder
 from certification.core.interface.odds import Array
 from certification.ingest.times import SECOND
 
 MOST_LAG = 20_000
 """In rounds. So many others come between that no one player's could show through them."""
-_A_SIGN = 3.3
-"""In standard deviations. A sign of disorder only ever turns a failure into a doubt."""
+_A_SIGN = 3e-5
+"""A p-value. A sign of disorder only ever turns a failure into a doubt."""
 _A_HABIT = 5
-_SHORTEST = 0.1
-"""The share of all pauses that count as the shortest."""
-_LEAST_ROUNDS = 30
+"""In standard deviations."""
+LATE_WINS = "rounds seem to be timed or numbered later or earlier by their results"
+CHANGED_PLACES = "the stakes look as if some rounds had changed places"
 
 
 class Leeway(NamedTuple):
@@ -40,6 +40,8 @@ class Leeway(NamedTuple):
     @classmethod
     def of(cls, order: PlayOrder, tables: int, sign: str) -> "Leeway":
         """`sign` is what shows that the rounds are out of order, if anything does."""
+        if sign == LATE_WINS and order.ids_stand_alone:
+            return cls(clock=LONGEST_ROUND, why=sign)
         if sign:
             return cls(LONGEST_ROUND, LONGEST_ROUND, LONGEST_ROUND, tables > 1, sign)
         # Numbered ids establish the order, and so do the times of one clock.
@@ -75,17 +77,19 @@ class Lag:
         return np.asarray(surely.clip(np.maximum(starts, known - MOST_LAG), known))
 
 
-def times_follow_results(rounds: Array, moments: Array) -> bool:
-    """From the sums by the pause before a round. Any delay of wins shows in the shortest pauses."""
-    so_far, total = np.cumsum(moments, axis=0), moments.sum(axis=0)
-    counts = np.cumsum(rounds)
-    are_tried = (counts >= _LEAST_ROUNDS) & (counts < counts[-1])
-    is_the_first = np.cumsum(are_tried) == 1
-    shortest = so_far[are_tried & (is_the_first | (counts <= _SHORTEST * counts[-1]))]
-    share = shortest[..., VARIANCE] / total[..., VARIANCE].clip(1e-9)
-    apart = np.abs(shortest[..., EXCESS] - share * total[..., EXCESS])
-    # The three more keep a rare event from counting as a sign when it has come once.
-    return bool((apart > _A_SIGN * np.sqrt(shortest[..., VARIANCE] * (1 - share) + 3)).any())
+def times_follow_results(moments: Array, short: int) -> bool:
+    """From the sums by the pause before a round, of which the first so many levels are `short`.
+
+    A delay of wins takes them from some short pauses and gives them to others.
+    """
+    running, total = np.cumsum([0 * moments[0], *moments[:short]], axis=0), moments.sum(axis=0)
+    starts, ends = np.triu_indices(short + 1, 1)
+    excess, variance, third = np.moveaxis(running[ends] - running[starts], -1, 0)
+    # What strays only as much as all rounds do, or only beside the rest, has some other cause.
+    share = variance / total[:, VARIANCE].clip(1e-9)
+    apart = (excess - share * total[:, EXCESS]) / np.sqrt((1 - share).clip(1e-9))
+    least = np.sign(excess) * np.minimum(np.abs(excess), np.sign(excess) * apart).clip(0)
+    return bool(log_tails(np.stack([least, variance, third], axis=-1)).min() < np.log(_A_SIGN))
 
 
 class StakeHabits:

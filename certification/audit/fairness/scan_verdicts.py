@@ -21,8 +21,9 @@ from certification.core.results.fairness import Departure
 
 ByFactor = dict[str, list[ScoreTest]]
 BY_MONEY = "money"
-_WORTH_OF_A_PAIR = 0.8
-"""Against a gross fault, a pair may fit a little better than the one factor that is its cause."""
+_FOR_EACH_FACTOR = 0.85
+"""Of several failures the plainest is told, unless another is a good deal stronger. One more
+factor will always fit a little better than the true cause."""
 _STAKES = ("ante", "price", "staked")
 
 
@@ -76,11 +77,12 @@ def judged_scans(
     """Of each question, the strongest failure is described, or else the strongest doubt."""
     in_doubt = set(map(id, doubted))
 
-    def rank(test: ScoreTest) -> tuple[bool, float]:
+    def rank(test: ScoreTest) -> tuple[bool, float, float]:
         strength = test.log_adjusted_p
-        if test.inside and is_significant(test):
-            strength = min(log(ALPHA), strength * _WORTH_OF_A_PAIR)
-        return id(test) in in_doubt or not is_significant(test), strength
+        if is_significant(test):
+            factors = (test.group.factor.id != EVERY_ROUND) + bool(test.inside)
+            strength = min(log(ALPHA), strength * _FOR_EACH_FACTOR**factors)
+        return id(test) in in_doubt or not is_significant(test), strength, test.log_adjusted_p
 
     by_id: ByFactor = {}
     for factor, tests in scanned.items():

@@ -36,6 +36,8 @@ class PlayOrder(NamedTuple):
     """Whether most rounds are put after the one before by their ids alone."""
     has_a_clock: bool = False
     """Whether the times are fine enough to show the pauses between rounds."""
+    ids_stand_alone: bool = False
+    """Whether the times sometimes fall as the ids rise, so that the ids were not made from them."""
 
     def blocks(self, *columns: str) -> Iterator[Rounds]:
         """With three more: its `position`, how many rounds came `earlier`, and its `moment`.
@@ -71,7 +73,9 @@ def order_by_ids(sample: Sample, survey: Survey, scratch: Scratch) -> PlayOrder 
         return None
     rests_on_ids = not survey.is_timed or 2 * times.changes < sample.rounds - survey.timeless - 1
     has_a_clock = survey.is_timed and not (rests_on_ids and survey.is_coarse)
-    return PlayOrder(sample, "ids", survey.is_timed, bool(rests_on_ids), has_a_clock)
+    return PlayOrder(
+        sample, "ids", survey.is_timed, bool(rests_on_ids), has_a_clock, times.falls > 0
+    )
 
 
 def order_by_times(sample: Sample, survey: Survey, scratch: Scratch) -> PlayOrder:

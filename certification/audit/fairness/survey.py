@@ -42,7 +42,9 @@ def result_columns(spool: Spool) -> list[str]:
 
 
 class Survey:
-    def __init__(self, model: NullModel, sample: Sample) -> None:
+    def __init__(self, model: NullModel, sample: Sample, is_timed_at_the_end: bool = False) -> None:
+        self.is_timed_at_the_end = is_timed_at_the_end
+        """As the auditor has stated it."""
         self.timeless = self.minuteless = 0
         """The rounds that have no time, and those that have not even a time of day."""
         self.hours: Array = np.zeros(0, "M8[h]")

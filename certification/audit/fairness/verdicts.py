@@ -11,7 +11,7 @@ from certification.audit.fairness.adaptation import Search, weighted
 from certification.audit.fairness.band import Band
 from certification.audit.fairness.carry_over import carry_overs
 from certification.audit.fairness.circumstances import Circumstances, History
-from certification.audit.fairness.established import LATE_WINS, doubted, sign_of_disorder
+from certification.audit.fairness.established import doubted, sign_of_disorder
 from certification.audit.fairness.every_row import of_every_row
 from certification.audit.fairness.findings import Answers, Fairness, findings_of
 from certification.audit.fairness.last_round import InCommon, of_the_game_and_its_tables
@@ -19,6 +19,7 @@ from certification.audit.fairness.leads import Leads
 from certification.audit.fairness.leeway import Leeway
 from certification.audit.fairness.names import with_levels
 from certification.audit.fairness.passes import Passes
+from certification.audit.fairness.past import PAUSE
 from certification.audit.fairness.record import Record, recorded
 from certification.audit.fairness.returns import Periods
 from certification.audit.fairness.saddlepoint import VARIANCE
@@ -93,7 +94,7 @@ def judge(
     if not (has_antes := any(survey.bets[0].words)):
         idle = [f"{name}.adaptation" for name in _never_played(tally)]
         judged = [each for each in judged if each.test.id not in idle]
-    are_wins_late = scanned.leeway.why == LATE_WINS
+    are_wins_late = bool(scanned.leeway.clock and scanned.leeway.game)
     judged += _of_the_last_round(in_common, sample.rounds, left_out, are_wins_late)
     share = weights.UNSEEN - weights.EVERY_ROW * bool(sample.every_row)
     judged += leaks.judged(
@@ -164,11 +165,13 @@ def _scanned(
     record.levels |= (cycles := whole.worst_cycles())
     of_leads = [*history.leads.factors, *filter(None, [history.leads.file])]
     factors = [*(x for x in circumstances.columns if x not in of_leads), *cycles]
+    if is_timed_late := history.survey.is_timed_at_the_end:
+        factors = [factor for factor in factors if factor.id != PAUSE]
     search = Search(record, factors, of_leads, left_out)
     by_factor = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests().items()}
     by_factor = with_too_few_wins(by_factor, record, whole, left_out)
 
-    sign = sign_of_disorder(record, search, by_factor, circumstances.habits)
+    sign = sign_of_disorder(record, search, by_factor, circumstances.habits, is_timed_late)
     leeway = Leeway.of(history.order, history.names.table.levels, sign)
     significant = list(filter(is_significant, chain(*by_factor.values())))
     in_doubt = doubted(passes, history, record, significant, circumstances.timed, leeway)

@@ -59,7 +59,7 @@ FACTORS = {
 """Any other has 1. They are scaled to add up to one over the factors that vary in a history."""
 
 # Within a factor: its events.
-ROUND_EVENTS = (0.45, 0.07, 0.05, 0.03, 0.08)
+ROUND_EVENTS = (0.45, 0.06, 0.04, 0.03, 0.07, 0.07)
 """The ways in which a whole round can end well. The stages share the rest equally."""
 CHIEF_EVENT = 2.0
 """A stage's first event, where each of its others has 1."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from certification.audit.fairness.carried import padded_sum
+from certification.audit.fairness.endings import OF_WHOLE_ROUNDS
 from certification.audit.fairness.events import Residuals
 from certification.audit.fairness.saddlepoint import EXCESS
 from certification.core.interface.odds import Array, NullModel, Turn
@@ -53,7 +54,7 @@ class BlockResiduals(NamedTuple):
     @property
     def values(self) -> list[Array]:
         """What is valued: the expected gain, and each ending's chance."""
-        return [self.gains, *self.stages[ROUND].counted.chances.T]
+        return [self.gains, *self.stages[ROUND].counted.chances.T[:OF_WHOLE_ROUNDS]]
 
 
 def kinds_of_round(model: NullModel, rounds: Rounds, first: int) -> Array:

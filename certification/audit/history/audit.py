@@ -7,7 +7,7 @@ from pathlib import Path
 
 from certification.audit.causes.diagnosis import diagnose
 from certification.audit.causes.history import SettledHistory
-from certification.audit.fairness.assessment import fairness_of
+from certification.audit.fairness.assessment import Timing, fairness_of
 from certification.audit.history.across_rows import by_their_ids
 from certification.audit.history.balances import jumps_in_balances
 from certification.audit.history.counted import itemise_in_dispute, notes_on_counting
@@ -122,8 +122,9 @@ def _audit(
         slow_solve=options.solve, use_cache=options.use_cache, progress=progress, workers=workers
     )
     time_doubt = None if "time" in files.lacking else read.time_doubt
+    timing = Timing(time_doubt, is_at_the_end=options.mapping.timed_at == "end")
     tested, untested = without_winning_free_bets(whole.for_the_statistics(scratch), rounds, scratch)
-    fairness = fairness_of(spec, tested, scratch, solving, names, options.extract, time_doubt)
+    fairness = fairness_of(spec, tested, scratch, solving, names, options.extract, timing)
     if fairness.summary and fairness.summary.rounds:
         for note in worth_testing_by(files.unused):
             account.note(note)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from certification.audit.fairness.assessment import Timing
 from certification.certify.selftest.bulk import Rig
 from certification.certify.selftest.cheats import StartsAgainFromItsSeed
 from certification.core.interface.rounds import BY, Names
@@ -42,6 +43,12 @@ def a_column_that_reflects_the_results():
 def sorted_cards_in_no_known_order():
     rounds = exports.no_order(exports.sorted_cards(exports.dealt("deuces-wild", 1_100)))
     return exports.judged("deuces-wild", rounds).findings
+
+
+@planted("history.adaptation.pause", verdict="not_assessed")
+def rounds_that_are_said_to_be_timed_at_their_end():
+    rounds = exports.dealt("deuces-wild", 1_100)
+    return exports.judged("deuces-wild", rounds, timing=Timing(is_at_the_end=True)).findings
 
 
 @planted("history.adaptation.players", verdict="not_assessed")

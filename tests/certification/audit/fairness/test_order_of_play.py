@@ -1,15 +1,20 @@
 """A failure that needs the order of play stands only if the export establishes that order."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from certification.audit.fairness.leeway import Lag
+from certification.certify.selftest.rows import history_rows
+from certification.core.family import layout_of
 from tests.benchmarks.fairness.redeals import whole_round_again
 from tests.certification.audit.fairness import clocks, exports
 from tests.certification.audit.fairness.casino import Cheat, Habits, session
 from tests.certification.audit.fairness.exports import failed, judged
+from tests.certification.audit.history.support import written
+from tests.support import spec
 
 GAME = "let-it-ride"
 SECOND = 1_000_000
@@ -39,12 +44,24 @@ def test_rounds_that_changed_places_are_a_question_and_no_failure(timing, number
     assert {departure.verdict for departure in fairness.summary.departures} == {"inconclusive"}
 
 
+def test_rounds_timed_at_their_end_are_a_question_until_the_mapping_says_so(cardcert):
+    header, *rows = history_rows(layout_of(spec(GAME)), clocks.at_their_end(honest()[:1_500]))
+    path = written([dict(zip(header, row, strict=True)) for row in rows])
+    asked = cardcert("audit", GAME, path, "--json").json
+    assert asked["verdict"] == "inconclusive"
+    assert any('"timed_at": "end"' in x.get("remedy", "") for x in asked["findings"])
+    Path("map.json").write_text('{"timed_at": "end"}')
+    answered = cardcert("audit", GAME, path, "--map", "map.json")
+    assert "Verdict: PASS" in answered.out
+    assert "the pause includes the round itself" in " ".join(answered.out.split())
+
+
 def test_the_same_players_pass_with_true_times_and_no_ids():
     assert adaptation(judged(GAME, exports.without_ids(honest()))).verdict == "pass"
 
 
 def test_a_rig_on_the_last_result_fails_if_ids_bear_out_the_times_and_is_a_doubt_if_not():
-    rounds = rigged(lambda known, won: 0.6 * (won == (known.losses == 0)), Habits())
+    rounds = rigged(lambda known, won: won and known.last_return >= 3, Habits())
     assert "adaptation" in failed(judged(GAME, rounds))
     doubted = adaptation(judged(GAME, exports.without_ids(rounds)))
     assert doubted.verdict == "inconclusive"

@@ -102,7 +102,7 @@ def test_a_deck_that_goes_on_from_the_last_round_is_the_leading_failure(kind, sa
     [
         (Habits(large_bets=0.02), lambda x, won: won and x.stake_minor > 5_000, "money|ante"),
         (Habits(tables=5), lambda x, won: won and x.table == 2 and 0.7, "table"),
-        (Habits(sitting=20), lambda x, won: not won and x.pause_seconds > 1_800, "pause"),
+        (Habits(sitting=8), lambda x, won: not won and x.pause_seconds > 1_800, "pause"),
     ],
 )
 def test_a_rig_is_named_by_what_was_known(habits, chance, factors):
