@@ -11,9 +11,12 @@ from certification.audit.fairness import weights
 from certification.audit.fairness.departures import ObservedCount, event_name
 from certification.audit.fairness.events import OBSERVED, TRIALS, StageEvents
 from certification.audit.fairness.factors import EVERY_ROUND
+from certification.audit.fairness.findings import Judged
 from certification.audit.fairness.last_round import EVENTS, NO_CARD_IN_COMMON, InCommon
 from certification.audit.fairness.saddlepoint import EXCESS, MOMENTS, VARIANCE
+from certification.audit.fairness.sample import Sample
 from certification.audit.fairness.scan import ScoreTest, of_all_and_of_each
+from certification.audit.fairness.scan_verdicts import is_significant, judged_test
 from certification.core.findings import Verdict
 from certification.core.interface.odds import OutcomeSet
 from certification.core.results.fairness import Departure
@@ -65,7 +68,16 @@ class CarryOver(NamedTuple):
         )
 
 
-def carry_overs(every: list[InCommon], left_out: float) -> Iterator[CarryOver]:
+def judged(every: list[InCommon], sample: Sample, are_wins_late: bool) -> Iterator[Judged]:
+    if found := list(_carry_overs(every, sample.left_out)):
+        worst = min(found, key=lambda each: each.test.log_adjusted_p)
+        is_doubted = are_wins_late and not worst.is_gross
+        test = judged_test("last_round", worst.test, sample.rounds, is_doubted)
+        departure = worst.described(test.verdict) if is_significant(worst.test) else None
+        yield Judged(test, worst.test.log_adjusted_p, departure)
+
+
+def _carry_overs(every: list[InCommon], left_out: float) -> Iterator[CarryOver]:
     for counted in every:
         events = [OutcomeSet(x.format(counted.whose), np.ones(0, bool)) for x in EVENTS]
         stage, moments = StageEvents("last_round", events, False), counted.sums[..., :MOMENTS]

@@ -15,6 +15,7 @@ from certification.audit.fairness.adaptation import weights_of_events
 from certification.audit.fairness.band import Band
 from certification.audit.fairness.departures import departure_of
 from certification.audit.fairness.factors import Factor
+from certification.audit.fairness.findings import Judged
 from certification.audit.fairness.level_sums import Question, level_sums
 from certification.audit.fairness.names import PLAYER_LEVEL, with_levels
 from certification.audit.fairness.passes import Passes
@@ -22,7 +23,7 @@ from certification.audit.fairness.record import Record, recorded
 from certification.audit.fairness.saddlepoint import MOMENTS
 from certification.audit.fairness.sample import Sample
 from certification.audit.fairness.scan import most_extreme_of, strongest
-from certification.audit.fairness.scan_verdicts import Judged, judged_test
+from certification.audit.fairness.scan_verdicts import judged_test
 from certification.audit.fairness.sequence import PlayOrder
 from certification.audit.fairness.survey import Players, Survey
 from certification.audit.fairness.tally import Plan
@@ -85,4 +86,4 @@ def _of_each_player(
             departure = departure_of(
                 record, test, name, "fail", passes.model.layout.currency.format
             )
-        yield Judged(judged, departure, test.log_adjusted_p)
+        yield Judged(judged, test.log_adjusted_p, departure)

@@ -52,12 +52,25 @@ class Fairness(NamedTuple):
     summary: FairnessSummary | None = None
 
 
+class Judged(NamedTuple):
+    test: JudgedTest
+    log_adjusted_p: float
+    """Which tells apart p-values that are too small to hold."""
+    departure: Departure | None = None
+    counted: str = ""
+    """What it counted, where that can be said but not charted."""
+
+    @property
+    def question(self) -> str:
+        return self.test.id.partition(".")[0]
+
+    @property
+    def words(self) -> str:
+        return self.counted or (self.departure.sentence if self.departure else "")
+
+
 class Answers(NamedTuple):
-    tests: list[JudgedTest]
-    words: list[str]
-    """For each test: what it counted, if that can be said."""
-    strengths: list[float]
-    """For each test: the logarithm of its adjusted p-value."""
+    judged: list[Judged]
     returns: list[ReturnInBand]
     tested_against: list[str]
     leads: dict[str, Departure | None]
@@ -95,7 +108,7 @@ def without_a_sample(
 
 def findings_of(answers: Answers, questions: dict[str, str], sample: Sample) -> Iterator[Finding]:
     # A test whose question the family has given no words is reported under its own name.
-    unasked = {x: in_words(x) for x in (test.id.partition(".")[0] for test in answers.tests)}
+    unasked = {each.question: in_words(each.question) for each in answers.judged}
     subjects = questions | unasked | questions
     cause = _strongest_cause(answers)
     for question in sorted(subjects, key=lambda question: question != cause):
@@ -123,13 +136,14 @@ def findings_of(answers: Answers, questions: dict[str, str], sample: Sample) -> 
 
 def _strongest_cause(answers: Answers) -> str:
     """The question of the failure that chance explains least. One fault often fails several."""
-    failures = []
-    for test, strength in zip(answers.tests, answers.strengths, strict=True):
-        if test.verdict == "fail":
-            question = test.id.partition(".")[0]
-            place = (*_PLAINEST_CAUSES, question).index(question)
-            failures.append((max(strength, _LEAST_LOG_P), place, question))
-    return min(failures)[-1] if failures else ""
+    failures = [each for each in answers.judged if each.test.verdict == "fail"]
+    return min(failures, key=strength_of).question if failures else ""
+
+
+def strength_of(judged: Judged) -> tuple[bool, float, int]:
+    """The strongest failure sorts first."""
+    place = (*_PLAINEST_CAUSES, judged.question).index(judged.question)
+    return judged.test.verdict != "fail", max(judged.log_adjusted_p, _LEAST_LOG_P), place
 
 
 def of_the_times(survey: Survey, doubt: TimeDoubt | None) -> Iterator[Finding]:
@@ -163,11 +177,7 @@ def failure_of(
 
 def _finding(question: str, subject: str, answers: Answers) -> Finding:
     check = f"history.{question}"
-    own = [
-        (test, words)
-        for test, words in zip(answers.tests, answers.words, strict=True)
-        if test.id.partition(".")[0] == question
-    ]
+    own = [(each.test, each.words) for each in answers.judged if each.question == question]
     ran = sorted((x for x in own if x[0].p_value is not None), key=lambda x: x[0].p_value or 0)
     whole = next((each for each in answers.returns if each.by == "all"), None)
     figures = ""

@@ -13,12 +13,13 @@ from certification.audit.fairness import weights
 from certification.audit.fairness.departures import ObservedCount, event_name
 from certification.audit.fairness.events import StageEvents
 from certification.audit.fairness.factors import EVERY_ROUND, Factor
+from certification.audit.fairness.findings import Judged
 from certification.audit.fairness.names import PLAYER_LEVEL
 from certification.audit.fairness.passes import Passes, SharedModel
 from certification.audit.fairness.saddlepoint import EXCESS, VARIANCE
 from certification.audit.fairness.sample import Sample
 from certification.audit.fairness.scan import LEAST_ROUNDS, ScoreTest, of_all_and_of_each
-from certification.audit.fairness.scan_verdicts import Judged, judged_test
+from certification.audit.fairness.scan_verdicts import judged_test
 from certification.audit.fairness.unseen import (
     FOLDED,
     KINDS_OF_CARD,
@@ -93,7 +94,7 @@ def judged(passes: Passes, sample: Sample, found: list[Leak], name: str) -> Iter
         worst = min(found, key=lambda leak: leak.test.log_adjusted_p)
         test = judged_test(name, worst.test, sample.rounds)
         departure = _described(passes, sample, worst) if test.verdict == "fail" else None
-        yield Judged(test, departure, worst.test.log_adjusted_p)
+        yield Judged(test, worst.test.log_adjusted_p, departure)
 
 
 def _described(passes: Passes, sample: Sample, leak: Leak) -> Departure:

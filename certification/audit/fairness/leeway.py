@@ -37,6 +37,11 @@ class Leeway(NamedTuple):
     only_the_sure: bool = False
     """Whether a round that has another of the player's within the error is left out instead."""
 
+    @property
+    def are_wins_late(self) -> bool:
+        """Whether the order itself may follow the results."""
+        return bool(self.clock and self.game)
+
     @classmethod
     def of(cls, order: PlayOrder, tables: int, sign: str) -> "Leeway":
         """`sign` is what shows that the rounds are out of order, if anything does."""

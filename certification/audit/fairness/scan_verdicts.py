@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from math import exp, log
-from typing import NamedTuple
 
 from certification.analysis.randomness.decision import ALPHA
 from certification.audit.fairness import weights
 from certification.audit.fairness.adaptation import Search
 from certification.audit.fairness.departures import departure_of
 from certification.audit.fairness.factors import EVERY_ROUND
+from certification.audit.fairness.findings import Judged
 from certification.audit.fairness.leads import Leads
 from certification.audit.fairness.record import Record
 from certification.audit.fairness.saddlepoint import EXCESS, log_tails
@@ -25,13 +25,6 @@ _FOR_EACH_FACTOR = 0.85
 """Of several failures the plainest is told, unless another is a good deal stronger. One more
 factor will always fit a little better than the true cause."""
 _STAKES = ("ante", "price", "staked")
-
-
-class Judged(NamedTuple):
-    test: JudgedTest
-    departure: Departure | None = None
-    log_adjusted_p: float = 0
-    """Which tells apart p-values that are too small to hold."""
 
 
 def is_significant(test: ScoreTest) -> bool:
@@ -102,7 +95,7 @@ def judged_scans(
         if is_significant(test) and name in described.values():
             measured = _by_money(whole, test) if name == f"adaptation.{BY_MONEY}" else ""
             departure = departure_of(record, test, name, judged.verdict, money, measured)
-        yield Judged(judged, departure, test.log_adjusted_p)
+        yield Judged(judged, test.log_adjusted_p, departure)
 
 
 def _by_money(whole: WholeRounds, test: ScoreTest) -> str:

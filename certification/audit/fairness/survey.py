@@ -72,12 +72,14 @@ class Survey:
 
 
 def _has_balances(sample: Sample) -> bool:
-    """In nearly every round, for the same reason."""
+    """In nearly every round, for the same reason. One that does not add up may not be the first."""
     if "balances_minor" not in sample.spool.names:
         return False
     lacking = 0
-    for rounds in sample.blocks("balances_minor"):
-        lacking += int(np.count_nonzero(rounds.balances_minor[:, 0] == NO_AMOUNT))
+    for rounds in sample.blocks("balances_minor", "paid_minor", "staked_minor"):
+        before, after = rounds.balances_minor.T
+        adds_up = np.abs(after - before - rounds.paid_minor + rounds.staked_minor) <= 1
+        lacking += int(np.count_nonzero((before == NO_AMOUNT) | ~adds_up))
         if not negligible(lacking, sample.rounds):
             return False
     return True

@@ -1,0 +1,56 @@
+"""The whole scan: every factor is searched, and what it finds is held to the order of play."""
+
+from itertools import chain
+from typing import NamedTuple
+
+from certification.audit.fairness import weights
+from certification.audit.fairness.adaptation import Search, weighted
+from certification.audit.fairness.circumstances import Circumstances, History
+from certification.audit.fairness.established import doubted, sign_of_disorder
+from certification.audit.fairness.findings import Judged
+from certification.audit.fairness.leeway import Leeway
+from certification.audit.fairness.passes import Passes
+from certification.audit.fairness.past import PAUSE
+from certification.audit.fairness.record import Record
+from certification.audit.fairness.scan_verdicts import (
+    is_significant,
+    judged_scans,
+    leads_of,
+    names_of_factors,
+    with_too_few_wins,
+)
+from certification.audit.fairness.whole_rounds import WholeRounds
+from certification.core.results.fairness import Departure
+
+
+class Scanned(NamedTuple):
+    judged: list[Judged]
+    tested_against: list[str]
+    leads: dict[str, Departure | None]
+    leeway: Leeway
+
+
+def scanned_in(
+    passes: Passes,
+    history: History,
+    circumstances: Circumstances,
+    record: Record,
+    whole: WholeRounds,
+) -> Scanned:
+    left_out, money = history.order.sample.left_out, passes.model.layout.currency.format
+    record.levels |= (cycles := whole.worst_cycles())
+    of_leads = [*history.leads.factors, *filter(None, [history.leads.file])]
+    factors = [*(x for x in circumstances.columns if x not in of_leads), *cycles]
+    if is_timed_late := history.survey.is_timed_at_the_end:
+        factors = [factor for factor in factors if factor.id != PAUSE]
+    search = Search(record, factors, of_leads, left_out)
+    by_factor = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests().items()}
+    by_factor = with_too_few_wins(by_factor, record, whole, left_out)
+
+    sign = sign_of_disorder(record, search, by_factor, circumstances.habits, is_timed_late)
+    leeway = Leeway.of(history.order, history.names.table.levels, sign)
+    significant = list(filter(is_significant, chain(*by_factor.values())))
+    in_doubt = doubted(passes, history, record, significant, circumstances.timed, leeway)
+    judged = list(judged_scans(record, by_factor, in_doubt, whole, money))
+    leads = leads_of(record, search, history.leads, money)
+    return Scanned(judged, list(names_of_factors(by_factor)), leads, leeway)
