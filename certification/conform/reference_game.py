@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from functools import reduce
 
+import msgspec
 from msgspec.structs import replace
 
-from certification.core.interface.driver import Facts, play_steps
+from certification.core.interface.driver import Facts, Given, play_steps
 from certification.play.scenarios.reference import ReferenceDriver
 from game.cards import Cards, show_cards
 from game.codec import decode_move
@@ -19,6 +21,8 @@ from specs.model import ScenarioStep
 
 FAULTS = ("interrupt", "malfunction")
 """The protocol's own moves, which are no player's."""
+RESET: ScenarioStep = {"move": "reset"}
+"""A step of a sequence of rounds that needs one."""
 
 TopCards = Callable[[Use, Cards, int], Cards]
 
@@ -51,6 +55,9 @@ class ReferenceGame(ReferenceDriver):
         return play_steps(self, [step])[0]
 
     def play(self, move: Json) -> Facts:
+        if move == RESET:
+            self._start()
+            return {}
         if move["move"] in FAULTS:
             facts: Facts = {}
             if self.seat.in_round:
@@ -66,9 +73,12 @@ class ReferenceGame(ReferenceDriver):
 
     def stacks_for(self, move: Json, top: TopCards) -> list[str]:
         """From `top`, the cards of each shuffle that this move would start. Nothing is played."""
-        cards = _NewShuffles(self._used, top)
+        cards, game = _NewShuffles(self._used, top), self
+        if "given" in move:
+            game = copy(self)
+            game.arrange(msgspec.convert(move["given"], Given), [])
         with suppress(RuleError):
-            self.seat.play(decode_move(self.seat.engine.moves, move), cards)
+            game.seat.play(decode_move(self.seat.engine.moves, move), cards)
         return list(map(show_cards, cards.new.values()))
 
     def refuses(self, move: Json) -> bool:
