@@ -1,0 +1,82 @@
+"""The bets of the unforced rounds. They cover every stake, and crowd the highest."""
+
+import random
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+
+from certification.core.interface.layout import Layout
+
+Bet = dict[str, int]
+"""Stakes and counts, by their columns."""
+
+# The fairness tests see a rig only in enough rounds, and name it only beside enough fair ones. With
+# these shares, about half the rounds of a table game are at a tenth of the top stake or more.
+_AT_THE_TOP, _AT_THE_BOTTOM = 0.3, 0.1
+_SIDE_BET_PLACED, _SIDE_BETS_ALONE = 0.8, 0.05
+
+
+def any_bet(layout: Layout, chance: random.Random) -> Bet:
+    """Each wager has its own level, so that a rig on one is not put down to another.
+
+    An ante's counts share its level, for a rig that goes by their product.
+    """
+    lot, ante = chance.random(), layout.ante
+    bet = {ante.column: _at_a_level(ante.offered, lot, chance)}
+    bet |= {count.column: _at_a_level(count.offered, lot, chance) for count in ante.counts}
+    alone = set()
+    for wager in layout.wagers_of("side"):
+        if chance.random() < _SIDE_BET_PLACED:
+            bet[wager.column] = _at_a_level(wager.offered, chance.random(), chance)
+            if not wager.needs_ante:
+                alone.add(wager.column)
+    if alone and chance.random() < _SIDE_BETS_ALONE:
+        return {column: stake for column, stake in bet.items() if column in alone}
+    return bet
+
+
+def within(layout: Layout, bet: Bet, funds_minor: int) -> Bet:
+    """The largest of its stakes is lowered until the funds cover the round, if they ever do."""
+    bet, offered = dict(bet), _offered(layout)
+    while most_staked(layout, bet) > funds_minor:
+        above_the_least = [column for column in bet if bet[column] > offered[column][0]]
+        if not above_the_least:
+            break
+        column = max(above_the_least, key=bet.__getitem__)
+        bet[column] = _at_most(offered[column], bet[column] * 0.9)
+    return bet
+
+
+def highest_bet(layout: Layout) -> Bet:
+    return {column: offered[-1] for column, offered in _offered(layout).items()}
+
+
+def most_staked(layout: Layout, bet: Mapping[str, int]) -> int:
+    """What the round costs if every raise is made at its largest."""
+    ante_minor = bet.get(layout.ante.column, 0)
+    for count in layout.ante.counts:
+        ante_minor *= bet[count.column]
+    antes = len(layout.wagers_of("ante", "matching"))
+    antes += sum(max(wager.offered) for wager in layout.wagers_of("raise"))
+    sides_minor = sum(bet.get(wager.column, 0) for wager in layout.wagers_of("side"))
+    return antes * ante_minor + sides_minor
+
+
+def _offered(layout: Layout) -> dict[str, Sequence[int]]:
+    offered = {wager.column: wager.offered for wager in layout.wagers_of("ante", "side")}
+    return offered | {count.column: count.offered for count in layout.ante.counts}
+
+
+def _at_a_level(offered: Sequence[int], lot: float, chance: random.Random) -> int:
+    """Between its ends, each doubling of a range has the same share, as each of a list has."""
+    if lot < _AT_THE_TOP:
+        return offered[-1]
+    if lot < _AT_THE_TOP + _AT_THE_BOTTOM:
+        return offered[0]
+    if not isinstance(offered, range):
+        return chance.choice(offered)
+    beyond = offered[-1] + offered.step
+    return _at_most(offered, offered[0] * (beyond / offered[0]) ** chance.random())
+
+
+def _at_most(offered: Sequence[int], limit: float) -> int:
+    return offered[max(0, bisect_right(offered, limit) - 1)]
