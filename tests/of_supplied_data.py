@@ -19,7 +19,7 @@ OF_A_LOG = ("log.given",)
 OF_A_RUNNING_GAME = (
     *("conform.adapter", "conform.scenarios", "conform.interruption", "conform.void"),
     *("conform.search", "conform.own_cards", "conform.history"),
-    "conform.explanation",
+    *("conform.explanation", "conform.sequence"),
 )
 """Each stands for the findings under it."""
 OF_EACH_ROUND = (

@@ -213,7 +213,9 @@ def _conformance(game: Game, options: CertifyOptions, use_cache: bool) -> GameUn
     from certification.conform.run import ConformOptions, conform
 
     run = game.run
-    asked = ConformOptions(options.game, run.seed, use_cache=use_cache, workers=run.workers)
+    asked = ConformOptions(
+        options.game, run.seed, use_cache=use_cache, workers=run.workers, solve=not options.quick
+    )
     result = conform(game.spec, asked, run.folder, game.name, run.progress)
     game.supplied += result.findings
     return result.game

@@ -20,11 +20,11 @@ from certification.cli.terminal import (
 )
 from certification.conform.secrecy import password_withdrawn
 from certification.core.results.conform import DEFAULT_ROUNDS, DEFAULT_SECONDS, Conformance
-from certification.core.wording import listed
+from certification.core.wording import counted, listed
 from certification.core.workers import Workers
 from certification.report.cause_tables import explanation_tables
 
-_SCENARIOS_PRINTED = 3
+_SCENARIOS_PRINTED, _STEPS_PRINTED = 3, 16
 
 
 def conform(
@@ -86,10 +86,12 @@ def _print(result: Conformance) -> None:
     for table in explanation_tables(result.explanations):
         print_table(table)
     print_findings(result.findings, most=40)
-    simplest = sorted(result.disagreements, key=lambda each: each.part != "search")
+    simplest = sorted(result.disagreements, key=lambda x: x.part not in ("sequence", "search"))
     for each in simplest[:_SCENARIOS_PRINTED]:
         say(f"{each.scenario.id}:")
-        for step in each.scenario.steps:
+        if len(each.scenario.steps) > _STEPS_PRINTED:
+            say(f"  {counted(len(each.scenario.steps) - _STEPS_PRINTED, 'step')}, and then:")
+        for step in each.scenario.steps[-_STEPS_PRINTED:]:
             say(f"  {json.dumps({key: step[key] for key in step if key != 'expect'})}")
     if result.disagreements and not result.files:
         say("--out DIR writes every disagreement as a scenario, with the transcript.")

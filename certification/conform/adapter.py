@@ -11,7 +11,7 @@ import os
 import subprocess
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
@@ -160,7 +160,7 @@ def _start(command: str, environment: Mapping[str, str]) -> subprocess.Popen[byt
 
 
 @contextmanager
-def running(command: str, transcript: BinaryIO, seconds: float) -> Iterator[Adapter]:
+def _running(command: str, transcript: BinaryIO, seconds: float) -> Iterator[Adapter]:
     """It has a session of its own, which no signal to us reaches, so a watchdog stands by."""
     mark, environment = fresh_mark(), environment_without_secrets()
     with start_watchdog(mark, environment) as watchdog:
@@ -172,3 +172,28 @@ def running(command: str, transcript: BinaryIO, seconds: float) -> Iterator[Adap
             yield adapter
         finally:
             adapter.stop()
+
+
+class Launcher:
+    """Starts the adapter as often as it is asked to. Only one runs at a time."""
+
+    def __init__(self, command: str, transcript: BinaryIO, seconds: float) -> None:
+        self._command, self._transcript, self._seconds = command, transcript, seconds
+        self._started: list[Adapter] = []
+        self._current = ExitStack()
+
+    @property
+    def adapter(self) -> Adapter:
+        return self._started[-1]
+
+    @property
+    def requests(self) -> int:
+        return sum(adapter.requests for adapter in self._started)
+
+    def start(self) -> None:
+        self.close()
+        running = _running(self._command, self._transcript, self._seconds)
+        self._started.append(self._current.enter_context(running))
+
+    def close(self) -> None:
+        self._current.close()

@@ -1,13 +1,16 @@
 """What was played on a supplier's game, and where it first differed from the reference."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from certification.conform.adapter import quoted
 from certification.core.interface.driver import Facts
 from certification.play.scenarios.reference import STOPS
 from specs.model import ScenarioStep
+
+Round = list[ScenarioStep]
+"""Its requests, after the reset if one came just before it."""
 
 
 class PlayedTrial(NamedTuple):
@@ -29,10 +32,31 @@ class Difference:
     """The one by which the reference stopped the move, if it did."""
     currency: str
     """Its code."""
+    number: int
+    """Its place among all the differences of the run."""
+    rounds: list[Round] = field(compare=False, repr=False)
+    """Those that the game had played, in this trial and before it. The last is its own."""
+    rounds_opened: int
+    """By its steps."""
+    stakes_minor: dict[str, int]
+    """By wager: what the last step places."""
+
+    @property
+    def excess_minor(self) -> int:
+        """What the player has gained by it, if only the debit or the balance of a move is wrong."""
+        if self.rule or self.fact not in ("real_minor", "staked_minor"):
+            return 0
+        difference_minor: int = self.found - self.expected
+        return difference_minor if self.fact == "real_minor" else -difference_minor
 
     @property
     def kind(self) -> tuple[str, str, str]:
         return self.steps[-1]["move"], self.fact, self.rule
+
+    @property
+    def error(self) -> tuple[str, str]:
+        """Its kind, whichever the move. A fault that counts rounds strikes any that ends one."""
+        return self.fact, self.rule
 
     @property
     def subject(self) -> str:
@@ -40,6 +64,8 @@ class Difference:
         due = self.steps[-1]["expect"]
         if self.fact in STOPS:
             return "move"
+        if abs(self.excess_minor) in self.stakes_minor.values():
+            return "stake"
         is_of_money = self.fact in ("real_minor", "staked_minor")
         moves_a_stake = self.rule or ("staked_minor" in due and "paid_minor" not in due)
         return "stake" if is_of_money and moves_a_stake else "result"

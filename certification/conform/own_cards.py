@@ -1,11 +1,11 @@
 """Rounds that the game deals for itself, saved as a hand history and audited."""
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
+from certification.conform.bets import any_bet, highest_bet, most_staked, within
 from certification.conform.causes import PartFindings
 from certification.conform.difference import Difference, PlayedTrial
 from certification.conform.supplier_game import SupplierGame
@@ -20,8 +20,18 @@ from game.codec import encode
 from game.money import MICRO_PER_MINOR, JackpotAwarded
 from specs.model import SCENARIO_BALANCE_MINOR, ScenarioStep
 
-_LOWEST_BETS = 3
 _MOST_KEPT, _MOST_RIGHT_KEPT = 200, 2_000
+
+
+@dataclass
+class Unforced:
+    """Counts of rounds."""
+
+    recorded: int = 0
+    """In the history."""
+    wrong: int = 0
+    broken_off: int = 0
+    """Those that went wrong before their end, and so are not in the history."""
 
 
 def play_unforced(
@@ -31,8 +41,8 @@ def play_unforced(
     seed: str,
     path: Path,
     progress: Progress,
-) -> int:
-    """Writes the history to `path`, and gives the number of rounds that it holds."""
+) -> Unforced:
+    """Writes the history to `path`."""
     player = _Player(game, seed)
     columns = [x for x in player.columns.clean if x not in ("time", "player")]
     columns += [METER_ID] if METER_ID in player.columns.every else []
@@ -51,44 +61,55 @@ def play_unforced(
             write_csv(file, rows(), for_excel=False)
     finally:
         outcome.add_by_kind("on its own cards, in", player.differences)
-    played = counted(player.recorded, "round")
-    if player.recorded:
-        outcome.passes(f"The game agrees with the spec in {played} that it dealt for itself.")
+    if outcome.tried < rounds:
+        not_tried = f"the last {rounds - outcome.tried:,} of {counted(rounds, 'round')}"
+        outcome.stops(f"{_MOST_KEPT} rounds had gone wrong", not_tried)
+    most_minor, money = player.most_minor, game.spec.currency.format
+    if player.staked_minor:
+        outcome.passes(
+            f"The game plays and pays as the spec says in {counted(player.recorded, 'round')}"
+            f" that it dealt for itself, with {money(min(player.staked_minor))} to"
+            f" {money(max(player.staked_minor))} staked at the deal."
+        )
+    if "given" not in game.can and most_minor > SCENARIO_BALANCE_MINOR:
+        message = (
+            f"The game's own cards at its highest stakes: a round can cost {money(most_minor)}, and"
+            f" without given the balance is only {money(SCENARIO_BALANCE_MINOR)}."
+        )
+        outcome.leaves_out(message, "stakes")
     if player.voids:
         outcome.doubts(
             f"The game voided {player.voids:,} of its own rounds unasked. They were refunded, but"
             " their cards escape the audit."
         )
-    return player.recorded
+    return Unforced(player.recorded, len(player.differences), player.broken_off)
 
 
 class _Player:
-    """It chooses at random, at low stakes. The game is reset only when it must be."""
+    """It chooses at random, at all stakes. The game is reset only when it must be."""
 
     def __init__(self, game: SupplierGame, seed: str) -> None:
         self._game, self._chance = game, random.Random(f"{seed}/own cards")
         self._trial, self._resets = Trial(game), 0
         self.columns = columns_of(game.spec)
+        self.most_minor = most_staked(self.columns.layout, highest_bet(self.columns.layout))
+        """That any round can cost."""
         self.differences: list[tuple[str, Difference]] = []
-        self.recorded = self.voids = 0
+        self.recorded = self.voids = self.broken_off = 0
+        self.staked_minor: set[int] = set()
+        """The sums with which the recorded rounds opened."""
 
     def play_round(self, name: str) -> dict[str, str] | None:
         """Its cells, unless it did not end in both games."""
+        opening = self._opening()
         trial = self._trial
-        is_short = trial.reference.seat.books.real_minor < SCENARIO_BALANCE_MINOR // 10
-        if trial.difference or trial.is_over or trial.reference.seat.in_round or is_short:
-            trial = self._trial = Trial(self._game)
-            self._resets += 1
-        reference = trial.reference
-        books = reference.seat.books
-        for earlier in (trial.steps, trial.answers, reference.accepted):
-            earlier.clear()
+        reference, books = trial.reference, trial.reference.seat.books
+        trial.forget()
         with trial.judged():
-            due = trial.play(self._bet())
+            due = trial.play(opening)
             while reference.seat.in_round and not trial.is_over and "refused" not in due:
-                legal = reference.seat.engine.legal_moves(reference.seat.state)
-                due = trial.play(encode(legal.pick(self._chance.choice)))
-        given = {"real_minor": books.real_minor}
+                due = trial.play(self._choice())
+        given = {"real_minor": books.real_minor} | opening.get("given", {})
         if books.bonus_minor:
             given["bonus_minor"] = books.bonus_minor
         if books.meter_micro:
@@ -111,14 +132,34 @@ class _Player:
             )
             self._game.played.append((played, difference))
         has_ended = "paid_minor" in trial.steps[-1]["expect"] and "paid_minor" in trial.answers[-1]
+        self.broken_off += bool(difference and not has_ended)
         return self._cells() if has_ended else None
 
-    def _bet(self) -> ScenarioStep:
-        def low(options: Sequence[Any]) -> Any:
-            return options[self._chance.randrange(min(len(options), _LOWEST_BETS))]
+    def _opening(self) -> ScenarioStep:
+        """The balance is made to cover every raise, so that no choice depends on it."""
+        layout, can_deposit = self.columns.layout, "given" in self._game.can
+        bet = any_bet(layout, self._chance)
+        if not can_deposit:
+            bet = within(layout, bet, SCENARIO_BALANCE_MINOR)
+        step, needed_minor = encode(layout.opening.move(bet)), most_staked(layout, bet)
 
-        engine = self._trial.reference.seat.engine
-        return encode(engine.legal_moves(engine.idle).pick(low))
+        trial, seat = self._trial, self._trial.reference.seat
+        must_reset = seat.books.real_minor < needed_minor and not can_deposit
+        if trial.difference or trial.is_over or seat.in_round or must_reset:
+            self._trial = Trial(self._game)
+            self._resets += 1
+        # It comes a round early, for an adapter that deals before it applies `given`.
+        spare_minor = 2 * self.most_minor
+        if can_deposit and self._trial.reference.seat.books.real_minor < spare_minor:
+            step["given"] = {"real_minor": SCENARIO_BALANCE_MINOR + spare_minor}
+        return step
+
+    def _choice(self) -> ScenarioStep:
+        """A fold hides the later cards from the fairness tests, so it must be drawn twice."""
+        seat = self._trial.reference.seat
+        legal = seat.engine.legal_moves(seat.state)
+        step = encode(legal.pick(self._chance.choice))
+        return encode(legal.pick(self._chance.choice)) if step["move"] == "fold" else step
 
     def _cells(self) -> dict[str, str]:
         """The cards are the game's, and so is every result. One that it did not state is blank."""
@@ -141,6 +182,7 @@ class _Player:
         if meter_minor and moves[0].before.engine.meter_floor_minor is not None:
             cells |= {METER: amount(meter_minor, spec.currency), METER_ID: str(self._resets)}
         self.recorded += 1
+        self.staked_minor.add(moves[0].facts["staked_minor"])
         return cells | {
             "round_id": str(self.recorded),
             "paid": amount(answers[-1]["paid_minor"], spec.currency),

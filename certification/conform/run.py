@@ -1,19 +1,24 @@
 """`conform`: each part in turn, as far as the adapter's abilities and its good behaviour allow."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from certification.conform.adapter import AdapterError, quoted, running
-from certification.conform.causes import PartFindings, finding_of, the_same_cause
+from certification.conform.adapter import AdapterError, Launcher, quoted
+from certification.conform.audited import findings_of_the_audit
+from certification.conform.causes import PartFindings, finding_of
+from certification.conform.debits import wrong_debits
+from certification.conform.difference import Difference
 from certification.conform.explaining import explain
-from certification.conform.own_cards import play_unforced
+from certification.conform.own_cards import Unforced, play_unforced
 from certification.conform.recovery import strike_every_point
 from certification.conform.scenarios import play_scenarios
 from certification.conform.search import ROUNDS, search
+from certification.conform.sequences import follow_up
 from certification.conform.supplier_game import SupplierGame
 from certification.core.findings import Finding, overall, scope
 from certification.core.identity import identity
@@ -24,7 +29,8 @@ from certification.core.results.conform import (
     Conformance,
     GameUnderTest,
 )
-from certification.core.results.explanation import STANDS_FOR
+from certification.core.results.explanation import Explanation
+from certification.core.wording import counted
 from certification.core.workers import Workers
 from certification.play.scenarios.generated import every_scenario
 from specs.errors import InputError
@@ -59,6 +65,8 @@ class ConformOptions:
     use_cache: bool = True
     workers: Workers = Workers()
     """For the audit of the rounds that were played."""
+    solve: bool = True
+    """Whether that audit may run a family's slow solve, without which it misses many a rig."""
 
     def __post_init__(self) -> None:
         if not 0 < self.seconds <= 3600:
@@ -86,37 +94,49 @@ def conform(
     """Its files go into the folder, and their names begin with `name`."""
     transcript, history, disagreements = (folder / each for each in file_names(name))
     parts = {x: PartFindings(spec, x) for x in (["scenarios"] if options.only else PARTS)}
-    findings, tested, recorded, played = [], None, 0, []
-    with transcript.open("wb") as file, running(options.command, file, options.seconds) as adapter:
+    findings, game, unforced = [], None, Unforced()
+    sequences, unsteady = PartFindings(spec, "sequence"), set[int]()
+    with (
+        transcript.open("wb") as file,
+        closing(Launcher(options.command, file, options.seconds)) as launcher,
+    ):
         try:
-            game = SupplierGame(spec, adapter)
-            hello, played = game.hello, game.played
-            tested = GameUnderTest(
-                quoted(hello.name), quoted(str(hello.version)), list(game.can), hello.reference
-            )
+            game = SupplierGame(spec, launcher)
             if "stack" in game.can or "own_cards" in game.can:
-                recorded = _play(game, parts, options, history, progress)
+                unforced = _play(game, parts, options, history, progress)
             else:
                 findings.append(_NO_CARDS)
+                _stop(parts, "the adapter gives no cards", options)
         except AdapterError as error:
             remedy = "Have the supplier mend its adapter. This is no fault of the game's."
             findings.append(Finding("conform.adapter", "inconclusive", str(error), remedy))
-    has_stopped = bool(findings)
+            _stop(parts, "the adapter failed", options)
+        if game and not options.only:
+            sequences, unsteady = follow_up(game, parts, progress)
+
     progress("Looking for the cause", 0, 1)
-    causes = explain(spec, played)
+    causes = _causes(game, unsteady) if game else []
     explanations = [explanation for explanation, _ in causes]
-    findings += map(finding_of, explanations)
-    for part, outcome in parts.items():
+    findings += [*map(finding_of, explanations), *sequences.findings]
+    for outcome in parts.values():
         outcome.trace_to(causes)
-        if has_stopped and not outcome.findings:
-            outcome.leaves_out(f"{PARTS[part][1]}: the run stopped short.")
+        outcome.point_to(sequences)
+        if stop := outcome.stop:
+            message = f"Stopped early, since {stop.why}. Not tried: {stop.not_tried}."
+            outcome.leaves_out(
+                f"{PARTS[stop.part][1]}. {message}", "stopped" * bool(outcome.findings)
+            )
         findings += outcome.findings
-    if recorded:
-        findings += _audited(spec, history, options, progress, len(causes))
-    found = [each for outcome in parts.values() for each in outcome.disagreements]
+    found = [each for outcome in (sequences, *parts.values()) for each in outcome.disagreements]
+    if unforced.recorded:
+        audited, of_rounds = _audited(spec, history, options, progress)
+        if of_rounds:
+            findings = [x for x in findings if (x.id, x.verdict) != ("conform.own_cards", "pass")]
+        findings += findings_of_the_audit(audited, of_rounds, unforced, len(causes), bool(found))
     if found:
         scenarios = msgspec.to_builtins({"scenarios": [each.scenario for each in found]})
         disagreements.write_bytes(f"{pretty(scenarios)}\n".encode())
+    tested = _described(game) if game else None
     is_ours = tested and tested.is_reference
     findings = [replace(x, source="reference" if is_ours else "supplier") for x in findings]
     return Conformance(
@@ -126,10 +146,11 @@ def conform(
         spec=identity(spec),
         game=tested,
         seed=options.seed,
-        requests=adapter.requests,
+        requests=launcher.requests,
         tried={part: outcome.tried for part, outcome in parts.items()},
         disagreements=found,
         explanations=explanations,
+        stopped_early=[outcome.stop for outcome in parts.values() if outcome.stop],
         files=[path.name for path in (transcript, history, disagreements) if path.exists()],
     )
 
@@ -140,10 +161,10 @@ def _play(
     options: ConformOptions,
     history: Path,
     progress: Progress,
-) -> int:
-    """Fills each part's findings, and gives the number of rounds that the history holds."""
+) -> Unforced:
+    """Fills each part's findings."""
     scenarios = options.only or (every_scenario(game.spec) if "stack" in game.can else [])
-    seed, recorded = options.seed, 0
+    seed, unforced = options.seed, Unforced()
     progress("Playing scenarios and faults", 0, 1)
     for part, outcome in parts.items():
         ability, subject = PARTS[part]
@@ -159,30 +180,52 @@ def _play(
         elif part == "search":
             search(game, outcome, scenarios, seed, progress, options.searched)
         elif options.rounds:
-            recorded = play_unforced(game, outcome, options.rounds, seed, history, progress)
+            unforced = play_unforced(game, outcome, options.rounds, seed, history, progress)
         else:
             outcome.leaves_out(f"{subject}: no rounds were asked for.")
-    return recorded
+        outcome.has_ended = True
+    return unforced
+
+
+def _stop(parts: dict[str, PartFindings], why: str, options: ConformOptions) -> None:
+    """Each part that has not ended says what it leaves untried."""
+    for part, outcome in parts.items():
+        if outcome.has_ended:
+            continue
+        not_tried = "the whole of this part"
+        if outcome.tried and part == "own_cards":
+            left = f"{options.rounds - outcome.tried:,} of {counted(options.rounds, 'round')}"
+            not_tried = f"the last {left}, and the audit of any"
+        elif outcome.tried:
+            not_tried = f"all after the first {counted(outcome.tried, 'trial')}"
+        outcome.stops(why, not_tried)
+
+
+def _described(game: SupplierGame) -> GameUnderTest:
+    hello = game.hello
+    version = quoted(str(hello.version))
+    return GameUnderTest(quoted(hello.name), version, list(game.can), hello.reference)
+
+
+def _causes(game: SupplierGame, unsteady: set[int]) -> list[tuple[Explanation, list[Difference]]]:
+    """The differences with those numbers come and go, so no change of the rules explains them."""
+    steady = [x for _, x in game.played if x and x.number not in unsteady]
+    causes = list(wrong_debits(game.spec, steady, game.journal))
+    told = unsteady | {each.number for _, alike in causes for each in alike}
+    left = [(trial, x) for trial, x in game.played if not x or x.number not in told]
+    return [*causes, *explain(game.spec, left)]
 
 
 def _audited(
-    spec: Spec, history: Path, options: ConformOptions, progress: Progress, causes: int
-) -> list[Finding]:
+    spec: Spec, history: Path, options: ConformOptions, progress: Progress
+) -> tuple[list[Finding], set[str]]:
+    """The audit's findings, and the ids of those that are of wrong rounds."""
     from certification.audit.history.audit import Options, audit
     from certification.ingest.mapping import Mapping
 
-    # A slow solve would buy nothing with so few rounds as the default.
-    solve = options.rounds > DEFAULT_ROUNDS
     # One player had every deal to herself, so that no live table can explain a repeat.
     alone = Mapping(constants={"player": "tester"})
-    auditing = Options(alone, solve=solve, use_cache=options.use_cache)
+    auditing = Options(mapping=alone, solve=options.solve, use_cache=options.use_cache)
     result = audit(replace(spec, live_dealer=False), [history], auditing, options.workers, progress)
-    findings = []
-    for each in result.grouped_findings():
-        if STANDS_FOR in each.evidence and (causes or each.verdict != "fail"):
-            # The trials have told of these rounds, and this history cannot have been misread.
-            lead = the_same_cause(causes) if causes else "The game's departures show"
-            message = f"{lead} in the audit of its own cards."
-            each = Finding(each.id, "fail", message, evidence=each.evidence)
-        findings.append(replace(each, id=f"conform.{each.id}"))
-    return findings
+    of_rounds = {f"history.{each.cause}" for each in result.summary.causes}
+    return result.grouped_findings(), of_rounds

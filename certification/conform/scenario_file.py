@@ -15,9 +15,13 @@ from specs.model import Scenario, Spec
 _LARGEST_BYTES = 2**24
 
 
-class _Saved(GeneratedScenario, frozen=True, kw_only=True):
+class SavedScenario(GeneratedScenario, frozen=True, kw_only=True):
     currency: str = ""
     """Left out for the spec's first."""
+    restarts: bool = False
+    """It is played on an adapter that has just started."""
+    recurs: bool = True
+    """If not, even the game that showed the fault may play it rightly."""
 
 
 class _Step(msgspec.Struct):
@@ -27,7 +31,7 @@ class _Step(msgspec.Struct):
 
 
 class _File(msgspec.Struct):
-    scenarios: list[_Saved]
+    scenarios: list[SavedScenario]
 
 
 def load_scenarios(path: Path, spec: Spec) -> Sequence[Scenario]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from certification.conform.causes import PartFindings
 from certification.conform.reference_game import FAULTS, ReferenceGame
+from certification.conform.scenario_file import SavedScenario
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import BALANCES, tried
 from certification.core.interface.driver import Facts
@@ -20,6 +21,7 @@ def play_scenarios(
 ) -> None:
     differences = defaultdict(list)
     unable, other_values, unsound = defaultdict(list), list[str](), list[str]()
+    unsteady = []
     try:
         for scenario in scenarios:
             spec = offered_to(game.spec, scenario)
@@ -27,14 +29,26 @@ def play_scenarios(
                 is_for_this_spec = written_values(spec, scenario).items() <= values_of(spec).items()
                 (unsound if is_for_this_spec else other_values).append(scenario.id)
                 continue
-            steps = scenario.steps if "given" in game.can else _without_given(spec, scenario.steps)
+            offered = game.playing(spec)
+            steps = as_playable(offered, scenario.steps)
             needs = _needs(steps) | ({"currency"} if spec.currency != game.spec.currency else set())
             if lacking := sorted(needs.difference(game.can)):
                 unable[listed(lacking)].append(scenario.id)
                 continue
-            if difference := tried(game.playing(spec), steps, scenario.id):
-                differences[spec.currency.code].append((scenario.id, difference))
+            saved = scenario if isinstance(scenario, SavedScenario) else None
+            restarts, recurs = bool(saved and saved.restarts), not saved or saved.recurs
+            if restarts:
+                game.restart()
+            # No change of the rules explains a fault that comes and goes.
+            difference = tried(offered, steps, scenario.id if recurs and not restarts else "")
             outcome.tried += 1
+            if difference and (restarts or not recurs):
+                cause = f"The game departs from the spec in {scenario.id}"
+                outcome.add(cause, difference, [difference], restarts, recurs)
+            elif difference:
+                differences[spec.currency.code].append((scenario.id, difference))
+            elif not recurs:
+                unsteady.append(scenario.id)
     finally:
         for in_one_currency in differences.values():
             outcome.add_by_kind("in", in_one_currency)
@@ -45,7 +59,14 @@ def play_scenarios(
     )
     if other_values:
         message += f" {len(other_values)} more are for other limits, pays or readings."
-    outcome.passes(message)
+    if unsteady:
+        message = (
+            f"The game agrees with the spec in {listed(unsteady, 4)}, but the fault that was seen"
+            " there was never made to recur, so this does not show that it is mended."
+        )
+        outcome.doubts(message, "Have the supplier find its cause, and repeat the whole run.")
+    else:
+        outcome.passes(message)
     for abilities, names in unable.items():
         need = f"{counted(len(names), 'scenario')} cannot be played without {abilities}"
         outcome.leaves_out(f"{need}, which the adapter lacks: {listed(names, 4)}.", "unplayed")
@@ -53,6 +74,10 @@ def play_scenarios(
         message = f"The spec itself does not give what is expected in {listed(unsound, 4)}."
         remedy = "Correct the spec or the scenario. `cardcert spec check` says where they differ."
         outcome.doubts(message, remedy)
+
+
+def as_playable(game: SupplierGame, steps: Sequence[ScenarioStep]) -> Sequence[ScenarioStep]:
+    return steps if "given" in game.can else _without_given(game.spec, steps)
 
 
 def _applies(spec: Spec, scenario: Scenario) -> bool:

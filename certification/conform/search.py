@@ -19,6 +19,7 @@ from certification.conform.causes import PartFindings
 from certification.conform.difference import Difference
 from certification.conform.ladder import near_an_end
 from certification.conform.reference_game import ReferenceGame
+from certification.conform.session import play_in_one_session
 from certification.conform.supplier_game import SupplierGame
 from certification.conform.trial import tried
 from certification.core.family import notable_deals_of
@@ -35,6 +36,8 @@ from specs.model import Scenario, ScenarioStep
 ROUNDS = 1_500
 _FEWEST_OF_AN_EDGE = 12
 _MOST_SHRUNK = 8
+_IN_ONE_SESSION = 0.2
+"""The share of the rounds that are played again, one after another."""
 _TRIALS_TO_SHRINK = 150
 _DIGIT = 100
 """Into any wider range, hypothesis mixes numbers from whatever source files happen to be loaded."""
@@ -46,6 +49,8 @@ class _MadeRound:
     steps: list[ScenarioStep]
     traits: frozenset[str]
     """Its edge, and the rules and pay lines that it applies."""
+    legal: frozenset[str]
+    """The names of its legal moves."""
 
 
 def search(
@@ -81,9 +86,16 @@ def search(
             outcome.add(cause, difference, list(filter(None, map(searcher.difference_in, alike))))
     if searcher.broken:
         raise searcher.broken
+    if outcome.grounds:
+        return
+    again = random.Random(f"{seed}/session").choices(played, k=int(rounds * _IN_ONE_SESSION))
+    in_a_row, difference = play_in_one_session(game, (each.steps for each in again))
+    if difference:
+        outcome.unsteady.append(difference)
     outcome.passes(
         f"The game agrees with the spec in {counted(len(played), 'round')} that crowd its edges,"
-        " with stakes at their limits and illegal moves among them."
+        " with stakes at their limits and illegal moves among them"
+        + (f", and in {in_a_row:,} of those played one after another." if in_a_row else ".")
     )
 
 
@@ -179,7 +191,6 @@ class _Searcher:
             step = encode(move)
             if not seat.in_round and "given" in self._game.can:
                 step["given"] = {"real_minor": AMPLE_MINOR}
-                reference.answer({"move": "interrupt", "given": step["given"]})
             if stacks := reference.stacks_for(step, cards.top):
                 step["stack"] = stacks
             facts = reference.answer(step)
@@ -189,7 +200,8 @@ class _Searcher:
                 break
         moves = [each.step for each in reference.accepted]
         applied = reference.seat.engine.rules_applied(moves) if "paid_minor" in facts else set()
-        return _MadeRound(edge, steps, frozenset({self.edges[edge].about, *map(str, applied)}))
+        traits = frozenset({self.edges[edge].about, *map(str, applied)})
+        return _MadeRound(edge, steps, traits, frozenset(encode(x.move)["move"] for x in moves))
 
     def _illegal_move(self, reference: ReferenceGame, any_of: AnyOf) -> list[ScenarioStep]:
         """Now and then: some scenario's move, perhaps with a number changed, if that is refused."""
@@ -210,17 +222,20 @@ def _by_cause(
     played: list[_MadeRound], difference_in: Callable[[_MadeRound], Difference | None]
 ) -> Iterator[tuple[str, list[_MadeRound]]]:
     """Among differences of one kind, the trait that best tells them from the rest goes first."""
-    met = Counter(trait for each in played for trait in each.traits)
     kinds = defaultdict(list)
     for each in played:
         if difference := difference_in(each):
             kinds[difference.kind].append(each)
-    for (_, _, rule), left in kinds.items():
+    for (move, _, rule), left in kinds.items():
+        wrong = set(map(id, left))
+        # A round without that move could not have shown it, whatever else the round had.
+        able = [each for each in played if move in each.legal or id(each) in wrong]
+        met = Counter(trait for each in able for trait in each.traits)
         while left:
             failed = Counter(trait for each in left for trait in each.traits)
             scores = {trait: count**2 / met[trait] for trait, count in sorted(failed.items())}
             best = max(scores, key=scores.__getitem__)
-            if rule or scores[best] <= len(left) ** 2 / len(played):
+            if rule or scores[best] <= len(left) ** 2 / len(able):
                 yield "", left
                 break
             yield best, [each for each in left if best in each.traits]

@@ -6,8 +6,9 @@ from typing import TypeVar
 
 import msgspec
 
-from certification.conform.adapter import Adapter, fit_to_keep, quoted
+from certification.conform.adapter import Adapter, Launcher, fit_to_keep, quoted
 from certification.conform.difference import Difference, PlayedTrial
+from certification.conform.journal import Journal
 from certification.conform.protocol import ABILITIES, PROTOCOL, Answer, Hello
 from certification.conform.reference_game import ReferenceGame
 from certification.core.interface.driver import Driver, Facts, Given
@@ -31,10 +32,10 @@ _UNREADABLE = (msgspec.MsgspecError, ValueError, RecursionError)
 
 
 class SupplierGame(Driver):
-    def __init__(self, spec: Spec, adapter: Adapter) -> None:
-        self.spec, self.adapter = spec, adapter
+    def __init__(self, spec: Spec, launcher: Launcher) -> None:
+        self.spec, self._launcher = spec, launcher
         self._greeting = {"move": "hello", "protocol": PROTOCOL, "spec": spec.id}
-        self.hello = self._ask(self._greeting, Hello)
+        self.hello = self.restart()
         self.can = [ability for ability in ABILITIES if ability in self.hello.can]
         self._lines = {NOTHING, *(line.id for _, line in spec.pay_lines())}
         self._arranged: Json = {}
@@ -42,6 +43,16 @@ class SupplierGame(Driver):
         self._reference = ReferenceGame(spec)
         self.played: list[tuple[PlayedTrial, Difference | None]] = []
         """The trials that may show why it differs, in any currency."""
+        self.journal = Journal()
+
+    @property
+    def adapter(self) -> Adapter:
+        return self._launcher.adapter
+
+    def restart(self) -> Hello:
+        """A new adapter has lost whatever the last one kept through its resets."""
+        self._launcher.start()
+        return self._ask(self._greeting, Hello)
 
     def playing(self, offered: Spec) -> "SupplierGame":
         """The same game in one of its spec's currencies."""
@@ -58,6 +69,7 @@ class SupplierGame(Driver):
 
     def reset(self) -> None:
         self.adapter.ask(self._reset)
+        self.journal.note_reset(self.spec.currency.code)
 
     def confirm_in_step(self) -> None:
         """After one line too many, every answer would be held against the wrong request."""

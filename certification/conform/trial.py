@@ -1,16 +1,18 @@
 """The same steps on a supplier's game and on the reference engine, up to their first difference."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from certification.conform.difference import Difference, PlayedTrial
-from certification.conform.reference_game import FAULTS, unshuffled
+from certification.conform.reference_game import FAULTS, RESET, unshuffled
 from certification.conform.supplier_game import SupplierGame
 from certification.core.family import notable_deals_of
 from certification.core.interface.driver import Facts, play_steps
 from certification.play.scenarios.reference import STOPS
 from game.cards import parse_cards
+from game.money import Staked
 from specs.model import ScenarioStep
 
 BALANCES = ("real_minor", "bonus_minor", "meter_minor", "meter_micro")
@@ -34,6 +36,9 @@ class Trial:
         """After an impossible stack, the rules do not say whether the round goes on."""
         self._opening: ScenarioStep = {}
         self._last_shown, self._seen = "", set[str]()
+        self._stakes_minor: Counter[str] = Counter()
+        """By wager: what the latest step places."""
+        self._rounds_opened = 0
 
     @contextmanager
     def judged(self) -> Iterator[None]:
@@ -43,10 +48,19 @@ class Trial:
         except DifferenceError as error:
             self.game.confirm_in_step()
             self.difference = error.difference
+            self.game.journal.differences.append(error.difference)
+
+    def forget(self) -> None:
+        """The games go on as they stand, but a difference will not reach back before now."""
+        for earlier in (self.steps, self.answers, self.reference.accepted):
+            earlier.clear()
+        self._rounds_opened = 0
 
     def play(self, step: ScenarioStep) -> Facts:
         """Gives what the reference shows, and raises DifferenceError if the game differs."""
         step = {key: value for key, value in step.items() if key != "expect"}
+        if step == RESET:
+            return self._reset()
         was_open, stake_minor = self.reference.seat.in_round, self.reference.money.staked_minor
         (found,) = play_steps(self.game, [step])
         is_stopped = any(found.get(stop) for stop in STOPS)
@@ -54,7 +68,7 @@ class Trial:
         is_own_deal = is_a_players and "stack" not in step and "own_cards" in self.game.can
         if is_own_deal:
             step = self._with_its_cards(step, found, is_stopped)
-        due = self.reference.answer(step)
+        due = self._due_to(step, was_open)
         self.steps.append(step | {"expect": due})
         self.answers.append(found)
 
@@ -71,6 +85,27 @@ class Trial:
                 self._require(step, found, "shown")
                 self._opening, self._seen = step, set()
             self._judge_move(step, due, found)
+            self.game.journal.debited.update(self._stakes_minor.keys())
+        return due
+
+    def _reset(self) -> Facts:
+        self.game.reset()
+        self.is_over = False
+        self.steps.append(RESET | {"expect": self.reference.answer(RESET)})
+        self.answers.append({})
+        return {}
+
+    def _due_to(self, step: ScenarioStep, was_open: bool) -> Facts:
+        """Plays it on the reference."""
+        moves = len(self.reference.accepted)
+        due = self.reference.answer(step)
+        self._stakes_minor = Counter()
+        for move in self.reference.accepted[moves:]:
+            self._rounds_opened += not was_open
+            for event in move.step.events:
+                if isinstance(event, Staked) and event.amount_minor > 0:
+                    self._stakes_minor[event.wager] += event.amount_minor
+        self.game.journal.note_step(self.game.spec.currency.code, step, was_open)
         return due
 
     def _with_its_cards(self, step: ScenarioStep, found: Facts, is_stopped: bool) -> ScenarioStep:
@@ -169,8 +204,20 @@ class Trial:
     def _differ(self, fact: str, expected: object, found: object) -> None:
         due = self.steps[-1]["expect"]
         rule = next((due[stop] for stop in STOPS if isinstance(due.get(stop), str)), "")
-        currency = self.game.spec.currency.code
-        raise DifferenceError(Difference(list(self.steps), fact, expected, found, rule, currency))
+        currency, journal = self.game.spec.currency.code, self.game.journal
+        difference = Difference(
+            steps=list(self.steps),
+            fact=fact,
+            expected=expected,
+            found=found,
+            rule=rule,
+            currency=currency,
+            number=len(journal.differences),
+            rounds=journal.rounds_to_a_difference(currency),
+            rounds_opened=self._rounds_opened,
+            stakes_minor=dict(self._stakes_minor),
+        )
+        raise DifferenceError(difference)
 
 
 def tried(game: SupplierGame, steps: Iterable[ScenarioStep], name: str = "") -> Difference | None:
@@ -178,7 +225,7 @@ def tried(game: SupplierGame, steps: Iterable[ScenarioStep], name: str = "") -> 
     trial = Trial(game)
     with trial.judged():
         for step in steps:
-            if not trial.is_over:
+            if not trial.is_over or step["move"] == RESET["move"]:
                 trial.play(step)
     if name:
         played = PlayedTrial(name, game.spec.currency.code, trial.steps, trial.answers)

@@ -36,6 +36,14 @@ class Disagreement(Struct, kw_only=True, omit_defaults=True):
     """What the explanation says from which it follows, if one was found."""
 
 
+class Stop(Struct):
+    """A part of the run that ended before it had tried all that it would have."""
+
+    part: str
+    why: str
+    not_tried: str
+
+
 class Conformance(Judgement, kw_only=True):
     spec: SpecIdentity
     game: GameUnderTest | None
@@ -47,3 +55,4 @@ class Conformance(Judgement, kw_only=True):
     disagreements: list[Disagreement]
     files: list[str]
     explanations: list[Explanation] = field(default_factory=list)
+    stopped_early: list[Stop] = field(default_factory=list)

@@ -1,4 +1,4 @@
-from tests.certification.conform.support import acme, module, run, script
+from tests.certification.conform.support import acme, faulty, module, run, script
 from tests.planting import planted
 
 GAME = "three-card-poker"
@@ -22,6 +22,11 @@ def a_game_that_forgets_its_round(tmp_path):
 @planted("conform.void")
 def a_game_that_refunds_twice(tmp_path):
     return run(GAME, acme("refunds_twice"), tmp_path).findings
+
+
+@planted("conform.sequence")
+def a_game_that_pays_every_third_round_short(tmp_path):
+    return run(GAME, faulty("every_since_reset", 3, "stack"), tmp_path, searched=100).findings
 
 
 @planted("conform.own_cards", "conform.history", "conform.explanation")

@@ -21,6 +21,10 @@ def acme(fault="", can=ABLE):
     return module("tests.certification.conform.adapter", fault, can)
 
 
+def faulty(fault, number=0, can=f"{ABLE},own_cards"):
+    return module("tests.certification.conform.faulty", fault, can, str(number))
+
+
 def script(source):
     return shlex.join([sys.executable, "-c", source])
 
