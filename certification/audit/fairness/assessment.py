@@ -95,6 +95,7 @@ def _of_units(
     # These load numba, which a history with no random play should not wait for.
     from certification.audit.fairness.passes import Passes
     from certification.audit.fairness.rare_voids import rare_voids
+    from certification.audit.fairness.remainder import allowing_for
     from certification.audit.fairness.short_history import exact_tests
     from certification.audit.fairness.voids import voids_of
 
@@ -108,7 +109,7 @@ def _of_units(
         if every_row is not None:
             sample = sample._replace(every_row=_with_every_row(sample, every_row))
         fairness = _of_a_sample(passes, sample, voids.tested, questions, files, timing)
-    fairness.findings[:] = map(voids.or_its_doubt, fairness.findings)
+    fairness = allowing_for(voids, fairness)
     fairness.findings.extend(rare_voids(passes.model, voids, census, files))
     if every_row is not None and fairness.summary:
         fairness.summary.deals = len(spool)

@@ -17,6 +17,10 @@ UNKNOWN_PLAYERS = 2
 are."""
 _LATER_STEP = 3
 """The generous measure takes each later step to last so many times as long as the first."""
+_MOST_BIAS = 0.6
+"""In standard deviations of one round: how far the generous measure moves the mean of the voids."""
+_LEAST_SHIFT = 0.5
+"""A smaller shift is let pass, since it is a bound, and the true one is a fraction of it."""
 
 
 def exposures(model: NullModel, rounds: Rounds) -> Array:
@@ -37,3 +41,13 @@ def exposures(model: NullModel, rounds: Rounds) -> Array:
         if holder.repeats == "double" and layout.most_doubles:
             steps += (model.wins_minor(rounds) > 0) + rounds.repeated_cards(holder.column).counts
     return np.column_stack([np.ones(len(rounds)), 1 + steps, 1 + _LATER_STEP * steps + antes])
+
+
+def shift_by(voids: Array, left: Array, step: int = 1) -> float:
+    """How far the loss of these voids could move the standard score of a test of what is left.
+
+    Both are by group of rounds, and the test may be of any of the groups together. The voids are
+    estimated from one in every `step`. A group's only void tells nothing of how often it has them.
+    """
+    shift = _MOST_BIAS * float((voids * (voids - step) / left.clip(1)).sum()) ** 0.5
+    return shift if shift >= _LEAST_SHIFT else 0

@@ -21,6 +21,7 @@ from certification.audit.fairness.exposure import (
     GENEROUS,
     UNKNOWN_PLAYERS,
     exposures,
+    shift_by,
 )
 from certification.audit.fairness.passes import Passes, SharedModel
 from certification.audit.fairness.sample import Census, are_usable
@@ -30,13 +31,15 @@ from certification.core.interface.odds import Array, NullModel
 from certification.core.interface.rounds import UNNAMED, Rounds
 from certification.core.spool import Spool
 from rng.battery.result import from_parts
-from rng.battery.tails import Statistic, binomial_at_least
+from rng.battery.tails import Statistic, binomial_at_least, binomial_p_value
 
 _LEAST_VOIDS = 10
 _MOST_VOIDS = 50_000
 """Of more than these, an even spread is judged, which bounds the memory."""
 _ROUNDS_SPREAD = 8_192
 _DOUBTED_AT = 1e-4
+_FEW, _UNLIKE_AT = 0.01, 0.01
+"""A share of the rounds, and a p-value. So few voids show a bias before the rest could feel it."""
 _WINS = {
     0: "{} would have paid something",
     1: "{} would have paid more than their stakes",
@@ -52,12 +55,9 @@ class Voids(NamedTuple):
     """The voids whose first cards are known, and a spread of the rounds that were played."""
     unreadable: int = 0
     doubt: Finding | None = None
-
-    def or_its_doubt(self, finding: Finding) -> Finding:
-        """A doubt takes the place of any finding on the same question, but for a failure."""
-        if self.doubt and finding.id == self.doubt.id and finding.verdict != "fail":
-            return self.doubt
-        return finding
+    """It takes the place of a pass."""
+    shift: float = 0
+    """In standard deviations: how far the loss of the voids could move a test of the rest."""
 
 
 class _Compared(NamedTuple):
@@ -89,8 +89,11 @@ class _Excess(NamedTuple):
 def voids_of(passes: Passes, spool: Spool, census: Census) -> Voids:
     """By the cards dealt, and by what the round would have won where that can be told."""
     count, model = census.dealt + census.voids_dealt, passes.model
+    # Nothing shows whether the voids that have no cards were like the other rounds.
+    blank = census.voids_played + census.voids_unplayed - census.voids_dealt
+    shift = shift_by(np.array([blank]), np.array([census.dealt]))
     if not census.voids_dealt:
-        return Voids(Tested(from_parts("voids", count, [])))
+        return Voids(Tested(from_parts("voids", count, [])), shift=shift)
     spool = spool.only(*(name for name in spool.names if name != "round_id"))
     step = -(-census.voids_dealt // _MOST_VOIDS)
     voids, among_others, unreadable = _set_aside(passes, spool, census, step)
@@ -126,7 +129,8 @@ def voids_of(passes: Passes, spool: Spool, census: Census) -> Voids:
         result = replace(result, needs=count * _LEAST_VOIDS // census.voids_dealt)
     worst = min(failing, key=lambda each: each.statistic.p_value)
     said = f"{worst.words}, even if long rounds are voided far more often than short ones."
-    return Voids(Tested(result, "", said), among_others, unreadable, _doubt(doubting))
+    shift += _shift(questions[0], sums[0], step, census)
+    return Voids(Tested(result, "", said), among_others, unreadable, _doubt(doubting), shift)
 
 
 def _set_aside(
@@ -200,10 +204,27 @@ def _chances(voids: _Compared, sums: list[Array], depends_on_skill: bool) -> Arr
     own = usual.copy()
     own[is_known] = _shares(others[is_known])
     # Players also differ in which deals they go on with, unless all rounds are of one length.
-    if depends_on_skill or of_all[0, GENEROUS, 0] > of_all[0, EQUAL, 0]:
+    if depends_on_skill or _differ_in_length(of_all):
         odds = np.where(voids.players == UNNAMED, UNKNOWN_PLAYERS, 1)[:, None]
         own[:, GENEROUS] *= odds / (1 + (odds - 1) * own[:, GENEROUS])
     return np.asarray(np.max([x.mean(axis=0) for x in (_shares(of_all), usual, own)], axis=0))
+
+
+def _shift(voids: _Compared, sums: list[Array], step: int, census: Census) -> float:
+    """It is 0 if all rounds are of one length, or if the voids are few and dealt like the rest."""
+    of_all, _, of_players = sums
+    counts = zip(voids.good.sum(axis=0), _shares(of_all)[0, EQUAL], strict=True)
+    p_value = min(binomial_p_value(seen, len(voids.good), share) for seen, share in counts)
+    are_harmless = census.voids_dealt <= _FEW * census.dealt and p_value > _UNLIKE_AT
+    if are_harmless or not _differ_in_length(of_all):
+        return 0
+    by_player = np.unique(voids.players, return_counts=True)[1] * step
+    in_all = shift_by(np.array([census.voids_dealt]), np.array([census.dealt]))
+    return max(in_all, shift_by(by_player, of_players[:, EQUAL, 0] - by_player, step))
+
+
+def _differ_in_length(of_all: Array) -> bool:
+    return bool(of_all[0, GENEROUS, 0] > of_all[0, EQUAL, 0])
 
 
 def _shares(sums: Array) -> Array:

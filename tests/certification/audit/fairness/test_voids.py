@@ -1,21 +1,30 @@
 """A dropped line strikes long rounds most, and that is no fault. Voids of good rounds are one."""
 
+from decimal import Decimal
 from functools import cache
 
 import numpy as np
 import pytest
 
+from certification.certify.selftest.bulk import Crowd, Rig
+from certification.certify.selftest.rows import history_rows
+from certification.core.family import layout_of
+from specs.families.table.rules import TableRules
 from tests.certification.audit.fairness import exports
 from tests.certification.audit.fairness.dropped_lines import (
     ALL_CARDS,
+    FIRST_CARDS,
     RECORDS,
+    UP_TO_THE_STEP,
     dropped,
     judged_voids,
     of_two_kinds_of_player,
+    steps_of,
     voided,
     whole_rounds,
 )
 from tests.certification.audit.history.support import audit_findings, honest
+from tests.support import spec
 
 GAMES = ["mississippi-stud", "let-it-ride", "three-card-poker", "wild-five", "deuces-wild"]
 rounds_of = cache(whole_rounds)
@@ -93,6 +102,24 @@ def test_voids_that_only_far_longer_later_steps_would_explain_are_no_pass():
     assert [x.verdict for x in findings if x.id == "history.voids"] == ["inconclusive"]
 
 
+@pytest.mark.slow
+def test_the_rounds_that_many_voids_leave_are_not_blamed_for_lacking_them():
+    rounds = dropped("deuces-wild", rounds_of("deuces-wild", 40_000), chance(), 0.05, ALL_CARDS)
+    fairness = exports.judged("deuces-wild", rounds)
+    (found,) = (x for x in fairness.findings if x.id == "history.adaptation")
+    assert (exports.failed(fairness), found.verdict) == ([], "inconclusive")
+    assert "since voids are not counted" in found.message
+
+
+@pytest.mark.slow
+def test_a_rig_still_fails_beside_dropped_lines():
+    rig = Rig(lambda x: x.won and x.player < 2)
+    rounds = exports.dealt("deuces-wild", 20_000, rig=rig, crowd=Crowd(voids=0))
+    rounds = dropped("deuces-wild", rounds, chance(), 0.005, ALL_CARDS)
+    assert judged_voids("deuces-wild", rounds)[0].shift > 1
+    assert "adaptation" in exports.failed(exports.judged("deuces-wild", rounds))
+
+
 def unread(rounds, lost):
     return rounds.having({x: rounds.column(x) & ~lost for x in ("readable", "dealt", "played")})
 
@@ -132,3 +159,36 @@ def test_a_spread_of_very_many_voids_is_judged(monkeypatch):
     assert 140 < rounds.void.sum() <= 210
     assert p_value_of(voids) < 1e-5
     assert voids.tested.words.startswith("Among a spread of one in 3 of the voids")
+
+
+def cut_short(game, row, step, record):
+    """The row of a table game's round whose line dropped before the choice with this number."""
+    rules, layout = TableRules.of(spec(game)), layout_of(spec(game))
+    shown = {
+        UP_TO_THE_STEP: rules.decisions[min(step, len(rules.decisions) - 1)].seen,
+        ALL_CARDS: range(rules.cards_dealt),
+        FIRST_CARDS: layout.first_places,
+    }[record]
+    for holder in layout.holders:
+        cards = zip(row[holder.column].split(), holder.places, strict=False)
+        row[holder.column] = " ".join(card for card, place in cards if place in shown)
+    for decision in rules.decisions[0 if record == FIRST_CARDS else step :]:
+        row[decision.wager] = row[layout.ante.column] if decision.takes_back else "0"
+    refund = sum(Decimal(row[column]) for column in layout.stake_columns)
+    return row | {"status": "void", "paid": str(refund)}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["mississippi-stud", "let-it-ride"])
+@pytest.mark.parametrize("record", RECORDS)
+def test_an_export_of_dropped_lines_fails_nothing(monkeypatch, tmp_path, game, record):
+    monkeypatch.chdir(tmp_path)
+    rounds = rounds_of(game, 12_000)
+    header, *rows = history_rows(layout_of(spec(game)), rounds)
+    rows, steps = [dict(zip(header, row, strict=True)) for row in rows], steps_of(game, rounds)
+    drops_at = chance().geometric(0.08, len(rows)) - 1
+    for row in np.flatnonzero(drops_at < steps):
+        rows[row] = cut_short(game, rows[row], drops_at[row], record)
+    verdicts = {finding.id: finding.verdict for finding in audit_findings(game, rows)}
+    assert verdicts["history.voids"] == "pass"
+    assert [check for check, verdict in verdicts.items() if verdict == "fail"] == []
