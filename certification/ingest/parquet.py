@@ -98,7 +98,7 @@ class _Columns:
         headers = [x for x in file.schema.names if table.wanted.column_of(x) or x not in on_a_path]
         found = table.columns(headers, samples, [*self._fields, *self._searched])
         if first and table.rows_to_glimpse:
-            with file.reading(1):
+            with suppress(UnicodeDecodeError):  # No suggestion is worth refusing the file for.
                 table.glimpse(_samples_in(first))
         self._fields |= {y: _Field([x], x) for x, y in zip(headers, found, strict=True) if y}
         for name, path in table.kept.items():

@@ -35,6 +35,8 @@ _ASKED_AT = 3e-4
 _MOST_CHANCE = 0.01
 """However busy the game, a row is compared with only so many that it has this chance to match."""
 _MOST_ROWS_OF_A_DEAL = 5_000
+_SEATS = 15
+"""So few rows may be one deal, though nothing else suggests a table."""
 _ODD = np.int64(0x5851F42D4C957F2D)
 _PLACE_BITS = (ROWS_PER_BLOCK - 1).bit_length()
 
@@ -134,7 +136,7 @@ class _Block:
         is_long = third >= _MOST_ROWS_OF_A_DEAL or self._at[-third] - self._at[third] > LONGEST_DEAL
         # With neither times nor names, only a change of cards suggests a table and its deals.
         is_bare = not moments.is_timed and rounds.batch["player"].null_count == len(rounds)
-        self._are_ends_apart = third > 0 and (is_long or is_bare)
+        self._are_ends_apart = third > 0 and (is_long or (is_bare and len(rounds) > _SEATS))
 
     def add_to(self, matches: _Matches, hashes: Integers, chances: Array) -> None:
         # With its place in the low bits, a plain sort puts each row after the last one like it.

@@ -63,6 +63,7 @@ def test_sharing_is_a_question_and_nothing_passes_or_fails(export, own_seats):
 def test_the_rows_of_a_single_deal_do_not_fail(rows):
     rounds = in_turn(exports.dealt(GAME, 5)[np.zeros(rows, np.int64)], 2)
     assert asks(rounds)
+    assert asks(EXPORTS["no times or players"](rounds))
     assert not exports.failed(exports.judged(GAME, rounds))
 
 
