@@ -38,7 +38,8 @@ def enough_data(
 def _of_history(
     standard: Standard, shuffles: list[Shuffle], findings: Sequence[Finding], audit: AuditSummary
 ) -> Iterator[Finding]:
-    rounds = audit.rounds - audit.forced - audit.unreadable
+    deals = audit.fairness.deals if audit.fairness else None
+    rounds = (deals or audit.rounds) - audit.forced - audit.unreadable
     verdicts = {finding.id: finding.verdict for finding in findings}
     for use in (shuffle.purpose for shuffle in shuffles if rounds > 0):
         limit = standard.enough_for(use).rtp_loss_percent
@@ -58,7 +59,7 @@ def _of_history(
             needed = max(_ROUNDS_TO_START_WITH, 2 * rounds)
             if loss:
                 needed = rounds * (100 * loss / limit) ** 2
-            yield _against_the_limit(use, rounds, "round", loss, limit, needed)
+            yield _against_the_limit(use, rounds, "deal" if deals else "round", loss, limit, needed)
 
 
 def _against_the_limit(

@@ -3,13 +3,17 @@
 import pytest
 from msgspec.structs import replace
 
+from certification.audit.history.audit import Options, audit
 from certification.certify.checks.features import features_of
 from certification.certify.clauses import judge_clauses
+from certification.certify.enough_data import enough_data
 from certification.rules.facts.describe import facts_of
 from specs.loader import spec_from_document
 from specs.standard import load_standard
 from tests.certification.audit.fairness import exports
 from tests.certification.audit.fairness.live_tables import LiveTables, live_rounds
+from tests.certification.audit.history.support import written
+from tests.certification.audit.history.test_suggestions import rows_of
 from tests.certification.certify.checks.support import game_of
 from tests.certification.certify.support import judged, review
 from tests.support import ROOT, one_spec_of_each_family, spec
@@ -87,3 +91,12 @@ def test_with_no_times_the_rows_of_a_live_deal_may_lie_anywhere():
     rounds = exports.without("deal_id", live_rounds(GAME, 6_000, "live", LiveTables(False)))
     rounds = exports.without_times(exports.renumbered(exports.by_player(rounds)))
     assert doubts_in(rounds) == ["history.deal_id"]
+
+
+def test_enough_data_is_counted_in_deals(tmp_path):
+    rounds = live_rounds(GAME, 200, "live", LiveTables(own_seats=False))
+    deals = rounds.deal_id.to_pylist()
+    rows = [row | {"deal_id": deal} for row, deal in zip(rows_of(rounds), deals, strict=True)]
+    audited = audit(live_spec(), [written(rows, tmp_path / "live.csv")], Options(solve=False))
+    (finding,) = enough_data(live_spec(), load_standard(), audited.checks, audited.summary)
+    assert f"in {len(set(deals))} deals" in finding.message
