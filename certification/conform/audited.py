@@ -7,11 +7,30 @@ from msgspec.structs import replace
 from certification.conform.causes import the_same_cause
 from certification.conform.own_cards import Unforced
 from certification.core.findings import Finding
+from certification.core.results.audit import AuditSummary
 from certification.core.results.explanation import STANDS_FOR
-from certification.core.wording import counted
+from certification.core.wording import counted, listed
 
 _OF_AN_EXPORT = ("history.gap", "history.repeated_id", "history.columns")
 """These ask about the ids and the columns, which are cardcert's own here."""
+
+
+def with_the_stakes_named(findings: list[Finding], summary: AuditSummary) -> list[Finding]:
+    """Half the rounds are at high stakes, so the audit may tell a rig on those as one on all."""
+    stakes = [each.group for each in summary.returns if each.by == "stake"]
+    failed = {test.group for test in summary.tests if test.verdict == "fail"}
+    if not (named := listed(stake for stake in stakes if stake in failed)):
+        return findings
+    more = (
+        f" Tested one stake at a time, it fails at {named}. That does not clear a stake with fewer"
+        " rounds."
+    )
+    return [
+        replace(x, message=x.message + more)
+        if (x.id, x.verdict) == ("history.adaptation", "fail")
+        else x
+        for x in findings
+    ]
 
 
 def findings_of_the_audit(

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from certification.conform.adapter import AdapterError, Launcher, quoted
-from certification.conform.audited import findings_of_the_audit
+from certification.conform.audited import findings_of_the_audit, with_the_stakes_named
 from certification.conform.causes import PartFindings, finding_of
 from certification.conform.debits import wrong_debits
 from certification.conform.difference import Difference
@@ -228,4 +228,4 @@ def _audited(
     auditing = Options(mapping=alone, solve=options.solve, use_cache=options.use_cache)
     result = audit(replace(spec, live_dealer=False), [history], auditing, options.workers, progress)
     of_rounds = {f"history.{each.cause}" for each in result.summary.causes}
-    return result.grouped_findings(), of_rounds
+    return with_the_stakes_named(result.grouped_findings(), result.summary), of_rounds

@@ -53,7 +53,7 @@ def test_a_bet_that_is_lowered_to_the_funds_can_make_every_largest_raise(game):
 @pytest.mark.parametrize(
     ("game", "stake", "from_minor", "named"),
     [
-        ("three-card-poker", "ante_minor", 5_000, r"ante was \$50\.00"),
+        ("three-card-poker", "ante_minor", 5_000, r"it fails at \$(50|100)\.00 to .*\$500\.00\."),
         ("three-card-poker", "pair_plus", 10_000, r"Pair Plus bet was \$100\.00"),
         ("jacks-or-better", "price_minor", 500, r"price was \$5\.00"),
         ("wild-five", "ante_minor", 50_000, r"Ante was \$500\.00"),
