@@ -88,7 +88,7 @@ def _of_units(
 ) -> Fairness:
     spool, every_row = units.spool, units.every_row
     questions, census = questions_of(spec), Census.of(spool)
-    sample = sample_of(spool, census, "round" if every_row is None else "deal")
+    sample = sample_of(spool, census, 0 if every_row is None else len(every_row))
     if isinstance(sample, NoSample) and not (census.dealt or census.voids_dealt):
         return without_a_sample(sample, questions, [], [])
 

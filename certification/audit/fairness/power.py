@@ -10,6 +10,7 @@ from certification.analysis.randomness.decision import ALPHA
 from certification.audit.fairness import weights
 from certification.audit.fairness.events import OBSERVED
 from certification.audit.fairness.saddlepoint import EXCESS, log_tail
+from certification.audit.fairness.sample import Sample
 from certification.audit.fairness.tally import Tally
 from certification.audit.fairness.whole_rounds import WholeRounds, Wins
 from certification.audit.fairness.worth import ROUND
@@ -33,10 +34,11 @@ class Power(NamedTuple):
     """Whichever rounds the wins are taken from, as from the largest bets."""
 
 
-def power_of(tally: Tally, whole: WholeRounds, left_out: float) -> Power:
+def power_of(tally: Tally, whole: WholeRounds, sample: Sample) -> Power:
     """From the two one-sided tests of the count of wins: by rounds, and by money."""
     if ROUND not in tally.stages:
         return Power("The odds of whole rounds were not used, so no figure is given for the power.")
+    left_out, unit = sample.left_out, "deals" if sample.every_row else "rounds"
     share = _share_that_shows(whole.wins(), weights.TOO_FEW_WINS, left_out)
     loss_minor, its_error = _sum_and_error(whole.loss_minor)
     if share > 1 or loss_minor <= 0:
@@ -49,7 +51,7 @@ def power_of(tally: Tally, whole: WholeRounds, left_out: float) -> Power:
     )
     if detectable > _ONE_POINT:
         rounds = tally.stages[ROUND].rows * (detectable / _ONE_POINT) ** 2
-        words += f"; one point needs about {_rounded_up(rounds):,.0f} rounds"
+        words += f"; one point needs about {_rounded_up(rounds):,.0f} {unit}"
     by_money = _share_that_shows(whole.wins(by_money=True), weights.TOO_LITTLE_MONEY, left_out)
     anywhere = max(by_money, share) * of_all_wins if by_money <= 1 else None
     if anywhere:

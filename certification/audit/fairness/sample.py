@@ -12,6 +12,8 @@ from certification.core.spool import Spool
 from certification.core.wording import counted
 
 LEAST_ROUNDS = 1_000
+_LEAST_DEALS = 200
+"""Of a live table with that many rows, which must not pass on its payouts for want of deals."""
 A_SOUND_EXPORT = "Obtain an export that has every round whole, with its cards in the order dealt."
 
 _BLOCKS_IN_A_SPREAD = 16
@@ -114,13 +116,19 @@ def negligible(count: int, rounds: int) -> bool:
     return bool(count <= 0.1 * rounds**0.5)
 
 
-def sample_of(spool: Spool, census: Census, unit: str = "round") -> Sample | NoSample:
-    """What is left when many rounds are dropped may be biased. `unit` is what a row stands for."""
+def sample_of(spool: Spool, census: Census, rows_of_deals: int = 0) -> Sample | NoSample:
+    """What is left when many rounds are dropped may be biased.
+
+    Where each row stands for a deal, `rows_of_deals` is how many rows those deals had in all.
+    """
     count, unplayed = census.dealt, census.unplayed
-    if count < LEAST_ROUNDS:
-        why = f"it needs {LEAST_ROUNDS:,} {unit}s of random play, and has {count:,}"
-        return NoSample(why, is_short=True)
-    if negligible(unplayed, count) and census.played >= LEAST_ROUNDS - unplayed:
+    least = _LEAST_DEALS if rows_of_deals >= LEAST_ROUNDS else LEAST_ROUNDS
+    if count < least:
+        unit = "deals" if rows_of_deals else "rounds"
+        return NoSample(
+            f"it needs {least:,} {unit} of random play, and has {count:,}", is_short=True
+        )
+    if negligible(unplayed, count) and census.played >= least - unplayed:
         return Sample(spool, "played", census.played, unplayed)
     biased = (
         f"{counted(unplayed, 'round')} could not be read or played through, and the rest may be"

@@ -104,7 +104,7 @@ def judge(
         is_quick=not passes.options.slow_solve,
         has_antes=has_antes,
     )
-    could_see = power.power_of(tally, whole, left_out)
+    could_see = power.power_of(tally, whole, sample)
     summary = FairnessSummary(
         rounds=sample.rounds,
         power=could_see.words,
