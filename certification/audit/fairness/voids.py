@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csc_array
 
 from certification.analysis.randomness.decision import p_in_words
 from certification.audit.fairness.exposure import (
@@ -32,6 +31,7 @@ from certification.core.interface.rounds import UNNAMED, Rounds
 from certification.core.spool import Spool
 from rng.battery.result import from_parts
 from rng.battery.tails import Statistic, binomial_at_least, binomial_p_value
+from rng.compiled import compiled
 
 _LEAST_VOIDS = 10
 _MOST_VOIDS = 50_000
@@ -175,20 +175,23 @@ def _sums_of_a_block(
     questions = _questions(shared.model, Rounds(block), players)
     sums = []
     for question, wanted in zip(questions, groups_of_voids, strict=True):
-        weights = question.weights()
-        sums.append([_summed(weights, *x) for x in zip(question.groups(), wanted, strict=True)])
+        counted = np.array(question.exposures), np.array(question.good)
+        sums.append([_summed(*counted, *x) for x in zip(question.groups(), wanted, strict=True)])
     return sums
 
 
-def _summed(weights: Array, groups: Array, wanted: Array) -> Array:
-    """`wanted` must rise."""
-    count, shape = len(weights), weights.shape[1:]
-    if not (count and len(wanted)):
-        return np.zeros((len(wanted), *shape))
-    places = np.searchsorted(wanted, groups).clip(max=len(wanted) - 1)
-    is_wanted = (wanted[places] == groups).astype(float)
-    members = csc_array((is_wanted, places, np.arange(count + 1)), (len(wanted), count))
-    return np.asarray(members @ weights.reshape(count, -1)).reshape(-1, *shape)
+@compiled
+def _summed(exposures: Array, good: Array, groups: Array, wanted: Array) -> Array:
+    """The `weights` of the rounds, by group. `wanted` must rise."""
+    sums = np.zeros((len(wanted), exposures.shape[1], 1 + good.shape[1]))
+    for row, group in enumerate(groups):
+        place = np.searchsorted(wanted, group)
+        if place < len(wanted) and wanted[place] == group:
+            for measure in range(exposures.shape[1]):
+                sums[place, measure, 0] += exposures[row, measure]
+                for way in range(good.shape[1]):
+                    sums[place, measure, 1 + way] += exposures[row, measure] * good[row, way]
+    return sums
 
 
 def _chances(voids: _Compared, sums: list[Array], depends_on_skill: bool) -> Array:
