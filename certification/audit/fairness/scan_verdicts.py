@@ -21,9 +21,10 @@ from certification.core.results.fairness import Departure
 
 ByFactor = dict[str, list[ScoreTest]]
 BY_MONEY = "money"
-_FOR_EACH_FACTOR = 0.85
-"""Of several failures the plainest is told, unless another is a good deal stronger. One more
-factor will always fit a little better than the true cause."""
+# Of several failures the plainest is told, unless another is clearly stronger. Some factor will
+# always fit a little better than none, and a pair better than a factor whose levels are coarse.
+_FOR_A_FACTOR = log(10)
+_LEFT_OF_A_PAIR = 0.85
 _STAKES = ("ante", "price", "staked")
 
 
@@ -73,8 +74,8 @@ def judged_scans(
     def rank(test: ScoreTest) -> tuple[bool, float, float]:
         strength = test.log_adjusted_p
         if is_significant(test):
-            factors = (test.group.factor.id != EVERY_ROUND) + bool(test.inside)
-            strength = min(log(ALPHA), strength * _FOR_EACH_FACTOR**factors)
+            strength += _FOR_A_FACTOR * (test.group.factor.id != EVERY_ROUND)
+            strength = min(log(ALPHA), strength * (_LEFT_OF_A_PAIR if test.inside else 1))
         return id(test) in in_doubt or not is_significant(test), strength, test.log_adjusted_p
 
     by_id: ByFactor = {}
