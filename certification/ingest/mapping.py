@@ -78,7 +78,7 @@ class Mapping(_Part, frozen=True):
     amounts: Literal["major", "minor"] | None = None
     decimal: Literal[".", ","] | None = None
     dates: Literal["day_first", "month_first"] | None = None
-    timed_at: Literal["end"] | None = None
+    timed_at: Literal["start", "end"] | None = None
     """Stating it answers the question why the pause before a round shows its result."""
     cards: Numbering | None = None
     card_names: dict[str, str] = {}

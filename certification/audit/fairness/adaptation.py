@@ -6,6 +6,7 @@ from itertools import chain, combinations, product
 import numpy as np
 
 from certification.audit.fairness import weights
+from certification.audit.fairness.endings import MAIN_GAME
 from certification.audit.fairness.events import StageEvents
 from certification.audit.fairness.factors import Factor
 from certification.audit.fairness.level_sums import Question
@@ -55,9 +56,9 @@ class Search:
     def endings_by_level(self, factor_id: str) -> Array | None:
         """By a factor's levels: the moments of each way to end a round."""
         question, sums = self._sums.get(factor_id, (None, None))
-        if question is None or sums is None or ROUND not in self._record.stages:
+        if question is None or sums is None:
             return None
-        are_endings = [stage.id == ROUND for stage, _ in question.events]
+        are_endings = [stage is self._record.endings for stage, _ in question.events]
         return sums[:-1, 1:].reshape(len(sums) - 1, -1, MOMENTS)[:, are_endings]
 
     def _scan(self, questions: list[Question]) -> None:
@@ -75,14 +76,18 @@ class Search:
         stages, covariates = self._record.stages, self._record.covariates
         chief = [x for x in found if x.id in weights.PAIRED and x in self._major]
         of_wins, of_choices = weights.TWO_FACTORS
-        asked: list[tuple[StageEvents, Pairs]] = []
+        by_choice: list[tuple[StageEvents, int, Pairs]] = []
         for name, choices in covariates.items():
             if pairs := list(product([x for x in choices if x in found], chief)):
-                asked.append((stages[name], pairs))
-        shares = [of_choices / len(asked) for _ in asked]
-        asked.append((stages.get(ROUND, stages["deal"]), list(combinations(chief, 2))))
-        answers = tests_of_pairs(self._record, asked, self._left_out)
-        for share, tests in zip([*shares, of_wins], answers, strict=True):
+                by_choice.append((stages[name], 0, pairs))
+        endings, pairs = self._record.endings, list(combinations(chief, 2))
+        has_side_bets = endings.id == ROUND and len(endings.events) > MAIN_GAME
+        by_win = [(endings, event, pairs) for event in (0, MAIN_GAME)[: 1 + has_side_bets]]
+        shares = [of_choices / len(by_choice) for _ in by_choice] + [
+            of_wins / len(by_win) for _ in by_win
+        ]
+        answers = tests_of_pairs(self._record, [*by_choice, *by_win], self._left_out)
+        for share, tests in zip(shares, answers, strict=True):
             yield from weighted(tests, share)
 
 

@@ -13,7 +13,7 @@ from certification.audit.fairness.extracts import of_an_extract
 from certification.audit.fairness.findings import Fairness, of_the_times, without_a_sample
 from certification.audit.fairness.live import Units, units_of
 from certification.audit.fairness.sample import Census, NoSample, Sample, sample_of
-from certification.audit.fairness.survey import Players, Survey
+from certification.audit.fairness.survey import Players, Survey, TimedAt
 from certification.core.account import narrowing
 from certification.core.family import layout_of
 from certification.core.findings import Finding
@@ -34,7 +34,7 @@ class Timing(NamedTuple):
     """What the reading of a history, and its mapping, say of the times."""
 
     doubt: TimeDoubt | None = None
-    is_at_the_end: bool = False
+    timed_at: TimedAt = None
 
 
 _PLAINLY_TIMED = Timing()
@@ -172,7 +172,7 @@ def _of_a_sample(
     from certification.audit.fairness.verdicts import judge
 
     survey, players = (
-        Survey(passes.model, sample, timing.is_at_the_end),
+        Survey(passes.model, sample, timing.timed_at),
         Players.of(sample, passes.scratch),
     )
     if players.why_not:

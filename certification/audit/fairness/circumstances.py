@@ -8,7 +8,14 @@ import pyarrow as pa
 
 from certification.audit.fairness import clock, past
 from certification.audit.fairness.by_player import PlayersPast
-from certification.audit.fairness.factors import Coded, Factor, between, codes_of, every_round
+from certification.audit.fairness.factors import (
+    Coded,
+    Factor,
+    between,
+    codes_of,
+    every_round,
+    round_numbers,
+)
 from certification.audit.fairness.leads import Leads
 from certification.audit.fairness.leeway import MOST_LAG, Lag, Leeway, StakeHabits
 from certification.audit.fairness.names import PLAYER_LEVEL, TABLE_LEVEL, Names
@@ -28,11 +35,9 @@ from certification.core.interface.odds import Array
 from certification.core.interface.rounds import NO_AMOUNT, Rounds
 from certification.ingest.times import NO_MINUTE, NO_TIME, SECOND
 
-_BALANCES = [x * 10**power for power in range(1, 12) for x in (10, 15, 20, 30, 40, 50, 70)]
+_BALANCES = round_numbers(99, 10**13, fine=True)
 _STAKES_IN_HAND = (2, 5, 10, 20, 50, 100, 200, 500, 1_000, 5_000)
 _MINUTES_A_DAY = 1_440
-_OVER_THE_STAKE = 2
-"""The level of the last result from which a round came out ahead."""
 
 
 class History(NamedTuple):
@@ -64,7 +69,7 @@ class Circumstances:
         self.habits = StakeHabits()
         self.columns: dict[Factor, str] = {}
         """Once the blocks have been read: each factor, with the name of its column."""
-        self.timed: set[str] = {"player_cycle"}
+        self.timed: set[str] = {"game_cycle", "player_cycle"}
         """Then too: the ids of those that need the order of play, or the clock."""
 
     @property
@@ -156,8 +161,8 @@ class Circumstances:
         codes = {each.factor.id: each.codes for each in coded}
         last_results = codes.get("player_last_result", codes["game_last_result"])
         changes = np.take(past.CHANGES_OF_STAKE[past.STAKE_CHANGE], codes[past.STAKE_CHANGE])
-        self.habits.add(changes, last_results >= _OVER_THE_STAKE)
+        self.habits.add(changes, last_results >= past.CAME_OUT_AHEAD)
         # A void takes its turn in a cycle too, and only ids show where it stood.
-        in_the_game = rounds.id_order if order.by == "ids" else earlier
+        in_the_game = rounds.id_order if order.by == "ids" and not self._leeway.game else known
         places = {"game_cycle": in_the_game, "player_cycle": played}
         return coded, {name: each.astype(np.int64) for name, each in places.items()}

@@ -126,7 +126,8 @@ def departure_of(
         # are priced by the slope of the regression of each round's surplus on its residual.
         _, _, excess, variance, together, squares = sums[flags].sum(axis=0).tolist()
         cost_minor = -round(excess * together / max(squares, variance, 1e-9))
-    sentence += cost_in_words(cost_minor, money)
+    if verdict == "fail":
+        sentence += cost_in_words(cost_minor, money)
     if rest.trials:
         other = groups[1].words() if test.against else f"in the other rounds {within}".strip()
         sentence += f" {sentence_case(other)} it was {rest.figures}."

@@ -17,6 +17,8 @@ from rng.compiled import compiled
 
 _STRONG, _LARGE = 3, 8
 """In stakes."""
+MAIN_GAME = 4
+"""The event of a win with the side bets left aside, in a game that has some."""
 OF_WHOLE_ROUNDS = 5
 """Of the events. One after them counts only what the deciding stage did, as against a dealer."""
 

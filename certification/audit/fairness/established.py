@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from certification.audit.fairness import past
 from certification.audit.fairness.adaptation import Search
 from certification.audit.fairness.circumstances import Circumstances, History
+from certification.audit.fairness.groups import Group
 from certification.audit.fairness.leeway import (
     CHANGED_PLACES,
     LATE_WINS,
@@ -17,11 +20,14 @@ from certification.audit.fairness.leeway import (
 from certification.audit.fairness.level_sums import Question, level_sums
 from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.record import Record
+from certification.audit.fairness.saddlepoint import MOMENTS
 from certification.audit.fairness.scan import ScoreTest, strongest
 from certification.audit.fairness.scan_verdicts import ByFactor, is_significant
 from certification.audit.fairness.sequence import LONGEST_ROUND
+from certification.audit.fairness.survey import TimedAt
 from certification.ingest.times import SECOND
 
+_OF_THE_CLOCK = {"minute", "hour", "weekday", "date"}
 _MOST_TRIED = 12
 _LEAST_SCORE = 3.3
 """In standard deviations. The test has been picked already, so it needs no correction again."""
@@ -35,13 +41,15 @@ class _Excess(NamedTuple):
 
 
 def sign_of_disorder(
-    record: Record, search: Search, scanned: ByFactor, habits: StakeHabits, is_timed_late: bool
+    record: Record, search: Search, scanned: ByFactor, habits: StakeHabits, timed_at: TimedAt
 ) -> str:
     """What shows that the rounds are not in the order in which they were dealt, if anything."""
     test = strongest(list(chain(*scanned.values())))
     if is_significant(test) and _mirrors_a_habit(record, test, habits):
         return CHANGED_PLACES
-    return LATE_WINS * (is_timed_late or _are_timed_by_results(search, scanned))
+    return LATE_WINS * (
+        timed_at == "end" if timed_at else _are_timed_by_results(record, search, scanned)
+    )
 
 
 def _mirrors_a_habit(record: Record, test: ScoreTest, habits: StakeHabits) -> bool:
@@ -57,17 +65,25 @@ def _mirrors_a_habit(record: Record, test: ScoreTest, habits: StakeHabits) -> bo
     return bool(for_players * rises * habits.after_a_win < 0)
 
 
-def _are_timed_by_results(search: Search, scanned: ByFactor) -> bool:
+def _are_timed_by_results(record: Record, search: Search, scanned: ByFactor) -> bool:
     by_pause = search.endings_by_level(past.PAUSE)
-    if by_pause is None or not scanned.get(past.PAUSE):
+    short = past.PAUSE_SECONDS.index(LONGEST_ROUND // SECOND) + 1
+    if by_pause is None or not (scanned.get(past.PAUSE) and times_follow_results(by_pause, short)):
         return False
-    of_pauses = strongest(scanned[past.PAUSE])
-    # A win takes longer to show. So a rig on the last result shows in the pauses too, but less.
-    for test in scanned.get("player_last_result") or scanned.get("game_last_result", []):
-        if is_significant(test) and test.log_adjusted_p < of_pauses.log_adjusted_p:
-            return False
-    return times_follow_results(
-        by_pause, short=past.PAUSE_SECONDS.index(LONGEST_ROUND // SECOND) + 1
+    of_results = scanned.get("player_last_result") or scanned.get("game_last_result", [])
+    if not any(map(is_significant, of_results)):
+        return True
+    # A win takes longer to show, so a rig on the last result shows in the pauses too. Late wins
+    # show there even among the rounds that followed a loss, or among those that followed a win.
+    pause, last_result = scanned[past.PAUSE][0].group.factor, of_results[0].group.factor
+    levels, questions = np.arange(last_result.levels), []
+    for places in np.split(levels, [past.CAME_OUT_AHEAD]):
+        questions.append(
+            Question([record.endings], [pause], inside=Group(last_result, levels, places))
+        )
+    return any(
+        times_follow_results(sums[:-1, 1:].reshape(pause.levels, -1, MOMENTS), short)
+        for (sums,) in level_sums(record, questions, percent=0)
     )
 
 
@@ -89,6 +105,9 @@ def doubted(
     # A factor's strongest test stands for its others.
     firsts = list({x.group.factor.id: x for x in reversed(tests)}.values())
     tried = sorted(firsts, key=lambda test: test.log_adjusted_p)[:_MOST_TRIED]
+    # Wins that are held back until the hour or the night are later than any error allowed for.
+    if leeway.are_wins_late and any(_factors_of(x) <= {"minute", "hour"} for x in tests):
+        tried = [x for x in tried if _factors_of(x) & timed <= _OF_THE_CLOCK]
     standing = _surviving(passes, history, record, tried, leeway)
     # What follows a player's last round is blurred by going further back. It can still show in
     # the rounds that came long enough after the last.

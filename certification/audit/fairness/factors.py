@@ -15,6 +15,8 @@ Scale = Literal["nominal", "ordinal", "cyclic", "sequential"]
 EVERY_ROUND = "all"
 """The factor with one level, which picks all rounds."""
 _MOST_STAKES = 12
+_TOTALS = ("staked", "deal_staked")
+"""Their bands are finer, since no table of the report has a row for each."""
 MOST_NAMES = 60_000
 """Of more names than this, those with the fewest rounds are left as unknown."""
 
@@ -87,9 +89,10 @@ def between(
     return span
 
 
-def round_numbers(low: int, high: int) -> list[int]:
-    """1, 2, 5, 10 and so on, between the two."""
-    steps = (x * 10**power for power in range(16) for x in (1, 2, 5))
+def round_numbers(low: int, high: int, fine: bool = False) -> list[int]:
+    """1, 2, 5, 10 and so on, between the two. The `fine` ones have twice as many steps."""
+    tenths = (10, 15, 20, 30, 50, 75) if fine else (10, 20, 50)
+    steps = sorted({x * 10**power // 10 for power in range(16) for x in tenths})
     return [step for step in steps if low < step < high]
 
 
@@ -117,7 +120,7 @@ class ValuesSeen(NamedTuple):
         values = list(self.words)
         if not self.ordered or len(values) <= _MOST_STAKES:
             return values
-        cuts = [values[0], *round_numbers(values[0], values[-1]), values[-1]]
+        cuts = [values[0], *round_numbers(values[0], values[-1], self.id in _TOTALS), values[-1]]
         return sorted({values[bisect_left(values, cut)] for cut in cuts})
 
     def factor(self, weight: float) -> Factor:
@@ -139,7 +142,7 @@ def _telling(distinct: Iterable[int], ordered: bool) -> list[int]:
     if not ordered or len(values) <= _MOST_STAKES:
         return values
     kept = {*values[: _MOST_STAKES + 1], *values[-2:]}
-    for cut in round_numbers(values[0], values[-1]):
+    for cut in round_numbers(values[0], values[-1], fine=True):
         place = bisect_left(values, cut)
         kept.update(values[place - 1 : place + 1])
     return sorted(kept)

@@ -34,8 +34,8 @@ _REMEDIES = {
 }
 _FOR_THE_ORDER = (
     "Obtain the time at which each round was dealt, not paid, with ids in the order of dealing and"
-    " each round's table_id. If only the pause is in doubt, and rounds are known to be timed at"
-    ' their end, give --map a mapping file with "timed_at": "end".'
+    " each round's table_id. If the operator confirms when rounds are timed, give --map a mapping"
+    ' file with "timed_at": "end" or "start".'
 )
 _OF_ONE_TEST = ("adaptation", "unseen", "last_round")
 """The sentence of their strongest test says it all."""
@@ -147,7 +147,7 @@ def strength_of(judged: Judged) -> tuple[bool, float, int]:
 
 
 def of_the_times(survey: Survey, doubt: TimeDoubt | None) -> Iterator[Finding]:
-    if survey.is_timed_at_the_end:
+    if survey.timed_at == "end":
         message = (
             "Whether the deal depends on the pause before a round: each is timed at its end, so"
             " the pause includes the round itself."
@@ -195,7 +195,7 @@ def _finding(question: str, subject: str, answers: Answers) -> Finding:
         message = f"{subject}: not what chance gives. {next(x for _, x in failed if x)}"
         return Finding(check, "fail", message, _REMEDIES[question], _RULE)
     doubts = [words for test, words in ran if test.verdict == "inconclusive"]
-    if doubts and question != "return":
+    if doubts and (question != "return" or answers.disorder):
         message = (
             f"{subject}: not what chance gives, if the rounds are in the order of play."
             f" {next(filter(None, doubts), '')} That is no failure: {answers.disorder}, and a"

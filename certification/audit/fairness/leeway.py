@@ -15,6 +15,7 @@ from certification.ingest.times import SECOND
 
 MOST_LAG = 20_000
 """In rounds. So many others come between that no one player's could show through them."""
+_SCATTER = 2_654_435_761
 _A_SIGN = 3e-5
 """A p-value. A sign of disorder only ever turns a failure into a doubt."""
 _A_HABIT = 5
@@ -75,9 +76,11 @@ class Lag:
         # One number sorts them by run and then by time, so that one search serves all the runs.
         own = starts << 33 | (moments // SECOND).clip(0, 2**33 - 1)
         keys = np.maximum.accumulate(np.append(self._keys, own))
-        surely = (
-            self._count - len(self._keys) + np.searchsorted(keys, keys[-len(own) :] - self._error)
-        )
+        # The error is spread over as much again, since wins may be timed in batches.
+        places = np.arange(self._count, self._count + len(own))
+        errors = self._error + places * _SCATTER % self._error
+        found = np.searchsorted(keys, keys[-len(own) :] - errors)
+        surely = self._count - len(self._keys) + found
         self._keys, self._count = keys[-MOST_LAG:], self._count + len(own)
         return np.asarray(surely.clip(np.maximum(starts, known - MOST_LAG), known))
 

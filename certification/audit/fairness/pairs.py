@@ -25,25 +25,25 @@ _TAILS_TRIED = 20
 
 
 def tests_of_pairs(
-    record: Record, by_stage: Sequence[tuple[StageEvents, Pairs]], left_out: float
+    record: Record, by_event: Sequence[tuple[StageEvents, int, Pairs]], left_out: float
 ) -> Iterator[list[ScoreTest]]:
-    """By stage, of its chief event: each pair's most extreme group, weighted among them all."""
+    """By stage and event: each pair's most extreme group, weighted among them all."""
     asked, factors = [], []
-    for stage, pairs in by_stage:
+    for stage, event, pairs in by_event:
         factors.append(list(dict.fromkeys(factor for pair in pairs for factor in pair)))
         places = np.array([[factors[-1].index(x) for x in pair] for pair in pairs], np.int64)
         levels = [(record.levels[x], _coarse(x)) for x in factors[-1]]
-        asked.append((stage.id, levels, places.reshape(-1, 2)))
-    columns = [levels.column for _, each, _ in asked for levels, _ in each]
+        asked.append((stage.id, event, levels, places.reshape(-1, 2)))
+    columns = [levels.column for _, _, each, _ in asked for levels, _ in each]
     answers = record.map(partial(_of_a_block, asked), columns, percent=8)
     tables = reduce(lambda sums, more: list(map(np.add, sums, more)), answers)
-    for (stage, pairs), table in zip(by_stage, tables, strict=True):
+    for (stage, event, pairs), table in zip(by_event, tables, strict=True):
         total, first, tests = sum(x.weight * y.weight for x, y in pairs), 0, []
         for outer, inner in pairs:
             shape = int(_coarse(outer).max()) + 1, int(_coarse(inner).max()) + 1
             sums = table[first : first + shape[0] * shape[1]].reshape(*shape, -1)[:-1, :-1]
             first += shape[0] * shape[1]
-            for test in _most_extreme(stage, outer, inner, sums, left_out):
+            for test in _most_extreme(stage, event, outer, inner, sums, left_out):
                 tests.append(test.weighted(outer.weight * inner.weight / total))
         yield tests
 
@@ -59,15 +59,15 @@ def _coarse(factor: Factor) -> Array:
 
 
 def _of_a_block(
-    asked: list[tuple[str, list[tuple[Levels, Array]], Array]], block: RecordedBlock
+    asked: list[tuple[str, int, list[tuple[Levels, Array]], Array]], block: RecordedBlock
 ) -> list[Array]:
     tables = []
-    for name, factors, pairs in asked:
+    for name, event, factors, pairs in asked:
         counts = np.array([int(coarse.max()) + 1 for _, coarse in factors], np.int64)
         tables.append(np.zeros((counts[pairs].prod(axis=1).sum(), 1 + MOMENTS)))
         if name in block.stages and len(pairs):
             codes = np.array([coarse.take(block.by_row(x, name)) for x, coarse in factors])
-            moments = block.stages[name].only(slice(None), 0).moments()[:, 0]
+            moments = block.stages[name].only(slice(None), event).moments()[:, 0]
             _add_up(codes, counts, pairs, np.insert(moments, MOMENTS, 1, axis=1), tables[-1])
     return tables
 
@@ -86,7 +86,7 @@ def _add_up(codes: Array, counts: Array, pairs: Array, values: Array, table: Arr
 
 
 def _most_extreme(
-    stage: StageEvents, outer: Factor, inner: Factor, sums: Array, left_out: float
+    stage: StageEvents, event: int, outer: Factor, inner: Factor, sums: Array, left_out: float
 ) -> Iterator[ScoreTest]:
     """`sums` has the moments and then the rounds, by the two factors' levels."""
     rounds = sums[..., MOMENTS].sum(axis=1), sums[..., MOMENTS].sum(axis=0)
@@ -104,12 +104,14 @@ def _most_extreme(
     tried = np.argpartition(-roughly, min(_TAILS_TRIED, len(roughly) - 1))[:_TAILS_TRIED]
     if not len(tried := tried[np.isfinite(roughly[tried])]):
         return
-    of_tails = log_weights[tried, None] + log_weights_of_tails(stage.events[0])
+    of_tails = log_weights[tried, None] + log_weights_of_tails(stage.events[event])
     adjusted = log_tails(by_group[:MOMENTS, tried].T, left_out) - of_tails
     best = np.unravel_index(adjusted.argmin(), adjusted.shape)
     row, column = divmod(int(tried[best[0]]), len(columns))
     inside, group = _group(outer, present[0], rows[row]), _group(inner, present[1], columns[column])
-    yield ScoreTest(float(adjusted[best]), float(of_tails[best]), stage, 0, group, inside=inside)
+    yield ScoreTest(
+        float(adjusted[best]), float(of_tails[best]), stage, event, group, inside=inside
+    )
 
 
 def _group(factor: Factor, present: Array, flags: Array) -> Group:

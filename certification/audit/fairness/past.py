@@ -27,6 +27,8 @@ from rng.compiled import compiled
 STAKE_CHANGE, USUAL_STAKE, PAUSE = "stake_change", "usual_stake", "pause"
 CHANGES_OF_STAKE = {STAKE_CHANGE: (-1, -1, 0, 1, 1, 1, 0), USUAL_STAKE: (-1, -1, 1, 1, 1, 1, 1, 0)}
 """For each level of those two, and for unknown: whether the stake fell or rose."""
+CAME_OUT_AHEAD = 2
+"""The level of the last result from which a round did."""
 GAME_WINDOWS = (5, 10, 20, 50, 100, 200, 500, 1_000, 5_000)
 PLAYER_WINDOWS = (5, 10, 20, 50, 100)
 
@@ -88,6 +90,8 @@ def of_any_player(
     if timed:
         name = "the number of earlier rounds since the player's last pause of 30 minutes"
         yield _factor(past, "sitting", name, past.now(Figure.SITTING), _COUNTS[1:], whole=True)
+        name, net = "the player's net win since a pause of 30 minutes", past.now(Figure.SITTING_NET)
+        yield _factor(past, "player_sitting_net", name, net, net_edges, signed)
 
 
 def _duration(seconds: int) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import pyarrow as pa
 
-from certification.audit.fairness.events import Residuals
+from certification.audit.fairness.events import Residuals, StageEvents
 from certification.audit.fairness.factors import Factor, codes_of
 from certification.audit.fairness.passes import Passes
 from certification.audit.fairness.sequence import PlayOrder
@@ -83,6 +83,11 @@ class Record:
             self.covariates[stage] = [seen.factor(FACTORS["choice"]) for seen in every]
             for place, (factor, seen) in enumerate(zip(self.covariates[stage], every, strict=True)):
                 self.levels[factor] = Levels(factor.levels, covariate=place, edges=seen.lowest[1:])
+
+    @property
+    def endings(self) -> StageEvents:
+        """How whole rounds end, or where that has no odds, how they begin."""
+        return self.stages.get(ROUND, self.stages["deal"])
 
     def has(self, column: str) -> bool:
         return column in self._codes.names

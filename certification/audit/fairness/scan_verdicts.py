@@ -21,9 +21,10 @@ from certification.core.results.fairness import Departure
 
 ByFactor = dict[str, list[ScoreTest]]
 BY_MONEY = "money"
-# Of several failures the plainest is told, unless another is clearly stronger. Some factor will
-# always fit a little better than none, and a pair better than a factor whose levels are coarse.
-_FOR_A_FACTOR = log(10)
+# Of several failures, the one is told that fits best for how plain it is. The weights that the two
+# counts of all wins have for their power say nothing of that, and a pair may fit a little better
+# than its true factor only because that factor's levels are coarse.
+_FOR_ITS_WEIGHT, _MOST_LOG_WEIGHT = 0.85, log(0.003)
 _LEFT_OF_A_PAIR = 0.85
 _STAKES = ("ante", "price", "staked")
 
@@ -74,7 +75,7 @@ def judged_scans(
     def rank(test: ScoreTest) -> tuple[bool, float, float]:
         strength = test.log_adjusted_p
         if is_significant(test):
-            strength += _FOR_A_FACTOR * (test.group.factor.id != EVERY_ROUND)
+            strength = test.log_p - _FOR_ITS_WEIGHT * min(test.log_weight, _MOST_LOG_WEIGHT)
             strength = min(log(ALPHA), strength * (_LEFT_OF_A_PAIR if test.inside else 1))
         return id(test) in in_doubt or not is_significant(test), strength, test.log_adjusted_p
 
@@ -96,7 +97,19 @@ def judged_scans(
         if is_significant(test) and name in described.values():
             measured = _by_money(whole, test) if name == f"adaptation.{BY_MONEY}" else ""
             departure = departure_of(record, test, name, judged.verdict, money, measured)
+            if name.startswith("adaptation.") and judged.verdict == "fail":
+                departure.sentence += _stronger_doubt(record, test, doubted, money)
         yield Judged(judged, test.log_adjusted_p, departure)
+
+
+def _stronger_doubt(
+    record: Record, failure: ScoreTest, doubted: Sequence[ScoreTest], money: Callable[[int], str]
+) -> str:
+    """The failure may be only a side effect of something that the export cannot prove."""
+    if not doubted or strongest(doubted).log_adjusted_p >= failure.log_adjusted_p:
+        return ""
+    said = departure_of(record, strongest(doubted), "", "inconclusive", money).sentence
+    return f" The cause may be a stronger departure, for which the order is not established. {said}"
 
 
 def _by_money(whole: WholeRounds, test: ScoreTest) -> str:

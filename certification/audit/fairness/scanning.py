@@ -41,14 +41,16 @@ def scanned_in(
     record.levels |= (cycles := whole.worst_cycles())
     of_leads = [*history.leads.factors, *filter(None, [history.leads.file])]
     factors = [*(x for x in circumstances.columns if x not in of_leads), *cycles]
-    if is_timed_late := history.survey.is_timed_at_the_end:
+    if (timed_at := history.survey.timed_at) == "end":
         factors = [factor for factor in factors if factor.id != PAUSE]
     search = Search(record, factors, of_leads, left_out)
     by_factor = {name: weighted(x, weights.ADAPTATION) for name, x in search.tests().items()}
     by_factor = with_too_few_wins(by_factor, record, whole, left_out)
 
-    sign = sign_of_disorder(record, search, by_factor, circumstances.habits, is_timed_late)
-    leeway = Leeway.of(history.order, history.names.table.levels, sign)
+    sign = sign_of_disorder(record, search, by_factor, circumstances.habits, timed_at)
+    # Times that are said to be those of the deal are taken to come from one clock.
+    tables = history.names.table.levels or int(timed_at == "start")
+    leeway = Leeway.of(history.order, tables, sign)
     significant = list(filter(is_significant, chain(*by_factor.values())))
     in_doubt = doubted(passes, history, record, significant, circumstances.timed, leeway)
     judged = list(judged_scans(record, by_factor, in_doubt, whole, money))

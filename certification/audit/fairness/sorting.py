@@ -73,13 +73,17 @@ def _rows_sorted_by(model: NullModel, sample: Sample, spread: Rounds, players: P
         return "their results"
     bets: dict[str, Trend] = defaultdict(Trend)
     changes_of_player, last_player = -1, object()
-    for rounds in sample.blocks("player", *bet_columns(sample.spool)):
+    balances = [name for name in sample.spool.names if name == "balances_minor"]
+    for rounds in sample.blocks("player", *balances, *bet_columns(sample.spool)):
         names = rounds.batch["player"]
         changes_of_player += int(np.count_nonzero(np.diff(names.indices.fill_null(-1))))
         changes_of_player += names[0].as_py() != last_player
         last_player = names[-1].as_py()
         for bet in model.bets(rounds):
             bets[bet.name].add(bet.values)
+        if balances:
+            for when, values in zip(("before", "after"), rounds.balances_minor.T, strict=True):
+                bets[f"the balance {when} each round"].add(values)
     # Of the rounds whose player had played before, most come straight after one of theirs.
     if (
         players.number > 1

@@ -39,6 +39,7 @@ class Figure(IntEnum):
     SITTING = 13
     LAST_INSTANT = 14
     LAST_PAID = 15
+    SITTING_NET = 16
 
 
 class Results(NamedTuple):
@@ -145,6 +146,7 @@ def _follow(results: Results, is_first: Array, state: Array, table: Array, kept:
         state[Figure.SINCE_A_LARGE_WIN.value] = 1 if is_large else since + (since > 0)
         # The pause before a round counts only after it: a time taken at its end shows its length.
         if instant[row] - state[Figure.LAST_INSTANT.value] >= _BREAK:
-            state[Figure.SITTING.value] = 0
+            state[Figure.SITTING.value] = state[Figure.SITTING_NET.value] = 0
+        state[Figure.SITTING_NET.value] += paid - staked
         state[Figure.SITTING.value] += 1
         state[Figure.LAST_INSTANT.value] = instant[row]

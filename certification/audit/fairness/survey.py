@@ -1,7 +1,7 @@
 """What must be known of a whole sample, in any order, before its rounds can be put into groups."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,8 @@ from certification.core.spool import Spool
 from certification.core.wording import counted
 from certification.ingest.remarks import ERROR_CELL
 from certification.ingest.times import NO_MINUTE, NO_TIME, SECOND
+
+TimedAt = Literal["start", "end"] | None
 
 _DEAL_STAKED = "deal_staked_minor"
 _HOUR, _TEN_MINUTES = 3_600 * SECOND, 600 * SECOND
@@ -42,8 +44,8 @@ def result_columns(spool: Spool) -> list[str]:
 
 
 class Survey:
-    def __init__(self, model: NullModel, sample: Sample, is_timed_at_the_end: bool = False) -> None:
-        self.is_timed_at_the_end = is_timed_at_the_end
+    def __init__(self, model: NullModel, sample: Sample, timed_at: TimedAt = None) -> None:
+        self.timed_at = timed_at
         """As the auditor has stated it."""
         self.timeless = self.minuteless = 0
         """The rounds that have no time, and those that have not even a time of day."""

@@ -63,7 +63,8 @@ def _of_a_stage(unseen: UnseenStage) -> Trials:
     if stage.trials is not None:
         observed = np.add.reduceat(observed, np.cumsum(times) - times, dtype=np.uint8)
     chances = np.broadcast_to(stage.chances @ flags.astype(float), observed.shape).clip(0, 1)
-    trials = (times[:, None] * (chances > 0)).astype(np.uint8)
+    among = np.column_stack([x.outcomes | True if x.among is None else x.among for x in events])
+    trials = (times[:, None] * (stage.chances @ among.astype(float) > 0)).astype(np.uint8)
     subject = Subject(stage.outcomes.id, tuple(event.words for event in events))
     return Trials(subject, stage.rows, observed, trials, chances.astype("f4"), unseen.choices)
 

@@ -86,7 +86,7 @@ def judge(
     tested += totals.of_returns(bands, stake, layout.currency.format)
     tests = totals.judged_totals(tested)
     returns = [
-        _in_band(*each, test, left_out)
+        _in_band(*each, test, left_out, bool(scanned.leeway.clock))
         for each, test in zip(bands, tests[len(tests) - len(bands) :], strict=True)
     ]
     if scanned.leeway.are_wins_late:
@@ -173,7 +173,12 @@ def _never_played(tally: Tally) -> Iterator[str]:
             yield name
 
 
-def _in_band(by: str, group: str, band: Band, test: JudgedTest, left_out: float) -> ReturnInBand:
+def _in_band(
+    by: str, group: str, band: Band, test: JudgedTest, left_out: float, are_wins_late: bool
+) -> ReturnInBand:
+    # A win that is timed late may fall in another period than its stake.
+    if are_wins_late and test.verdict == "fail" and by == "period":
+        test.verdict = "inconclusive"
     # A few large wins among the rounds that were left out would explain a low return.
     if left_out and test.verdict == "fail" and band.returned_minor < band.expected_minor:
         test.verdict = "inconclusive"

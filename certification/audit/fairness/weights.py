@@ -26,7 +26,7 @@ LEADS = 0.03
 """The scan of the columns that the auditor named. It is outside the sum, since it never fails."""
 
 # Within `ADAPTATION`.
-TWO_FACTORS = (0.25, 0.05)
+TWO_FACTORS = (0.3, 0.04)
 """Two factors against the wins, and a factor with a choice. The rest is for one at a time."""
 PAIRED = {
     *("player", "table", "hour", "weekday", "stretch", "ante", "price", "staked", "balance"),
@@ -59,7 +59,7 @@ FACTORS = {
 """Any other has 1. They are scaled to add up to one over the factors that vary in a history."""
 
 # Within a factor: its events.
-ROUND_EVENTS = (0.45, 0.06, 0.04, 0.03, 0.07, 0.07)
+ROUND_EVENTS = (0.38, 0.05, 0.04, 0.03, 0.2, 0.06)
 """The ways in which a whole round can end well. The stages share the rest equally."""
 CHIEF_EVENT = 2.0
 """A stage's first event, where each of its others has 1."""

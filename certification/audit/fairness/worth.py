@@ -1,8 +1,8 @@
 """What each class of first cards and of later turns is worth, as these players play them.
 
 It is estimated from the odds that rounds had when they were decided, and never from results. It is
-cross-fitted: each round gets the estimates from the other half of the history, so that its residual
-has a mean of 0.
+cross-fitted: each round gets the estimates from the other folds of the history, so that its
+residual has a mean of 0.
 """
 
 from dataclasses import replace
@@ -21,7 +21,7 @@ from rng.compiled import compiled
 ROUND = "round"
 """The stage whose events are the ways in which a whole round can end."""
 _PRIOR_ROUNDS = 3
-_HALVES = 2
+_FOLDS = 4
 _DEAL = "deal"
 
 
@@ -42,7 +42,7 @@ class BlockResiduals(NamedTuple):
     gains: Array
     """What the deciding stage's wagers were expected to gain, for each unit of the stake."""
     kinds: Array
-    """One number for its stratum and its half of the history."""
+    """One number for its stratum and its fold of the history."""
     deals: Array
     """The class of its first cards."""
     turns: list[Turn]
@@ -59,8 +59,8 @@ class BlockResiduals(NamedTuple):
 
 def kinds_of_round(model: NullModel, rounds: Rounds, first: int) -> Array:
     """`first` is the position of these rounds in the order of play."""
-    halves = (np.random.PCG64(0).advance(first).random_raw(len(rounds)) % _HALVES).astype(np.int64)
-    return np.asarray(model.strata(rounds) * _HALVES + halves, np.int16)
+    folds = (np.random.PCG64(0).advance(first).random_raw(len(rounds)) % _FOLDS).astype(np.int64)
+    return np.asarray(model.strata(rounds) * _FOLDS + folds, np.int16)
 
 
 class WorthSums:
@@ -77,7 +77,7 @@ class WorthSums:
         other.least = np.array([each.min() for each in values])
         other.most = np.array([each.max() for each in values])
         deal = Turn(_DEAL, np.arange(len(block.deals)), block.deals[:, None], deal_classes)
-        kinds = (int(block.kinds.max()) // _HALVES + 1) * _HALVES
+        kinds = (int(block.kinds.max()) // _FOLDS + 1) * _FOLDS
         for name, rows, classes, count in (deal, *block.turns):
             cells = block.kinds[rows].astype(np.int64) * count + classes[:, 0]
             columns = (None, *(each[rows] for each in values))
@@ -93,10 +93,10 @@ class WorthSums:
         self.most = np.maximum(self.most, other.most)
 
     def worth(self, name: str) -> Array:
-        """By kind of round, class and value, from the other half of the history."""
+        """By kind of round, class and value, from the other folds of the history."""
         sums = self.sums[name]
-        by_half = sums.reshape(-1, _HALVES, *sums.shape[1:])[:, ::-1]
-        counts, *by_value = np.moveaxis(by_half, -1, 0)
+        by_fold = sums.reshape(-1, _FOLDS, *sums.shape[1:])
+        counts, *by_value = np.moveaxis(by_fold.sum(axis=1, keepdims=True) - by_fold, -1, 0)
         worth = np.stack([_shrunk_means(each, counts) for each in by_value], axis=-1)
         return worth.clip(self.least, self.most).reshape(*sums.shape[:2], -1)
 
@@ -148,7 +148,7 @@ def _add_turn(worth: Array, kinds: Array, rows: Array, classes: Array, moments: 
 
 
 def _shrunk_means(sums: Array, counts: Array) -> Array:
-    """By stratum, half and class. One with few rounds is shrunk to its mean over all the strata."""
+    """By stratum, fold and class. One with few rounds is shrunk to its mean over all the strata."""
     of_stratum = sums.sum(axis=2, keepdims=True) / counts.sum(axis=2, keepdims=True).clip(1)
     above = sums - counts * of_stratum
     of_class = above.sum(axis=0) / (counts.sum(axis=0) + 0.5)

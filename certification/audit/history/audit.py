@@ -122,7 +122,7 @@ def _audit(
         slow_solve=options.solve, use_cache=options.use_cache, progress=progress, workers=workers
     )
     time_doubt = None if "time" in files.lacking else read.time_doubt
-    timing = Timing(time_doubt, is_at_the_end=options.mapping.timed_at == "end")
+    timing = Timing(time_doubt, options.mapping.timed_at)
     tested, untested = without_winning_free_bets(whole.for_the_statistics(scratch), rounds, scratch)
     fairness = fairness_of(spec, tested, scratch, solving, names, options.extract, timing)
     if fairness.summary and fairness.summary.rounds:

@@ -22,8 +22,8 @@ from rng.compiled import compiled
 from specs.families.table.rules import Hand, Places, TableRules
 from specs.families.table.vocabulary import Ranking
 
-_PACKETS = 8
-"""With the one that came. They show all but an eighth of the variance that exact odds would."""
+_PACKETS = 12
+"""With the one that came. They show all but a twelfth of the variance that exact odds would."""
 _SPLIT_BY_RANK = ("high_card", "pair", "two_pair")
 _RANKS_SPLIT_AT = (6, 10, 11, 13)
 _STEPS = 20

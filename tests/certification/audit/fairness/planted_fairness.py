@@ -48,7 +48,7 @@ def sorted_cards_in_no_known_order():
 @planted("history.adaptation.pause", verdict="not_assessed")
 def rounds_that_are_said_to_be_timed_at_their_end():
     rounds = exports.dealt("deuces-wild", 1_100)
-    return exports.judged("deuces-wild", rounds, timing=Timing(is_at_the_end=True)).findings
+    return exports.judged("deuces-wild", rounds, timing=Timing(timed_at="end")).findings
 
 
 @planted("history.adaptation.players", verdict="not_assessed")

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from certification.audit.fairness.assessment import Timing
 from certification.audit.fairness.leeway import Lag
 from certification.certify.selftest.rows import history_rows
 from certification.core.family import layout_of
@@ -87,16 +88,36 @@ def test_a_rig_that_needs_no_order_fails_whatever_the_clocks():
     assert fairness.summary.departures[0].test == "adaptation.player"
 
 
-def test_wins_that_are_all_timed_at_the_top_of_the_hour_are_no_failure():
-    rounds, hour = session(GAME, 4_000, "batches", Habits(sitting=20)).rounds, 3_600 * SECOND
-    batched = np.where(
-        rounds.paid_minor > 0, -(-rounds.time // (hour // 6)) * (hour // 6), rounds.time
+@pytest.mark.parametrize("minutes", [1, 5, 60])
+def test_wins_that_are_timed_in_batches_are_no_failure(minutes):
+    rounds, batch = (
+        session(GAME, 4_000, "batches", Habits(sitting=60)).rounds,
+        minutes * 60 * SECOND,
     )
-    assert failed(judged(GAME, RENUMBERED(clocks.timed(rounds, batched)))) == []
+    batched = np.where(rounds.paid_minor > 0, -(-rounds.time // batch) * batch, rounds.time)
+    assert failed(judged(GAME, exports.without_ids(clocks.timed(rounds, batched)))) == []
+
+
+def test_a_rig_on_quick_play_fails_once_the_rounds_are_said_to_be_timed_at_their_start():
+    rounds = rigged(lambda known, won: won and known.pause_seconds < 8, Habits())
+    assert adaptation(judged(GAME, rounds)).verdict != "pass"
+    stated = judged(GAME, rounds, timing=Timing(timed_at="start"))
+    assert (stated.summary.departures[0].test, adaptation(stated).verdict) == (
+        "adaptation.pause",
+        "fail",
+    )
+
+
+def test_rows_that_were_numbered_by_their_closing_balance_are_no_failure():
+    rounds = session(GAME, 4_000, "closing", Habits(balances=True)).rounds
+    rounds = rounds[np.argsort(rounds.balances_minor[:, 1], kind="stable")]
+    fairness = judged(GAME, exports.without_times(exports.renumbered(rounds)))
+    assert failed(fairness) == []
+    assert any("sorted by the balance after" in finding.message for finding in fairness.findings)
 
 
 def test_only_rounds_timed_long_enough_before_are_known_and_only_within_a_run():
-    seconds, starts = np.array([0, 5, 70, 200, 0, 30, 100]), np.array([0, 0, 0, 0, 4, 4, 4])
+    seconds, starts = np.array([0, 5, 130, 300, 0, 30, 160]), np.array([0, 0, 0, 0, 4, 4, 4])
     lag, places = Lag(60 * SECOND), np.arange(7)
     known = [
         lag.surely_known(places[x], starts[x], seconds[x] * SECOND) for x in np.split(places, [3])
