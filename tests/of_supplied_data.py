@@ -47,6 +47,7 @@ ACROSS_ROUNDS = (
     "history.meter",
     "history.explanation",
     "history.mapping",
+    "history.card_order",
     "history.coverage",
     "history.columns",
     "history.cases",

@@ -25,6 +25,8 @@ def in_a_paragraph(explanation: Explanation) -> str:
 def label_of(explanation: Explanation) -> str:
     if explanation.to_confirm:
         return "A question for the mapping"
+    if explanation.to_obtain:
+        return "A question for the export"
     if explanation.is_partial:
         return "A change that fits in part"
     return "The likeliest cause" if explanation.larger else "The cause"

@@ -46,6 +46,9 @@ def _sentences(dispute: Dispute) -> Iterator[str]:
     if explanation and explanation.to_confirm:
         yield f"{explanation.says} If that is so, this round was settled rightly."
         return
+    if explanation and explanation.to_obtain:
+        yield f"{explanation.says} So what this round was due cannot be told."
+        return
     if (difference := record.difference_minor) is None:
         yield _why_no_amount_is_due(dispute, record)
     elif difference:

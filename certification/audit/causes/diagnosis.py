@@ -2,19 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import takewhile
 
 import numpy as np
 from msgspec.structs import replace
 
+from certification.audit.causes.card_order import CARD_ORDER, CardOrder
 from certification.audit.causes.changes import Theory
 from certification.audit.causes.history import SettledHistory
 from certification.audit.causes.misreadings import OF_THE_PAY_ALONE
+from certification.audit.causes.proof import Cause
 from certification.audit.causes.regularity import regularity_of
-from certification.audit.causes.rows import Rows
+from certification.audit.causes.rows import Rows, shown_round
 from certification.audit.causes.search import causes_among
+from certification.audit.causes.sorted_columns import sorted_columns
 from certification.audit.causes.tally import NO_LAST_PLACE, Effect
 from certification.audit.causes.telling import explanations_of, matches_of
 from certification.audit.settling.fault_store import UNREADABLE
+from certification.audit.settling.sample import SampledRow
+from certification.core.family import layout_of
 from certification.core.findings import Finding
 from certification.core.progress import Progress
 from certification.core.results.explanation import Explanation
@@ -53,6 +60,15 @@ class Diagnosis:
     """The sum or the share by which every wrong total is out, if no change explains them."""
     is_barely_read: bool = False
     """Whether so few rows could be read that even those may mean something else."""
+    card_order: CardOrder | None = None
+    """If the export sorts a column whose order the rules need."""
+
+    @property
+    def told(self) -> list[Explanation]:
+        """The explanations, with that of the cards' order if any fault has it."""
+        if self.card_order and self.card_order.doubts_any:
+            return [*self.explanations, self.card_order.explanation]
+        return self.explanations
 
     def add_the_meter(self, changes: Sequence[tuple[str, Value]]) -> None:
         """Each of these would by itself explain all of the meter's faults."""
@@ -76,7 +92,7 @@ class Diagnosis:
             places = effect.mended_places
             if (at := np.searchsorted(places, row)) < len(places) and places[at] == row:
                 return explanation
-        return None
+        return self._of_the_order(cause, row)
 
     def explanation_of_the_counted(self, cause: str) -> Explanation | None:
         """Of the faults that were only counted, if one explains them all."""
@@ -84,7 +100,13 @@ class Diagnosis:
             return self.explanation_of(cause, -1)
         # Which of two misreadings a round shows matters to nobody, if all are right with both.
         deciding = self.effects[-1:] if self.misread else self.effects[:1]
-        return self.explanations[0] if deciding and deciding[0].mends_all_later else None
+        if deciding and deciding[0].mends_all_later:
+            return self.explanations[0]
+        return self._of_the_order(cause, NO_LAST_PLACE)
+
+    def _of_the_order(self, cause: str, row: int) -> Explanation | None:
+        order = self.card_order
+        return order.explanation if order and order.doubts(cause, row) else None
 
     def doubts(self, check: str) -> bool:
         """Whether a failure of this check may only follow from how the file was read."""
@@ -111,6 +133,8 @@ class Diagnosis:
             else:
                 evidence = {"changes": each.changes}
                 yield Finding(EXPLANATION, "fail", message, TO_MEND, evidence=evidence)
+        if self.card_order:
+            yield self.card_order.finding()
 
     def _reconsidered(self, finding: Finding) -> Finding:
         if finding.verdict != "fail" or not self.doubts(finding.id):
@@ -129,33 +153,61 @@ def _in_words(spec: Spec, name: str, value: Value) -> str:
     return f"The {limit_name(name)} is {words.value(name, value)}, where the rules say {written}."
 
 
-def to_answer(misreading: Explanation) -> str:
+def check_of(explanation: Explanation) -> str:
+    if explanation.to_obtain:
+        return CARD_ORDER
+    return MAPPING if explanation.to_confirm else EXPLANATION
+
+
+def to_answer(question: Explanation) -> str:
+    if question.to_obtain:
+        return question.to_obtain
     remedy = (
         f"Ask whoever exported it. If it is so, give --map a mapping file with"
-        f" {misreading.to_confirm}, and audit again."
+        f" {question.to_confirm}, and audit again."
     )
-    if misreading.changes[0].startswith("paid_is=") and "total" not in misreading.changes[0]:
+    if question.changes[0].startswith("paid_is=") and "total" not in question.changes[0]:
         remedy += ' If it is not, the players were paid short: say so with "paid_is": "total".'
     return remedy
 
 
 def diagnose(history: SettledHistory, progress: Progress) -> Diagnosis:
+    as_written = Theory(history.spec)
+    columns = sorted_columns(layout_of(history.spec), history.rounds)
+    order = CardOrder(history, columns, as_written) if columns else None
     if not history.settlement.sample.has_wrong_rounds:
-        return Diagnosis(history.spec)
+        return Diagnosis(history.spec, card_order=order)
     progress("Looking for the cause", 0, 1)
     rows = Rows(history)
-    causes = causes_among(rows, Theory(history.spec), rows.as_audited)
+    is_in_doubt = order is not None and order.doubts_any
+    causes = []
+    if order is None or order.leaves_faults:
+        causes = causes_among(rows, as_written, rows.as_audited)
+    if is_in_doubt:
+        # A change of the rules would be fitted to cards that are out of order, so none is told.
+        causes = list(takewhile(lambda cause: cause.is_a_misreading, causes))
+    if order and causes and causes[-1].is_a_misreading:
+        explained = {place for x in causes for place in x.effect.mended_places.tolist()}
+        order = CardOrder(history, columns, causes[-1].changes[0].theory, explained)
+    diagnosis = _from_causes(history, rows, causes, may_be_regular=not is_in_doubt)
+    diagnosis.card_order = order
+    return diagnosis
+
+
+def _from_causes(
+    history: SettledHistory, rows: Rows, causes: list[Cause[SampledRow]], may_be_regular: bool
+) -> Diagnosis:
     is_whole = causes and sum(x.effect.mended for x in causes) >= causes[0].effect.alike
     is_misread = any(cause.is_a_misreading for cause in causes)
     if not is_misread and _is_barely_read(history.rounds):
         return Diagnosis(history.spec, has_wrong_rounds=True, is_barely_read=True)
-    is_open = not is_whole and not is_misread
+    is_open = may_be_regular and not is_whole and not is_misread
     # One sum that fits every round is a better account than a change that fits most of them.
     if is_open and (regularity := regularity_of(history.rounds, history.spec.currency)):
         return Diagnosis(history.spec, has_wrong_rounds=True, regularity=regularity)
     return Diagnosis(
         history.spec,
-        explanations_of(causes, rows.as_audited.wrong, rows.shown),
+        explanations_of(causes, rows.as_audited.wrong, partial(shown_round, history)),
         matches_of(causes),
         [cause.effect for cause in causes],
         [x.name for cause in causes if cause.is_a_misreading for x in cause.changes],

@@ -81,31 +81,6 @@ class Rows:
     def reach(self, effect: Effect) -> str:
         return reach_of(effect, self._history.spec, self._history.rounds)
 
-    def shown(self, case: SampledRow) -> ShownRound:
-        """As the audit found it."""
-        spec, names = self._history.spec, self._history.names
-        checked = RowSettler(spec, case.mapping).settle(case.row)
-        place = f"{cut(case.row.cells['round_id'].strip(), 40)}, line {case.row.line}"
-        place += f" of {names[case.file]}" if names[1:] else ""
-        currency = Currencies(spec).shown_by(frozenset(filter(None, [checked.currency])))
-        layout, cards, stakes = layout_of(spec), {}, {}
-        if recorded := checked.recorded:
-            cards = {column: show_cards(x) for column, x in recorded.cards.items()}
-            for column, hands in recorded.repeated_cards.items():
-                cards[column] = "|".join(map(show_cards, hands))
-            stakes = layout.stakes_by_wager(recorded.stakes)
-        due = found = "as recorded"
-        for fault in checked.faults[:1]:
-            due, found = on_one_line(fault.expected), on_one_line(fault.found)
-            due += f"\n{fault.due_on_each}" if fault.due_on_each else ""
-        return ShownRound(
-            place=on_one_line(place),
-            cards=cards_in_words(layout, cards),
-            stakes=stakes_in_words(layout, stakes, currency),
-            due=due,
-            found=found,
-        )
-
     def _tally_of(self, settlement: Settlement) -> Tally[SampledRow]:
         rows, causes = [], []
         for placed in settlement.faults.faults():
@@ -121,3 +96,29 @@ class Rows:
             unread=places[~is_read],
             counted=settlement.faults.rounds_counted,
         )
+
+
+def shown_round(history: SettledHistory, case: SampledRow) -> ShownRound:
+    """As the audit found it."""
+    spec, names = history.spec, history.names
+    checked = RowSettler(spec, case.mapping).settle(case.row)
+    place = f"{cut(case.row.cells['round_id'].strip(), 40)}, line {case.row.line}"
+    place += f" of {names[case.file]}" if names[1:] else ""
+    currency = Currencies(spec).shown_by(frozenset(filter(None, [checked.currency])))
+    layout, cards, stakes = layout_of(spec), {}, {}
+    if recorded := checked.recorded:
+        cards = {column: show_cards(x) for column, x in recorded.cards.items()}
+        for column, hands in recorded.repeated_cards.items():
+            cards[column] = "|".join(map(show_cards, hands))
+        stakes = layout.stakes_by_wager(recorded.stakes)
+    due = found = "as recorded"
+    for fault in checked.faults[:1]:
+        due, found = on_one_line(fault.expected), on_one_line(fault.found)
+        due += f"\n{fault.due_on_each}" if fault.due_on_each else ""
+    return ShownRound(
+        place=on_one_line(place),
+        cards=cards_in_words(layout, cards),
+        stakes=stakes_in_words(layout, stakes, currency),
+        due=due,
+        found=found,
+    )

@@ -72,7 +72,7 @@ def _arranged(model: NullModel, rounds: Rounds) -> Counter[str]:
     return arranged
 
 
-def is_sorted(column: Array) -> bool:
+def is_sorted(column: Array, least_hands: int = _LEAST_WHOLE_HANDS) -> bool:
     """By rank with the ace high or low, by name, or by the suits in any order.
 
     An honest up card would then look like the lowest of five, and nobody could tell what the
@@ -80,7 +80,7 @@ def is_sorted(column: Array) -> bool:
     """
     cards = column[:: max(1, len(column) // _ROUNDS_FOR_COLUMNS)]
     cards = cards[cards.min(axis=1) != NO_CARD]
-    if len(cards) < _LEAST_WHOLE_HANDS:
+    if len(cards) < least_hands:
         return False
     ranks, suits = np.divmod(cards, 4)
     by_suit = (np.array(order)[suits] for order in permutations(range(4)))

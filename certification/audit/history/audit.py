@@ -152,7 +152,7 @@ def _audit(
         paid_minor=totals.money.paid_minor,
         other_currencies=other_currencies,
         matches=diagnosis.matches,
-        explanations=diagnosis.explanations,
+        explanations=diagnosis.told,
         assumed={x.name: x.value for x in settings if x.basis == "assumed" and x.kind != "reading"},
         readings={x.name: x.value for x in settings if x.kind == "reading"},
         coverage=covered,

@@ -39,8 +39,8 @@ def explained(placed: Placed, diagnosis: Diagnosis) -> tuple[Placed, Explanation
 
 
 def verdict_of(cause: str, explanation: Explanation | None, diagnosis: Diagnosis) -> Verdict:
-    is_misread = explanation and explanation.to_confirm
-    if is_misread or diagnosis.doubts_a_fault(cause):
+    is_a_question = explanation and explanation.is_a_question
+    if is_a_question or diagnosis.doubts_a_fault(cause):
         return "inconclusive"
     return "inconclusive" if cause in (UNREADABLE, "wallet") else "fail"
 
@@ -63,7 +63,7 @@ def finding_of(placed: Placed, names: list[str], diagnosis: Diagnosis) -> Findin
         message = f"{place}. {about}: expected {due}, found {fault.found}."
     if explanation:
         evidence[EXPLAINED_BY] = explanation.says
-        remedy = to_answer(explanation) if explanation.to_confirm else remedy
+        remedy = to_answer(explanation) if explanation.is_a_question else remedy
     return Finding(
         f"history.{fault.cause}",
         verdict_of(fault.cause, explanation, diagnosis),

@@ -11,6 +11,7 @@ from certification.audit.causes.diagnosis import (
     MAPPING,
     TO_MEND,
     Diagnosis,
+    check_of,
     to_answer,
 )
 from certification.audit.history.fault_words import (
@@ -78,8 +79,8 @@ class Audit:
         for each in self.summary.explanations:
             if each.says == cause.says:
                 message = f"{each.says} {each.support} {cause.about}{rule}: {totals}{first}"
-                remedy = to_answer(each) if each.to_confirm else TO_MEND
-                others = [MAPPING if each.to_confirm else EXPLANATION]
+                remedy = to_answer(each) if each.is_a_question else TO_MEND
+                others = [check_of(each)]
                 others += (f"history.{name}" for name in cause.also)
                 return Finding(check, cause.verdict, message, remedy, evidence={STANDS_FOR: others})
         if cause.cause == "paid" and not cause.rule and cause.first:
@@ -88,6 +89,8 @@ class Audit:
             totals += f" {cause.regularity}"
         if self.diagnosis.misread and cause.verdict == "fail" and cause.cause in _MOVE_MONEY:
             totals += " They are wrong however the file is read, but the sums rest on that."
+        if self.diagnosis.card_order and cause.verdict == "fail" and cause.cause == "paid":
+            totals += " The sort does not explain them, but the sums may rest on it."
         if self.diagnosis.is_barely_read and cause.cause not in (UNREADABLE, *ACROSS_ROWS):
             totals += " So few rows could be read that even those may have been misread."
             remedy = "Mend the rows that cannot be read, and audit again."
@@ -128,7 +131,7 @@ class _Group:
 
     def add(self, cause: str, faults: int, over_minor: int, under_minor: int) -> None:
         self.causes[cause] += faults
-        if cause in _MOVE_MONEY and not (self.explanation and self.explanation.to_confirm):
+        if cause in _MOVE_MONEY and not (self.explanation and self.explanation.is_a_question):
             self.over_minor += over_minor
             self.under_minor += under_minor
 

@@ -89,6 +89,9 @@ class Wager:
     places_needed: frozenset[int] = frozenset()
     """The cards that a history must show wherever it is placed, even after a fold. They are those
     that it is settled on if it stands, and those that must be good enough for a raise."""
+    hands: tuple[frozenset[int], ...] = ()
+    """The places of each hand that decides what it pays, or whether it may be placed. It need not
+    list one that has all of a holder's cards or none, since their order then counts for nothing."""
     may_be_blank: bool = True
     """Whether a blank cell says that it was not placed, or that it matched the ante."""
     can_be_taken_back: bool = False

@@ -37,3 +37,10 @@ class Explanation(Struct, kw_only=True, omit_defaults=True):
     is_partial: bool = False
     """No round belies it, but more than a few wrong rounds of the same sort have no cause."""
     shown: list[ShownRound] = []
+    to_obtain: str = ""
+    """If the export lacks what would decide the rounds: what to ask for."""
+
+    @property
+    def is_a_question(self) -> bool:
+        """Its rounds are then inconclusive, and no sum is said to be owed."""
+        return bool(self.to_confirm or self.to_obtain)

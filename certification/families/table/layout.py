@@ -61,25 +61,33 @@ def first_places(rules: TableRules) -> list[int]:
 
 def places_needed(rules: TableRules, wager: TableWager) -> set[int]:
     """The cards without which a wager cannot be settled."""
+    return {place for hand in _hands_settled_on(rules, wager) for place in hand}
+
+
+def _hands_settled_on(rules: TableRules, wager: TableWager) -> list[frozenset[int]]:
     hands = [wager.hand if wager.tables else None, wager.dealer_hand]
     if wager.on_showdown:
         hands += [rules.player_hand, rules.dealer_hand]
-    return {place for hand in hands if hand for place in hand.places}
+    return [frozenset(hand.places) for hand in hands if hand]
 
 
 def _wager(rules: TableRules, wager: TableWager) -> Wager:
     step = rules.stake_step_minor
     decisions = [decision for decision in rules.decisions if decision.wager == wager.id]
     needed = places_needed(rules, wager) if wager.stands_on_fold else set()
+    hands = _hands_settled_on(rules, wager)
     for decision in decisions:
         if any(decision.raises.values()):
-            needed |= set(decision.seen).intersection(rules.player_hand.places)
+            seen = frozenset(decision.seen).intersection(rules.player_hand.places)
+            needed |= seen
+            hands.append(seen)
     common = Wager(
         id=wager.id,
         text=wager.text,
         kind="bonus",
         column=wager.id,
         places_needed=frozenset(needed),
+        hands=tuple(hands),
         needs_ante=wager.needs_ante,
         fixed_prizes=wager.fixed_prizes,
         comes_back_on_a_line=wager.stake_returned,
