@@ -10,7 +10,7 @@ from certification.audit.fairness.endings import MAIN_GAME
 from certification.audit.fairness.events import StageEvents
 from certification.audit.fairness.factors import Factor
 from certification.audit.fairness.level_sums import Question
-from certification.audit.fairness.pairs import Pairs, tests_of_pairs
+from certification.audit.fairness.pairs import Asked, tests_of_pairs
 from certification.audit.fairness.record import Record
 from certification.audit.fairness.saddlepoint import MOMENTS
 from certification.audit.fairness.scan import ScoreTest, scan
@@ -76,17 +76,17 @@ class Search:
         stages, covariates = self._record.stages, self._record.covariates
         chief = [x for x in found if x.id in weights.PAIRED and x in self._major]
         of_wins, of_choices = weights.TWO_FACTORS
-        by_choice: list[tuple[StageEvents, int, Pairs]] = []
+        by_choice = []
         for name, choices in covariates.items():
             if pairs := list(product([x for x in choices if x in found], chief)):
-                by_choice.append((stages[name], 0, pairs))
-        endings, pairs = self._record.endings, list(combinations(chief, 2))
+                by_choice.append(Asked(stages[name], [0], pairs))
+        endings = self._record.endings
         has_side_bets = endings.id == ROUND and len(endings.events) > MAIN_GAME
-        by_win = [(endings, event, pairs) for event in (0, MAIN_GAME)[: 1 + has_side_bets]]
-        shares = [of_choices / len(by_choice) for _ in by_choice] + [
-            of_wins / len(by_win) for _ in by_win
-        ]
-        answers = tests_of_pairs(self._record, [*by_choice, *by_win], self._left_out)
+        by_win = Asked(
+            endings, [0, MAIN_GAME] if has_side_bets else [0], list(combinations(chief, 2))
+        )
+        shares = [*(of_choices / len(by_choice) for _ in by_choice), of_wins]
+        answers = tests_of_pairs(self._record, [*by_choice, by_win], self._left_out)
         for share, tests in zip(shares, answers, strict=True):
             yield from weighted(tests, share)
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from certification.audit.fairness.weights import FACTORS
 from certification.core.interface.odds import Array, Covariate
@@ -163,13 +164,13 @@ def of_names(
     factor_id: str, name: str, names: Sequence[str], phrase: str, weight: float
 ) -> NamedFactor:
     """Any name that is not among them is left as unknown."""
-    level_of = {each: level for level, each in enumerate(names)}
+    known = pa.array(names, pa.large_string())
 
     def span(first: int, _last: int) -> str:
         return " ".join(names[first].split())[:60]
 
     def levels_of(dictionary: pa.Array) -> Array:
-        return np.array([level_of.get(x, len(names)) for x in dictionary.to_pylist()], np.int64)
+        return np.asarray(pc.index_in(dictionary, known).fill_null(len(names)), np.int64)
 
     factor = Factor(factor_id, name, len(names), "nominal", span, phrase, weight)
     return NamedFactor(factor, levels_of)

@@ -19,7 +19,7 @@ from certification.audit.fairness.passes import Passes, SharedModel
 from certification.audit.fairness.saddlepoint import EXCESS, VARIANCE
 from certification.audit.fairness.sample import Sample
 from certification.audit.fairness.scan import LEAST_ROUNDS, ScoreTest, of_all_and_of_each
-from certification.audit.fairness.scan_verdicts import judged_test
+from certification.audit.fairness.scan_verdicts import is_significant, judged_test
 from certification.audit.fairness.unseen import (
     FOLDED,
     KINDS_OF_CARD,
@@ -67,7 +67,7 @@ def leaks(
             total += weight * len(events)
             rounds, moments = each.rounds[:, weighing], each.moments[:, weighing]
             for test in of_all_and_of_each(stage, player, rounds, moments, left_out, alone):
-                if not _is_of_arranged_cards(each, test):
+                if not (is_significant(test) and _is_of_arranged_cards(each, test)):
                     found.append(Leak(test.weighted(weight), each.subject, weighing))
     return [x._replace(test=x.test.weighted(share / total)) for x in found]
 

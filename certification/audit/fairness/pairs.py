@@ -4,7 +4,9 @@ Every two of the chief factors are tested: each plain group of one, inside each 
 """
 
 from collections.abc import Iterator, Sequence
-from functools import partial, reduce
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,34 +19,54 @@ from certification.audit.fairness.scan import LEAST_ROUNDS, ScoreTest, log_weigh
 from certification.core.interface.odds import Array
 from rng.compiled import compiled
 
-Pairs = Sequence[tuple[Factor, Factor]]
-
 _MOST_LEVELS = 64
 """Of more names, only the busiest are paired. More stretches are joined into longer ones."""
+_WIDTH = 2 * (MOMENTS + 1)
 _TAILS_TRIED = 20
 
 
+class Asked(NamedTuple):
+    stage: StageEvents
+    events: Sequence[int]
+    """One or two."""
+    pairs: Sequence[tuple[Factor, Factor]]
+
+
+class _Sent(NamedTuple):
+    """What is asked, as a worker gets it."""
+
+    stage: str
+    events: Sequence[int]
+    factors: list[tuple[Levels, Array]]
+    """Each with its coarse levels."""
+    pairs: Array
+
+    @classmethod
+    def of(cls, asked: Asked, record: Record) -> "_Sent":
+        factors = list(dict.fromkeys(chain(*asked.pairs)))
+        places = np.array([list(map(factors.index, pair)) for pair in asked.pairs], np.int64)
+        levels = [(record.levels[factor], _coarse(factor)) for factor in factors]
+        return cls(asked.stage.id, asked.events, levels, places.reshape(-1, 2))
+
+
 def tests_of_pairs(
-    record: Record, by_event: Sequence[tuple[StageEvents, int, Pairs]], left_out: float
+    record: Record, every: Sequence[Asked], left_out: float
 ) -> Iterator[list[ScoreTest]]:
-    """By stage and event: each pair's most extreme group, weighted among them all."""
-    asked, factors = [], []
-    for stage, event, pairs in by_event:
-        factors.append(list(dict.fromkeys(factor for pair in pairs for factor in pair)))
-        places = np.array([[factors[-1].index(x) for x in pair] for pair in pairs], np.int64)
-        levels = [(record.levels[x], _coarse(x)) for x in factors[-1]]
-        asked.append((stage.id, event, levels, places.reshape(-1, 2)))
-    columns = [levels.column for _, _, each, _ in asked for levels, _ in each]
-    answers = record.map(partial(_of_a_block, asked), columns, percent=8)
-    tables = reduce(lambda sums, more: list(map(np.add, sums, more)), answers)
-    for (stage, event, pairs), table in zip(by_event, tables, strict=True):
-        total, first, tests = sum(x.weight * y.weight for x, y in pairs), 0, []
+    """For each that is asked: each pair's most extreme groups, weighted among them all."""
+    sent = [_Sent.of(asked, record) for asked in every]
+    columns = [levels.column for each in sent for levels, _ in each.factors]
+    tables: list[Array] = [np.zeros(1) for _ in every]
+    for of_block in record.map(partial(_of_a_block, sent), columns, percent=8):
+        tables = list(map(np.add, tables, of_block))
+    for (stage, events, pairs), table in zip(every, tables, strict=True):
+        total, first, tests = sum(x.weight * y.weight for x, y in pairs) * len(events), 0, []
         for outer, inner in pairs:
             shape = int(_coarse(outer).max()) + 1, int(_coarse(inner).max()) + 1
-            sums = table[first : first + shape[0] * shape[1]].reshape(*shape, -1)[:-1, :-1]
+            sums = table[first : first + shape[0] * shape[1]].reshape(*shape, 2, -1)[:-1, :-1]
             first += shape[0] * shape[1]
-            for test in _most_extreme(stage, event, outer, inner, sums, left_out):
-                tests.append(test.weighted(outer.weight * inner.weight / total))
+            for place, event in enumerate(events):
+                for test in _most_extreme(stage, event, outer, inner, sums[:, :, place], left_out):
+                    tests.append(test.weighted(outer.weight * inner.weight / total))
         yield tests
 
 
@@ -58,17 +80,20 @@ def _coarse(factor: Factor) -> Array:
     return levels.astype(np.uint8)
 
 
-def _of_a_block(
-    asked: list[tuple[str, int, list[tuple[Levels, Array]], Array]], block: RecordedBlock
-) -> list[Array]:
+def _of_a_block(sent: list[_Sent], block: RecordedBlock) -> list[Array]:
+    """Each table has a row for each cell of each pair: for two events, the moments and rounds."""
     tables = []
-    for name, event, factors, pairs in asked:
+    for name, events, factors, pairs in sent:
         counts = np.array([int(coarse.max()) + 1 for _, coarse in factors], np.int64)
-        tables.append(np.zeros((counts[pairs].prod(axis=1).sum(), 1 + MOMENTS)))
+        tables.append(np.zeros((counts[pairs].prod(axis=1).sum(), _WIDTH), np.float32))
         if name in block.stages and len(pairs):
             codes = np.array([coarse.take(block.by_row(x, name)) for x, coarse in factors])
-            moments = block.stages[name].only(slice(None), event).moments()[:, 0]
-            _add_up(codes, counts, pairs, np.insert(moments, MOMENTS, 1, axis=1), tables[-1])
+            values = np.ones((codes.shape[1], 2, MOMENTS + 1), np.float32)
+            for place, event in enumerate(events):
+                values[:, place, :MOMENTS] = (
+                    block.stages[name].only(slice(None), event).moments()[:, 0]
+                )
+            _add_up(codes, counts, pairs, values.reshape(-1, _WIDTH), tables[-1])
     return tables
 
 
@@ -80,8 +105,9 @@ def _add_up(codes: Array, counts: Array, pairs: Array, values: Array, table: Arr
         width, cells = np.uint32(counts[pairs[pair, 1]]), table[first:]
         for row in range(len(values)):
             cell = outer[row] * width + inner[row]
-            for column in range(MOMENTS + 1):
-                cells[cell, column] += values[row, column]
+            sums, added = cells[cell], values[row]
+            for column in range(values.shape[1]):
+                sums[column] += added[column]
         first += counts[pairs[pair, 0]] * width
 
 
