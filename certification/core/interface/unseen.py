@@ -23,7 +23,7 @@ def where_recorded(cards: Small, is_sure: Flags) -> Integers:
 
     The others count only if they all show them, since what an export shows may depend on the cards.
     """
-    is_shown = cards.min(axis=1) != NO_CARD
-    if is_shown.all():
+    if cards.min(initial=0) != NO_CARD:
         return np.arange(len(cards))
-    return np.flatnonzero(is_sure & is_shown[is_sure].all())
+    rows = np.flatnonzero(is_sure)
+    return rows if cards.take(rows, axis=0).min(initial=0) != NO_CARD else rows[:0]

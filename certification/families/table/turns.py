@@ -50,7 +50,7 @@ class Turns:
             if before == after:
                 continue
             rows = np.flatnonzero(came_to(rounds, decisions))
-            cards = rounds.deal(self._layout)[rows]
+            cards = rounds.deal(self._layout).take(rows, axis=0)
             if len(rows) and (cards[:, after] != NO_CARD).all():
                 seeds = rounds.column("position")[rows] * len(self._views) + decisions
                 turned = np.setdiff1d(after, before)

@@ -84,14 +84,16 @@ class FaceDown:
         is_sure = sure_to_turn(rules, rounds, list(range(rules.cards_dealt)), len(rules.decisions))
         rows = where_recorded(cards, is_sure)
         if len(rows := rows[folded[rows]]):
-            yield from self._later.showdowns_not_played(rows, deals[rows])
+            yield from self._later.showdowns_not_played(rows, deals.take(rows, axis=0))
+        if not self._hands_not_played:
+            return
         places = list(rules.player_hand.places)
         rows = where_recorded(
             cards[:, places], sure_to_turn(rules, rounds, places, len(rules.decisions))
         )
         for decision, turn in self._hands_not_played.items():
             if len(own := rows[folded[rows] & (rounds.outcome("last_decision")[rows] == decision)]):
-                yield turn.stage(own, deals[own])
+                yield turn.stage(own, deals.take(own, axis=0))
 
     @cached_property
     def _hands_not_played(self) -> dict[int, TurnStage]:
@@ -113,9 +115,9 @@ class FaceDown:
             times = self._staked_at(number, rounds.stakes(decision.wager) // ante)
             rows = np.flatnonzero(came_to(rounds, number) & ~is_placed[decision.wager])
             if tuple(decision.seen) == self._layout.first_places:
-                classes = self._deals.classify(cards[rows][:, decision.seen])
+                classes = self._deals.classify(cards.take(rows, axis=0)[:, decision.seen])
             else:
-                classes, _ = classes_of_hands(hands, decision.seen, deals[rows])
+                classes, _ = classes_of_hands(hands, decision.seen, deals.take(rows, axis=0))
             surprise[rows] += above_the_usual(_boldness(decision, times[rows]), classes)
             is_placed[decision.wager] |= times > 0
             antes = antes + times - decision.takes_back
@@ -128,7 +130,8 @@ class FaceDown:
         if decision.takes_back:
             return times
         theirs = [x for each in later if each.wager == decision.wager for x in each.raises]
-        return np.asarray(times * np.isin(times, [x for x in decision.raises if x not in theirs]))
+        own = [x for x in decision.raises if x not in theirs]
+        return np.asarray(sum(((times == x) * x for x in own), 0 * times))
 
 
 def _boldness(decision: Decision, times: Integers) -> Integers:
