@@ -139,8 +139,9 @@ def shown(dealer, deals, antes_minor, habits):
 def _on_tilt(dealer, deals, tilts, chance):
     if tilts == "worse":
         return plays.played_again(dealer, deals, 1, chance)
-    others = [plays.played_again(dealer, deals, 1, chance) for _ in range(2)]
-    return plays.boldest(dealer.layout, [deals, *others])
+    others = [plays.played_again(dealer, deals, 1, chance) for _ in range(3)]
+    # Her usual play is not among them, since its later choices follow cards that she has not seen.
+    return plays.boldest(dealer.layout, others)
 
 
 def _play(stakes, returns, void, habits, cheat, chance):
