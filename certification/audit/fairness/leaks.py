@@ -42,6 +42,7 @@ _LEAK = (
     " game's doing."
 )
 _TEMPTS = "The cards that are shown after a fold are not those of a fair deal, or some were known."
+_WHATEVER_THE_CHOICE = "Either those cards are not dealt fairly, or some players knew them."
 
 
 class Leak(NamedTuple):
@@ -119,11 +120,19 @@ def _described(passes: Passes, sample: Sample, leak: Leak) -> Departure:
         sentence += f" Where {who} {other} it was {counts[other].figures}."
     if leak.weighing == UNUSUAL:
         sentence += " The test gives most weight to choices that were unusual for the hand."
-    is_temptation = (
+    meaning = _LEAK
+    if (
         is_everyone
         and choice == "folded"
         and abs(sum(counts[x].score for x in others)) < _ARRANGED_AT
-    )
+    ):
+        meaning = _TEMPTS
+    elif (
+        is_everyone
+        and leak.weighing != UNUSUAL
+        and all(counts[x].score * count.score > 0 for x in others)
+    ):
+        meaning = _WHATEVER_THE_CHOICE
     return Departure(
         test="unseen",
         verdict="fail",
@@ -135,7 +144,7 @@ def _described(passes: Passes, sample: Sample, leak: Leak) -> Departure:
         seen=count.observed,
         due=count.expected,
         cost_minor=None,
-        sentence=f"{sentence[:-1]} ({p_in_words(p_value)}). {_TEMPTS if is_temptation else _LEAK}",
+        sentence=f"{sentence[:-1]} ({p_in_words(p_value)}). {meaning}",
         rates=[each.as_rate(sentence_case(x), x == choice) for x, each in counts.items()],
     )
 

@@ -20,7 +20,7 @@ from certification.ingest.cell_batch import CellBatch
 from certification.ingest.mapping import Mapping
 from specs.model import Spec
 
-_BYTES_FOR_THE_STATISTICS = 150
+_BYTES_FOR_THE_STATISTICS = 180
 """Of scratch space for each round, beyond its own."""
 
 
