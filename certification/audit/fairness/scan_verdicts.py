@@ -21,10 +21,9 @@ from certification.core.results.fairness import Departure
 
 ByFactor = dict[str, list[ScoreTest]]
 BY_MONEY = "money"
-# Of several failures, the one is told that fits best for how plain it is. The weights that the two
-# counts of all wins have for their power say nothing of that, and a pair may fit a little better
-# than its true factor only because that factor's levels are coarse.
-_FOR_ITS_WEIGHT, _MOST_LOG_WEIGHT = 0.85, log(0.003)
+# Of several failures the plainest is told, unless another is clearly stronger. Some factor will
+# always fit a little better than none, and a pair better than a factor whose levels are coarse.
+_FOR_A_FACTOR = log(10)
 _LEFT_OF_A_PAIR = 0.85
 _STAKES = ("ante", "price", "staked")
 
@@ -75,7 +74,7 @@ def judged_scans(
     def rank(test: ScoreTest) -> tuple[bool, float, float]:
         strength = test.log_adjusted_p
         if is_significant(test):
-            strength = test.log_p - _FOR_ITS_WEIGHT * min(test.log_weight, _MOST_LOG_WEIGHT)
+            strength += _FOR_A_FACTOR * (test.group.factor.id != EVERY_ROUND)
             strength = min(log(ALPHA), strength * (_LEFT_OF_A_PAIR if test.inside else 1))
         return id(test) in in_doubt or not is_significant(test), strength, test.log_adjusted_p
 

@@ -17,6 +17,8 @@ from tests.certification.audit.fairness.exports import failed, judged
 from tests.certification.audit.history.support import written
 from tests.support import spec
 
+pytestmark = pytest.mark.slow
+
 GAME = "let-it-ride"
 SECOND = 1_000_000
 CHASERS = Habits(staking="doubles after a loss", tables=5)

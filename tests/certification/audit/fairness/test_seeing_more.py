@@ -14,6 +14,8 @@ from tests.certification.audit.fairness.casino import Cheat, Habits, session
 from tests.certification.audit.fairness.exports import failed, judged
 from tests.certification.audit.fairness.live_tables import LiveTables, live_rounds
 
+pytestmark = pytest.mark.slow
+
 THREE_CARDS = "three-card-poker"
 QUEEN = RANK_NAMES.index("Q")
 
@@ -131,6 +133,12 @@ def test_a_pair_is_found_where_each_factor_alone_is_evened_out():
     departure = judged("casino-holdem", rounds).summary.departures[0]
     assert departure.test == "adaptation.combined"
     assert re.search("ante.*:00|:00.*ante", departure.where)
+
+
+@pytest.mark.parametrize("game", [THREE_CARDS, "mississippi-stud", "let-it-ride"])
+def test_a_rig_on_all_wins_is_not_put_down_to_some_factor(game):
+    fairness = judged(game, cheated(game, Habits(), lambda known, won: won * 0.3))
+    assert fairness.summary.departures[0].where == "over all rounds"
 
 
 def test_a_side_effect_says_that_it_may_be_one():
