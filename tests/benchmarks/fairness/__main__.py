@@ -1,8 +1,9 @@
 """The false alarms and the power of an audit's fairness tests, as docs/fairness.md gives them.
 
 Its parts are `honest` (awkward but honest suppliers), `rigs` (each beside a test that knows it, and
-beside a test martingale), `stated` (the stated detectable loss) and `martingale` (that test's false
-alarms). It deals its own histories on arrays, and the same options give the same figures.
+beside a test martingale), `stated` (the stated detectable loss), `methods` (that martingale beside
+a scan with the same inputs) and `martingale` (its false alarms). It deals its own histories on
+arrays, and the same options give the same figures.
 """
 
 import argparse

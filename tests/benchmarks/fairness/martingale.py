@@ -9,6 +9,7 @@ its wins again. By Ville's inequality, a fair game lets the wealth reach 100 onc
 import numpy as np
 from scipy.special import logsumexp
 
+from certification.audit.fairness.saddlepoint import log_tails
 from tests.benchmarks.fairness.reference import due, quantile, usual
 from tests.certification.audit.fairness.casino import LARGE_WIN
 
@@ -20,18 +21,9 @@ _LOOKS = 20
 
 
 def fails(game, played):
-    factors = list(_factors(game, played.known))
-    groups = np.hstack(factors).astype(np.float32)
-    shares = np.concatenate([np.full(x.shape[1], 1 / x.shape[1] / len(factors)) for x in factors])
-    # Two groups together pick the rounds in both. The first group is all rounds, so the first row
-    # has each group alone. All rounds, single groups and pairs get about a third of the unit each.
-    prior = np.outer(shares, shares)
-    prior[0] += shares
-    prior[0, 0] += 1
-    log_prior = np.log(prior / prior.sum() / len(_SIZES))
-
+    groups, log_weights = _weighted_groups(game, played)
     residuals = (played.rounds.column("won") - due(game, played).won) * ~played.rounds.void
-    log_wealth = np.tile(log_prior, (len(_SIZES), 1, 1))
+    log_wealth = np.tile(log_weights - np.log(len(_SIZES)), (len(_SIZES), 1, 1))
     for rows in np.array_split(np.arange(len(residuals)), _LOOKS):
         members = groups[rows]
         for place, size in enumerate(_SIZES):
@@ -40,6 +32,32 @@ def fails(game, played):
         if logsumexp(log_wealth) >= np.log(_WEALTH_THAT_FAILS):
             return True
     return False
+
+
+def its_scan_fails(game, played):
+    """The audit's method, given just what the martingale is: its residuals, groups and weights."""
+    groups, log_weights = _weighted_groups(game, played)
+    chances, counts = due(game, played).won, ~played.rounds.void
+    variances = chances * (1 - chances)
+    by_round = played.rounds.column("won") - chances, variances, variances * (1 - 2 * chances)
+    moments = [(groups.T * (x * counts).astype(np.float32)) @ groups for x in by_round]
+    # Each pair of groups stands on both sides of the diagonal, and each test has two tails.
+    log_weights = np.logaddexp(log_weights, log_weights.T) - np.log(2) * (
+        1 + np.eye(len(log_weights))
+    )
+    log_p = log_tails(np.stack(moments, axis=-1).astype(float)).min(axis=-1)
+    return bool((log_p - log_weights).min() <= -np.log(_WEALTH_THAT_FAILS))
+
+
+def _weighted_groups(game, played):
+    factors = list(_factors(game, played.known))
+    shares = np.concatenate([np.full(x.shape[1], 1 / x.shape[1] / len(factors)) for x in factors])
+    # Two groups together pick the rounds in both. The first group is all rounds, so the first row
+    # has each group alone. All rounds, single groups and pairs get about a third of the unit each.
+    prior = np.outer(shares, shares)
+    prior[0] += shares
+    prior[0, 0] += 1
+    return np.hstack(factors).astype(np.float32), np.log(prior / prior.sum())
 
 
 def _factors(game, known):

@@ -15,6 +15,8 @@ from tests.benchmarks.fairness.verdicts import verdict_on
 from tests.certification.audit.fairness import exports
 from tests.certification.audit.fairness.casino import session
 
+_WEAKENED = 0.65
+
 
 class Part(NamedTuple):
     kinds: dict[str, list[str]]
@@ -76,6 +78,19 @@ def _martingale(kind, game, runs, rounds, each):
     return {"Runs": runs, "Martingale failed": sum(failed)}
 
 
+def _by_both_methods(kind, game, rounds, strength, run):
+    played = rigs.RIGS[kind].deal(game, rounds, f"methods/{kind}/{game}/{run}", strength)
+    return martingale.fails(game, played), martingale.its_scan_fails(game, played)
+
+
+def _methods(kind, game, runs, rounds, each):
+    """At full strength, both would catch nearly every one."""
+    strength = _WEAKENED * rigs.strength_of(kind, game, rounds, each)
+    caught = list(each(partial(_by_both_methods, kind, game, rounds, strength), range(runs)))
+    by_martingale, by_scan = map(sum, zip(*caught, strict=True))
+    return {"Runs": runs, "Martingale failed": by_martingale, "Its scan failed": by_scan}
+
+
 def parts():
     games = exports.GAMES
     honest = {kind: exports.SUITS.get(kind, [x[0]]) for kind, x in exports.AWKWARD.items()}
@@ -85,6 +100,10 @@ def parts():
             {kind: list(filter(x.suits, games)) for kind, x in rigs.RIGS.items()}, _rigged
         ),
         "stated": Part(dict.fromkeys(stated_loss.CROWDS, games), _stated),
+        "methods": Part(
+            {kind: games for kind, x in rigs.RIGS.items() if x.follows_wins and x.suits(games[0])},
+            _methods,
+        ),
         "martingale": Part({"honest": games}, _martingale),
     }
 
