@@ -17,7 +17,8 @@ from certification.audit.fairness.worth import ROUND
 from certification.core.interface.odds import Array
 from certification.core.wording import in_words
 
-_POWER = 0.9
+_POWER = 0.93
+"""It is aimed above nine in ten, since the figure is an estimate and must hold when it is low."""
 _ONE_POINT = 0.01
 _NOT_COVERED = (
     "That does not cover a game that takes only the largest wins or those of one side bet, or that"
