@@ -33,7 +33,7 @@ class Bundles:
 
     def table(self, width: int) -> Array:
         """An empty one, with a row for each cell."""
-        return np.zeros((self._bounds[-1], width), np.float32)
+        return np.zeros((self._bounds[-1], width))
 
     def add_up(self, places: Array, values: Array, table: Array) -> None:
         """Each row of `values` is for the codes at its place."""

@@ -25,6 +25,7 @@ class Audited(Struct):
     forced: int = 0
     unreadable: int = 0
     exported_by_cardcert: int = 0
+    fairness: None = None
 
 
 def of_a_history(rounds, loss, doubles, forced=0, deal="pass"):

@@ -198,8 +198,8 @@ def test_the_power_falls_with_the_root_of_the_rounds_and_rare_lines_are_named():
 
 @pytest.mark.slow
 def test_the_stated_loss_is_caught_nine_times_in_ten():
-    _, _, verdicts = at_the_stated_loss(GAME, CROWDS["side bets"], 60, 3_000)
-    assert 48 <= sum(verdict.failed for verdict in verdicts) <= 59
+    _, _, verdicts = at_the_stated_loss(GAME, CROWDS["side bets"], 120, 3_000)
+    assert 102 <= sum(verdict.failed for verdict in verdicts) <= 119
 
 
 @pytest.mark.parametrize(

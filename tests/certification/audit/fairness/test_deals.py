@@ -156,11 +156,17 @@ def test_an_id_for_each_row_does_not_hide_that_they_share():
 
 
 def test_few_deals_in_many_rows_are_not_taken_for_a_tested_history():
-    rounds = live(ONE_HAND, 2_000, "three-card-poker")
+    rounds = live(ONE_HAND, 1_200, "three-card-poker")
     fairness, deals = exports.judged("three-card-poker", rounds), deals_in(rounds)[-1] + 1
     assert [x.id for x in fairness.findings if x.verdict == "pass"] == ["history.shared_cards"]
     assert (fairness.summary.rounds, fairness.summary.deals) == (0, deals)
-    assert f"2,000 rows of {deals} deals" in fairness.summary.power
+    assert f"1,200 rows of {deals} deals" in fairness.summary.power
+
+
+def test_a_few_hundred_deals_in_many_rows_are_tested():
+    rounds = live(ONE_HAND, 3_000, "three-card-poker")
+    summary = exports.judged("three-card-poker", rounds).summary
+    assert 200 <= summary.rounds <= summary.deals < 1_000
 
 
 @pytest.mark.slow
