@@ -195,7 +195,8 @@ def _finding(question: str, subject: str, answers: Answers) -> Finding:
         message = f"{subject}: not what chance gives. {next(x for _, x in failed if x)}"
         return Finding(check, "fail", message, _REMEDIES[question], _RULE)
     doubts = [words for test, words in ran if test.verdict == "inconclusive"]
-    if doubts and (question != "return" or answers.disorder):
+    # A return may be in doubt for the rounds that were left out, whatever the order of play.
+    if doubts and not (question == "return" and answers.sorting.order.sample.left_out):
         message = (
             f"{subject}: not what chance gives, if the rounds are in the order of play."
             f" {next(filter(None, doubts), '')} That is no failure: {answers.disorder}, and a"

@@ -16,6 +16,7 @@ from certification.ingest.times import SECOND
 MOST_LAG = 20_000
 """In rounds. So many others come between that no one player's could show through them."""
 _SCATTER = 2_654_435_761
+"""A large prime, whose multiples give neighbouring rounds unlike errors."""
 _A_SIGN = 3e-5
 """A p-value. A sign of disorder only ever turns a failure into a doubt."""
 _A_HABIT = 5

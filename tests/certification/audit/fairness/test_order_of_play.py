@@ -125,3 +125,12 @@ def test_only_rounds_timed_long_enough_before_are_known_and_only_within_a_run():
         lag.surely_known(places[x], starts[x], seconds[x] * SECOND) for x in np.split(places, [3])
     ]
     assert np.concatenate(known).tolist() == [0, 0, 2, 3, 4, 4, 6]
+
+
+def test_a_return_that_rows_left_out_could_explain_is_not_put_down_to_the_order():
+    rounds = exports.without_ids(rigged(lambda known, won: won, Habits()))
+    is_read = np.arange(len(rounds)) > 0
+    rounds = rounds.having(dict.fromkeys(("readable", "dealt", "played"), is_read))
+    (found,) = (x for x in judged(GAME, rounds).findings if x.id == "history.return")
+    assert found.verdict == "inconclusive"
+    assert "among the rounds left out" in found.message
